@@ -1,0 +1,156 @@
+package framework
+
+import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+
+// Action is what a request asks for.
+type Action string
+
+// The actions of a request. The engine turns --by into ActionSet, once.
+const (
+	ActionSet   Action = "set"
+	ActionClear Action = "clear"
+	ActionStop  Action = "stop"
+	ActionStart Action = "start"
+	ActionApply Action = "apply"
+)
+
+// HoldMode is how an autoscaler is made to keep a count.
+type HoldMode string
+
+// The values of --autoscaler.
+const (
+	HoldFloor HoldMode = "floor"
+	HoldPin   HoldMode = "pin"
+)
+
+// Request is what the user asked for.
+type Request struct {
+	Action Action
+	// Count is the count of ActionSet. It is never negative.
+	Count int32
+	// Hold is "" without --autoscaler.
+	Hold HoldMode
+	// Limit is nil without --limit.
+	Limit *int32
+	// All is set by --all, and Selected by --all or a selector: the user did not name the target.
+	All, Selected bool
+	// Allow holds the codes of --allow. The engine applies it to findings; a
+	// plugin reads it only where an allowed error changes what is written.
+	Allow []string
+}
+
+// Keeper remembers counts, and so decides what a request means for a target.
+// The first that returns a decision has it. With none, ActionSet moves the target to the count.
+type Keeper interface {
+	Decide(s *Snapshot, t *Target, r Request) *Decision
+}
+
+// Decision is what a request comes to for one target. Its writes run in this
+// order: Save, then for each move its hold and its count, then Forget.
+type Decision struct {
+	// Moves are the workloads to check, scale and wait for: the target itself, or its members.
+	Moves []Move
+	// Requested is the count for the report, where it is not that of the first move.
+	Requested *int32
+	// Restores says that the count is one that was recorded or declared before.
+	Restores bool
+	// Save records what the moves would destroy. Forget removes what they have made needless.
+	Save, Forget []Write
+	// Delegated says that a write in Save brings the counts about, so the engine only waits for them.
+	Delegated bool
+	Findings  []api.Finding
+	Notes     []string
+	// Skip says why the request passes over a target that the user did not name.
+	Skip string
+	// Err says why the request cannot be carried out, where no finding does.
+	Err error
+}
+
+// Move brings one workload to a count.
+type Move struct {
+	Target *Target
+	// To is ignored when Open is set.
+	To int32
+	// Open says that another system picks the count, so the wait is for whatever it sets.
+	Open bool
+}
+
+// Holder makes an autoscaler keep or release a count, by amending the change
+// before any check sees it. It is called for every change, whatever the action.
+type Holder interface {
+	Hold(s *Snapshot, t *Target, c *Change)
+}
+
+// Change is one move, as the rules see it.
+type Change struct {
+	Request  Request
+	From, To int32
+	// Restores and Delegated are those of the [Decision].
+	Restores, Delegated bool
+
+	// The fields below are a Holder's to set, as is To.
+
+	// Held says that a holder has taken care of Request.Hold.
+	Held bool
+	// AtLeast says that the change is done at Request.Count or more.
+	AtLeast bool
+	// Bounds are the autoscaler's once the edits are made.
+	Bounds *Bounds
+	// Save runs before Edits, they before the count is written, and Forget after it.
+	Save     []Write
+	Edits    []FieldWrite
+	Forget   []Write
+	Findings []api.Finding
+	Notes    []string
+}
+
+// Count returns the count that a rule has to judge: the changed one, or without a change the present one.
+func (c *Change) Count(t *Target) int32 {
+	if c == nil {
+		return t.Desired()
+	}
+	return c.To
+}
+
+// Grows says whether there is a change, and it raises the count.
+func (c *Change) Grows() bool { return c != nil && c.To > c.From }
+
+// Shrinks says whether there is a change, and it lowers the count.
+func (c *Change) Shrinks() bool { return c != nil && c.To < c.From }
+
+// Applier carries out `apply` for the manifests in s.Documents.
+type Applier interface {
+	// Apply returns an error, naming file, document and field, for a manifest that it cannot take.
+	Apply(s *Snapshot, r Request) (*Application, error)
+}
+
+// Application is what `apply` comes to. Nothing is written unless every part passes its checks.
+type Application struct {
+	// Save runs before any part.
+	Save  []Write
+	Parts []Part
+}
+
+// Part is one row of an application: a component, or a thing that is only stored, with no moves.
+type Part struct {
+	Target   *Target
+	Decision Decision
+	// Changed says that Save stores something new for this part.
+	Changed bool
+}
+
+// Overrider says which counts `post-render` replaces.
+type Overrider interface {
+	// Override is given one rendered object, whose namespace is set. It returns
+	// nil to leave it alone, and an error when it cannot know.
+	Override(s *Snapshot, rendered Object) (*Override, error)
+}
+
+// Override is a count that replaces a rendered one.
+type Override struct {
+	Count int32
+	// Path leads to the count in the rendered object.
+	Path []string
+	// Reason says where the count comes from, such as "override".
+	Reason string
+}

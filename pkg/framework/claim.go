@@ -1,0 +1,53 @@
+package framework
+
+import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+
+// Claim is the say that one source has in the count of a target.
+//
+// Of the claims that are InForce, the first in this order of types decides:
+// OWNER, AUTOSCALER, OVERRIDE, DRIVER_DEFAULT, GITOPS, CHART, MANIFEST, MANUAL, UNKNOWN.
+type Claim struct {
+	Type api.SourceType
+	// Name is the source itself, such as "hpa/search" or "Helm release shop".
+	Name string
+	// Display is the whole REPLICAS cell when this claim decides.
+	Display string
+	// Detail says in a few words what the source does, for the explain page.
+	Detail string
+	// InForce says that the source accounts for the present count. A chart
+	// whose count was replaced by hand still has a claim, but not in force.
+	InForce bool
+	// Declares says that the source sets a count when it next acts.
+	Declares bool
+	// Count is the count that the source asks for, where that is known.
+	Count *int32
+	// Bounds is set for an autoscaler, or a policy, that moves the count by itself.
+	Bounds *Bounds
+	// Covers says that the source is a target itself, under which this one is listed.
+	Covers bool
+	// Supersedes names plugins that have nothing to add for this target, because
+	// this source drives their system. Their claims, checks and forecasts are left out.
+	Supersedes []string
+	// Plugin is set by the engine to the name of the plugin that made the claim.
+	Plugin string
+}
+
+// Bounds is the range inside which an autoscaler moves a count.
+type Bounds struct {
+	Min, Max int32
+	// Managers are the field managers under which it writes.
+	Managers []string
+}
+
+// Contains says whether the count lies inside the bounds.
+func (b *Bounds) Contains(count int32) bool { return b != nil && b.Min <= count && count <= b.Max }
+
+// Claim returns the first claim of the given type, or nil.
+func (t *Target) Claim(source api.SourceType) *Claim {
+	for i := range t.Claims {
+		if t.Claims[i].Type == source {
+			return &t.Claims[i]
+		}
+	}
+	return nil
+}

@@ -1,0 +1,95 @@
+package framework
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// Kind turns the objects of some API kinds into targets, and knows when their count is reached.
+type Kind interface {
+	// Handles says whether the kind is this plugin's. The first plugin in the
+	// list that says yes gets it, and `get` lists every kind that has one.
+	Handles(kind APIKind) bool
+	// Targets returns one target, or one for each component. It runs for every
+	// object in a cluster, so it reads as little as it can.
+	Targets(s *Snapshot, object Object) []*Target
+	// Pods returns the pods that belong to the target, terminating ones included and finished ones not.
+	Pods(s *Snapshot, t *Target) ([]*corev1.Pod, Read)
+	// Progress judges the target against a goal. All that it reads is watched
+	// during a wait. Watches lag independently, so it must not call a count
+	// reached on the strength of one object when another still disagrees.
+	Progress(s *Snapshot, t *Target, goal Goal) Progress
+}
+
+// Goal is the count that a wait is for.
+type Goal struct {
+	Count int32
+	// AtLeast accepts any higher count too.
+	AtLeast bool
+}
+
+// Progress is how far a target is from a goal.
+type Progress struct {
+	Done bool
+	// Status is one short line, such as "ready 3/5, 1 terminating". A wait prints it when it changes.
+	Status string
+	// DeadEnd, when set, says why waiting longer cannot help.
+	DeadEnd string
+}
+
+// Historian is a [Kind] whose objects have revisions.
+type Historian interface {
+	// Revisions returns the revisions, oldest first. When s.Brief is set, only
+	// the numbers and counts of those that have pods, and the current one, are needed.
+	Revisions(s *Snapshot, t *Target) []api.Revision
+}
+
+// Shaper is a [Kind] that knows what a new replica is made of.
+type Shaper interface {
+	// Shape returns nil when that cannot be known.
+	Shape(s *Snapshot, t *Target) *Shape
+}
+
+// Shape is what one more replica adds to the cluster.
+type Shape struct {
+	Pods []PodSet
+	// Claims returns the volume claims of the replica with the given index,
+	// counted from 0, under their real names. It is nil where replicas have no claims of their own.
+	Claims func(index int32) []corev1.PersistentVolumeClaim
+	// Surge returns how many extra replicas a rollout runs at the given count. It is nil where none does.
+	Surge func(count int32) int32
+}
+
+// PodSet is the pods of one replica that share a template.
+type PodSet struct {
+	// Template is shared with the snapshot: copy it before changing it.
+	Template *corev1.PodTemplateSpec
+	Count    int32
+}
+
+// Resizer is a plugin whose system changes the requests of new pods.
+type Resizer interface {
+	// Resize changes spec, which is the caller's own copy, as admission would.
+	Resize(s *Snapshot, t *Target, spec *corev1.PodSpec)
+}
+
+// Finder supplies targets that are addressed by a word of their own instead of an API kind.
+type Finder interface {
+	// Word is what stands before the slash in an argument.
+	Word() string
+	// Find returns the targets of one name, or with "" all in the namespace,
+	// which is "" for all namespaces. A name that matches nothing is an error.
+	Find(s *Snapshot, namespace, name string) ([]*Target, error)
+}
+
+// APIKind is what discovery says about a kind.
+type APIKind struct {
+	schema.GroupVersionKind
+	// Resource is the plural name.
+	Resource   string
+	Namespaced bool
+	// Scalable says that the kind has a scale subresource.
+	Scalable bool
+}

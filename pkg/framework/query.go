@@ -1,0 +1,61 @@
+package framework
+
+import "k8s.io/apimachinery/pkg/runtime/schema"
+
+// Query is one read of the cluster. Ask for exactly what a rule needs: the
+// engine merges many narrow queries into one list, and answers them from it.
+type Query struct {
+	Kind schema.GroupKind
+	// Version is "" for the one that the server prefers.
+	Version string
+	// Namespace is "" for all namespaces, and for a kind that has none.
+	Namespace string
+	// Name selects one object. Labels and Fields are selectors for a list.
+	// Queries with different Fields are never merged, so keep those few.
+	Name, Labels, Fields string
+	// Within is a label selector that every wanted object matches. A merged list
+	// is narrowed by it. ConfigMaps are merged only with it, and whole Secrets never.
+	Within string
+	// MetadataOnly gives *metav1.PartialObjectMetadata.
+	MetadataOnly bool
+	// Scale gives the *autoscalingv1.Scale of the named object.
+	Scale bool
+	// DryRunPatch is a JSON merge patch to try on the named object in a server
+	// dry run. A rejection is a read that is Denied or Failed, with the server's
+	// error. The read is Skipped in a client dry run.
+	DryRunPatch string
+	// Limit makes a list of more objects than this Skipped. It is 0 for no limit.
+	Limit int
+	// Optional keeps a read that is denied or fails from raising NOT_CHECKED,
+	// for a rule that has another way to know, or that only adds detail.
+	Optional bool
+}
+
+// ReadState says what became of a query.
+type ReadState int
+
+// The states of a read.
+const (
+	// Pending has not been fetched yet.
+	Pending ReadState = iota
+	// Loaded has its objects. A list may be empty.
+	Loaded
+	// Absent is a named object that does not exist, or a kind that is not installed.
+	Absent
+	// Denied was forbidden.
+	Denied
+	// Failed ended in any other error.
+	Failed
+	// Skipped was left out on purpose: it is over its limit, or there is no cluster to ask.
+	Skipped
+)
+
+// Read is the result of a query, its objects aside.
+type Read struct {
+	State ReadState
+	// Err is set for Denied and Failed.
+	Err error
+}
+
+// Known says whether the objects that came with the read are the whole truth.
+func (r Read) Known() bool { return r.State == Loaded || r.State == Absent }

@@ -1,0 +1,149 @@
+package framework
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Snapshot is all that a rule may look at.
+type Snapshot struct {
+	Store
+	Now     time.Time
+	Plugins []Plugin
+	// Namespace is the command's namespace, which a manifest without one takes.
+	Namespace string
+	// Flags are the user's connection flags that a suggested command has to keep.
+	Flags []string
+	// Documents are the manifests that the command was given.
+	Documents []Document
+
+	// Wide says that the targets were listed, not named, and may be thousands.
+	// Read pods, events and releases only for a target that shows a need.
+	Wide bool
+	// Brief says that only a table row is shown for each target.
+	Brief bool
+	// Audit is set for `check`, which also lists as info what is easily forgotten.
+	Audit bool
+	// Impatient is set when a wait has run out: name every blocker, however young.
+	Impatient bool
+	// Offline says that there is no cluster. A read gives the documents of its
+	// kind, and is Skipped where there are none. Objects have no status, UID or defaults.
+	Offline bool
+}
+
+// Store is the engine's side of a snapshot. Plugins use it through [List], [Get], [Memo] and [Remote].
+type Store interface {
+	// Objects answers a query, sorted by namespace and name. The slice is shared: never change it.
+	Objects(q Query) ([]Object, Read)
+	// APIKind looks a kind up in discovery.
+	APIKind(kind schema.GroupKind) (APIKind, bool)
+	// Remember returns what build returned for the key, as long as the snapshot has not changed.
+	Remember(key any, build func() any) any
+	// Fetched returns what fetch returned for the key. The engine calls it with the other reads of a round.
+	Fetched(key string, fetch func(context.Context) (any, error)) (any, Read)
+	// Distrust records that something which was read cannot be used. It counts as a failed read.
+	Distrust(err error)
+}
+
+// List answers a query as a k8s.io/api type, or as a local struct for a custom
+// kind. Such a struct embeds metav1.ObjectMeta under `json:"metadata"`.
+func List[T any](s *Snapshot, q Query) ([]*T, Read) {
+	objects, read := s.Objects(q)
+	typed := make([]*T, 0, len(objects))
+	for _, object := range objects {
+		if value := As[T](s, object); value != nil {
+			typed = append(typed, value)
+		}
+	}
+	return typed, read
+}
+
+// Get answers a query for one name. The object is nil unless the read is Loaded.
+func Get[T any](s *Snapshot, q Query) (*T, Read) {
+	objects, read := List[T](s, q)
+	if len(objects) > 0 {
+		return objects[0], read
+	}
+	if read.State == Loaded {
+		read = Read{State: Failed, Err: fmt.Errorf("%s has an unexpected shape", DisplayName(q.Kind, q.Name))}
+	}
+	return nil, read
+}
+
+// As views an object as T. It returns nil, and counts as a failed read, when the object does not fit.
+func As[T any](s *Snapshot, object Object) *T {
+	if value, ok := any(object).(*T); ok {
+		return value
+	}
+	return Memo(s, object, func() *T {
+		value := new(T)
+		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+		if err == nil {
+			err = runtime.DefaultUnstructuredConverter.FromUnstructured(content, value)
+		}
+		if err != nil {
+			s.Distrust(fmt.Errorf("%s has an unexpected shape: %w", RefOf(object).Display, err))
+			return nil
+		}
+		return value
+	})
+}
+
+// Memo builds a value once for all targets, such as an index of a namespace's
+// autoscalers. The key is comparable, and distinct for each T. The reads that
+// build makes count for every target that uses the value.
+func Memo[T any](s *Snapshot, key any, build func() T) T {
+	type typedKey struct {
+		result reflect.Type
+		key    any
+	}
+	value, _ := s.Remember(typedKey{reflect.TypeFor[T](), key}, func() any { return build() }).(T)
+	return value
+}
+
+// Remote reads from a system outside Kubernetes. A failure raises no finding by itself.
+func Remote[T any](s *Snapshot, key string, fetch func(context.Context) (T, error)) (T, Read) {
+	fetched, read := s.Fetched(key, func(ctx context.Context) (any, error) { return fetch(ctx) })
+	value, _ := fetched.(T)
+	return value, read
+}
+
+// KindFor returns the plugin that handles a kind, or nil.
+func (s *Snapshot) KindFor(kind schema.GroupKind) Kind {
+	return Memo(s, kind, func() Kind {
+		if served, ok := s.APIKind(kind); ok {
+			for _, candidate := range Implementing[Kind](s) {
+				if candidate.Handles(served) {
+					return candidate
+				}
+			}
+		}
+		return nil
+	})
+}
+
+// Targets turns an object into new targets, through the plugin that handles its kind. They have no claims yet.
+func (s *Snapshot) Targets(object Object) []*Target {
+	kind := s.KindFor(KindOf(object))
+	if kind == nil {
+		return nil
+	}
+	targets := kind.Targets(s, object)
+	for _, target := range targets {
+		target.Kind = kind
+	}
+	return targets
+}
+
+// Shape returns what a new replica of the target is made of, or nil when that is not known.
+func (s *Snapshot) Shape(t *Target) *Shape {
+	if shaper, ok := t.Kind.(Shaper); ok {
+		return shaper.Shape(s, t)
+	}
+	return nil
+}

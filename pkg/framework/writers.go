@@ -1,0 +1,57 @@
+package framework
+
+import (
+	"bytes"
+	"encoding/json"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// FieldManager is the default field manager of our writes. It does not start
+// with "kubectl", because Flux strips the fields of managers that do.
+const FieldManager = "styrmin"
+
+// Writers returns the field managers that own a field. A path that enters a
+// list has no answer. Nobody owns a count that was scaled to zero.
+func Writers(object Object, path ...string) []api.Writer {
+	if object == nil || len(path) == 0 {
+		return nil
+	}
+	var writers []api.Writer
+	for _, entry := range object.GetManagedFields() {
+		if entry.FieldsV1 == nil || entry.Subresource == "status" || !ownsPath(entry.FieldsV1.GetRawBytes(), path) {
+			continue
+		}
+		writer := api.Writer{Manager: entry.Manager, Operation: string(entry.Operation), Subresource: entry.Subresource}
+		if entry.Time != nil {
+			writer.Time = &entry.Time.Time
+		}
+		writers = append(writers, writer)
+	}
+	return writers
+}
+
+// Writers returns the field managers that own the target's count.
+func (t *Target) Writers() []api.Writer {
+	if t.Count == nil {
+		return nil
+	}
+	return Writers(t.Count.Object, t.Count.Path...)
+}
+
+func ownsPath(fields []byte, path []string) bool {
+	// Most entries do not mention the field at all, and need no parsing.
+	if !bytes.Contains(fields, []byte(`"f:`+path[len(path)-1]+`"`)) {
+		return false
+	}
+	for _, name := range path {
+		var children map[string]json.RawMessage
+		if json.Unmarshal(fields, &children) != nil {
+			return false
+		}
+		if fields = children["f:"+name]; fields == nil {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,57 @@
+package ledger
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"time"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+)
+
+// Merge encodes entry, a pointer to a struct, over the stored text. Fields that
+// the struct does not know survive. It reports whether anything but the stamp differs.
+func Merge(stored string, entry any) (text string, changed bool, err error) {
+	wanted, err := unstamped(entry)
+	if err != nil {
+		return "", false, err
+	}
+	known := reflect.New(reflect.TypeOf(entry).Elem()).Interface()
+	if sound := json.Unmarshal([]byte(stored), known) == nil && stored != "null"; !sound {
+		return string(wanted), true, nil
+	}
+	before, err := unstamped(known)
+	if err != nil {
+		return "", false, err
+	}
+	difference, err := jsonpatch.CreateMergePatch(before, wanted)
+	if err != nil {
+		return "", false, fmt.Errorf("compare ledger entries: %w", err)
+	}
+	merged, err := jsonpatch.MergePatch([]byte(stored), difference)
+	if err != nil {
+		return "", false, fmt.Errorf("merge ledger entries: %w", err)
+	}
+	return string(merged), string(difference) != "{}", nil
+}
+
+// Stamp sets the write id, the author and the time of an encoded entry.
+func Stamp(text, writeID, by string, at time.Time) (string, error) {
+	stamp, err := json.Marshal(map[string]string{"writeId": writeID, "by": by, "at": at.UTC().Format(time.RFC3339)})
+	if err != nil {
+		return "", fmt.Errorf("encode ledger stamp: %w", err)
+	}
+	stamped, err := jsonpatch.MergePatch([]byte(text), stamp)
+	if err != nil {
+		return "", fmt.Errorf("stamp ledger entry: %w", err)
+	}
+	return string(stamped), nil
+}
+
+func unstamped(entry any) ([]byte, error) {
+	encoded, err := json.Marshal(entry)
+	if err != nil {
+		return nil, fmt.Errorf("encode ledger entry: %w", err)
+	}
+	return jsonpatch.MergePatch(encoded, []byte(`{"writeId":null,"by":null,"at":null}`))
+}

@@ -1,0 +1,73 @@
+// Package ledger is the stored format of overrides, stops and holds: which
+// ConfigMap an entry lives in, and how it is encoded. docs/ledger.md describes it.
+package ledger
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash/fnv"
+	"regexp"
+	"strings"
+)
+
+// Label marks the ledger's ConfigMaps, and Selector finds them across namespaces.
+const (
+	Label    = "kubectl-styrmin/ledger"
+	Selector = Label + "=true"
+)
+
+const (
+	// Eight pages hold 5,000 entries with the longest names under the 1 MiB of a ConfigMap.
+	// The number is part of the format: it decides where a key is looked for.
+	entryPages   = 8
+	driverPage   = "styrmin-drivers"
+	driverFamily = "driver"
+	separator    = "_"
+	longestKey   = 200
+)
+
+var unsafeInKey = regexp.MustCompile(`[^a-zA-Z0-9.-]`)
+
+// Key joins parts into a ConfigMap key. Where that loses something, a hash of the parts keeps keys apart.
+func Key(family string, parts ...string) string {
+	key, exact := family, true
+	for _, part := range parts {
+		safe := unsafeInKey.ReplaceAllString(part, "-")
+		key += separator + safe
+		exact = exact && safe == part
+	}
+	if exact && len(key) <= longestKey {
+		return key
+	}
+	digest := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return fmt.Sprintf("%s%s%x", key[:min(len(key), longestKey)], separator, digest[:8])
+}
+
+// PageOf returns the name of the ConfigMap that holds a key.
+func PageOf(key string) string {
+	if strings.HasPrefix(key, driverFamily+separator) {
+		return driverPage
+	}
+	hash := fnv.New32a()
+	_, _ = hash.Write([]byte(key))
+	return pages[hash.Sum32()%entryPages]
+}
+
+var pages = func() []string {
+	var names []string
+	for i := range entryPages {
+		names = append(names, fmt.Sprintf("styrmin-ledger-%d", i))
+	}
+	return append(names, driverPage)
+}()
+
+// Pages returns the names of all the ConfigMaps of a ledger.
+func Pages() []string { return pages }
+
+// PagesOf returns the names of the ConfigMaps that can hold a family's entries.
+func PagesOf(family string) []string {
+	if family == driverFamily {
+		return pages[entryPages:]
+	}
+	return pages[:entryPages]
+}

@@ -1,0 +1,27 @@
+// Package plugins lists the systems that kubectl styrmin knows.
+package plugins
+
+import (
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// All returns every plugin. The order matters twice: the first plugin that
+// handles a kind gets it, and a source sees the claims of those before it.
+func All() []framework.Plugin {
+	return []framework.Plugin{
+		// Operators, whose kinds and children the general plugins must not take.
+
+		// Workloads: the built-in kinds, then any other with a scale subresource.
+
+		// Autoscalers.
+
+		// Deploy tools.
+
+		// Overrides.
+
+		// Whoever else wrote the count.
+
+		// Quota and capacity.
+
+	}
+}
