@@ -1,0 +1,52 @@
+// Package child says what follows for a workload whose count a parent controller sets.
+package child
+
+import (
+	"fmt"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Rule is listed by the apps plugin. Others raise it through [Parent.Check], and do not list it.
+var Rule = framework.Rule{
+	Code: "OWNED_BY_CONTROLLER", Severity: api.SeverityError,
+	Meaning: "The target is the child of a controller that sets its count, and would set it back: " +
+		"a Deployment's ReplicaSet, or an operator's workload.",
+	Advice: "Scale the parent, or change the count in the parent's spec.",
+}
+
+// Parent is the controller that sets a child's count.
+type Parent struct {
+	// Name is the parent as commands accept it, such as "deployment/web".
+	Name string
+	// Listed says that the parent is a target, whose row in a listing stands for the child.
+	Listed bool
+}
+
+// Claim is the parent's say in the child's count.
+func (p Parent) Claim(t *framework.Target) framework.Claim {
+	return framework.Claim{
+		Type: api.SourceOwner, Name: p.Name, Display: fmt.Sprintf("%d (%s)", t.Desired(), p.Name),
+		Detail: "controls this workload and sets its count", InForce: true, Declares: true, Covers: p.Listed,
+	}
+}
+
+// Check refuses a change of the child's count. The remedy says how to scale the parent.
+func (p Parent) Check(t *framework.Target, c *framework.Change, remedy string) []api.Finding {
+	if c == nil || c.To == c.From {
+		return nil
+	}
+	return []api.Finding{Rule.Raise(remedy, "%s controls %s and would set its count back from %d to %d", p.Name, t, c.To, c.From)}
+}
+
+// Forecast says that a changed count reverts, and that the parent's own holds.
+func (p Parent) Forecast(c *framework.Change, remedy string) *api.Forecast {
+	if c == nil || c.To == c.From {
+		return &api.Forecast{Verdict: api.VerdictHolds, By: p.Name, Message: p.Name + " sets this count, and would undo any other that is set here"}
+	}
+	return &api.Forecast{
+		Verdict: api.VerdictReverts, By: p.Name, Count: new(c.From), Remedy: remedy,
+		Message: fmt.Sprintf("%s sets %d again when its controller next runs, usually within seconds", p.Name, c.From),
+	}
+}

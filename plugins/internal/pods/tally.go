@@ -1,0 +1,88 @@
+package pods
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Tally counts pods. A terminating pod counts in Terminating alone.
+type Tally struct {
+	Total, Ready, Available, Terminating int32
+}
+
+// Count tallies unfinished pods. A pod is available once it has been ready for minReadySeconds.
+func Count(pods []*corev1.Pod, minReadySeconds int32, now time.Time) Tally {
+	var tally Tally
+	for _, pod := range pods {
+		if Terminating(pod) {
+			tally.Terminating++
+			continue
+		}
+		tally.Total++
+		if !Ready(pod) {
+			continue
+		}
+		tally.Ready++
+		readyFor := now.Sub(Condition(pod, corev1.PodReady).LastTransitionTime.Time)
+		if minReadySeconds == 0 || readyFor >= time.Duration(minReadySeconds)*time.Second {
+			tally.Available++
+		}
+	}
+	return tally
+}
+
+// Reaches says whether the wanted pods are available and, unless the goal is a floor, no other is left.
+func (t Tally) Reaches(goal framework.Goal) bool {
+	if goal.AtLeast {
+		return t.Available >= goal.Count
+	}
+	return t.Total == goal.Count && t.Available == goal.Count && t.Terminating == 0
+}
+
+// Status is one short line, such as "ready 3/5, 1 terminating".
+func (t Tally) Status(wanted int32) string {
+	line := fmt.Sprintf("ready %d/%d", t.Ready, wanted)
+	if t.Available < t.Ready {
+		line += fmt.Sprintf(", %d available", t.Available)
+	}
+	if t.Total > max(wanted, t.Ready) {
+		line += fmt.Sprintf(", %d not ready", t.Total-t.Ready)
+	}
+	if t.Terminating > 0 {
+		line += fmt.Sprintf(", %d terminating", t.Terminating)
+	}
+	return line
+}
+
+// Progress judges a goal, counted in pods, by the pods alone.
+func Progress(pods []*corev1.Pod, goal framework.Goal) framework.Progress {
+	tally := Count(pods, 0, time.Time{})
+	progress := framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
+	// A surplus pod may be the very one that is about to be removed.
+	if !progress.Done && tally.Total <= goal.Count {
+		progress.DeadEnd = DeadEnd(pods)
+	}
+	return progress
+}
+
+// DeadEnd says why one of the pods can never start, or is "". A pull that fails
+// is no dead end, since the image or its credentials may still arrive.
+func DeadEnd(pods []*corev1.Pod) string {
+	for _, pod := range pods {
+		if Terminating(pod) {
+			continue
+		}
+		for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
+			waiting := status.State.Waiting
+			if waiting != nil && (waiting.Reason == "InvalidImageName" || waiting.Reason == "ErrImageNeverPull") {
+				return fmt.Sprintf("pod %s can never start: %s for image %q", pod.Name, waiting.Reason, status.Image)
+			}
+		}
+	}
+	return ""
+}
