@@ -1,0 +1,103 @@
+// Package autoscaling finds the autoscalers of a target, and holds what the
+// plugins for them have in common.
+package autoscaling
+
+import (
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Ref is an autoscaler's target. The controllers ignore its version.
+type Ref struct {
+	Kind schema.GroupKind
+	Name string
+}
+
+// NewRef reads a target reference. An apiVersion with no slash is a version of the core group.
+func NewRef(apiVersion, kind, name string) Ref {
+	group, _, grouped := strings.Cut(apiVersion, "/")
+	if !grouped {
+		group = ""
+	}
+	return Ref{schema.GroupKind{Group: group, Kind: kind}, name}
+}
+
+// RefTo returns the reference that selects an object.
+func RefTo(object framework.Object) Ref { return Ref{framework.KindOf(object), object.GetName()} }
+
+func (r Ref) String() string { return framework.DisplayName(r.Kind, r.Name) }
+
+// Autoscaler is an object that acts on a target in its own namespace.
+type Autoscaler interface {
+	Target() Ref
+}
+
+// Catalog reads the autoscalers of one kind.
+type Catalog[T Autoscaler] struct {
+	Kind schema.GroupKind
+	// Decode reports false for an object that is to be left out.
+	Decode func(s *framework.Snapshot, object framework.Object) (T, bool)
+}
+
+type index[T Autoscaler] struct {
+	all      []T
+	byTarget map[Ref][]T
+	read     framework.Read
+}
+
+// Query is the read of a namespace's autoscalers, or with "" of all.
+func (c Catalog[T]) Query(namespace string) framework.Query {
+	return framework.Query{Kind: c.Kind, Namespace: namespace}
+}
+
+// All returns the autoscalers of a namespace, or with "" of all, by name.
+func (c Catalog[T]) All(s *framework.Snapshot, namespace string) ([]T, framework.Read) {
+	found := c.index(s, namespace)
+	return found.all, found.read
+}
+
+// Of returns the autoscalers that act on a target, by name. The slice is shared: never change it.
+func (c Catalog[T]) Of(s *framework.Snapshot, t *framework.Target) ([]T, framework.Read) {
+	refs := refsOf(t)
+	if len(refs) == 0 {
+		return nil, framework.Read{State: framework.Absent}
+	}
+	found := c.index(s, t.Ref.Namespace)
+	matches := found.byTarget[refs[0]]
+	for _, ref := range refs[1:] {
+		matches = append(matches[:len(matches):len(matches)], found.byTarget[ref]...)
+	}
+	return matches, found.read
+}
+
+func (c Catalog[T]) index(s *framework.Snapshot, namespace string) index[T] {
+	return framework.Memo(s, namespace, func() index[T] {
+		objects, read := s.Objects(c.Query(namespace))
+		found := index[T]{byTarget: make(map[Ref][]T, len(objects)), read: read}
+		for _, object := range objects {
+			if autoscaler, ok := c.Decode(s, object); ok {
+				target := autoscaler.Target()
+				found.all = append(found.all, autoscaler)
+				found.byTarget[target] = append(found.byTarget[target], autoscaler)
+			}
+		}
+		return found
+	})
+}
+
+// refsOf lists what an autoscaler of the target may name: its object, and an adapter that holds its count.
+func refsOf(t *framework.Target) []Ref {
+	var refs []Ref
+	if t.Object != nil {
+		refs = append(refs, RefTo(t.Object))
+	}
+	if t.Count != nil && t.Count.Object != nil {
+		if holder := RefTo(t.Count.Object); len(refs) == 0 || holder != refs[0] {
+			refs = append(refs, holder)
+		}
+	}
+	return refs
+}
