@@ -2,9 +2,9 @@ package framework
 
 import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 
-// ComponentRefuser is a [Kind] whose objects have parts that look like components but have no count.
-type ComponentRefuser interface {
-	// RefuseComponent is asked when --component matches no target of the object.
-	// It returns the error that refuses the request, or nil when the name means nothing to it.
-	RefuseComponent(s *Snapshot, object Object, component string) *api.Finding
+// ComponentJudge is a [Kind] or [Finder] that has its own finding for a
+// --component which names none of its components.
+type ComponentJudge interface {
+	// UnknownComponent is given the components that exist. With no finding, the engine lists them in a plain error.
+	UnknownComponent(s *Snapshot, components []*Target, name string) []api.Finding
 }

@@ -1,0 +1,145 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+var verdictOrder = []api.Verdict{
+	api.VerdictReverts, api.VerdictUnknown, api.VerdictAutoscaled, api.VerdictUntilNextDeploy, api.VerdictHolds,
+}
+
+// Assess reports on the present state of a subject.
+func (p *Planner) Assess(subject Subject) api.ReplicaReport {
+	t := subject.Target
+	if t == nil {
+		return subject.Failure()
+	}
+	var report api.ReplicaReport
+	trace := p.store.Observe(func() {
+		p.claim(t)
+		report = p.describe(subject)
+		p.judge(&report, t, nil)
+		for _, member := range t.Members {
+			p.judge(&report, member, nil)
+		}
+	})
+	p.conclude(&report, t, slices.Concat(subject.gaps, trace.Gaps))
+	return report
+}
+
+// Describe reports only the counts and sources of a subject, which takes fewer reads than [Planner.Assess].
+func (p *Planner) Describe(subject Subject) api.ReplicaReport {
+	report := NewReport(subject.Ref)
+	p.store.Observe(func() { p.claim(subject.Target) })
+	p.describeSource(&report, subject.Target)
+	return report
+}
+
+func (p *Planner) describe(subject Subject) api.ReplicaReport {
+	t := subject.Target
+	report := NewReport(t.Ref)
+	report.Notes = slices.Clone(subject.Notes)
+	p.describeSource(&report, t)
+	report.Replicas.Terminating = p.terminating(t)
+	if historian, ok := t.Kind.(framework.Historian); ok {
+		report.Revisions = historian.Revisions(p.snapshot, t)
+	}
+	return report
+}
+
+func (p *Planner) describeSource(report *api.ReplicaReport, t *framework.Target) {
+	report.Replicas = counts(t)
+	report.Sources, report.Source = sources(t)
+	if !p.snapshot.Brief {
+		report.WrittenBy = t.Writers()
+	}
+}
+
+// judge adds what the plugins say about one target: the report's own, or a workload that it stands for.
+func (p *Planner) judge(report *api.ReplicaReport, t *framework.Target, change *framework.Change) {
+	prefix := prefixFor(report, t)
+	for _, plugin := range p.pluginsFor(t) {
+		if checker, ok := plugin.(framework.Checker); ok {
+			addFindings(report, prefix, checker.Check(p.snapshot, t, change))
+		}
+		if forecaster, ok := plugin.(framework.Forecaster); ok {
+			report.Forecast = lessFavourable(report.Forecast, forecaster.Forecast(p.snapshot, t, change))
+		}
+		if explainer, ok := plugin.(framework.Explainer); ok && p.Explain {
+			for _, section := range explainer.Explain(p.snapshot, t, change) {
+				section.Title = prefix + section.Title
+				report.Details = append(report.Details, section)
+			}
+		}
+	}
+}
+
+// prefixFor names a workload in the report of another target.
+func prefixFor(report *api.ReplicaReport, t *framework.Target) string {
+	if t.Ref.Display == report.Target.Display {
+		return ""
+	}
+	return t.Ref.Display + ": "
+}
+
+func addFindings(report *api.ReplicaReport, prefix string, findings []api.Finding) {
+	for _, finding := range findings {
+		repeated := slices.ContainsFunc(report.Findings, func(other api.Finding) bool { return other.Message == finding.Message })
+		if !repeated && !strings.HasPrefix(finding.Message, strings.TrimSuffix(prefix, ": ")) {
+			finding.Message = prefix + finding.Message
+		}
+		report.Findings = append(report.Findings, finding)
+	}
+}
+
+func lessFavourable(a, b *api.Forecast) *api.Forecast {
+	if a == nil || (b != nil && slices.Index(verdictOrder, b.Verdict) < slices.Index(verdictOrder, a.Verdict)) {
+		return b
+	}
+	return a
+}
+
+// conclude settles the verdict and the findings. A gap never gives a clean bill.
+func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps []snapshot.Gap) {
+	missed := p.GapFindings(gaps)
+	switch {
+	case len(missed) > 0:
+		report.Forecast = &api.Forecast{Verdict: api.VerdictUnknown, Message: unknownMessage(report.Forecast)}
+	case report.Forecast == nil && p.snapshot.Offline:
+		report.Forecast = &api.Forecast{Verdict: api.VerdictUnknown, Message: "no cluster was read"}
+	case report.Forecast == nil:
+		report.Forecast = &api.Forecast{Verdict: api.VerdictHolds, Message: "nothing is known to change this count"}
+	}
+	report.Findings = Tidy(append(report.Findings, missed...))
+	p.place(report.Findings, t.Object, countPath(t)...)
+}
+
+func unknownMessage(partial *api.Forecast) string {
+	const message = "not everything that may decide this count could be read"
+	if partial == nil || partial.Verdict == api.VerdictHolds {
+		return message
+	}
+	return message + "; from the rest: " + partial.Message
+}
+
+// place gives findings the file and line of the manifest that their object came from.
+func (p *Planner) place(findings []api.Finding, object framework.Object, path ...string) {
+	document := p.snapshot.DocumentOf(object)
+	for i := range findings {
+		if document != nil && findings[i].File == "" {
+			findings[i].File, findings[i].Line = document.File, document.Line(path...)
+		}
+	}
+}
+
+func countPath(t *framework.Target) []string {
+	if t.Count == nil || t.Count.Object != t.Object {
+		return nil
+	}
+	return t.Count.Path
+}

@@ -1,0 +1,272 @@
+package plan_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins"
+)
+
+// caseFile is a testdata/*.cases.yaml of a plugin or of this package. docs/testing.md describes the format.
+type caseFile struct {
+	name     string
+	Scalable []string
+	Objects  []json.RawMessage
+	Cases    []ruleCase
+}
+
+type ruleCase struct {
+	Name, Target, Component string
+	Request                 *plan.Request
+	Mode                    []string
+	With                    []json.RawMessage
+	Without, Denied         []string
+	Ledger                  []struct {
+		Key   string
+		Entry json.RawMessage
+	}
+
+	Raises, Misses, Says, Omits []string
+	Quiet                       bool
+	Verdict                     api.Verdict
+	Source                      api.SourceType
+	Display                     string
+	Outcome                     api.Outcome
+	Progress                    *struct {
+		Count                  int32
+		AtLeast, Done, DeadEnd bool
+		Says                   string
+	}
+}
+
+const caseNamespace = "shop"
+
+var caseTime = time.Date(2026, 1, 5, 12, 0, 0, 0, time.UTC)
+
+func loadCaseFiles(t *testing.T) []caseFile {
+	t.Helper()
+	own, _ := filepath.Glob("testdata/*.cases.yaml")
+	ofPlugins, _ := filepath.Glob("../../../plugins/*/testdata/*.cases.yaml")
+	var files []caseFile
+	for _, path := range slices.Concat(own, ofPlugins) {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		absolute, _ := filepath.Abs(path)
+		owner := filepath.Base(filepath.Dir(filepath.Dir(absolute)))
+		file := caseFile{name: owner + "/" + strings.TrimSuffix(filepath.Base(path), ".cases.yaml")}
+		if err := yaml.UnmarshalStrict(text, &file); err != nil {
+			t.Fatalf("%s: %v", path, err)
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+func TestCases(t *testing.T) {
+	for _, file := range loadCaseFiles(t) {
+		for _, c := range file.Cases {
+			t.Run(file.name+"/"+c.Name, func(t *testing.T) { c.verify(t, c.run(t, file)) })
+		}
+	}
+}
+
+func TestEveryRuleHasACaseAndANearMiss(t *testing.T) {
+	raised, missed := map[string]bool{}, map[string]bool{}
+	for _, file := range loadCaseFiles(t) {
+		for _, c := range file.Cases {
+			for _, code := range c.Raises {
+				code, _, _ = strings.Cut(code, ":")
+				raised[code] = true
+			}
+			for _, code := range c.Misses {
+				missed[code] = true
+			}
+		}
+	}
+	seen := map[string]bool{}
+	for _, rule := range plan.Rules(plugins.All()) {
+		if !raised[rule.Code] || !missed[rule.Code] {
+			t.Errorf("%s: raised by a case: %t, has a near miss: %t", rule.Code, raised[rule.Code], missed[rule.Code])
+		}
+		if rule.Meaning == "" || rule.Advice == "" || rule.Severity == "" || seen[rule.Code] {
+			t.Errorf("%s lacks its meaning, advice or severity, or is defined twice", rule.Code)
+		}
+		seen[rule.Code] = true
+	}
+	for _, codes := range []map[string]bool{raised, missed} {
+		for code := range codes {
+			if !seen[code] {
+				t.Errorf("a case names %s, which no plugin lists", code)
+			}
+		}
+	}
+}
+
+func (c ruleCase) run(t *testing.T, file caseFile) api.ReplicaReport {
+	t.Helper()
+	cluster := newMemoryCluster(t, file, c)
+	mode := func(name string) bool { return slices.Contains(c.Mode, name) }
+	settings := framework.Snapshot{
+		Now: caseTime, Plugins: plugins.All(), Namespace: caseNamespace,
+		Wide: mode("wide"), Brief: mode("brief"), Audit: mode("audit"), Impatient: mode("impatient"), Offline: mode("offline"),
+	}
+	var source snapshot.Source = cluster
+	if settings.Offline {
+		source, settings.Documents = snapshot.NewManifests(cluster.objects), cluster.documents
+	}
+	store := snapshot.NewStore(source)
+	planner := plan.New(settings, store)
+	planner.Explain = !settings.Wide && !settings.Brief
+	var report api.ReplicaReport
+	var progress framework.Progress
+	err := store.Settle(t.Context(), func() {
+		if c.Target == "" {
+			report = audit(planner)
+			return
+		}
+		subjects, _ := planner.Select(c.selection(t, planner.Snapshot(), cluster))
+		if len(subjects) == 0 {
+			return
+		}
+		report = c.evaluate(planner, subjects[0])
+		if target := subjects[0].Target; c.Progress != nil && target != nil {
+			progress = target.Kind.Progress(planner.Snapshot(), target, framework.Goal{Count: c.Progress.Count, AtLeast: c.Progress.AtLeast})
+		}
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := c.Progress; want != nil && (progress.Done != want.Done || (progress.DeadEnd != "") != want.DeadEnd ||
+		!strings.Contains(progress.Status+" "+progress.DeadEnd, want.Says)) {
+		t.Errorf("progress is %+v, want %+v", progress, *want)
+	}
+	return report
+}
+
+func (c ruleCase) evaluate(planner *plan.Planner, subject plan.Subject) api.ReplicaReport {
+	if c.Request == nil {
+		return planner.Assess(subject)
+	}
+	request := *c.Request
+	if request.Action == "" {
+		request.Action = framework.ActionSet
+	}
+	request.Selected = request.Selected || request.All
+	return planner.Make(subject, request).Report
+}
+
+func audit(planner *plan.Planner) api.ReplicaReport {
+	audited, gaps := planner.Audit(caseNamespace)
+	report := api.ReplicaReport{Findings: planner.GapFindings(gaps)}
+	for _, one := range audited {
+		report.Findings = append(report.Findings, one.Report.Findings...)
+	}
+	return report
+}
+
+func (c ruleCase) selection(t *testing.T, s *framework.Snapshot, cluster *memoryCluster) plan.Selection {
+	t.Helper()
+	word, name, _ := strings.Cut(c.Target, "/")
+	item := plan.Item{Namespace: caseNamespace, Name: name}
+	for _, finder := range framework.Implementing[framework.Finder](s) {
+		if finder.Word() == word {
+			item.Finder = finder
+		}
+	}
+	for _, object := range cluster.objects {
+		if kind := framework.KindOf(object); kind.Kind == word && object.GetName() == name {
+			item.Kind, _ = s.APIKind(kind)
+			item.Namespace = object.GetNamespace()
+		}
+	}
+	if item.Finder == nil && item.Kind.Empty() {
+		t.Fatalf("the case has no object %s", c.Target)
+	}
+	return plan.Selection{Items: []plan.Item{item}, Component: c.Component, Follow: true}
+}
+
+func (c ruleCase) verify(t *testing.T, report api.ReplicaReport) {
+	t.Helper()
+	text := strings.Join(strings.Fields(plainText(t, report)), " ")
+	c.verifyFindings(t, report.Findings)
+	if report.Outcome == api.OutcomeFailed && c.Outcome == "" && len(c.Says) == 0 {
+		t.Errorf("failed: %s", report.Message)
+	}
+	if c.Outcome != "" && report.Outcome != c.Outcome {
+		t.Errorf("outcome is %q, want %s", report.Outcome, c.Outcome)
+	}
+	if c.Verdict != "" && (report.Forecast == nil || report.Forecast.Verdict != c.Verdict) {
+		t.Errorf("want the verdict %s", c.Verdict)
+	}
+	if c.Source != "" && (report.Source == nil || report.Source.Type != c.Source) {
+		t.Errorf("want the source %s", c.Source)
+	}
+	if c.Display != "" && (report.Source == nil || report.Source.Display != c.Display) {
+		t.Errorf("want the cell %q", c.Display)
+	}
+	for _, words := range c.Says {
+		if !strings.Contains(text, strings.Join(strings.Fields(words), " ")) {
+			t.Errorf("does not say %q", words)
+		}
+	}
+	for _, words := range c.Omits {
+		if strings.Contains(text, words) {
+			t.Errorf("says %q", words)
+		}
+	}
+	if t.Failed() {
+		shown, _ := yaml.Marshal(report)
+		t.Logf("report:\n%s", shown)
+	}
+}
+
+func (c ruleCase) verifyFindings(t *testing.T, findings []api.Finding) {
+	t.Helper()
+	var raised []string
+	for _, finding := range findings {
+		raised = append(raised, finding.Code, finding.Code+":"+string(finding.Severity))
+		if finding.Severity != api.SeverityInfo && (c.Quiet || finding.Remedy == "") {
+			t.Errorf("%s is raised in a quiet case, or without a remedy", finding.Code)
+		}
+	}
+	for _, code := range c.Raises {
+		if !slices.Contains(raised, code) {
+			t.Errorf("does not raise %s", code)
+		}
+	}
+	for _, code := range c.Misses {
+		if slices.Contains(raised, code) {
+			t.Errorf("raises %s", code)
+		}
+	}
+}
+
+// plainText joins every string of a report, in the order of its fields.
+func plainText(t *testing.T, report api.ReplicaReport) string {
+	t.Helper()
+	encoded, err := json.Marshal(report)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var text strings.Builder
+	decoder := json.NewDecoder(strings.NewReader(string(encoded)))
+	for token, err := decoder.Token(); err == nil; token, err = decoder.Token() {
+		if words, ok := token.(string); ok {
+			text.WriteString(words + " ")
+		}
+	}
+	return text.String()
+}

@@ -1,0 +1,111 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+var precedence = []api.SourceType{
+	api.SourceOwner, api.SourceAutoscaler, api.SourceOverride, api.SourceDriverDefault,
+	api.SourceGitOps, api.SourceChart, api.SourceManifest, api.SourceManual, api.SourceUnknown,
+}
+
+// pluginsFor returns the plugins that have something to say about a target.
+// A sum of members is known only to its maker; the others see the members.
+func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
+	var plugins []framework.Plugin
+	for _, plugin := range p.snapshot.Plugins {
+		_, finder := plugin.(framework.Finder)
+		maker := finder || sameName(plugin, t.Kind)
+		if (t.Count != nil || maker) && !superseded(t, plugin.Name()) {
+			plugins = append(plugins, plugin)
+		}
+	}
+	return plugins
+}
+
+func sameName(plugin framework.Plugin, kind framework.Kind) bool {
+	named, ok := kind.(framework.Plugin)
+	return ok && named.Name() == plugin.Name()
+}
+
+func superseded(t *framework.Target, plugin string) bool {
+	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return slices.Contains(claim.Supersedes, plugin) })
+}
+
+// claim fills in the claims of a target and of its members.
+func (p *Planner) claim(t *framework.Target) {
+	t.Claims = nil
+	gaps := map[string][]snapshot.Gap{}
+	for _, plugin := range p.pluginsFor(t) {
+		if source, ok := plugin.(framework.Source); ok && !superseded(t, plugin.Name()) {
+			gaps[plugin.Name()] = p.store.Observe(func() { p.addClaims(t, source, plugin.Name()) }).Gaps
+		}
+	}
+	for _, plugin := range p.pluginsFor(t) {
+		p.store.Report(gaps[plugin.Name()])
+	}
+	t.Claims = slices.DeleteFunc(slices.Clone(t.Claims), func(claim framework.Claim) bool { return superseded(t, claim.Plugin) })
+	for _, member := range t.Members {
+		p.claim(member)
+	}
+}
+
+func (p *Planner) addClaims(t *framework.Target, source framework.Source, plugin string) {
+	for _, claim := range source.Claims(p.snapshot, t) {
+		claim.Plugin = plugin
+		t.Claims = append(t.Claims, claim)
+	}
+}
+
+// covered says whether a listing shows the target under its owner. Owners are
+// known to the plugins that know kinds, so no other is made to read anything.
+func (p *Planner) covered(t *framework.Target) bool {
+	t.Claims = nil
+	for _, plugin := range p.snapshot.Plugins {
+		source, isSource := plugin.(framework.Source)
+		_, isKind := plugin.(framework.Kind)
+		_, isFinder := plugin.(framework.Finder)
+		if !isSource || !isKind || isFinder || t.Count == nil {
+			continue
+		}
+		p.store.Observe(func() { p.addClaims(t, source, plugin.Name()) })
+		if slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return claim.Covers }) {
+			return true
+		}
+	}
+	return false
+}
+
+// sources ranks the claims, and returns them with the one that decides.
+func sources(t *framework.Target) ([]api.Source, *api.Source) {
+	claims := slices.Clone(t.Claims)
+	slices.SortStableFunc(claims, func(a, b framework.Claim) int {
+		return cmp.Compare(slices.Index(precedence, a.Type), slices.Index(precedence, b.Type))
+	})
+	winner := slices.IndexFunc(claims, func(claim framework.Claim) bool { return claim.InForce })
+	if winner < 0 {
+		winner = len(claims)
+		claims = append(claims, framework.Claim{Type: api.SourceUnknown, Display: countCell(t) + " (unknown)"})
+	}
+	ranked := make([]api.Source, len(claims))
+	for i, claim := range claims {
+		ranked[i] = api.Source{
+			Type: claim.Type, Display: claim.Display, Name: claim.Name,
+			Count: claim.Count, Detail: claim.Detail, Decides: i == winner,
+		}
+	}
+	return ranked, &ranked[winner]
+}
+
+func countCell(t *framework.Target) string {
+	if t.Replicas.Desired == nil {
+		return "not set"
+	}
+	return strconv.Itoa(int(*t.Replicas.Desired))
+}

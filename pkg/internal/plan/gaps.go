@@ -1,0 +1,74 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+var notChecked = framework.RuleNotChecked.Code
+
+// GapFindings says what could not be read. Reads that lack one permission give one finding.
+func (p *Planner) GapFindings(gaps []snapshot.Gap) []api.Finding {
+	var findings []api.Finding
+	for _, gap := range gaps {
+		findings = append(findings, p.gapFinding(gap))
+	}
+	return Tidy(findings)
+}
+
+func (p *Planner) gapFinding(gap snapshot.Gap) api.Finding {
+	if format, ok := errors.AsType[*ledger.FormatError](gap.Err); ok {
+		finding := formatFinding(format)
+		finding.Severity = api.SeverityWarning
+		return finding
+	}
+	if damaged, ok := errors.AsType[*ledger.DamagedError](gap.Err); ok {
+		edit := p.snapshot.Kubectl(damaged.Namespace, "edit", "configmap/"+damaged.Page)
+		return ruleLedgerDamaged.Raise(framework.Remedy("to mend or remove it", edit), "%v", damaged)
+	}
+	switch {
+	case gap.Query == framework.Query{}:
+		return framework.RuleNotChecked.Raise("mend the object that is named", "%v", gap.Err)
+	case gap.State == framework.Denied:
+		return framework.RuleNotChecked.Raise("ask for that permission to get every check", "missing permission: %s", p.access(gap.Query))
+	default:
+		return framework.RuleNotChecked.Raise("run the command again", "could not %s: %v", p.access(gap.Query), gap.Err)
+	}
+}
+
+func formatFinding(err *ledger.FormatError) api.Finding {
+	return ruleLedgerFormat.Raise("upgrade kubectl-styrmin to the release that wrote it", "%v", err)
+}
+
+// access spells a query as RBAC does, such as "list pods in namespace shop".
+func (p *Planner) access(q framework.Query) string {
+	verb, resource := "list", q.Kind.Kind
+	kind, served := p.snapshot.APIKind(q.Kind)
+	if served {
+		resource = kind.Resource
+	}
+	if q.Kind.Group != "" {
+		resource += "." + q.Kind.Group
+	}
+	switch {
+	case q.DryRunPatch != "":
+		verb = "patch"
+	case q.Scale:
+		verb, resource = "get", resource+"/scale"
+	case q.Name != "":
+		verb = "get"
+	}
+	switch {
+	case q.Namespace != "":
+		return fmt.Sprintf("%s %s in namespace %s", verb, resource, q.Namespace)
+	case kind.Namespaced:
+		return fmt.Sprintf("%s %s in all namespaces", verb, resource)
+	default:
+		return verb + " " + resource
+	}
+}

@@ -1,0 +1,66 @@
+// Package plan is the pure middle of every command: a snapshot and a request
+// go in, and the source, forecast, findings and writes come out.
+package plan
+
+import (
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+// Planner runs the plugins over a snapshot.
+type Planner struct {
+	// Explain adds the sections of the explain page to each report.
+	Explain bool
+
+	snapshot *framework.Snapshot
+	store    *snapshot.Store
+}
+
+// New returns a planner for a snapshot of the store. The settings' own Store is ignored.
+func New(settings framework.Snapshot, store *snapshot.Store) *Planner {
+	settings.Store = store
+	return &Planner{snapshot: &settings, store: store}
+}
+
+// Snapshot returns what the plugins see.
+func (p *Planner) Snapshot() *framework.Snapshot { return p.snapshot }
+
+// Store returns the store behind the snapshot.
+func (p *Planner) Store() *snapshot.Store { return p.store }
+
+// Prefetch puts the plugins' usual reads into the next round.
+func (p *Planner) Prefetch(namespace string) {
+	for _, prefetcher := range framework.Implementing[framework.Prefetcher](p.snapshot) {
+		p.store.Want(prefetcher.Prefetch(p.snapshot, namespace)...)
+	}
+}
+
+// Subject is a target that was asked for, or the reason why there is none.
+type Subject struct {
+	Ref api.Target
+	// Target is nil when Err or Findings say why.
+	Target   *framework.Target
+	Err      error
+	Findings []api.Finding
+	Notes    []string
+
+	// gaps are the reads that were missed while the target was made.
+	gaps []snapshot.Gap
+}
+
+// NewReport returns an empty report on a target.
+func NewReport(ref api.Target) api.ReplicaReport {
+	return api.ReplicaReport{APIVersion: api.APIVersion, Kind: api.KindReport, Target: ref, Findings: []api.Finding{}}
+}
+
+// Failure returns the report on a subject that has no target.
+func (s Subject) Failure() api.ReplicaReport {
+	report := NewReport(s.Ref)
+	report.Findings = append(report.Findings, s.Findings...)
+	report.Outcome = api.OutcomeRefused
+	if s.Err != nil {
+		report.Outcome, report.Message = api.OutcomeFailed, s.Err.Error()
+	}
+	return report
+}

@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Request is a [framework.Request] with the parts that only the engine deals with.
+type Request struct {
+	framework.Request
+	// By is the step of --by.
+	By *int64
+	// Resolved says that By has become Count. A plan that is made again keeps that count.
+	Resolved bool
+	// Malformed is the text of a count that is no whole number in range.
+	Malformed string
+	// CurrentReplicas and ResourceVersion are kubectl's preconditions.
+	CurrentReplicas *int32
+	ResourceVersion string
+}
+
+// resolve turns --by into a count, and returns the finding for a count that cannot be one.
+func (r *Request) resolve(t *framework.Target) []api.Finding {
+	if r.Malformed != "" {
+		return []api.Finding{framework.RuleValidation.Raise("give a whole number from 0 to 2147483647",
+			"%.40q is not a whole number that a count can hold", r.Malformed)}
+	}
+	if r.By == nil || r.Resolved {
+		return nil
+	}
+	from := base(t)
+	switch count := int64(from) + *r.By; {
+	case count < 0:
+		return []api.Finding{framework.RuleInvalidCount.Raise(fmt.Sprintf("lower it by at most %d", from),
+			"%d changed by %d is %d, and a count cannot be negative", from, *r.By, count)}
+	case count > math.MaxInt32:
+		return []api.Finding{framework.RuleValidation.Raise("give a smaller step",
+			"%d changed by %d is above 2147483647", from, *r.By)}
+	default:
+		r.Count, r.Resolved = int32(count), true
+		return nil
+	}
+}
+
+func base(t *framework.Target) int32 {
+	if t.Base != nil {
+		return *t.Base
+	}
+	if desired := counts(t).Desired; desired != nil {
+		return *desired
+	}
+	return 0
+}
+
+// precondition returns why the target is not in the state that the request was made for.
+func (r *Request) precondition(t *framework.Target) error {
+	if desired := counts(t).Desired; r.CurrentReplicas != nil {
+		if desired == nil {
+			return fmt.Errorf("expected %d replicas (--current-replicas), but no count is set", *r.CurrentReplicas)
+		}
+		if *desired != *r.CurrentReplicas {
+			return fmt.Errorf("expected %d replicas (--current-replicas), but it has %d", *r.CurrentReplicas, *desired)
+		}
+	}
+	if r.ResourceVersion != "" {
+		if t.Count == nil {
+			return fmt.Errorf("--resource-version needs one object, and %s stands for its workloads", t)
+		}
+		if version := t.Count.Object.GetResourceVersion(); version != r.ResourceVersion {
+			return fmt.Errorf("expected resource version %s (--resource-version), but it has %s", r.ResourceVersion, version)
+		}
+	}
+	if from := base(t); r.Resolved && ((*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from)) {
+		return fmt.Errorf("someone else set %d meanwhile, so the %d that --by=%d came to would move it the other way", from, r.Count, *r.By)
+	}
+	return nil
+}
+
+const (
+	largeFactor = 10
+	largeStep   = 50
+)
+
+// checkCount applies the rules that hold for every kind.
+func checkCount(t *framework.Target, c *framework.Change) []api.Finding {
+	if c.Restores || c.To == c.From {
+		return nil
+	}
+	var findings []api.Finding
+	if limit := c.Request.Limit; limit != nil && c.Grows() && c.To > *limit {
+		findings = append(findings, framework.RuleAboveMaximum.Raise(
+			fmt.Sprintf("choose at most %d, or raise --limit", *limit), "%d is above the limit of %d", c.To, *limit))
+	}
+	low, high := int64(min(c.From, c.To)), int64(max(c.From, c.To))
+	if c.To > 0 && high >= largeFactor*low && high-low > largeStep && !boundsOf(t).Contains(c.To) {
+		findings = append(findings, ruleLargeChange.Raise("check the number for a slipped digit",
+			"%d to %d is a change of tenfold or more, and by more than %d", c.From, c.To, largeStep))
+	}
+	return findings
+}
+
+func boundsOf(t *framework.Target) *framework.Bounds {
+	for _, claim := range t.Claims {
+		if claim.Bounds != nil {
+			return claim.Bounds
+		}
+	}
+	return nil
+}

@@ -1,0 +1,237 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+// Selection is the targets that a command was asked for.
+type Selection struct {
+	Items     []Item
+	Labels    string
+	Component string
+	// Everything says that the items stand for all that is scalable. Children
+	// are then left out, and a kind that cannot be listed is only a gap.
+	Everything bool
+	// Follow leads from an object that has no count, such as a pod, to its workload.
+	Follow bool
+}
+
+// Item is one named target, or with no name all of a kind.
+type Item struct {
+	Kind framework.APIKind
+	// Finder is set in place of Kind.
+	Finder framework.Finder
+	// Namespace is "" for all namespaces.
+	Namespace, Name string
+}
+
+func (i Item) query(labels string) framework.Query {
+	return framework.Query{Kind: i.Kind.GroupKind(), Version: i.Kind.Version, Namespace: i.Namespace, Name: i.Name, Labels: labels}
+}
+
+// Ref identifies the item in a report, for want of a target.
+func (i Item) Ref() api.Target {
+	if i.Finder != nil {
+		return api.Target{Kind: i.Finder.Word(), Namespace: i.Namespace, Name: i.Name, Display: i.Finder.Word() + "/" + i.Name}
+	}
+	ref := api.Target{
+		APIVersion: i.Kind.GroupVersion().String(), Kind: i.Kind.Kind, Name: i.Name,
+		Display: strings.TrimSuffix(framework.DisplayName(i.Kind.GroupKind(), i.Name), "/"),
+	}
+	if i.Kind.Namespaced {
+		ref.Namespace = i.Namespace
+	}
+	return ref
+}
+
+// Select finds the subjects of a selection. The gaps are those of a listing of everything.
+func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
+	var subjects []Subject
+	var gaps []snapshot.Gap
+	seen := map[api.Target]bool{}
+	for _, item := range selection.Items {
+		var found []Subject
+		trace := p.store.Observe(func() { found = p.find(item, selection) })
+		for _, subject := range found {
+			if !selection.Everything {
+				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
+			} else if subject.Target == nil || subject.Target.Unlisted || p.covered(subject.Target) {
+				continue
+			}
+			if !seen[subject.Ref] {
+				seen[subject.Ref] = true
+				subjects = append(subjects, subject)
+			}
+		}
+		if selection.Everything {
+			gaps = append(gaps, trace.Gaps...)
+		}
+	}
+	return subjects, gaps
+}
+
+func (p *Planner) find(item Item, selection Selection) []Subject {
+	if item.Finder != nil {
+		targets, err := item.Finder.Find(p.snapshot, item.Namespace, item.Name)
+		if err != nil {
+			return []Subject{{Ref: item.Ref(), Err: err}}
+		}
+		return p.components(item, item.Finder, targets, selection.Component)
+	}
+	q := item.query(selection.Labels)
+	objects, read := p.snapshot.Objects(q)
+	if read.State != framework.Loaded {
+		return []Subject{{Ref: item.Ref(), Err: p.readError(item, q, read)}}
+	}
+	var subjects []Subject
+	for _, object := range objects {
+		subjects = append(subjects, p.subjectsOf(item, object, selection)...)
+	}
+	return subjects
+}
+
+// SubjectsOf returns the subjects that an object stands for. There are none for a kind that no plugin handles.
+func (p *Planner) SubjectsOf(object framework.Object) []Subject {
+	return p.subjectsOf(Item{}, object, Selection{})
+}
+
+func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selection) []Subject {
+	var subjects []Subject
+	trace := p.store.Observe(func() {
+		kind := framework.KindOf(object)
+		if redirector := p.Redirector(kind); selection.Follow && redirector != nil {
+			subjects = []Subject{p.redirect(redirector, object)}
+			return
+		}
+		subjects = p.components(item, p.snapshot.KindFor(kind), p.snapshot.Targets(object), selection.Component)
+	})
+	if len(subjects) == 0 {
+		p.store.Report(trace.Gaps)
+	}
+	for i := range subjects {
+		subjects[i].gaps = trace.Gaps
+		if subjects[i].Target == nil && len(trace.Gaps) > 0 {
+			subjects[i].Err = fmt.Errorf("%s: %s", subjects[i].Ref.Display, p.GapFindings(trace.Gaps)[0].Message)
+		}
+	}
+	return subjects
+}
+
+// Redirector returns the plugin that leads from objects of a kind to their workload, or nil.
+func (p *Planner) Redirector(kind schema.GroupKind) framework.Redirector {
+	return framework.Memo(p.snapshot, kind, func() framework.Redirector {
+		for _, redirector := range framework.Implementing[framework.Redirector](p.snapshot) {
+			if redirector.Redirects(kind) {
+				return redirector
+			}
+		}
+		return nil
+	})
+}
+
+func (p *Planner) redirect(redirector framework.Redirector, object framework.Object) Subject {
+	target, note, err := redirector.Redirect(p.snapshot, object)
+	if target == nil {
+		if err == nil {
+			err = fmt.Errorf("%s belongs to nothing that has a count", framework.RefOf(object).Display)
+		}
+		return Subject{Ref: framework.RefOf(object), Err: err}
+	}
+	return Subject{Ref: target.Ref, Target: target, Notes: []string{note}}
+}
+
+// components narrows the targets of one item to the component that was asked for.
+func (p *Planner) components(item Item, maker any, targets []*framework.Target, component string) []Subject {
+	var subjects []Subject
+	var known []string
+	for _, target := range targets {
+		if component == "" || target.Ref.Component == component {
+			subjects = append(subjects, Subject{Ref: target.Ref, Target: target})
+		} else if target.Ref.Component != "" {
+			known = append(known, target.Ref.Component)
+		}
+	}
+	if len(subjects) > 0 || item.Name == "" {
+		return subjects
+	}
+	missing := Subject{Ref: item.Ref()}
+	if len(targets) > 0 {
+		missing.Ref = targets[0].Ref
+	}
+	missing.Ref.Component = component
+	if judge, ok := maker.(framework.ComponentJudge); ok && component != "" {
+		missing.Findings = judge.UnknownComponent(p.snapshot, targets, component)
+	}
+	switch {
+	case len(missing.Findings) > 0:
+	case len(known) > 0:
+		missing.Err = fmt.Errorf("%s has no component %q; it has %s", missing.Ref.Display, component, strings.Join(known, ", "))
+	default:
+		missing.Err = fmt.Errorf("%s has no components", missing.Ref.Display)
+	}
+	return []Subject{missing}
+}
+
+func (p *Planner) readError(item Item, q framework.Query, read framework.Read) error {
+	switch ref := item.Ref(); {
+	case read.State == framework.Denied:
+		return fmt.Errorf("forbidden: missing permission: %s", p.access(q))
+	case read.Err != nil:
+		return fmt.Errorf("could not %s: %w", p.access(q), read.Err)
+	case ref.Namespace == "":
+		return fmt.Errorf("%s not found", ref.Display)
+	default:
+		return fmt.Errorf("%s not found in namespace %s", ref.Display, ref.Namespace)
+	}
+}
+
+// Reload finds a subject again, in this planner's snapshot.
+func (p *Planner) Reload(subject Subject) Subject {
+	again := Subject{Ref: subject.Ref, Notes: subject.Notes}
+	var read framework.Read
+	again.gaps = p.store.Observe(func() { again.Target, read = p.relocate(subject.Target) }).Gaps
+	switch {
+	case again.Target != nil:
+	case read.Err != nil:
+		again.Err = fmt.Errorf("could not read %s again: %w", subject.Target, read.Err)
+	default:
+		again.Err = fmt.Errorf("%s no longer exists", subject.Target)
+	}
+	return again
+}
+
+func (p *Planner) relocate(old *framework.Target) (*framework.Target, framework.Read) {
+	if old.Reload != nil {
+		return old.Reload(p.snapshot), framework.Read{State: framework.Loaded}
+	}
+	if old.Object == nil {
+		return nil, framework.Read{State: framework.Absent}
+	}
+	kind := old.Object.GetObjectKind().GroupVersionKind()
+	objects, read := p.snapshot.Objects(framework.Query{
+		Kind: kind.GroupKind(), Version: kind.Version, Namespace: old.Object.GetNamespace(), Name: old.Object.GetName(),
+	})
+	if len(objects) == 0 {
+		return nil, read
+	}
+	var targets []*framework.Target
+	trace := p.store.Observe(func() { targets = p.snapshot.Targets(objects[0]) })
+	p.store.Report(trace.Gaps)
+	for _, target := range targets {
+		if target.Ref.Component == old.Ref.Component || (len(targets) == 1 && target.Ref.Component == "") {
+			return target, read
+		}
+	}
+	if len(trace.Gaps) > 0 {
+		return nil, trace.Gaps[0].Read
+	}
+	return nil, read
+}

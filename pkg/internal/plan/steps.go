@@ -1,0 +1,174 @@
+package plan
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
+)
+
+// Step is one write, with the state that it expects to replace. Exactly one field is set.
+type Step struct {
+	Scale  *ScaleStep
+	Fields *framework.FieldWrite
+	Entry  *EntryStep
+	Remote *framework.RemoteWrite
+	// Count marks a step that writes a count. It is never taken back.
+	Count bool
+}
+
+// ScaleStep writes a count through the scale subresource.
+type ScaleStep struct {
+	Object   framework.Object
+	From, To int32
+	// Unset says that the object holds no count yet.
+	Unset bool
+	// ResourceVersion is that of --resource-version.
+	ResourceVersion string
+}
+
+// EntryStep replaces one ledger entry. An empty text stands for no entry.
+type EntryStep struct {
+	Namespace, Key string
+	// From is the stored text. To has yet to be stamped.
+	From, To string
+	// NewPage says that the entry's ConfigMap does not exist yet.
+	NewPage  bool
+	Optional bool
+}
+
+// stepper turns the plugins' writes into steps, leaving out those that change nothing.
+type stepper struct {
+	planner *Planner
+	plan    *Plan
+	// entries holds what earlier steps of the plan will have stored.
+	entries map[[2]string]string
+	err     error
+}
+
+func (p *Planner) newStepper(plan *Plan) *stepper {
+	return &stepper{planner: p, plan: plan, entries: map[[2]string]string{}}
+}
+
+// MakeWrites plans writes that belong to no target.
+func (p *Planner) MakeWrites(writes []framework.Write, request Request) *Plan {
+	plan := &Plan{Request: request, Report: NewReport(api.Target{})}
+	steps := p.newStepper(plan)
+	steps.add(writes...)
+	plan.Report.Findings = Tidy(plan.Report.Findings)
+	plan.settle(steps.err)
+	return plan
+}
+
+func (s *stepper) add(writes ...framework.Write) {
+	for _, write := range writes {
+		switch write := write.(type) {
+		case framework.FieldWrite:
+			s.plan.Steps = append(s.plan.Steps, Step{Fields: &write})
+		case framework.RemoteWrite:
+			s.plan.Steps = append(s.plan.Steps, Step{Remote: &write})
+		case framework.LedgerWrite:
+			s.addEntry(write)
+		default:
+			s.err = fmt.Errorf("internal error: a plan cannot hold a %T", write)
+		}
+	}
+}
+
+func (s *stepper) addCount(t *framework.Target, change *framework.Change) {
+	count := t.Count
+	if count == nil {
+		s.err = fmt.Errorf("%s has no count to write", t)
+		return
+	}
+	if change.From == change.To && (!count.Unset || change.Request.Action != framework.ActionSet) {
+		return
+	}
+	version := s.plan.Request.ResourceVersion
+	if t.Ref != s.plan.Subject.Ref {
+		version = ""
+	}
+	if !count.Direct {
+		step := &ScaleStep{Object: count.Object, From: change.From, To: change.To, Unset: count.Unset, ResourceVersion: version}
+		s.plan.Steps = append(s.plan.Steps, Step{Scale: step, Count: true})
+		return
+	}
+	write := &framework.FieldWrite{Object: count.Object, Set: []framework.Field{{Path: count.Path, Value: change.To}}, Guards: count.Guards}
+	if version != "" {
+		write.Guards = append(slices.Clone(write.Guards), framework.Field{Path: []string{"metadata", "resourceVersion"}, Value: version})
+	}
+	s.plan.Steps = append(s.plan.Steps, Step{Fields: write, Count: true})
+}
+
+func (s *stepper) addEntry(write framework.LedgerWrite) {
+	page, err := s.page(write)
+	if err != nil {
+		s.unrecorded(write, err)
+		return
+	}
+	step := &EntryStep{Namespace: write.Namespace, Key: write.Key, NewPage: page == nil, Optional: write.Optional}
+	id := [2]string{write.Namespace, write.Key}
+	var planned bool
+	if step.From, planned = s.entries[id]; !planned && page != nil {
+		step.From = page.Data[write.Key]
+	}
+	changed := step.From != ""
+	if write.Entry != nil {
+		if step.To, changed, err = ledger.Merge(step.From, write.Entry); err != nil {
+			s.err = err
+		}
+	}
+	if changed {
+		s.entries[id] = step.To
+		s.plan.Steps = append(s.plan.Steps, Step{Entry: step})
+	}
+}
+
+// page returns the ConfigMap that a write goes to, which is nil before the first entry.
+func (s *stepper) page(write framework.LedgerWrite) (*corev1.ConfigMap, error) {
+	if write.Namespace == "" {
+		return nil, errors.New("a cluster-scoped object has no namespace to keep a ledger in")
+	}
+	queries := framework.LedgerQueries(write.Namespace)
+	q := queries[slices.Index(ledger.Pages(), ledger.PageOf(write.Key))]
+	q.Optional = true
+	page, read := framework.Get[corev1.ConfigMap](s.planner.snapshot, q)
+	switch {
+	case read.State == framework.Denied:
+		return nil, fmt.Errorf("missing permission: %s", s.planner.access(q))
+	case read.State == framework.Failed:
+		return nil, read.Err
+	case page != nil:
+		return page, ledger.CheckFormat(page)
+	default:
+		return nil, nil
+	}
+}
+
+func (s *stepper) unrecorded(write framework.LedgerWrite, cause error) {
+	findings := &s.plan.Report.Findings
+	if format, ok := errors.AsType[*ledger.FormatError](cause); ok {
+		*findings = append(*findings, formatFinding(format))
+		if write.Optional && !slices.Contains(s.plan.Request.Allow, ruleLedgerFormat.Code) {
+			return
+		}
+	}
+	*findings = append(*findings, NotRecorded(write.Optional, cause))
+}
+
+// NotRecorded is the finding for a ledger that cannot be written.
+func NotRecorded(optional bool, cause error) api.Finding {
+	if optional {
+		return framework.RuleNotRecorded.Raise("note the earlier count yourself: --clear and post-render will not know this one",
+			"the ledger was not written: %v", cause)
+	}
+	finding := framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or set a plain count with --replicas",
+		"this request has to be remembered, and the ledger cannot be written: %v", cause)
+	finding.Severity = api.SeverityError
+	return finding
+}

@@ -1,0 +1,93 @@
+package snapshot
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sort"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// collection is a fetched result that narrower queries are answered from without a scan.
+type collection struct {
+	Result
+	query framework.Query
+	// byLabel is built for a namespace and a label key when a selector first uses them.
+	byLabel map[[2]string]map[string][]framework.Object
+}
+
+func newCollection(q framework.Query, result Result) *collection {
+	result.Objects = slices.Clone(result.Objects)
+	slices.SortStableFunc(result.Objects, func(a, b framework.Object) int {
+		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
+	})
+	return &collection{Result: result, query: q, byLabel: map[[2]string]map[string][]framework.Object{}}
+}
+
+func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Read) {
+	if q == c.query || c.State != framework.Loaded {
+		return c.Objects, c.Read
+	}
+	objects := c.Objects
+	if q.Namespace != "" {
+		objects = equalRange(objects, q.Namespace, framework.Object.GetNamespace)
+	}
+	if q.Name != "" {
+		if objects = equalRange(objects, q.Name, framework.Object.GetName); len(objects) == 0 {
+			return nil, framework.Read{State: framework.Absent}
+		}
+	}
+	if q.Labels == "" || q.Labels == c.query.Labels {
+		return objects, c.Read
+	}
+	selector, err := labels.Parse(q.Labels)
+	if err != nil {
+		return nil, framework.Read{State: framework.Failed, Err: fmt.Errorf("bad label selector: %w", err)}
+	}
+	if q.Name == "" {
+		objects = c.candidates(q.Namespace, objects, selector)
+	}
+	var matching []framework.Object
+	for _, object := range objects {
+		if selector.Matches(labels.Set(object.GetLabels())) {
+			matching = append(matching, object)
+		}
+	}
+	return matching, c.Read
+}
+
+// candidates narrows the objects of a namespace by the selector's rarest exact label.
+func (c *collection) candidates(namespace string, objects []framework.Object, selector labels.Selector) []framework.Object {
+	fewest := objects
+	requirements, _ := selector.Requirements()
+	for _, requirement := range requirements {
+		key := requirement.Key()
+		value, exact := selector.RequiresExactMatch(key)
+		if !exact {
+			continue
+		}
+		index := c.byLabel[[2]string{namespace, key}]
+		if index == nil {
+			index = map[string][]framework.Object{}
+			for _, object := range objects {
+				if value, ok := object.GetLabels()[key]; ok {
+					index[value] = append(index[value], object)
+				}
+			}
+			c.byLabel[[2]string{namespace, key}] = index
+		}
+		if len(index[value]) < len(fewest) {
+			fewest = index[value]
+		}
+	}
+	return fewest
+}
+
+func equalRange(sorted []framework.Object, value string, of func(framework.Object) string) []framework.Object {
+	first := sort.Search(len(sorted), func(i int) bool { return of(sorted[i]) >= value })
+	end := sort.Search(len(sorted), func(i int) bool { return of(sorted[i]) > value })
+	return sorted[first:end:end]
+}

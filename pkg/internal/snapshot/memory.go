@@ -1,0 +1,88 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Manifests is the source of a snapshot that has no cluster. What it lacks may
+// well exist elsewhere, so a miss is Skipped and never Absent.
+type Manifests struct {
+	byKind map[schema.GroupKind][]framework.Object
+}
+
+var _ Source = (*Manifests)(nil)
+
+// NewManifests returns a source of the objects.
+func NewManifests(objects []framework.Object) *Manifests {
+	m := &Manifests{byKind: map[schema.GroupKind][]framework.Object{}}
+	for _, object := range objects {
+		kind := framework.KindOf(object)
+		m.byKind[kind] = append(m.byKind[kind], object)
+	}
+	return m
+}
+
+// APIKind implements [Source]. Of a custom kind it cannot know the scale subresource.
+func (m *Manifests) APIKind(kind schema.GroupKind) (framework.APIKind, bool) {
+	objects := m.byKind[kind]
+	if len(objects) == 0 {
+		return framework.APIKind{}, false
+	}
+	return framework.APIKind{
+		GroupVersionKind: objects[0].GetObjectKind().GroupVersionKind(),
+		Resource:         strings.ToLower(kind.Kind) + "s",
+		Namespaced:       objects[0].GetNamespace() != "",
+		Scalable:         builtInScalable[kind.String()],
+	}, true
+}
+
+var builtInScalable = map[string]bool{
+	"Deployment.apps": true, "StatefulSet.apps": true, "ReplicaSet.apps": true, "ReplicationController": true,
+}
+
+// Unserved implements [Source].
+func (*Manifests) Unserved(schema.GroupKind) framework.Read {
+	return framework.Read{State: framework.Skipped}
+}
+
+// Fetch implements [Source].
+func (m *Manifests) Fetch(_ context.Context, q framework.Query) Result {
+	if q.Scale || q.DryRunPatch != "" || q.Fields != "" || q.MetadataOnly {
+		return Result{Read: framework.Read{State: framework.Skipped}}
+	}
+	return Select(m.byKind[q.Kind], q)
+}
+
+// Select answers a query from all the objects of its kind.
+func Select(objects []framework.Object, q framework.Query) Result {
+	all := newCollection(framework.Query{}, Result{Objects: objects, Read: framework.Read{State: framework.Loaded}})
+	selected, read := all.answer(q)
+	return Result{Objects: selected, Read: read}
+}
+
+// Typed turns an object of a built-in kind into its k8s.io/api type, as a cluster would serve it.
+func Typed(content *unstructured.Unstructured) (framework.Object, error) {
+	blank, unknown := scheme.Scheme.New(content.GroupVersionKind())
+	object, isObject := blank.(framework.Object)
+	if unknown != nil || !isObject {
+		return content, nil //nolint:nilerr // A kind that the scheme lacks is a custom one, which stays unstructured.
+	}
+	encoded, err := content.MarshalJSON()
+	if err == nil {
+		err = runtime.DecodeInto(scheme.Codecs.UniversalDeserializer(), encoded, object)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("not a valid %s: %w", content.GetKind(), err)
+	}
+	object.GetObjectKind().SetGroupVersionKind(content.GroupVersionKind())
+	return object, nil
+}

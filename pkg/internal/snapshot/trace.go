@@ -1,0 +1,58 @@
+package snapshot
+
+import (
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Gap is a read that a rule needed and did not get. Its Query is zero for content that could not be used.
+type Gap struct {
+	Query framework.Query
+	framework.Read
+}
+
+// Trace is what a piece of evaluation missed.
+type Trace struct {
+	Gaps    []Gap
+	Pending bool
+}
+
+func (t *Trace) add(gaps ...Gap) {
+	for _, gap := range gaps {
+		same := func(other Gap) bool { return other.Query == gap.Query }
+		if gap.Query == (framework.Query{}) || !slices.ContainsFunc(t.Gaps, same) {
+			t.Gaps = append(t.Gaps, gap)
+		}
+	}
+}
+
+// Observe runs evaluate and returns its gaps, which are then the caller's to report or drop.
+func (s *Store) Observe(evaluate func()) Trace {
+	outer, inner := s.trace, &Trace{}
+	s.trace = inner
+	evaluate()
+	s.trace = outer
+	outer.Pending = outer.Pending || inner.Pending
+	return *inner
+}
+
+// Report hands observed gaps on to the enclosing observation.
+func (s *Store) Report(gaps []Gap) { s.trace.add(gaps...) }
+
+type memo struct {
+	value any
+	trace Trace
+}
+
+// Remember implements [framework.Store].
+func (s *Store) Remember(key any, build func() any) any {
+	remembered, ok := s.memos[key]
+	if !ok {
+		remembered.trace = s.Observe(func() { remembered.value = build() })
+		s.memos[key] = remembered
+	}
+	s.trace.add(remembered.trace.Gaps...)
+	s.trace.Pending = s.trace.Pending || remembered.trace.Pending
+	return remembered.value
+}
