@@ -62,6 +62,8 @@ type Decision struct {
 	Notes     []string
 	// Skip says why the request passes over a target that the user did not name.
 	Skip string
+	// SkipIfRefused turns a refusal of this target into a skip, so that the others go ahead.
+	SkipIfRefused bool
 	// Err says why the request cannot be carried out, where no finding does.
 	Err error
 }
@@ -153,4 +155,6 @@ type Override struct {
 	Path []string
 	// Reason says where the count comes from, such as "override".
 	Reason string
+	// Also holds the overrides of the object's other components.
+	Also []Override
 }
