@@ -1,0 +1,123 @@
+package workload
+
+import (
+	"fmt"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// stop serves --stop, and --replicas=0, which goes ahead even when it cannot remember.
+func (d decider) stop() *framework.Decision {
+	promised := d.request.Action == framework.ActionStop
+	parking := promised && d.request.All
+	if reason := d.reasonNotToPark(); parking && reason != "" {
+		return &framework.Decision{Skip: reason}
+	}
+	decision := d.moveTo(0)
+	decision.SkipIfRefused = parking
+	next := d.entry
+	if next.Stop = d.nextStop(); next.Stop == nil {
+		if promised {
+			decision.Notes = []string{"it has no count to remember"}
+		}
+		return decision
+	}
+	next.Stop.All = d.request.All && (d.Stop == nil || d.Stop.All || d.live > 0)
+	if d.Stop == nil || d.live > 0 {
+		next.From, next.To = d.live, 0
+	}
+	decision.Save = d.write(next, !promised)
+	if promised {
+		decision.Notes = []string{fmt.Sprintf("--start returns to %d", next.Stop.Count)}
+	}
+	return decision
+}
+
+func (d decider) reasonNotToPark() string {
+	if parent := owner(d.target); parent != nil {
+		return "its count is set by " + parent.Name
+	}
+	switch {
+	case d.target.Replicas.Desired == nil:
+		return "it has no count to return to"
+	case d.live > 0:
+		return ""
+	case d.Stop != nil && !d.Stop.All:
+		return "it was stopped singly, so --start --all will leave it stopped"
+	case d.Stop == nil && !idle(d.target):
+		return "it is at 0 already, so --start --all will leave it there"
+	}
+	return ""
+}
+
+// idle says that the autoscaler itself may hold the target at zero, and would wake it.
+func idle(t *framework.Target) bool {
+	scaler := Autoscaler(t)
+	return scaler != nil && scaler.Bounds.Contains(0)
+}
+
+// nextStop returns a new stop that remembers the right count, or nil when there is none to remember.
+func (d decider) nextStop() *stop {
+	switch {
+	case d.live > 0 && (d.Stop == nil || d.Stop.Count != d.live):
+		return &stop{Count: d.live, Source: presentSource(d.target)}
+	case d.Stop != nil:
+		return new(*d.Stop)
+	case d.Override != nil:
+		return &stop{Count: *d.Override, Source: api.SourceOverride}
+	case idle(d.target):
+		return &stop{Source: api.SourceAutoscaler}
+	}
+	return nil
+}
+
+func (d decider) start() *framework.Decision {
+	switch {
+	case d.Stop == nil && d.request.Selected:
+		return &framework.Decision{Skip: "it is not stopped"}
+	case d.Stop == nil:
+		return d.startUnrecorded()
+	case d.request.All && !d.Stop.All:
+		return &framework.Decision{Skip: "it was stopped singly; " + framework.Remedy("to start it", d.s.Styrmin("scale", d.target, "--start"))}
+	}
+	decision := d.resume(d.Stop.Count, "the count recorded at the stop")
+	decision.SkipIfRefused = d.request.All
+	next := d.entry
+	next.Stop, next.From, next.To = nil, 0, decision.Moves[0].To
+	decision.Forget = d.write(next, false)
+	return decision
+}
+
+// resume returns to a count, but never takes pods from a workload that someone has started already.
+func (d decider) resume(count int32, origin string) *framework.Decision {
+	note := fmt.Sprintf("returning to %d, %s", count, origin)
+	scaler := Autoscaler(d.target)
+	switch {
+	case d.live > count || d.live > 0 && scaler != nil:
+		count, note = d.live, fmt.Sprintf("it runs %d already, which stands in place of %d, %s", d.live, count, origin)
+	case scaler != nil && scaler.Bounds != nil && scaler.Bounds.Max > 0 && !scaler.Bounds.Contains(count):
+		allowed := min(max(count, scaler.Bounds.Min), scaler.Bounds.Max)
+		count, note = allowed, fmt.Sprintf("returning to %d, the nearest that %s allows to %d, %s", allowed, scaler.Name, count, origin)
+	}
+	decision := d.moveTo(count, note)
+	decision.Restores = true
+	return decision
+}
+
+// startUnrecorded starts a workload that something else took to zero, at the count of its next source.
+func (d decider) startUnrecorded() *framework.Decision {
+	scaler, declared := Autoscaler(d.target), Declared(d.target)
+	switch {
+	case d.live > 0 || idle(d.target) || d.target.Replicas.Desired == nil:
+		return d.stay("it is not stopped")
+	case scaler != nil && scaler.Bounds != nil:
+		return d.resume(scaler.Bounds.Min, "the minimum of "+scaler.Name)
+	case d.Override != nil:
+		return d.resume(*d.Override, "its override")
+	case declared != nil && *declared.Count > 0:
+		return d.resume(*declared.Count, "which "+declared.Name+" declares")
+	}
+	return &framework.Decision{Err: fmt.Errorf("%s is at 0, but no stop is recorded and no count is declared; %s", d.target,
+		framework.Remedy("to give one", d.s.Styrmin("scale", d.target, "--replicas=N")))}
+}
