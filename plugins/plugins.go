@@ -3,6 +3,7 @@ package plugins
 
 import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin"
 )
 
 // All returns every plugin. The order matters twice: the first plugin that
@@ -18,6 +19,7 @@ func All() []framework.Plugin {
 		// Deploy tools.
 
 		// Overrides.
+		styrmin.New(),
 
 		// Whoever else wrote the count.
 
