@@ -56,7 +56,9 @@ func TestHarnessEnforcesRBACAndQuotas(t *testing.T) {
 
 		h.Kubectl("create quota none --hard=pods=0")
 		h.WaitField("quota/none", ".status.hard.pods", "0")
-		h.Until(func() error { return h.TryKubectl("run web --dry-run=server --image", harness.Image).Has("exceeded quota") })
+		h.Until(func() error {
+			return h.TryKubectl("run web --dry-run=server --image", harness.Image).Has("exceeded quota")
+		})
 	})
 }
 

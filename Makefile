@@ -1,0 +1,54 @@
+VERSION   ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+# Further flags for go test, such as TESTFLAGS='-v -run TestScale'.
+TESTFLAGS ?=
+# Further flags for the benchmark, such as BENCHFLAGS=-deployments=200.
+BENCHFLAGS ?=
+
+export CGO_ENABLED := 0
+
+# Go's test cache cannot see the plugin's binary, and each package starts a control plane of its own.
+E2E := go test -count=1 -p 1 -parallel 6 -timeout 60m
+
+.PHONY: help build test test-unit test-e2e test-kind lint generate demo demo-up picture bench dist clean
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+
+build: ## Build bin/kubectl-styrmin
+	go build -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/kubectl-styrmin
+
+test: test-unit test-e2e ## Run the unit and the end-to-end tests
+
+test-unit: ## Run the tests that need no cluster
+	go test $$(go list ./... | grep -v '/kubectl-styrmin/test/') $(TESTFLAGS)
+
+test-e2e: ## Run the end-to-end tests on a local control plane
+	$(E2E) ./test/... $(TESTFLAGS)
+
+test-kind: ## Run the end-to-end suite on kind, which needs a container engine
+	STYRMIN_TEST_PROVIDER=kind $(E2E) ./test/e2e $(TESTFLAGS)
+
+lint: ## Run go vet, golangci-lint and actionlint
+	.ci/lint
+
+generate: ## Rewrite the generated docs and the report's schema
+	go generate ./...
+
+demo: ## Show the plugin on a local control plane, then clean up
+	go run ./test/demo
+
+demo-up: ## The same, but leave the cluster up until Ctrl-C
+	go run ./test/demo -keep
+
+picture: ## Redraw docs/demo.svg from real output
+	go run ./test/demo -picture docs/demo.svg
+
+bench: ## Measure the plugin beside kubectl on a large cluster
+	go run ./test/bench $(BENCHFLAGS)
+
+dist: ## Build the release archives and the krew manifest in dist/
+	.ci/dist $(VERSION) $(PLATFORMS)
+
+clean: ## Remove bin/ and dist/
+	rm -rf bin dist
