@@ -1,0 +1,98 @@
+package fit
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	resourcehelper "k8s.io/component-helpers/resource"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// cluster is today's nodes and their pods. All targets share it, so nothing changes it.
+type cluster struct {
+	read  framework.Read
+	hosts []*host
+	// residents are the pods that hold a place on a node, by namespace.
+	residents map[string][]*resident
+	// averse are those of them that have required anti-affinity.
+	averse []*resident
+}
+
+// host is a node with what its pods leave of it.
+type host struct {
+	*corev1.Node
+	index       int
+	free        amounts
+	ports       []hostPort
+	terminating int
+}
+
+// resident is a pod on a host.
+type resident struct {
+	*corev1.Pod
+	host      *host
+	aversions []term
+}
+
+// amounts are resources in the scheduler's units: thousandths for cpu, else whole ones.
+type amounts map[corev1.ResourceName]int64
+
+func amount(name corev1.ResourceName, quantity resource.Quantity) int64 {
+	if name == corev1.ResourceCPU {
+		return quantity.MilliValue()
+	}
+	return quantity.Value()
+}
+
+func readCluster(s *framework.Snapshot) *cluster {
+	return framework.Memo(s, "cluster", func() *cluster {
+		nodes, nodesRead := framework.List[corev1.Node](s, framework.Query{Kind: schema.GroupKind{Kind: "Node"}})
+		pods, podsRead := framework.List[corev1.Pod](s, framework.Query{Kind: schema.GroupKind{Kind: "Pod"}, Limit: MaxPods})
+		for _, read := range []framework.Read{nodesRead, podsRead} {
+			if !read.Known() {
+				return &cluster{read: read}
+			}
+		}
+		return newCluster(nodes, pods)
+	})
+}
+
+func newCluster(nodes []*corev1.Node, pods []*corev1.Pod) *cluster {
+	c := &cluster{read: framework.Read{State: framework.Loaded}, residents: map[string][]*resident{}}
+	byName := make(map[string]*host, len(nodes))
+	for i, node := range nodes {
+		h := &host{Node: node, index: i, free: amounts{}}
+		for name, quantity := range node.Status.Allocatable {
+			h.free[name] = amount(name, quantity)
+		}
+		c.hosts = append(c.hosts, h)
+		byName[node.Name] = h
+	}
+	requests := corev1.ResourceList{}
+	for _, pod := range pods {
+		h := byName[pod.Spec.NodeName]
+		if h == nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+			continue
+		}
+		requests = resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{Reuse: requests, UseStatusResources: true})
+		h.take(pod, requests)
+		r := &resident{Pod: pod, host: h, aversions: aversions(pod)}
+		c.residents[pod.Namespace] = append(c.residents[pod.Namespace], r)
+		if len(r.aversions) > 0 {
+			c.averse = append(c.averse, r)
+		}
+	}
+	return c
+}
+
+func (h *host) take(pod *corev1.Pod, requests corev1.ResourceList) {
+	h.free[corev1.ResourcePods]--
+	for name, quantity := range requests {
+		h.free[name] -= amount(name, quantity)
+	}
+	h.ports = append(h.ports, hostPorts(pod)...)
+	if pod.DeletionTimestamp != nil {
+		h.terminating++
+	}
+}

@@ -1,0 +1,86 @@
+package fit
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	resourcehelper "k8s.io/component-helpers/resource"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// LimitRangesOf is the read of a namespace's LimitRanges.
+func LimitRangesOf(namespace string) framework.Query {
+	return framework.Query{Kind: schema.GroupKind{Kind: "LimitRange"}, Namespace: namespace}
+}
+
+// limitRanges completes each range as the API server does, since one from a manifest has not been through it.
+func limitRanges(s *framework.Snapshot, namespace string) ([]*corev1.LimitRange, bool) {
+	ranges, read := framework.List[corev1.LimitRange](s, LimitRangesOf(namespace))
+	for i := range ranges {
+		ranges[i] = ranges[i].DeepCopy()
+		for j := range ranges[i].Spec.Limits {
+			if item := &ranges[i].Spec.Limits[j]; item.Type == corev1.LimitTypeContainer {
+				fill(&item.Default, item.Max)
+				fill(&item.DefaultRequest, item.Default)
+				fill(&item.DefaultRequest, item.Min)
+			}
+		}
+	}
+	return ranges, read.Known()
+}
+
+// defaultResources fills in requests and limits in the API server's order: a container's own limit comes before any LimitRange.
+func defaultResources(pod *corev1.Pod, ranges []*corev1.LimitRange) {
+	containers := Containers(&pod.Spec)
+	for _, container := range containers {
+		fill(&container.Resources.Requests, container.Resources.Limits)
+	}
+	if whole := pod.Spec.Resources; whole != nil && len(whole.Limits) > 0 {
+		summed := resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{})
+		for name := range summed {
+			if name != corev1.ResourceCPU && name != corev1.ResourceMemory {
+				delete(summed, name)
+			}
+		}
+		fill(&whole.Requests, summed)
+		fill(&whole.Requests, whole.Limits)
+	}
+	defaults := rangeDefaults(ranges)
+	for _, container := range containers {
+		fill(&container.Resources.Limits, defaults.Limits)
+		fill(&container.Resources.Requests, defaults.Requests)
+	}
+}
+
+// rangeDefaults takes the lowest of rival defaults: Kubernetes does not say which one wins.
+func rangeDefaults(ranges []*corev1.LimitRange) corev1.ResourceRequirements {
+	defaults := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
+	lower := func(lowest, offered corev1.ResourceList) {
+		for name, value := range offered {
+			if known, ok := lowest[name]; !ok || value.Cmp(known) < 0 {
+				lowest[name] = value
+			}
+		}
+	}
+	for _, limitRange := range ranges {
+		for _, item := range limitRange.Spec.Limits {
+			if item.Type == corev1.LimitTypeContainer {
+				lower(defaults.Limits, item.Default)
+				lower(defaults.Requests, item.DefaultRequest)
+			}
+		}
+	}
+	return defaults
+}
+
+func fill(list *corev1.ResourceList, defaults corev1.ResourceList) {
+	for name, value := range defaults {
+		if _, set := (*list)[name]; set {
+			continue
+		}
+		if *list == nil {
+			*list = corev1.ResourceList{}
+		}
+		(*list)[name] = value.DeepCopy()
+	}
+}

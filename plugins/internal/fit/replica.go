@@ -1,0 +1,172 @@
+package fit
+
+import (
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Replica is one new replica as admission would let it in.
+type Replica struct {
+	Shape *framework.Shape
+	Pods  []PodSet
+	// Own are the pods that the target has, terminating ones included.
+	Own []*corev1.Pod
+	// Sample is the newest of them, which shows what webhooks do to a template. It may be nil.
+	Sample *corev1.Pod
+	// Ranges are the LimitRanges of the namespace, with their own defaults filled in.
+	Ranges []*corev1.LimitRange
+	// RangesKnown says that no LimitRange can have been missed.
+	RangesKnown bool
+	// Unmodelled names what may make real pods larger than these.
+	Unmodelled []string
+}
+
+// PodSet is the pods of a replica that are alike.
+type PodSet struct {
+	Pod   *corev1.Pod
+	Count int32
+}
+
+// Admit applies to the templates of a shape what the API server and its admission plugins would.
+func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape) *Replica {
+	replica := &Replica{Shape: shape}
+	replica.Ranges, replica.RangesKnown = limitRanges(s, t.Ref.Namespace)
+	if !s.Offline && t.Kind != nil {
+		replica.Own, _ = t.Kind.Pods(s, t)
+		replica.Sample = newest(replica.Own)
+	}
+	for _, set := range shape.Pods {
+		if set.Template != nil && set.Count > 0 {
+			replica.Pods = append(replica.Pods, PodSet{Pod: replica.admit(s, t, set.Template), Count: set.Count})
+		}
+	}
+	replica.noteInjectedContainers()
+	return replica
+}
+
+// Size returns the number of pods in a replica.
+func (r *Replica) Size() int64 {
+	var size int64
+	for _, set := range r.Pods {
+		size += int64(set.Count)
+	}
+	return size
+}
+
+// Created returns how many pods the target has that are not terminating.
+func (r *Replica) Created(t *framework.Target) int64 {
+	return r.count(t.Replicas.Current, func(*corev1.Pod) bool { return true })
+}
+
+// count counts the target's lasting pods that pass a test. Where no pod is seen, the reported replicas stand in.
+func (r *Replica) count(reported *int32, passes func(*corev1.Pod) bool) int64 {
+	if len(r.Own) == 0 && reported != nil {
+		return int64(*reported) * r.Size()
+	}
+	var count int64
+	for _, pod := range r.Own {
+		if pod.DeletionTimestamp == nil && passes(pod) {
+			count++
+		}
+	}
+	return count
+}
+
+func newest(pods []*corev1.Pod) *corev1.Pod {
+	var found *corev1.Pod
+	for _, pod := range pods {
+		if pod.DeletionTimestamp == nil && (found == nil || found.CreationTimestamp.Before(&pod.CreationTimestamp)) {
+			found = pod
+		}
+	}
+	return found
+}
+
+func (r *Replica) admit(s *framework.Snapshot, t *framework.Target, template *corev1.PodTemplateSpec) *corev1.Pod {
+	template = template.DeepCopy()
+	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
+	pod.Namespace = t.Ref.Namespace
+	defaultResources(pod, r.Ranges)
+	r.applyRuntimeClass(s, &pod.Spec)
+	for _, resizer := range framework.Implementing[framework.Resizer](s) {
+		resizer.Resize(s, t, &pod.Spec)
+	}
+	r.labelRevision(pod)
+	if r.Sample != nil && len(r.Shape.Pods) == 1 {
+		// Hosted clusters let pods that ask for a GPU tolerate the taint of GPU nodes, at admission.
+		pod.Spec.Tolerations = append(pod.Spec.Tolerations, r.Sample.Spec.Tolerations...)
+	}
+	return pod
+}
+
+// labelRevision adds the labels that a controller puts on pods, which matchLabelKeys usually names.
+func (r *Replica) labelRevision(pod *corev1.Pod) {
+	labels := map[string]string{}
+	for _, key := range []string{appsv1.DefaultDeploymentUniqueLabelKey, appsv1.ControllerRevisionHashLabelKey} {
+		if r.Sample == nil {
+			labels[key] = "next"
+		} else if value, ok := r.Sample.Labels[key]; ok {
+			labels[key] = value
+		}
+	}
+	maps.Copy(labels, pod.Labels)
+	pod.Labels = labels
+}
+
+func (r *Replica) applyRuntimeClass(s *framework.Snapshot, spec *corev1.PodSpec) {
+	if spec.RuntimeClassName == nil || *spec.RuntimeClassName == "" {
+		return
+	}
+	class, _ := framework.Get[nodev1.RuntimeClass](s, framework.Query{
+		Kind: schema.GroupKind{Group: nodev1.GroupName, Kind: "RuntimeClass"}, Name: *spec.RuntimeClassName, Optional: true,
+	})
+	if class == nil {
+		r.Unmodelled = append(r.Unmodelled, "runtime class "+*spec.RuntimeClassName+", which could not be read")
+		return
+	}
+	if class.Overhead != nil {
+		spec.Overhead = class.Overhead.PodFixed.DeepCopy()
+	}
+	if class.Scheduling != nil {
+		selector := map[string]string{}
+		maps.Copy(selector, class.Scheduling.NodeSelector)
+		maps.Copy(selector, spec.NodeSelector)
+		spec.NodeSelector = selector
+		spec.Tolerations = append(spec.Tolerations, class.Scheduling.Tolerations...)
+	}
+}
+
+func (r *Replica) noteInjectedContainers() {
+	if r.Sample == nil {
+		return
+	}
+	known := map[string]bool{}
+	for _, set := range r.Pods {
+		for _, container := range Containers(&set.Pod.Spec) {
+			known[container.Name] = true
+		}
+	}
+	for _, container := range Containers(&r.Sample.Spec) {
+		if !known[container.Name] && len(container.Resources.Requests) > 0 {
+			r.Unmodelled = append(r.Unmodelled, "container "+container.Name+", which its pods have and their template lacks")
+		}
+	}
+}
+
+// Containers returns the containers of a pod, init containers first, to be read or changed in place.
+func Containers(spec *corev1.PodSpec) []*corev1.Container {
+	all := slices.Grow([]*corev1.Container(nil), len(spec.InitContainers)+len(spec.Containers))
+	for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
+		for i := range list {
+			all = append(all, &list[i])
+		}
+	}
+	return all
+}
