@@ -1,0 +1,114 @@
+package render
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// Warnings prints findings that belong to no one target.
+func Warnings(errOut io.Writer, findings []api.Finding) error {
+	p := newPage(errOut)
+	for _, finding := range bySeverity(findings) {
+		p.finding(0, labelOf(finding), "", finding)
+	}
+	return p.flush()
+}
+
+// Error prints an error. Its later lines are indented, so none can pass for a message of its own.
+func Error(errOut io.Writer, err error) {
+	p := newPage(errOut)
+	p.message(red, "error: ", err.Error())
+	_ = p.flush() // There is no other stream to report a failure on.
+}
+
+func (p *page) message(s style, label, message string) {
+	first, rest, _ := strings.Cut(strings.TrimSpace(message), "\n")
+	if strings.Contains(first, commandMark) {
+		p.write(p.paint(s, label), Escape(first), "\n")
+	} else {
+		p.prose(0, 2, s, label, first)
+	}
+	for line := range strings.Lines(rest) {
+		if line = strings.TrimSpace(line); line != "" {
+			p.text(2, line)
+		}
+	}
+}
+
+// finding prints "label: CODE: subject: message", and the remedies under it.
+func (p *page) finding(indent int, label, subject string, f api.Finding) {
+	if subject != "" && strings.HasPrefix(f.Message, subject+" ") {
+		subject = ""
+	}
+	p.prose(indent, indent+4, severityStyle(f), label+": "+f.Code+": ", joinPresent(": ", placeOf(f), subject, f.Message))
+	p.remedy(indent+2, f.Remedy)
+}
+
+func placeOf(f api.Finding) string {
+	if f.File == "" || f.Line == 0 {
+		return f.File
+	}
+	return f.File + ":" + strconv.Itoa(f.Line)
+}
+
+func labelOf(f api.Finding) string {
+	if f.Allowed {
+		return "allowed"
+	}
+	return string(f.Severity)
+}
+
+func blocks(f api.Finding) bool { return f.Severity == api.SeverityError && !f.Allowed }
+
+func severityStyle(f api.Finding) style {
+	switch {
+	case blocks(f):
+		return red
+	case f.Severity == api.SeverityInfo:
+		return plain
+	default:
+		return yellow
+	}
+}
+
+// bySeverity returns the findings with the gravest first, and otherwise in their order.
+func bySeverity(findings []api.Finding) []api.Finding {
+	rank := func(f api.Finding) int { return slices.Index([]style{red, yellow, plain}, severityStyle(f)) }
+	return slices.SortedStableFunc(slices.Values(findings), func(a, b api.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+}
+
+// repeats counts how often each finding occurs in a list, so that one which many targets share is printed once.
+type repeats map[api.Finding]int
+
+func repeatsIn(list api.ReplicaReportList) repeats {
+	counts := repeats{}
+	for i := range list.Items {
+		for _, finding := range list.Items[i].Findings {
+			counts[finding]++
+		}
+	}
+	return counts
+}
+
+// take returns whom to name beside a finding, or false when it has been printed already.
+func (r repeats) take(f api.Finding, name string) (subject string, first bool) {
+	count, known := r[f]
+	r[f] = 0
+	if name != "" && count > 1 {
+		name += " and " + strconv.Itoa(count-1) + " more"
+	}
+	return name, count > 0 || !known
+}
+
+// retryPurpose introduces the command that passes every error of a refusal.
+const retryPurpose = "to go ahead"
+
+// offers says whether a remedy of one of the findings ends in the given advice or command.
+func offers(findings []api.Finding, advice string) bool {
+	return slices.ContainsFunc(findings, func(f api.Finding) bool { return strings.Contains(f.Remedy+"\n", advice+"\n") })
+}

@@ -1,0 +1,178 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// TableOptions are the flags of `get` that shape its table.
+type TableOptions struct{ Wide, NoHeaders, Namespaces, Revisions bool }
+
+// Table prints one row for each target, or for each of its revisions.
+type Table struct {
+	options TableOptions
+	page    *page
+	grid    grid
+	started bool
+}
+
+// NewTable returns a table that has printed nothing yet.
+func NewTable(w io.Writer, o TableOptions) *Table { return &Table{options: o, page: newPage(w)} }
+
+// Print adds rows. The header stands above the first ones.
+func (t *Table) Print(reports []api.ReplicaReport, now time.Time) error {
+	if len(reports) == 0 {
+		return nil
+	}
+	var rows [][]cell
+	if !t.started && !t.options.NoHeaders {
+		rows = append(rows, t.header())
+	}
+	t.started = true
+	first := len(rows)
+	for i := range reports {
+		rows = append(rows, t.rows(&reports[i], now)...)
+	}
+	t.grid.measure(rows)
+	if !t.options.Revisions {
+		t.addFindings(rows[first:], reports)
+	}
+	t.grid.print(t.page, 0, rows)
+	return t.page.flush()
+}
+
+func (t *Table) header() []cell {
+	header := t.lead("NAMESPACE", "NAME")
+	if t.options.Revisions {
+		return append(header, revisionHeader(t.options.Wide)...)
+	}
+	header = append(header, cells(plain, "REPLICAS", "READY")...)
+	if t.options.Wide {
+		header = append(header, cells(plain, "UP-TO-DATE", "AVAILABLE", "TERMINATING", "WRITTEN-BY")...)
+	}
+	return append(header, cells(plain, "REVISION", "FORECAST", "FINDINGS")...)
+}
+
+func (t *Table) lead(namespace, name string) []cell {
+	if t.options.Namespaces {
+		return cells(plain, namespace, name)
+	}
+	return cells(plain, name)
+}
+
+func (t *Table) rows(r *api.ReplicaReport, now time.Time) [][]cell {
+	row := t.lead(r.Target.Namespace, nameOf(r.Target))
+	if t.options.Revisions {
+		return t.revisionRows(row, r, now)
+	}
+	row = append(row, styled(plain, replicasOf(r)), readyCell(r.Replicas))
+	if t.options.Wide {
+		counts := r.Replicas
+		row = append(row, cells(plain, countOf(counts.Updated), countOf(counts.Available), countOf(counts.Terminating), managersOf(r))...)
+	}
+	return [][]cell{append(row, styled(plain, liveRevisions(r.Revisions)), forecastCell(r.Forecast), cell{})}
+}
+
+func (t *Table) revisionRows(lead []cell, r *api.ReplicaReport, now time.Time) [][]cell {
+	if len(r.Revisions) == 0 {
+		counts := r.Replicas
+		return [][]cell{append(lead, cells(plain, "<none>", countOf(counts.Desired), countOf(counts.Current), countOf(counts.Ready))...)}
+	}
+	rows := make([][]cell, len(r.Revisions))
+	for i, revision := range r.Revisions {
+		rows[i] = slices.Concat(lead, revisionRow(revision, t.options.Wide, now))
+	}
+	return rows
+}
+
+// addFindings fills the last column with as many codes as the other columns leave room for.
+func (t *Table) addFindings(rows [][]cell, reports []api.ReplicaReport) {
+	last := len(t.grid.widths) - 1
+	room := pageColumns - t.grid.offset(last)
+	for i := range reports {
+		codes, s := problemCodes(reports[i].Findings)
+		text := strings.Join(codes, ",")
+		for shown := len(codes) - 1; shown > 0 && len(text) > room && !t.options.Wide; shown-- {
+			text = fmt.Sprintf("%s,+%d", strings.Join(codes[:shown], ","), len(codes)-shown)
+		}
+		rows[i][last] = styled(s, text)
+	}
+}
+
+// problemCodes returns the codes of errors, then of warnings, and the style of the worst.
+func problemCodes(findings []api.Finding) (codes []string, worst style) {
+	for _, finding := range bySeverity(findings) {
+		if finding.Severity != api.SeverityInfo && !slices.Contains(codes, finding.Code) {
+			codes, worst = append(codes, finding.Code), cmp.Or(worst, severityStyle(finding))
+		}
+	}
+	return codes, worst
+}
+
+func replicasOf(r *api.ReplicaReport) string {
+	if r.Source != nil && r.Source.Display != "" {
+		return r.Source.Display
+	}
+	return cmp.Or(countOf(r.Replicas.Desired), "?")
+}
+
+func readyCell(counts api.Replicas) cell {
+	if counts.Ready == nil && counts.Desired == nil {
+		return cell{}
+	}
+	s := plain
+	if counts.Ready != nil && counts.Desired != nil && *counts.Ready < *counts.Desired {
+		s = yellow
+	}
+	return styled(s, cmp.Or(countOf(counts.Ready), "?")+"/"+cmp.Or(countOf(counts.Desired), "?"))
+}
+
+func forecastCell(forecast *api.Forecast) cell {
+	if forecast == nil {
+		return cell{}
+	}
+	return styled(verdictStyle(forecast.Verdict), words(forecast.Verdict))
+}
+
+func verdictStyle(verdict api.Verdict) style {
+	switch verdict {
+	case api.VerdictReverts:
+		return red
+	case api.VerdictUntilNextDeploy, api.VerdictUnknown:
+		return yellow
+	default:
+		return plain
+	}
+}
+
+func managersOf(r *api.ReplicaReport) string {
+	managers := make([]string, len(r.WrittenBy))
+	for i, writer := range r.WrittenBy {
+		managers[i] = writer.Manager
+	}
+	return strings.Join(slices.Compact(managers), ",")
+}
+
+// liveRevisions lists the revisions that have pods, or else the current one.
+func liveRevisions(revisions []api.Revision) string {
+	var live, current []string
+	for _, revision := range revisions {
+		number := strconv.FormatInt(revision.Revision, 10)
+		if revision.Current > 0 {
+			live = append(live, number)
+		} else if revision.IsCurrent {
+			current = append(current, number)
+		}
+	}
+	if len(live) == 0 {
+		live = current
+	}
+	return strings.Join(live, ", ")
+}

@@ -1,0 +1,133 @@
+// Package render presents reports to people. Every string of a report passes
+// through [Escape], so text from a cluster or a file cannot alter the terminal.
+package render
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// Escape spells out whatever is not a visible character or a space: controls,
+// line breaks, direction overrides and bytes that are not UTF-8.
+func Escape(text string) string {
+	if !strings.ContainsFunc(text, isUnsafe) {
+		return text
+	}
+	var safe strings.Builder
+	for _, r := range text {
+		if isUnsafe(r) {
+			safe.WriteString(strings.Trim(strconv.QuoteRuneToGraphic(r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+func isUnsafe(r rune) bool { return r == utf8.RuneError || !unicode.IsGraphic(r) }
+
+// columnsOf returns how many terminal columns escaped text takes.
+func columnsOf(text string) int {
+	columns := 0
+	for _, r := range text {
+		switch {
+		case r < utf8.RuneSelf:
+			columns++
+		case unicode.Is(unicode.Mn, r):
+		case width.LookupRune(r).Kind() == width.EastAsianWide, width.LookupRune(r).Kind() == width.EastAsianFullwidth:
+			columns += 2
+		default:
+			columns++
+		}
+	}
+	return columns
+}
+
+// shorten cuts text to a number of columns, and marks the cut.
+func shorten(text string, columns int) string {
+	if columnsOf(text) <= columns {
+		return text
+	}
+	used := 0
+	for i, r := range text {
+		if used += columnsOf(string(r)); used >= columns {
+			return text[:i] + "…"
+		}
+	}
+	return text
+}
+
+// nameOf spells a target for a row or a heading.
+func nameOf(target api.Target) string {
+	name := target.Display
+	if name == "" && target.Name != "" {
+		name = strings.ToLower(target.Kind) + "/" + target.Name
+	}
+	if target.Component != "" {
+		name += " " + target.Component
+	}
+	return name
+}
+
+// namer returns how to name the targets of a list: with their namespace when they span several.
+func namer(reports []api.ReplicaReport) func(api.Target) string {
+	for i := range reports {
+		if reports[i].Target.Namespace != reports[0].Target.Namespace {
+			return qualifiedName
+		}
+	}
+	return nameOf
+}
+
+func qualifiedName(target api.Target) string {
+	if target.Namespace == "" {
+		return nameOf(target)
+	}
+	return nameOf(target) + " -n " + target.Namespace
+}
+
+func countOf(count *int32) string {
+	if count == nil {
+		return ""
+	}
+	return strconv.Itoa(int(*count))
+}
+
+func plural(count int, noun string) string {
+	if count == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", count, noun)
+}
+
+func ageOf(since *time.Time, now time.Time) string {
+	if since == nil || since.IsZero() {
+		return ""
+	}
+	return duration.HumanDuration(max(now.Sub(*since), 0))
+}
+
+// words turns a constant such as UNTIL_NEXT_DEPLOY into prose.
+func words[T ~string](constant T) string {
+	return strings.ToLower(strings.ReplaceAll(string(constant), "_", " "))
+}
+
+// joinPresent joins the parts that are not empty.
+func joinPresent(separator string, parts ...string) string {
+	var present []string
+	for _, part := range parts {
+		if part != "" {
+			present = append(present, part)
+		}
+	}
+	return strings.Join(present, separator)
+}
