@@ -90,7 +90,7 @@ func (h *H) WithEnv(variables ...string) *H {
 
 // Environ returns the whole environment of the test's commands.
 func (h *H) Environ() []string {
-	return append([]string{"HOME=" + h.Home, "KUBECONFIG=" + h.Kubeconfig, "PATH=" + h.BinDir() + ":/usr/bin:/bin"}, h.env...)
+	return append(testbed.Environ(h.Home, h.Kubeconfig), h.env...)
 }
 
 func words(line string, args []string) []string {

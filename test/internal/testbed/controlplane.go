@@ -56,6 +56,8 @@ type ControlPlane struct {
 	Kubeconfig string
 	// Config is the same, for clients.
 	Config *rest.Config
+	// EtcdURL is where the API server stores its objects.
+	EtcdURL string
 
 	dir        string
 	kwokctl    string
@@ -101,7 +103,7 @@ func LoadConfig(kubeconfig string) (*rest.Config, error) {
 }
 
 func (c *ControlPlane) create(flags []string) error {
-	config, err := writeKwokConfig(c.dir)
+	config, err := c.writeKwokConfig()
 	if err != nil {
 		return err
 	}

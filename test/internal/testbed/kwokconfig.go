@@ -32,7 +32,7 @@ options:
 ---
 %s`
 
-func writeKwokConfig(dir string) (string, error) {
+func (c *ControlPlane) writeKwokConfig() (string, error) {
 	downloads, err := cacheDir("kwokctl-downloads")
 	if err != nil {
 		return "", err
@@ -41,7 +41,8 @@ func writeKwokConfig(dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	path := filepath.Join(dir, "testbed.yaml")
+	c.EtcdURL = fmt.Sprintf("http://127.0.0.1:%d", p[0])
+	path := filepath.Join(c.dir, "testbed.yaml")
 	return path, os.WriteFile(path, fmt.Appendf(nil, kwokConfig, downloads, p[0], p[1], p[2], p[3], p[4], p[5], stages), 0o600)
 }
 

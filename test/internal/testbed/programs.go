@@ -31,15 +31,20 @@ func Root() string {
 	return filepath.Join(filepath.Dir(file), "..", "..", "..")
 }
 
-// Plugin builds the checkout's kubectl-styrmin and returns its path. An unchanged one is not linked again.
+// Plugin builds the checkout's kubectl-styrmin and returns its path.
 func Plugin(ctx context.Context) (string, error) {
-	dir, unlock, err := lockCache("plugin-" + digest([]byte(Root())))
+	return Build(ctx, "./cmd/kubectl-styrmin")
+}
+
+// Build builds a program of the checkout and returns its path. An unchanged one is not linked again.
+func Build(ctx context.Context, pkg string) (string, error) {
+	dir, unlock, err := lockCache("checkout-" + digest([]byte(Root())))
 	if err != nil {
 		return "", err
 	}
 	defer unlock()
-	path := filepath.Join(dir, "kubectl-styrmin")
-	return path, run(exec.CommandContext(ctx, "go", "build", "-C", Root(), "-o", path, "./cmd/kubectl-styrmin"))
+	path := filepath.Join(dir, filepath.Base(pkg))
+	return path, run(exec.CommandContext(ctx, "go", "build", "-C", Root(), "-o", path, pkg))
 }
 
 // Tool returns the path of a program of the tools module, and builds it on first use.
