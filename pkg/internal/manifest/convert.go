@@ -18,6 +18,8 @@ type converter struct {
 	budget *budget
 	// alias is the outermost alias that is being expanded.
 	alias *yaml.Node
+	// stream is set for Helm's output, whose nodes are kept, and in which the last of two equal keys wins.
+	stream *Stream
 }
 
 func (c *converter) convert(node *yaml.Node, depth int) (any, place, error) {
@@ -67,6 +69,9 @@ func (c *converter) sequence(node *yaml.Node, depth int) (any, place, error) {
 func (c *converter) mapping(node *yaml.Node, depth int) (any, place, error) {
 	fields := make(map[string]any, len(node.Content)/2)
 	at := place{line: node.Line, children: make([]place, 0, len(node.Content)/2)}
+	if c.stream != nil {
+		at.node = node
+	}
 	var merges []*yaml.Node
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key, line := node.Content[i], node.Content[i].Line
@@ -80,7 +85,7 @@ func (c *converter) mapping(node *yaml.Node, depth int) (any, place, error) {
 			merges = append(merges, node.Content[i+1])
 			continue
 		}
-		if _, twice := fields[key.Value]; twice {
+		if _, twice := fields[key.Value]; twice && c.stream == nil {
 			return nil, at, faultAt(line, "the key %.80q is already set on line %d", key.Value, at.lineOf(key.Value))
 		}
 		value, child, err := c.convert(node.Content[i+1], depth+1)

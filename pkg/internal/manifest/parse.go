@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"iter"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -36,6 +37,20 @@ func placed(name string, index int, err error) error {
 }
 
 func (b *budget) parse(name string, data []byte) ([]framework.Document, error) {
+	text, err := b.text(name, data)
+	if err != nil {
+		return nil, err
+	}
+	var documents []framework.Document
+	err = eachDocument(name, nodes(text), func(origin framework.Document, root *yaml.Node) error {
+		documents, err = (&converter{budget: b}).appendObjects(documents, origin, root)
+		return err
+	})
+	return documents, err
+}
+
+// text decodes a file, and counts it against the limits.
+func (b *budget) text(name string, data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, err)
@@ -44,40 +59,41 @@ func (b *budget) parse(name string, data []byte) ([]framework.Document, error) {
 	if joined := []byte("\n\uFEFF"); bytes.Contains(text, joined) {
 		text = bytes.ReplaceAll(text, joined, []byte("\n"))
 	}
-	if err := b.admit(name, text); err != nil {
-		return nil, err
-	}
-	var documents []framework.Document
+	return text, b.admit(name, text)
+}
+
+// eachDocument visits and numbers the documents that are not empty.
+func eachDocument(name string, roots iter.Seq2[*yaml.Node, error], visit func(framework.Document, *yaml.Node) error) error {
 	index := 0
-	for node, err := range nodes(text) {
-		if err == nil && isEmpty(node) {
+	for root, err := range roots {
+		if err == nil && isEmpty(root) {
 			continue
 		}
 		index++
 		if err == nil {
-			documents, err = b.appendObjects(documents, framework.Document{File: name, Index: index}, node)
+			err = visit(framework.Document{File: name, Index: index}, root)
 		}
 		if err != nil {
-			return nil, placed(name, index, err)
+			return placed(name, index, err)
 		}
 	}
-	return documents, nil
+	return nil
 }
 
 func isEmpty(node *yaml.Node) bool {
 	return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null"
 }
 
-func (b *budget) appendObjects(documents []framework.Document, origin framework.Document, node *yaml.Node) ([]framework.Document, error) {
-	value, at, err := (&converter{budget: b}).convert(node, 0)
+func (c *converter) appendObjects(documents []framework.Document, origin framework.Document, node *yaml.Node) ([]framework.Document, error) {
+	value, at, err := c.convert(node, 0)
 	if err != nil {
 		return nil, err
 	}
-	return appendObject(documents, origin, value, &at)
+	return c.appendObject(documents, origin, value, &at)
 }
 
 // appendObject adds one object, or the items of a list.
-func appendObject(documents []framework.Document, origin framework.Document, value any, at *place) ([]framework.Document, error) {
+func (c *converter) appendObject(documents []framework.Document, origin framework.Document, value any, at *place) ([]framework.Document, error) {
 	content, err := asObject(value, at)
 	if err != nil {
 		return nil, err
@@ -86,6 +102,9 @@ func appendObject(documents []framework.Document, origin framework.Document, val
 	listed, hasItems := content.Object["items"]
 	if !isList || !hasItems {
 		origin.Content, origin.Line, origin.Keys = content, at.lineOf, at.keysOf
+		if c.stream != nil {
+			c.stream.Nodes = append(c.stream.Nodes, at.node)
+		}
 		return append(documents, origin), nil
 	}
 	items, ok := listed.([]any)
@@ -98,7 +117,7 @@ func appendObject(documents []framework.Document, origin framework.Document, val
 		if fields, ok := item.(map[string]any); ok && itemKind != "" && fields["kind"] == nil && fields["apiVersion"] == nil {
 			fields["kind"], fields["apiVersion"] = itemKind, content.GetAPIVersion()
 		}
-		if documents, err = appendObject(documents, origin, item, &places[i]); err != nil {
+		if documents, err = c.appendObject(documents, origin, item, &places[i]); err != nil {
 			return nil, err
 		}
 	}

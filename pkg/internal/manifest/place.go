@@ -1,13 +1,19 @@
 package manifest
 
-import "strconv"
+import (
+	"strconv"
 
-// place is where a value and its parts stand in a file. It takes a third of the memory of the parser's nodes.
+	"go.yaml.in/yaml/v3"
+)
+
+// place is where a value and its parts stand in a file. It takes less than half the memory of the parser's nodes.
 type place struct {
 	key      string
 	line     int
 	isList   bool
 	children []place
+	// node is kept only for a mapping of a [Stream].
+	node *yaml.Node
 }
 
 func (p *place) child(name string) *place {
