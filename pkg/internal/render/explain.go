@@ -84,7 +84,7 @@ func (p *page) causes(r *api.ReplicaReport) {
 		p.finding(0, labelOf(finding), "", finding)
 	}
 	if r.Retry != "" && !offers(r.Findings, r.Retry) {
-		p.text(2, retryPurpose+commandMark+r.Retry)
+		p.text(0, retryPurpose+commandMark+r.Retry)
 	}
 }
 

@@ -91,7 +91,7 @@ func changeOf(r *api.ReplicaReport) string {
 	return countOf(r.Replicas.Previous) + " → " + amountOf(r, to)
 }
 
-// amountOf gives "5 pods", or "2 × 8 = 16 pods" where one replica spans several.
+// amountOf gives "5 pods", or "2 replicas (2 × 8 = 16 pods)" where one replica spans several.
 func amountOf(r *api.ReplicaReport, count *int32) string {
 	if count == nil {
 		return ""
@@ -228,7 +228,7 @@ func (p *problemPage) retries() {
 		r := &p.list.Items[i]
 		if r.Retry != "" && !offers(r.Findings, r.Retry) && !p.said[r.Retry] {
 			p.said[r.Retry] = true
-			p.text(2, retryPurpose+commandMark+r.Retry)
+			p.text(0, retryPurpose+commandMark+r.Retry)
 		}
 	}
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-// Escape spells out whatever is not a visible character or a space: controls,
-// line breaks, direction overrides and bytes that are not UTF-8.
+// Escape spells out whatever is not a visible character or a space: controls, line
+// breaks and direction overrides. A byte that is not UTF-8 becomes U+FFFD.
 func Escape(text string) string {
 	if !strings.ContainsFunc(text, isUnsafe) {
 		return text
