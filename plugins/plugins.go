@@ -3,6 +3,9 @@ package plugins
 
 import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin"
 )
 
@@ -17,6 +20,9 @@ func All() []framework.Plugin {
 		// Autoscalers.
 
 		// Deploy tools.
+		argocd.New(),
+		flux.New(),
+		helm.New(),
 
 		// Overrides.
 		styrmin.New(),

@@ -1,0 +1,101 @@
+package argocd
+
+import (
+	"slices"
+	"strconv"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+var applicationKind = schema.GroupKind{Group: "argoproj.io", Kind: "Application"}
+
+type application struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		Destination struct {
+			Server string `json:"server"`
+			Name   string `json:"name"`
+		} `json:"destination"`
+		SyncPolicy struct {
+			Automated *struct {
+				Enabled  *bool `json:"enabled"`
+				SelfHeal bool  `json:"selfHeal"`
+			} `json:"automated"`
+			SyncOptions []string `json:"syncOptions"`
+		} `json:"syncPolicy"`
+		IgnoreDifferences []ignoreRule `json:"ignoreDifferences"`
+	} `json:"spec"`
+	Status struct {
+		ControllerNamespace string           `json:"controllerNamespace"`
+		Resources           []resourceStatus `json:"resources"`
+		OperationState      struct {
+			Phase string `json:"phase"`
+		} `json:"operationState"`
+	} `json:"status"`
+}
+
+type resourceStatus struct {
+	Group           string `json:"group"`
+	Kind            string `json:"kind"`
+	Namespace       string `json:"namespace"`
+	Name            string `json:"name"`
+	Status          string `json:"status"`
+	RequiresPruning bool   `json:"requiresPruning"`
+}
+
+func (a *application) statusOf(object framework.Object) (status resourceStatus, listed bool) {
+	kind := framework.KindOf(object)
+	i := slices.IndexFunc(a.Status.Resources, func(r resourceStatus) bool {
+		return r.Name == object.GetName() && r.Namespace == object.GetNamespace() && r.Kind == kind.Kind && r.Group == kind.Group
+	})
+	if i < 0 {
+		return resourceStatus{}, false
+	}
+	return a.Status.Resources[i], true
+}
+
+func (a *application) hasOption(option string) bool {
+	return slices.Contains(a.Spec.SyncPolicy.SyncOptions, option)
+}
+
+func (a *application) automated() bool {
+	policy := a.Spec.SyncPolicy.Automated
+	return policy != nil && (policy.Enabled == nil || *policy.Enabled)
+}
+
+func (a *application) skipped() bool {
+	skip, _ := strconv.ParseBool(a.Annotations["argocd.argoproj.io/skip-reconcile"])
+	return skip
+}
+
+// stalled says that the last sync failed. Argo CD does not try that revision again by itself.
+func (a *application) stalled() bool {
+	return a.Status.OperationState.Phase == "Failed" || a.Status.OperationState.Phase == "Error"
+}
+
+func (a *application) heals() bool {
+	return a.automated() && a.Spec.SyncPolicy.Automated.SelfHeal && !a.skipped() && !a.stalled()
+}
+
+// when says at what moment drift is undone.
+func (a *application) when(heals bool) string {
+	switch {
+	case heals:
+		return "within seconds"
+	case a.skipped():
+		return "once its skip-reconcile annotation is removed and it syncs"
+	case !a.automated():
+		return "at its next manual sync"
+	case a.stalled():
+		return "at its next sync, which waits for a new revision because the last one failed"
+	}
+	return "at its next sync, when its source changes"
+}
+
+// local says whether the Application deploys to the cluster that it is in.
+func (a *application) local() bool {
+	return a.Spec.Destination.Server == "https://kubernetes.default.svc" || a.Spec.Destination.Name == "in-cluster"
+}

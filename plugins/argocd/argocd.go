@@ -1,0 +1,170 @@
+// Package argocd forecasts what an Argo CD Application does to a count.
+package argocd
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+)
+
+const syncOptionsAnnotation = "argocd.argoproj.io/sync-options"
+
+type plugin struct{ gitops.Tool }
+
+var _ framework.Plugin = plugin{}
+
+// New returns the Argo CD plugin.
+func New() framework.Plugin {
+	// Argo CD only templates a chart, so Helm's marks are left from an earlier life.
+	return plugin{gitops.Tool{Plugin: "argocd", Title: "Argo CD", Find: find, Supersedes: []string{"helm"}}}
+}
+
+func (plugin) Rules() []framework.Rule { return []framework.Rule{gitops.RuleWillRevert} }
+
+func isArgoCD(manager string) bool {
+	return manager == "argocd-controller" || manager == "argocd-application-controller"
+}
+
+func (t tracked) Identity() gitops.Identity {
+	if t.name == "" {
+		return gitops.Identity{Type: api.SourceGitOps, Name: "an Argo CD Application", Cell: "argocd"}
+	}
+	return gitops.Identity{Type: api.SourceGitOps, Name: "Argo CD Application " + t.name, Cell: "argocd/" + t.name}
+}
+
+func (t tracked) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
+	d := t.applied(s, f)
+	// Whether a sync replaces the object matters only once the field is someone else's.
+	if d.State == gitops.Omitted && (f.Changed || len(f.Owners) > 0 || f.Value == "0") && t.replaces(s, f) {
+		return gitops.Declaration{State: gitops.Cleared, Evidence: d.Evidence}
+	}
+	return d
+}
+
+// applied reads the manifest from what the last sync left on the object.
+func (t tracked) applied(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
+	lastApplied := t.object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	if lastApplied == "" || gitops.AppliesServerSide(t.object, isArgoCD) {
+		return gitops.FromOwners(f, isArgoCD)
+	}
+	type key struct {
+		object  framework.Object
+		pointer string
+	}
+	return framework.Memo(s, key{t.object, f.Pointer()}, func() gitops.Declaration {
+		var manifest map[string]any
+		if json.Unmarshal([]byte(lastApplied), &manifest) != nil {
+			return gitops.FromOwners(f, isArgoCD)
+		}
+		return gitops.FromManifest(manifest, f, "the last applied configuration")
+	})
+}
+
+func (t tracked) replaces(s *framework.Snapshot, f gitops.Field) bool {
+	const option = "Replace=true"
+	if slices.Contains(strings.Split(strings.ReplaceAll(t.object.GetAnnotations()[syncOptionsAnnotation], " ", ""), ","), option) {
+		return true
+	}
+	if f.Autoscaled && s.Wide {
+		return false
+	}
+	app, _ := t.application(s, false)
+	return app != nil && app.hasOption(option)
+}
+
+func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
+	name := t.Identity().Name
+	app, read := t.application(s, f.Required)
+	if app == nil {
+		why := "could not be read"
+		if read.Known() {
+			why = "is not in this cluster"
+		}
+		return gitops.Unsure(f.SetIn("its source"), "%s %s; it sets %s %s within seconds if it self-heals, else at its next sync, unless it ignores the field",
+			name, why, f, d.Back())
+	}
+	status, listed := app.statusOf(t.object)
+	if listed && status.RequiresPruning {
+		return gitops.Holds("%s no longer has this object in its source", name)
+	}
+	// A field that the manifest lacks is never drift, so only a sync clears it.
+	heals, respects := app.heals() && d.State != gitops.Cleared, app.hasOption("RespectIgnoreDifferences=true")
+	if !heals && !respects {
+		return t.atNextSync(s, app, f, d, status)
+	}
+	switch ignored := ignoredBy(s, app, f); {
+	case ignored.doubt != "":
+		return gitops.Unsure(f.SetIn("its source"), "%s sets %s %s %s, unless %s", name, f, d.Back(), app.when(heals), ignored.doubt)
+	case ignored.surely && respects:
+		return gitops.Holds("%s ignores %s, and respects that when it syncs", name, f.Pointer())
+	case ignored.surely:
+		message := fmt.Sprintf("%s ignores %s only when it compares, so its next sync will set %s %s", name, f.Pointer(), f, d.Back())
+		return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message,
+			f.Keep()+", add RespectIgnoreDifferences=true to its spec.syncPolicy.syncOptions")
+	case !heals || d.Doubtful() && t.accepts(s, f, status):
+		return t.atNextSync(s, app, f, d, status)
+	}
+	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert,
+		fmt.Sprintf("%s self-heals, and will set %s %s within seconds", name, f, t.back(d, respects, f)), stopHealing(s, app, f), f.SetIn("its source"))
+	outcome.Imminent = true
+	return outcome
+}
+
+// back names no value where a sync that respected someone's write may have copied that into the last applied configuration.
+func (tracked) back(d gitops.Declaration, respects bool, f gitops.Field) string {
+	if respects && f.Autoscaled {
+		d.Value = ""
+	}
+	return d.Back()
+}
+
+func (t tracked) atNextSync(s *framework.Snapshot, app *application, f gitops.Field, d gitops.Declaration, status resourceStatus) gitops.Outcome {
+	name := t.Identity().Name
+	if d.Doubtful() && t.accepts(s, f, status) && ignoredBy(s, app, f) == (ignoring{}) {
+		return gitops.Holds("%s finds this object in sync as it is", name)
+	}
+	message := fmt.Sprintf("%s will set %s %s %s", name, f, d.Back(), app.when(false))
+	if d.State == gitops.Cleared {
+		return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message+", although its source gives no value", f.SetIn("its source"))
+	}
+	ignore := fmt.Sprintf("or add %s to its spec.ignoreDifferences, with the sync option RespectIgnoreDifferences=true", f.Pointer())
+	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, f.SetIn("its source"), ignore)
+}
+
+// accepts says whether Argo CD has seen the value and found no difference. It compares within seconds of a write.
+func (tracked) accepts(s *framework.Snapshot, f gitops.Field, status resourceStatus) bool {
+	return status.Status == "Synced" && !f.Changed && (f.Since.IsZero() || f.WrittenBefore(s.Now))
+}
+
+func stopHealing(s *framework.Snapshot, app *application, f gitops.Field) string {
+	const patch = `{"spec":{"syncPolicy":{"automated":{"selfHeal":false}}}}`
+	if owner := metav1.GetControllerOfNoCopy(app); owner != nil && owner.Kind == "ApplicationSet" {
+		return framework.Remedy(fmt.Sprintf("%s for now, turn self-heal off in ApplicationSet %s, for all its Applications", f.Keep(), owner.Name),
+			gitops.MergePatch(s, app.Namespace, "applicationset.argoproj.io/"+owner.Name, `{"spec":{"template":`+patch+`}}`))
+	}
+	purpose := f.Keep() + " for now, turn self-heal off"
+	if parent, nested := trackedByID(app, applicationKind); nested {
+		purpose += ", first in Application " + parent.name + " if that would restore it"
+	}
+	return framework.Remedy(purpose, gitops.MergePatch(s, app.Namespace, "application.argoproj.io/"+app.Name, patch))
+}
+
+func (t tracked) Describe(s *framework.Snapshot) []string {
+	app, _ := t.application(s, false)
+	if app == nil {
+		return []string{"the Application is not in this cluster, or could not be read"}
+	}
+	line := fmt.Sprintf("the Application is in namespace %s, and undoes drift %s", app.Namespace, app.when(app.heals()))
+	if status, listed := app.statusOf(t.object); listed && status.Status != "" {
+		line += "; it last found this object " + status.Status
+	}
+	return []string{line}
+}

@@ -1,0 +1,146 @@
+package argocd
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
+)
+
+const (
+	trackingAnnotation = "argocd.argoproj.io/tracking-id"
+	// Charts set the default label too. Only Argo CD sets the one that its manual recommends.
+	defaultLabel     = "app.kubernetes.io/instance"
+	recommendedLabel = "argocd.argoproj.io/instance"
+	usualNamespace   = "argocd"
+)
+
+// tracked is an object with the Application that it names.
+type tracked struct {
+	object framework.Object
+	// namespace is "" for that of Argo CD itself. name is "" where only a field manager gives Argo CD away.
+	namespace, name string
+}
+
+// named splits an instance name, which is <namespace>_<name> outside the namespace of Argo CD.
+func named(instance string) tracked {
+	if namespace, name, qualified := strings.Cut(instance, "_"); qualified {
+		return tracked{namespace: namespace, name: name}
+	}
+	return tracked{name: instance}
+}
+
+// trackedByID discards an id that names another object, from which it was copied.
+func trackedByID(object metav1.Object, kind schema.GroupKind) (t tracked, found bool) {
+	id, annotated := object.GetAnnotations()[trackingAnnotation]
+	if !annotated {
+		return tracked{}, false
+	}
+	instance, own := strings.CutSuffix(id, fmt.Sprintf(":%s/%s:%s/%s", kind.Group, kind.Kind, object.GetNamespace(), object.GetName()))
+	return named(instance), own && instance != ""
+}
+
+func find(s *framework.Snapshot, object framework.Object) gitops.Deployer {
+	t, found := trackedByID(object, framework.KindOf(object))
+	if !found {
+		t, found = trackedByLabel(s, object)
+	}
+	if !found {
+		return nil
+	}
+	t.object = object
+	return t
+}
+
+func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, found bool) {
+	labels := object.GetLabels()
+	synced := gitops.LastWrite(object, isArgoCD) != nil
+	switch {
+	case labels[recommendedLabel] != "":
+		return named(labels[recommendedLabel]), true
+	case !synced && (labels[defaultLabel] == "" || helmrelease.Of(object) != nil):
+		return tracked{}, false
+	}
+	// The label's key is a setting, so any label will do whose Application lists the object.
+	apps, read := applications(s, framework.Query{Kind: applicationKind, Optional: true})
+	for _, value := range labels {
+		if t = named(value); t.pick(apps, object, true) != nil {
+			return t, true
+		}
+	}
+	if t = named(labels[defaultLabel]); read.Known() && len(apps[t.name]) > 0 {
+		return tracked{}, false
+	}
+	return t, synced
+}
+
+// applications answers a query by name.
+func applications(s *framework.Snapshot, q framework.Query) (map[string][]*application, framework.Read) {
+	type index struct {
+		byName map[string][]*application
+		read   framework.Read
+	}
+	all := framework.Memo(s, q, func() index {
+		apps, read := framework.List[application](s, q)
+		byName := map[string][]*application{}
+		for _, app := range apps {
+			byName[app.Name] = append(byName[app.Name], app)
+		}
+		return index{byName, read}
+	})
+	return all.byName, all.read
+}
+
+// pick tells the object's Application from its namesakes. One that deploys to
+// another cluster, or is named only by a label, has to list the object.
+func (t tracked) pick(apps map[string][]*application, object framework.Object, mustList bool) *application {
+	var unlisted *application
+	for _, app := range apps[t.name] {
+		if app.Namespace != cmp.Or(t.namespace, app.Status.ControllerNamespace, app.Namespace) {
+			continue
+		}
+		if _, listed := app.statusOf(object); listed {
+			return app
+		}
+		if !mustList && (app.local() || len(app.Status.Resources) == 0) {
+			unlisted = app
+		}
+	}
+	return unlisted
+}
+
+// application returns nil for one that cannot be read, or lives in another cluster.
+func (t tracked) application(s *framework.Snapshot, required bool) (*application, framework.Read) {
+	if t.name == "" {
+		_, read := applications(s, framework.Query{Kind: applicationKind, Optional: !required})
+		return nil, read
+	}
+	one := framework.Query{Kind: applicationKind, Namespace: cmp.Or(t.namespace, usualNamespace), Name: t.name, Optional: !required}
+	if t.namespace != "" {
+		apps, read := applications(s, one)
+		return t.pick(apps, t.object, false), read
+	}
+	// Nothing says where Argo CD is installed. A user who may not look everywhere may still read the usual place.
+	anywhere := framework.Query{Kind: applicationKind, Optional: true}
+	if !s.Wide {
+		anywhere.Fields = fields.OneTermEqualSelector("metadata.name", t.name).String()
+	}
+	apps, read := applications(s, anywhere)
+	if read.Known() || read.State == framework.Pending {
+		return t.pick(apps, t.object, false), read
+	}
+	apps, usual := applications(s, one)
+	if app := t.pick(apps, t.object, false); app != nil || !usual.Known() {
+		return app, usual
+	}
+	anywhere.Optional = !required
+	_, read = applications(s, anywhere)
+	return nil, read
+}

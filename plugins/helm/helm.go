@@ -1,0 +1,80 @@
+// Package helm forecasts what the next `helm upgrade` does to a count.
+package helm
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
+)
+
+var (
+	ruleConflict = framework.Rule{
+		Code: "HELM_UPGRADE_CONFLICT", Severity: api.SeverityWarning,
+		Meaning: "A release that Helm 4 applies server-side declares another value for the count, or for a setting that a floor or pin changes. " +
+			"Its next upgrade or rollback fails with `Apply failed with 1 conflict`.",
+		Advice: "Put the count into the chart's values, or upgrade through `post-render`. `--force-conflicts` lets the upgrade reset it.",
+	}
+	ruleResets = framework.Rule{
+		Code: "HELM_UPGRADE_RESETS", Severity: api.SeverityWarning,
+		Meaning: "A Helm release declares another value for the count, or for a setting that a floor or pin changes, and its next upgrade or rollback " +
+			"puts that back without a word: the release is applied client-side, or the count is zero and so has no owner to conflict with.",
+		Advice: "Put the count into the chart's values, or upgrade through `post-render`.",
+	}
+)
+
+type plugin struct{ gitops.Tool }
+
+var _ framework.Plugin = plugin{}
+
+// New returns the Helm plugin.
+func New() framework.Plugin {
+	return plugin{gitops.Tool{Plugin: "helm", Title: "Helm", Find: find}}
+}
+
+func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleConflict, ruleResets} }
+
+func find(_ *framework.Snapshot, object framework.Object) gitops.Deployer {
+	member := helmrelease.Of(object)
+	if member == nil || object.GetLabels()[helmrelease.FluxNameLabel] != "" {
+		return nil
+	}
+	return release{member}
+}
+
+type release struct{ *helmrelease.Member }
+
+func (r release) Identity() gitops.Identity {
+	return gitops.Identity{Type: api.SourceChart, Name: "Helm release " + r.Name, Cell: "chart"}
+}
+
+func (r release) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
+	name, method, remedies := r.Identity().Name, r.Method(s, d), r.remedies(s, f)
+	switch {
+	case method == helmrelease.Unsaid:
+		return gitops.Unsure(strings.Join(remedies, "\n"), "the next upgrade of %s resets %s or fails on it", name, f)
+	case method == helmrelease.TwoWay:
+		return gitops.Holds("%s is applied client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
+	case method == helmrelease.ServerSide && len(f.Owners) > 0:
+		message := fmt.Sprintf("the next upgrade of %s will fail on a conflict with %q, because it sets %s %s server-side",
+			name, f.Owners[0].Manager, f, d.Back())
+		return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleConflict, message, append(remedies, "to let the upgrade reset it, add --force-conflicts")...)
+	}
+	message := fmt.Sprintf("the next upgrade of %s will silently set %s %s", name, f, d.Back())
+	return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleResets, message, remedies...)
+}
+
+func (r release) remedies(s *framework.Snapshot, f gitops.Field) []string {
+	lasting := f.SetIn("the chart's values")
+	if !f.Override {
+		return []string{lasting}
+	}
+	upgrade := []string{"helm", "upgrade", r.Name, "...", "--post-renderer", "styrmin", "--post-renderer-args=--namespace=" + r.Namespace}
+	for _, flag := range s.Flags {
+		upgrade = append(upgrade, "--post-renderer-args="+flag)
+	}
+	return []string{framework.Remedy(f.Keep()+", after one `kubectl styrmin post-render --install`", framework.ShellCommand(upgrade...)), lasting}
+}

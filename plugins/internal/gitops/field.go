@@ -1,0 +1,169 @@
+package gitops
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Field is a value whose fate is asked: a count, or a setting of an autoscaler that holds one.
+type Field struct {
+	Object framework.Object
+	// Path is nil where only the scale subresource knows the way.
+	Path []string
+	// Guards identify the list entry that Path leads into.
+	Guards []framework.Field
+	// Live is what the object has, and Value what is judged. Either is "" for an absent field.
+	Live, Value string
+	// Changed says that Value is about to be written.
+	Changed bool
+	// Owners are the field's managers once it has Value.
+	Owners []api.Writer
+	// Since is when Value was written, or zero where that is not known.
+	Since time.Time
+
+	IsCount bool
+	// Autoscaled says that an autoscaler keeps the count inside bounds that contain Value.
+	Autoscaled bool
+	// Override says that the ledger has, or is about to have, Value as an override.
+	Override bool
+	// Required says that the verdict hangs on this question, so a read that fails is NOT_CHECKED.
+	Required bool
+}
+
+func countField(t *framework.Target, c *framework.Change) Field {
+	count := c.Count(t)
+	f := Field{
+		Object: t.Count.Object, Path: t.Count.Path, Guards: t.Count.Guards, IsCount: true,
+		Value: text(count), Changed: count != t.Desired(), Owners: t.Writers(),
+	}
+	if !t.Count.Unset {
+		f.Live = text(t.Desired())
+	}
+	scaler := autoscaler(t)
+	if scaler != nil {
+		f.Autoscaled = scaler.Bounds.Contains(count) || c != nil && c.Bounds.Contains(count)
+	}
+	override := t.Claim(api.SourceOverride)
+	f.Override = count == 0 && f.Changed || scaler == nil && f.Changed || !f.Changed && override != nil && override.InForce
+	switch {
+	case !f.Changed:
+	case count == 0 && !t.Count.Direct:
+		// A Scale has no count at zero, so the write leaves the field without an owner.
+		f.Owners = nil
+	default:
+		f.Owners = writersNamed([]string{framework.FieldManager})
+	}
+	return f
+}
+
+// setting returns a field of an autoscaler as it is now.
+func setting(object framework.Object, path []string) Field {
+	f := Field{Object: object, Path: path, Owners: framework.Writers(object, path...)}
+	if content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object); err == nil {
+		value, _ := lookup(content, path)
+		f.Live = text(value)
+	}
+	f.Value = f.Live
+	return f
+}
+
+// editedFields returns the settings that a floor, pin or pause is about to change.
+func editedFields(c *framework.Change) []Field {
+	var fields []Field
+	for _, edit := range c.Edits {
+		for _, set := range edit.Set {
+			if f := setting(edit.Object, set.Path); text(set.Value) != f.Live {
+				f.Value, f.Changed, f.Owners = text(set.Value), true, writersNamed([]string{framework.FieldManager})
+				fields = append(fields, f)
+			}
+		}
+	}
+	return fields
+}
+
+func writersNamed(managers []string) []api.Writer {
+	writers := make([]api.Writer, len(managers))
+	for i, manager := range managers {
+		writers[i].Manager = manager
+	}
+	return writers
+}
+
+// String names the field in a message.
+func (f Field) String() string {
+	if f.IsCount {
+		return "the count"
+	}
+	return f.Path[len(f.Path)-1] + " of " + framework.RefOf(f.Object).Display
+}
+
+// Pointer spells the field's path as a JSON pointer.
+func (f Field) Pointer() string {
+	var pointer strings.Builder
+	for _, step := range f.Path {
+		pointer.WriteString("/" + pointerEscaper.Replace(step))
+	}
+	return pointer.String()
+}
+
+var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+
+// Under says whether one of the JSON pointers leads to the field or to a parent of it.
+func (f Field) Under(pointers []string) bool {
+	own := f.Pointer()
+	return slices.ContainsFunc(pointers, func(pointer string) bool { return pointer == own || strings.HasPrefix(own, pointer+"/") })
+}
+
+// Keep begins a remedy.
+func (f Field) Keep() string {
+	if f.IsCount {
+		return "to keep " + f.Value
+	}
+	return "to keep the hold"
+}
+
+// SetIn is the lasting remedy: the same value in the given source.
+func (f Field) SetIn(source string) string {
+	if f.Value == "" {
+		return fmt.Sprintf("%s for good, remove %s from %s", f.Keep(), f, source)
+	}
+	return fmt.Sprintf("%s for good, set %s to %s in %s", f.Keep(), f, f.Value, source)
+}
+
+// lookup follows a path through decoded JSON. A null is found, as nil.
+func lookup(node any, path []string) (value any, found bool) {
+	for _, step := range path {
+		switch parent := node.(type) {
+		case map[string]any:
+			node, found = parent[step]
+		case []any:
+			index, err := strconv.Atoi(step)
+			if found = err == nil && index >= 0 && index < len(parent); found {
+				node = parent[index]
+			}
+		default:
+			found = false
+		}
+		if !found {
+			return nil, false
+		}
+	}
+	return node, true
+}
+
+// text spells a scalar. Anything else is "", so that no part of a manifest finds its way into a message.
+func text(value any) string {
+	switch value.(type) {
+	case string, bool, int, int32, int64, float64:
+		return fmt.Sprint(value)
+	}
+	return ""
+}

@@ -1,0 +1,135 @@
+package gitops
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Outcome is what a tool does about a field.
+type Outcome struct {
+	Verdict         api.Verdict
+	Message, Remedy string
+	// Rule is the finding to raise, or nil.
+	Rule *framework.Rule
+	// Imminent says that the tool acts within seconds, which makes a write pointless.
+	Imminent bool
+}
+
+// Holds is the outcome of a field that the tool leaves alone.
+func Holds(format string, args ...any) Outcome {
+	return Outcome{Verdict: api.VerdictHolds, Message: fmt.Sprintf(format, args...)}
+}
+
+// Unsure is the outcome of a field whose fate cannot be known from here.
+func Unsure(remedy, format string, args ...any) Outcome {
+	return Outcome{Verdict: api.VerdictUnknown, Remedy: remedy, Message: fmt.Sprintf(format, args...)}
+}
+
+// Undoes is the outcome of a field that the tool puts back, or fails on. Each remedy is a line.
+func Undoes(verdict api.Verdict, rule *framework.Rule, message string, remedies ...string) Outcome {
+	return Outcome{Verdict: verdict, Rule: rule, Message: message, Remedy: strings.Join(remedies, "\n")}
+}
+
+// clockSkew is how far the clock that stamped a write may be from the tool's.
+const clockSkew = time.Minute
+
+// WrittenBefore says whether the field surely had its value at that time.
+func (f Field) WrittenBefore(moment time.Time) bool {
+	return !f.Changed && !f.Since.IsZero() && f.Since.Add(clockSkew).Before(moment)
+}
+
+// MergePatch spells the command that patches a tool's own object. It names a
+// field manager because Flux, which often applies that object, strips what kubectl's own adds.
+func MergePatch(s *framework.Snapshot, namespace, object, patch string) string {
+	return s.Kubectl(namespace, "patch", object, "--type=merge", "--field-manager="+framework.FieldManager, "-p", patch)
+}
+
+type judgement struct {
+	Outcome
+	field    Field
+	declared Declaration
+	by       string
+}
+
+var worstFirst = []api.Verdict{api.VerdictReverts, api.VerdictUnknown, api.VerdictUntilNextDeploy, api.VerdictHolds}
+
+func (j judgement) worseThan(other judgement) bool {
+	return slices.Index(worstFirst, j.Verdict) < slices.Index(worstFirst, other.Verdict)
+}
+
+// judgements returns the fate of the count, and that of the hold on its autoscaler if the tool threatens it.
+func (tool Tool) judgements(s *framework.Snapshot, t *framework.Target, c *framework.Change) []judgement {
+	var all []judgement
+	if hold := tool.judgeHold(s, t, c); hold != nil {
+		all = append(all, *hold)
+	}
+	if deployer := tool.deployerOf(s, t.Count.Object); deployer != nil {
+		all = append(all, tool.judge(s, t, deployer, countField(t, c)))
+	}
+	return all
+}
+
+func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framework.Change) *judgement {
+	var worst *judgement
+	for _, f := range tool.heldFields(s, t, c) {
+		deployer := tool.deployerOf(s, f.Object)
+		if deployer == nil {
+			continue
+		}
+		if j := tool.judge(s, t, deployer, f); j.Verdict != api.VerdictHolds && (worst == nil || j.worseThan(*worst)) {
+			worst = &j
+		}
+	}
+	return worst
+}
+
+func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) judgement {
+	d, since := tool.declaration(s, t, deployer, f)
+	// Under an autoscaler the verdict is the autoscaler's, so only `check` insists on an answer.
+	f.Since, f.Required = since, !f.Autoscaled || s.Audit
+	name := deployer.Identity().Name
+	j := judgement{field: f, declared: d, by: name}
+	switch {
+	case d.State == Omitted:
+		j.Outcome = Holds("%s does not declare %s, and leaves it alone", name, f)
+	case d.State == Declared && d.Value == f.Value:
+		j.Outcome = Holds("%s declares %s too", name, f.Value)
+	case !f.Changed && d.accountsFor(f):
+		j.Outcome = Holds("%s set %s", name, f)
+	default:
+		j.Outcome = deployer.Acts(s, f, d)
+		if !d.Known() && j.Verdict != api.VerdictHolds {
+			// Asking again, now that it matters, reports the read that failed.
+			deployer.Declares(s, f)
+			j.Outcome = Unsure(j.Remedy, "nothing shows whether %s declares %s; if it does, %s", name, f, j.Message)
+		}
+	}
+	return j
+}
+
+// declaration asks the deployer, then the ledger. It also returns when the live value was written, if that is known.
+func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) (Declaration, time.Time) {
+	d := deployer.Declares(s, f)
+	if d.State != Unknown {
+		return d, time.Time{}
+	}
+	var since time.Time
+	for _, owner := range f.Owners {
+		if owner.Time != nil && owner.Time.After(since) {
+			since = *owner.Time
+		}
+	}
+	memory := tool.recall(s, t)
+	if note := memory.noteOn(f); note != nil {
+		if note.Wrote == f.Live {
+			since = memory.At
+		}
+		return note.declaration(), since
+	}
+	return d, since
+}

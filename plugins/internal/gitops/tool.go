@@ -1,0 +1,157 @@
+// Package gitops is what Helm, Argo CD and Flux have in common. Each applies a
+// manifest, so a forecast takes two answers: does the manifest declare the
+// field, and what does the tool do about a declared field that has drifted?
+// A [Deployer] gives those answers, and [Tool] turns them into a plugin.
+package gitops
+
+import (
+	"fmt"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// RuleWillRevert is raised by both Argo CD and Flux.
+var RuleWillRevert = framework.Rule{
+	Code: "GITOPS_WILL_REVERT", Severity: api.SeverityError,
+	Meaning: "Argo CD or Flux declares another count, or another value for a setting that a floor, pin or pause changes, and will put it back. " +
+		"It is an error where self-heal would undo a write within seconds, and a warning where that waits for an interval, a sync or an upgrade.",
+	Advice: "Change the source, or have the tool ignore the field. In an incident, suspend the tool with the command that the finding gives.",
+}
+
+// Deployer is one release, Application or Kustomization, as it bears on one object.
+type Deployer interface {
+	Identity() Identity
+	// Declares says what the manifest has for the field.
+	Declares(s *framework.Snapshot, f Field) Declaration
+	// Acts says what becomes of the field, given that the manifest has another value for it.
+	Acts(s *framework.Snapshot, f Field, d Declaration) Outcome
+	// Describe returns lines for the explain page.
+	Describe(s *framework.Snapshot) []string
+}
+
+// Identity names a deployer.
+type Identity struct {
+	Type api.SourceType
+	// Name stands in sentences, such as "Helm release shop", and Cell in the REPLICAS cell, such as "chart".
+	Name, Cell string
+}
+
+// Tool gives a plugin its claims, checks, forecasts and explanations.
+type Tool struct {
+	// Plugin is the plugin's name, and Title that of its section on the explain page.
+	Plugin, Title string
+	// Find returns the deployer of an object, or nil.
+	Find func(s *framework.Snapshot, object framework.Object) Deployer
+	// Supersedes goes into each claim.
+	Supersedes []string
+}
+
+var (
+	_ framework.Source     = Tool{}
+	_ framework.Holder     = Tool{}
+	_ framework.Checker    = Tool{}
+	_ framework.Forecaster = Tool{}
+	_ framework.Explainer  = Tool{}
+)
+
+// Name implements [framework.Plugin].
+func (tool Tool) Name() string { return tool.Plugin }
+
+// deployerOf passes over the children of controllers, which inherit their parent's marks.
+func (tool Tool) deployerOf(s *framework.Snapshot, object framework.Object) Deployer {
+	if s.Offline || object == nil || metav1.GetControllerOfNoCopy(object) != nil {
+		return nil
+	}
+	return tool.Find(s, object)
+}
+
+// Claims implements [framework.Source].
+func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	deployer := tool.deployerOf(s, t.Count.Object)
+	if deployer == nil {
+		return nil
+	}
+	f := countField(t, nil)
+	d, _ := tool.declaration(s, t, deployer, f)
+	id := deployer.Identity()
+	claim := framework.Claim{
+		Type: id.Type, Name: id.Name, Display: fmt.Sprintf("%d (%s)", t.Desired(), id.Cell), Detail: d.detail(),
+		InForce: d.accountsFor(f), Declares: d.State == Declared, Count: d.count(), Supersedes: tool.Supersedes,
+	}
+	// A count that the tool was told to leave to an autoscaler is not fought over.
+	if scaler := autoscaler(t); scaler != nil && claim.Declares {
+		f.Owners, f.Changed = writersNamed(scaler.Bounds.Managers), true
+		if deployer.Acts(s, f, d).Verdict == api.VerdictHolds {
+			claim.Declares, claim.Detail = false, claim.Detail+", but leaves the count to "+scaler.Name
+		}
+	}
+	return []framework.Claim{claim}
+}
+
+// Check implements [framework.Checker].
+func (tool Tool) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	var findings []api.Finding
+	for _, j := range tool.judgements(s, t, c) {
+		// With no write at hand, a count that is fought over is HPA_REPLICAS_IN_MANIFEST.
+		fought := j.field.IsCount && j.field.Autoscaled && !j.field.Changed
+		if j.Rule == nil || fought {
+			continue
+		}
+		finding := j.Rule.Raise(j.Remedy, "%s", j.Message)
+		if !j.Imminent || !j.field.Changed {
+			finding.Severity = api.SeverityWarning
+		}
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// Forecast implements [framework.Forecaster].
+func (tool Tool) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
+	var worst *judgement
+	for _, j := range tool.judgements(s, t, c) {
+		// Whatever the tool does, the autoscaler brings the count back inside its bounds.
+		moot := j.field.IsCount && j.field.Autoscaled && j.Verdict != api.VerdictReverts
+		if !moot && (worst == nil || j.worseThan(*worst)) {
+			worst = &j
+		}
+	}
+	if worst == nil {
+		return nil
+	}
+	forecast := &api.Forecast{Verdict: worst.Verdict, Message: worst.Message, Remedy: worst.Remedy}
+	if worst.Verdict != api.VerdictHolds {
+		forecast.By = worst.by
+		if worst.field.IsCount {
+			forecast.Count = worst.declared.count()
+		}
+	}
+	return forecast
+}
+
+// Explain implements [framework.Explainer].
+func (tool Tool) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
+	deployer := tool.deployerOf(s, t.Count.Object)
+	if deployer == nil {
+		return nil
+	}
+	d, _ := tool.declaration(s, t, deployer, countField(t, nil))
+	line := deployer.Identity().Name + " " + d.detail()
+	if d.Evidence != "" {
+		line += ", according to " + d.Evidence
+	}
+	return []api.Section{{Title: tool.Title, Lines: append([]string{line}, deployer.Describe(s)...)}}
+}
+
+// autoscaler returns the claim of whatever moves the count inside bounds, or nil.
+func autoscaler(t *framework.Target) *framework.Claim {
+	for i := range t.Claims {
+		if t.Claims[i].Bounds != nil {
+			return &t.Claims[i]
+		}
+	}
+	return nil
+}

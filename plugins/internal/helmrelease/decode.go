@@ -1,0 +1,127 @@
+package helmrelease
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/yaml"
+)
+
+// maxSize bounds a decompressed release. Kubernetes stores at most 1 MiB of it, and charts compress about tenfold.
+const maxSize = 32 << 20
+
+// The errors quote nothing, because a release holds secrets.
+var (
+	errTooLarge = fmt.Errorf("it is larger than %d MiB once decompressed", maxSize>>20)
+	errDamaged  = errors.New("it is not in Helm's format")
+)
+
+// release is the little that is kept of a stored release. Its values are never decoded.
+type release struct {
+	Revision int `json:"version"`
+	// ApplyMethod is "ssa" or "csa" after Helm 4, and "" after Helm 3.
+	ApplyMethod string `json:"apply_method"`
+	Info        struct {
+		Status string `json:"status"`
+	} `json:"info"`
+	Chart struct {
+		Metadata struct {
+			Name    string `json:"name"`
+			Version string `json:"version"`
+		} `json:"metadata"`
+	} `json:"chart"`
+
+	objects map[identity]map[string]any
+}
+
+// identity has no namespace for an object that takes the release's.
+type identity struct {
+	kind            schema.GroupKind
+	namespace, name string
+}
+
+var gzipMagic = []byte{0x1f, 0x8b}
+
+// decode reads what Helm stores: base64 of JSON, which is usually gzipped.
+func decode(stored []byte) (*release, error) {
+	content, err := base64.StdEncoding.AppendDecode(nil, stored)
+	if err != nil {
+		return nil, errDamaged
+	}
+	if bytes.HasPrefix(content, gzipMagic) {
+		if content, err = gunzip(content); err != nil {
+			return nil, err
+		}
+	}
+	var whole struct {
+		release
+		Manifest *string `json:"manifest"`
+	}
+	if json.Unmarshal(content, &whole) != nil || whole.Manifest == nil {
+		return nil, errDamaged
+	}
+	kept := whole.release
+	if kept.objects, err = index(*whole.Manifest); err != nil {
+		return nil, errDamaged
+	}
+	return &kept, nil
+}
+
+func gunzip(compressed []byte) ([]byte, error) {
+	reader, err := gzip.NewReader(bytes.NewReader(compressed))
+	if err != nil {
+		return nil, errDamaged
+	}
+	content, err := io.ReadAll(io.LimitReader(reader, maxSize+1))
+	switch {
+	case err != nil:
+		return nil, errDamaged
+	case len(content) > maxSize:
+		return nil, errTooLarge
+	}
+	return content, nil
+}
+
+// bulk matches the documents that have no count, and most of a chart's size and secrets.
+var bulk = regexp.MustCompile(`(?m)^kind: *["']?(Secret|ConfigMap|CustomResourceDefinition)["']?\s*$`)
+
+func index(manifest string) (map[identity]map[string]any, error) {
+	objects := map[identity]map[string]any{}
+	documents := yaml.NewYAMLReader(bufio.NewReader(strings.NewReader(manifest)))
+	for {
+		document, err := documents.Read()
+		if errors.Is(err, io.EOF) {
+			return objects, nil
+		}
+		var content map[string]any
+		if err == nil && !bulk.Match(document) {
+			err = yaml.Unmarshal(document, &content)
+		}
+		if err != nil {
+			return nil, err
+		}
+		add(objects, content)
+	}
+}
+
+func add(objects map[identity]map[string]any, content map[string]any) {
+	object := unstructured.Unstructured{Object: content}
+	if items, isList := content["items"].([]any); isList {
+		for _, item := range items {
+			child, _ := item.(map[string]any)
+			add(objects, child)
+		}
+	} else if object.GetName() != "" {
+		objects[identity{object.GroupVersionKind().GroupKind(), object.GetNamespace(), object.GetName()}] = content
+	}
+}

@@ -1,0 +1,204 @@
+// Package helmrelease reads Helm's marks and releases, for the Helm CLI and for Flux's HelmRelease alike.
+package helmrelease
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+)
+
+const (
+	nameAnnotation      = "meta.helm.sh/release-name"
+	namespaceAnnotation = "meta.helm.sh/release-namespace"
+	ownedByHelm         = "owner=helm"
+
+	// FluxNameLabel marks an object whose release Flux runs.
+	FluxNameLabel = "helm.toolkit.fluxcd.io/name"
+)
+
+// Member is an object of a release.
+type Member struct {
+	Object          framework.Object
+	Name, Namespace string
+	// Storage returns the namespace that the release is stored in, where that is not its own.
+	Storage func(s *framework.Snapshot) string
+}
+
+// Of returns nil for an object without Helm's annotations. The managed-by label proves nothing, since charts template it.
+func Of(object framework.Object) *Member {
+	annotations := object.GetAnnotations()
+	name, namespace := annotations[nameAnnotation], annotations[namespaceAnnotation]
+	if name == "" || len(content.IsLabelValue(name)) > 0 || len(content.IsDNS1123Label(namespace)) > 0 {
+		return nil
+	}
+	return &Member{Object: object, Name: name, Namespace: namespace}
+}
+
+// isHelm knows Helm's field manager, which is named after the program that runs it.
+func (m *Member) isHelm(manager string) bool {
+	return strings.Contains(strings.ToLower(manager), "helm") ||
+		!strings.HasPrefix(manager, "kubectl") && slices.ContainsFunc(framework.Writers(m.Object, "metadata", "annotations", nameAnnotation),
+			func(writer api.Writer) bool { return writer.Manager == manager })
+}
+
+// Declares asks managed fields first, and downloads the release only where it can add something.
+func (m *Member) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
+	d := gitops.FromOwners(f, m.isHelm)
+	if !worthReading(s, f, d) {
+		return d
+	}
+	release := m.load(s, f.Required)
+	if release == nil {
+		return d
+	}
+	evidence := fmt.Sprintf("revision %d", release.Revision)
+	rendered := release.rendered(m)
+	if rendered == nil || release.Info.Status == "uninstalled" {
+		return gitops.Declaration{State: gitops.Omitted, Evidence: evidence + ", which no longer has this object"}
+	}
+	return gitops.FromManifest(rendered, f, evidence)
+}
+
+func worthReading(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) bool {
+	switch {
+	case !s.Wide:
+		return f.Changed || !d.Known()
+	case d.Known():
+		return false
+	case f.Autoscaled:
+		// A table of autoscaled workloads would fetch most of a cluster's releases, for the same verdicts.
+		return !s.Brief
+	}
+	return d.State == gitops.Unknown || f.Changed
+}
+
+// Method is how the next upgrade applies an object.
+type Method int
+
+// The methods of an upgrade.
+const (
+	// Unsaid is a release that could not be read, and left no entry in managed fields.
+	Unsaid Method = iota
+	ServerSide
+	// ThreeWay is a client-side patch that also looks at the live object.
+	ThreeWay
+	// TwoWay is a client-side patch from the old manifest to the new, which is what custom kinds get.
+	TwoWay
+)
+
+// Method returns how the next upgrade applies the object.
+func (m *Member) Method(s *framework.Snapshot, d gitops.Declaration) Method {
+	var release *release
+	if !s.Wide || !d.Fleeting && d.Known() {
+		release = m.load(s, false)
+	}
+	switch {
+	case release == nil && gitops.LastWrite(m.Object, m.isHelm) == nil:
+		return Unsaid
+	case release == nil && gitops.AppliesServerSide(m.Object, m.isHelm), release != nil && release.ApplyMethod == "ssa":
+		return ServerSide
+	}
+	return m.ClientSide()
+}
+
+// ClientSide returns the patch that the object's kind gets in a client-side upgrade.
+func (m *Member) ClientSide() Method {
+	if _, custom := m.Object.(*unstructured.Unstructured); custom {
+		return TwoWay
+	}
+	return ThreeWay
+}
+
+// Describe says on the explain page which revision runs.
+func (m *Member) Describe(s *framework.Snapshot) []string {
+	release := m.load(s, false)
+	if release == nil {
+		return []string{"the release itself could not be read"}
+	}
+	method := "client-side"
+	if release.ApplyMethod == "ssa" {
+		method = "server-side"
+	}
+	chart := release.Chart.Metadata
+	return []string{fmt.Sprintf("revision %d is %s: chart %s %s, applied %s", release.Revision, release.Info.Status, chart.Name, chart.Version, method)}
+}
+
+func (r *release) rendered(m *Member) map[string]any {
+	id := identity{framework.KindOf(m.Object), m.Object.GetNamespace(), m.Object.GetName()}
+	if r.objects[id] == nil && id.namespace == m.Namespace {
+		id.namespace = ""
+	}
+	return r.objects[id]
+}
+
+// load returns the revision that runs, or nil. With required set, a failure is NOT_CHECKED.
+func (m *Member) load(s *framework.Snapshot, required bool) *release {
+	q := framework.Query{
+		Kind: schema.GroupKind{Kind: "Secret"}, Namespace: m.Namespace,
+		Labels: ownedByHelm + ",name=" + m.Name, Within: ownedByHelm, MetadataOnly: true, Optional: !required,
+	}
+	if m.Storage != nil {
+		q.Namespace = m.Storage(s)
+	}
+	revisions, read := s.Objects(q)
+	if read.State != framework.Pending && len(revisions) == 0 {
+		q.Kind.Kind, q.Optional = "ConfigMap", true
+		revisions, _ = s.Objects(q)
+	}
+	if len(revisions) == 0 {
+		return nil
+	}
+	one := framework.Query{Kind: q.Kind, Namespace: q.Namespace, Name: slices.MaxFunc(revisions, byStanding).GetName(), Optional: !required}
+	objects, _ := s.Objects(one)
+	if len(objects) == 0 {
+		return nil
+	}
+	result := framework.Memo(s, objects[0], func() decoded { return decodeObject(objects[0]) })
+	if result.err != nil && required {
+		s.Distrust(fmt.Errorf("%s in namespace %s cannot be read: %w", framework.DisplayName(one.Kind, one.Name), one.Namespace, result.err))
+	}
+	return result.stored
+}
+
+type decoded struct {
+	stored *release
+	err     error
+}
+
+func decodeObject(object framework.Object) (result decoded) {
+	var stored []byte
+	switch object := object.(type) {
+	case *corev1.Secret:
+		stored = object.Data["release"]
+	case *corev1.ConfigMap:
+		stored = []byte(object.Data["release"])
+	}
+	result.stored, result.err = decode(stored)
+	return result
+}
+
+// byStanding puts the deployed revision above any that failed or is pending, and a later one above an earlier.
+func byStanding(a, b framework.Object) int {
+	standing := func(revision framework.Object) (deployed, number int) {
+		labels := revision.GetLabels()
+		if labels["status"] == "deployed" {
+			deployed = 1
+		}
+		number, _ = strconv.Atoi(labels["version"])
+		return deployed, number
+	}
+	aDeployed, aNumber := standing(a)
+	bDeployed, bNumber := standing(b)
+	return cmp.Or(cmp.Compare(aDeployed, bDeployed), cmp.Compare(aNumber, bNumber))
+}
