@@ -6,7 +6,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/vpa"
 )
 
 // All returns every plugin. The order matters twice: the first plugin that
@@ -18,6 +21,9 @@ func All() []framework.Plugin {
 		// Workloads: the built-in kinds, then any other with a scale subresource.
 
 		// Autoscalers.
+		keda.New(),
+		hpa.New(),
+		vpa.New(),
 
 		// Deploy tools.
 		argocd.New(),

@@ -73,6 +73,21 @@ func (c Catalog[T]) Of(s *framework.Snapshot, t *framework.Target) ([]T, framewo
 	return matches, found.read
 }
 
+// For returns the autoscalers that name one object, by name. The slice is shared: never change it.
+func (c Catalog[T]) For(s *framework.Snapshot, namespace string, ref Ref) ([]T, framework.Read) {
+	found := c.index(s, namespace)
+	return found.byTarget[ref], found.read
+}
+
+// Workload returns what a horizontal autoscaler has to name to move the target's
+// count: its object, or its adapter. It reports false where no scale subresource leads to the count.
+func Workload(t *framework.Target) (Ref, bool) {
+	if t.Count == nil || t.Count.Object == nil || t.Count.Direct {
+		return Ref{}, false
+	}
+	return RefTo(t.Count.Object), true
+}
+
 func (c Catalog[T]) index(s *framework.Snapshot, namespace string) index[T] {
 	return framework.Memo(s, namespace, func() index[T] {
 		objects, read := s.Objects(c.Query(namespace))

@@ -138,3 +138,8 @@ func (p ContainerPolicy) Controls(resource corev1.ResourceName) bool {
 	}
 	return slices.Contains(*p.ControlledResources, resource)
 }
+
+// Patch spells the command that applies a merge patch to the VPA.
+func (v *VPA) Patch(s *framework.Snapshot, patch string) string {
+	return s.Kubectl(v.Namespace, "patch", v.String(), "--type=merge", "-p", patch)
+}

@@ -1,0 +1,118 @@
+// Package hpa knows the HorizontalPodAutoscaler.
+package hpa
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Prefetcher = plugin{}
+	_ framework.Source     = plugin{}
+	_ framework.Holder     = plugin{}
+	_ framework.Checker    = plugin{}
+	_ framework.Forecaster = plugin{}
+	_ framework.Explainer  = plugin{}
+	_ framework.Auditor    = plugin{}
+)
+
+// New returns the plugin.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "hpa" }
+
+func (plugin) Rules() []framework.Rule {
+	own := []framework.Rule{ruleDisabledAtZero, ruleNoSelector, ruleDuplicate, ruleAtMaximum, ruleInactive, ruleInManifest}
+	return slices.Concat(own, autoscaling.Rules(), hold.Rules())
+}
+
+func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
+	return []framework.Query{autoscaling.HPAs.Query(namespace)}
+}
+
+var system = &hold.System{
+	Kind:       autoscaling.HPAs.Kind,
+	Word:       "hpa",
+	Paths:      map[hold.Setting][]string{hold.Min: {"spec", "minReplicas"}, hold.Max: {"spec", "maxReplicas"}},
+	DefaultMin: 1,
+	Managers:   []string{autoscaling.HPAManager},
+	Find: func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]hold.Autoscaler, framework.Read) {
+		all, read := autoscaling.HPAs.For(s, namespace, workload)
+		var editable []hold.Autoscaler
+		for _, h := range all {
+			if h.ScaledObject() == "" { // KEDA undoes any edit of its HPA
+				editable = append(editable, settingsOf(h))
+			}
+		}
+		return editable, read
+	},
+}
+
+func settingsOf(h *autoscaling.HPA) hold.Autoscaler {
+	values := hold.Values{hold.Max: h.Spec.MaxReplicas}
+	values.Set(hold.Min, h.Spec.MinReplicas)
+	return hold.Autoscaler{Object: h.Object, Values: values}
+}
+
+// acting returns every HPA that moves the target's count.
+func acting(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
+	workload, scalable := autoscaling.Workload(t)
+	if !scalable {
+		return nil
+	}
+	all, _ := autoscaling.HPAs.For(s, t.Ref.Namespace, workload)
+	return all
+}
+
+// speaksForItself is false for an HPA whose bounds are the business of the ScaledObject that generated it.
+func speaksForItself(s *framework.Snapshot, h *autoscaling.HPA) bool {
+	if h.ScaledObject() == "" {
+		return true
+	}
+	_, read := s.Objects(framework.Query{Kind: autoscaling.ScaledObjectKind, Namespace: h.Namespace})
+	return read.State != framework.Loaded
+}
+
+func sources(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
+	return slices.DeleteFunc(slices.Clone(acting(s, t)), func(h *autoscaling.HPA) bool { return !speaksForItself(s, h) })
+}
+
+func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	var claims []framework.Claim
+	for _, h := range sources(s, t) {
+		settings := settingsOf(h)
+		state := system.State(s, t, settings).Cell(system.Span(settings.Values))
+		claim := framework.Claim{
+			Type: api.SourceAutoscaler, Name: h.String(), Display: autoscaling.Cell(t, h.String(), state),
+			Detail: fmt.Sprintf("scales on %s (%s)", metricNames(h), state), InForce: true, Bounds: system.Bounds(settings.Values),
+		}
+		if count, known := autoscaling.Count(s, t, nil); known && count == 0 && h.Min() > 0 {
+			claim.InForce, claim.Detail = false, fmt.Sprintf("off while the count is 0 (%s)", state)
+		}
+		claims = append(claims, claim)
+	}
+	return claims
+}
+
+func (plugin) Hold(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
+	system.Hold(s, t, c)
+}
+
+func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
+	all, _ := autoscaling.HPAs.All(s, namespace)
+	audited := system.Audit(s, namespace)
+	for _, h := range all {
+		if h.ScaledObject() == "" {
+			aim := autoscaling.Aim{Object: h.Object, Name: h.String(), Target: h.Target(), Field: "scaleTargetRef", Scales: true}
+			audited = append(audited, aim.Audit(s)...)
+		}
+	}
+	return audited
+}

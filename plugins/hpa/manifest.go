@@ -1,0 +1,108 @@
+package hpa
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+)
+
+var ruleInManifest = framework.Rule{
+	Code: "HPA_REPLICAS_IN_MANIFEST", Severity: api.SeverityWarning,
+	Meaning: "A manifest, chart or GitOps source declares the count of a target that an HPA or a ScaledObject scales. " +
+		"Every deploy sets the declared count again, or fails on it.",
+	Advice: "Stop declaring the count, in the order that the remedy gives: a plain removal drops the workload to one pod.",
+}
+
+// handoverManager keeps the count in being while its earlier owner lets go.
+const handoverManager = "handover"
+
+// checkDeclared reports a source that fights an autoscaler over the count.
+func checkDeclared(s *framework.Snapshot, t *framework.Target, autoscaler string) []api.Finding {
+	source := declarer(s, t)
+	if source == nil {
+		return nil
+	}
+	declared := "the count"
+	if source.Count != nil {
+		declared = replicas(*source.Count)
+	}
+	return []api.Finding{ruleInManifest.Raise(safeRemoval(s, t),
+		"%s declares %s while %s scales it, so each deploy undoes the autoscaler's count or fails on it", source.Name, declared, autoscaler)}
+}
+
+func declarer(s *framework.Snapshot, t *framework.Target) *framework.Claim {
+	if s.Offline {
+		if _, known := autoscaling.Count(s, t, nil); known {
+			return &framework.Claim{Name: "the manifest", Count: t.Replicas.Desired}
+		}
+		return nil
+	}
+	for _, source := range []api.SourceType{api.SourceGitOps, api.SourceChart, api.SourceManifest} {
+		if i := slices.IndexFunc(t.Claims, func(claim framework.Claim) bool { return claim.Type == source && claim.Declares }); i >= 0 {
+			return &t.Claims[i]
+		}
+	}
+	return nil
+}
+
+// safeRemoval gives the steps that end the declaration. They depend on how the object is applied,
+// since each way deletes a field that it no longer declares, and a deleted count falls back to 1.
+func safeRemoval(s *framework.Snapshot, t *framework.Target) string {
+	object, field := t.Count.Object, "the count"
+	if t.Count.Path != nil {
+		field = strings.Join(t.Count.Path, ".")
+	}
+	annotations := object.GetAnnotations()
+	editApplied := s.Kubectl(object.GetNamespace(), "apply", "edit-last-applied", autoscaling.RefTo(object).String())
+	const why = "so that it does not drop to 1"
+	_, appliedByClient := annotations[corev1.LastAppliedConfigAnnotation]
+	switch {
+	case s.Offline:
+		return fmt.Sprintf("remove %s from the manifest\n", field) +
+			framework.Remedy("where kubectl has applied it, first delete it from the last applied state, "+why, editApplied) + "\n" +
+			framework.Remedy("for the safe steps with any other tool", s.Styrmin("explain", t))
+	case annotations["meta.helm.sh/release-name"] != "":
+		return framework.Remedy("first give the count a second owner, "+why, handover(s, t)) + "\n" +
+			fmt.Sprintf("then remove %s from the chart, and upgrade with Helm 4 and --server-side=true; ", field) +
+			"a client-side upgrade, as in Helm 3, drops to 1 all the same, so there render the live count with lookup"
+	case appliedByClient && !appliedByServer(object):
+		return framework.Remedy(fmt.Sprintf("first delete %s from the last applied state, %s", field, why), editApplied) + "\n" +
+			"then remove it from the manifest"
+	}
+	return framework.Remedy("first give the count a second owner, "+why, handover(s, t)) + "\n" +
+		fmt.Sprintf("then remove %s from the manifest", field)
+}
+
+func appliedByServer(object framework.Object) bool {
+	for _, entry := range object.GetManagedFields() {
+		if entry.Operation == "Apply" && entry.Subresource == "" && entry.Manager != handoverManager {
+			return true
+		}
+	}
+	return false
+}
+
+// handover spells a server-side apply of the present count alone. It fails, and changes nothing, if the count has moved since.
+func handover(s *framework.Snapshot, t *framework.Target) string {
+	ref, path := framework.RefOf(t.Count.Object), t.Count.Path
+	if path == nil {
+		path = []string{"spec", "replicas"}
+	}
+	var partial unstructured.Unstructured
+	partial.SetAPIVersion(ref.APIVersion)
+	partial.SetKind(ref.Kind)
+	partial.SetName(ref.Name)
+	// Neither can fail on an object that holds only strings and a number.
+	_ = unstructured.SetNestedField(partial.Object, int64(t.Desired()), path...)
+	manifest, _ := json.Marshal(partial.Object)
+	return framework.ShellCommand("echo", string(manifest)) + " | " +
+		s.Kubectl(ref.Namespace, "apply", "--server-side", "--field-manager="+handoverManager, "-f", "-")
+}

@@ -1,0 +1,121 @@
+package autoscaling
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+var (
+	ruleOutOfBounds = framework.Rule{
+		Code: "HPA_OUT_OF_BOUNDS", Severity: api.SeverityError,
+		Meaning: "The count is outside the bounds of an HPA or a ScaledObject, which would put it back. " +
+			"It is a warning for a count that is set already.",
+		Advice: "Choose a count inside the bounds, or move them for the time being with `--autoscaler=floor` or `--autoscaler=pin`.",
+	}
+	ruleManaged = framework.Rule{
+		Code: "HPA_MANAGED", Severity: api.SeverityWarning,
+		Meaning: "A count is set by hand inside the bounds of an HPA or a ScaledObject, which may replace it at its next sync. " +
+			"The stabilisation window does not protect a count that was set by hand.",
+		Advice: "To keep the count, add `--autoscaler=floor` or `--autoscaler=pin`.",
+	}
+)
+
+// Rules lists the findings that the kinds of autoscaler share. One plugin registers them for all.
+func Rules() []framework.Rule {
+	return []framework.Rule{ruleOutOfBounds, ruleManaged, ruleVPAConflict, ruleMissingRequests, ruleTargetMissing}
+}
+
+// Count returns the count that an autoscaler would meet, and false where none is set.
+func Count(s *framework.Snapshot, t *framework.Target, c *framework.Change) (int32, bool) {
+	unset := t.Replicas.Desired == nil || s.Offline && t.Count != nil && t.Count.Unset
+	return c.Count(t), c != nil || !unset
+}
+
+// Cell spells the REPLICAS cell of an autoscaled target, such as "4 (hpa/search, 2-8)".
+func Cell(t *framework.Target, autoscaler, state string) string {
+	if t.Replicas.Desired == nil {
+		return fmt.Sprintf("not set (%s, %s)", autoscaler, state)
+	}
+	return fmt.Sprintf("%d (%s, %s)", t.Desired(), autoscaler, state)
+}
+
+// Keep returns the smallest change that keeps a count which the autoscaler would move. A floor serves where it would go down.
+func Keep(s *framework.Snapshot, t *framework.Target, count int32, mode framework.HoldMode) string {
+	purpose := fmt.Sprintf("to keep exactly %d", count)
+	switch {
+	case s.Offline:
+		return "change the autoscaler's bounds, or the count"
+	case count == 0:
+		return framework.Remedy("to keep it at 0", s.Styrmin("scale", t, "--stop"))
+	case mode == framework.HoldFloor:
+		purpose = fmt.Sprintf("to keep at least %d", count)
+	}
+	return framework.Remedy(purpose, s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", count), "--autoscaler="+string(mode)))
+}
+
+// Reverts forecasts that an autoscaler replaces a count with another.
+func Reverts(s *framework.Snapshot, t *framework.Target, autoscaler string, count, to int32, format string, args ...any) *api.Forecast {
+	mode := framework.HoldFloor
+	if to > count {
+		mode = framework.HoldPin
+	}
+	return &api.Forecast{
+		Verdict: api.VerdictReverts, By: autoscaler, Count: &to,
+		Message: autoscaler + " " + fmt.Sprintf(format, args...), Remedy: Keep(s, t, count, mode),
+	}
+}
+
+// OutOfBounds turns the forecast that an autoscaler's bounds undo a count into a finding.
+// Release is the remedy that ends a hold on the autoscaler, or "".
+func OutOfBounds(s *framework.Snapshot, c *framework.Change, forecast *api.Forecast, release string) api.Finding {
+	finding := ruleOutOfBounds.Raise(strings.TrimSpace(forecast.Remedy+"\n"+release), "%s", forecast.Message)
+	if c == nil && !s.Offline || c != nil && c.From == c.To {
+		finding.Severity = api.SeverityWarning
+	}
+	return finding
+}
+
+// Managed warns about a count that is set by hand where the forecast is that an autoscaler moves it.
+func Managed(c *framework.Change, forecast *api.Forecast) []api.Finding {
+	if !ByHand(c) || forecast.Verdict != api.VerdictAutoscaled {
+		return nil
+	}
+	return []api.Finding{ruleManaged.Raise(forecast.Remedy, "%s", forecast.Message)}
+}
+
+// ByHand says that the change asks for a count of its own, and leaves the autoscaler as it is.
+func ByHand(c *framework.Change) bool {
+	return c != nil && c.Request.Hold == "" && (c.Request.Action == framework.ActionSet || c.Request.Action == framework.ActionApply && c.From != c.To)
+}
+
+// Autoscaled forecasts that an autoscaler moves a count inside its bounds. Only a count that is set by hand gets a remedy.
+func Autoscaled(s *framework.Snapshot, t *framework.Target, c *framework.Change, autoscaler, format string, args ...any) *api.Forecast {
+	forecast := &api.Forecast{Verdict: api.VerdictAutoscaled, By: autoscaler, Message: autoscaler + " " + fmt.Sprintf(format, args...)}
+	switch {
+	case ByHand(c) && c.Shrinks():
+		forecast.Remedy = Keep(s, t, c.To, framework.HoldPin)
+	case ByHand(c):
+		forecast.Remedy = Keep(s, t, c.To, framework.HoldFloor)
+	}
+	return forecast
+}
+
+// Holds forecasts that an autoscaler leaves a count as it is.
+func Holds(autoscaler, format string, args ...any) *api.Forecast {
+	return &api.Forecast{Verdict: api.VerdictHolds, Message: autoscaler + " " + fmt.Sprintf(format, args...)}
+}
+
+// Worst returns the least favourable forecast of a target's autoscalers, or nil where it has none.
+func Worst[T any](autoscalers []T, forecast func(T) *api.Forecast) *api.Forecast {
+	rank := map[api.Verdict]int{api.VerdictAutoscaled: 1, api.VerdictUnknown: 2, api.VerdictReverts: 3}
+	var worst *api.Forecast
+	for _, autoscaler := range autoscalers {
+		if next := forecast(autoscaler); worst == nil || rank[next.Verdict] > rank[worst.Verdict] {
+			worst = next
+		}
+	}
+	return worst
+}

@@ -1,0 +1,132 @@
+package keda
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
+)
+
+// situation is one ScaledObject and the count that it would meet, with the edits of a change made.
+type situation struct {
+	*scaledObject
+	s *framework.Snapshot
+	t *framework.Target
+	c *framework.Change
+
+	values hold.Values
+	count  int32
+	known  bool
+}
+
+func newSituation(s *framework.Snapshot, t *framework.Target, c *framework.Change, o *scaledObject) situation {
+	count, known := autoscaling.Count(s, t, c)
+	return situation{scaledObject: o, s: s, t: t, c: c, values: system.After(o.settings(), c), count: count, known: known}
+}
+
+func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
+	return autoscaling.Worst(acting(s, t), func(o *scaledObject) *api.Forecast { return newSituation(s, t, c, o).forecast() })
+}
+
+func (n situation) forecast() *api.Forecast {
+	name := n.String()
+	pausedAt, paused := n.values[hold.Paused]
+	switch {
+	case n.frozen(n.values):
+		return autoscaling.Holds(name, "is paused, so the count stays until someone resumes it")
+	case paused && n.known && n.count != pausedAt:
+		forecast := n.reverts(pausedAt, "is paused at %d, and KEDA sets that again when it next looks at it, at the latest when it restarts", pausedAt)
+		forecast.Remedy = autoscaling.Keep(n.s, n.t, n.count, framework.HoldPin)
+		return forecast
+	case paused:
+		return autoscaling.Holds(name, "is paused at %d", pausedAt)
+	case n.rejected():
+		return &api.Forecast{
+			Verdict: api.VerdictUnknown, By: name, Remedy: n.describe(),
+			Message: fmt.Sprintf("KEDA has rejected %s, and may or may not still act on an earlier version of it", name),
+		}
+	case !n.known:
+		return n.autoscaled("keeps the count within %s", n.span())
+	case n.count == 0:
+		return n.atZero()
+	}
+	return n.running()
+}
+
+// least is the fewest replicas while a trigger is active.
+func (n situation) least() int32 { return max(n.values.Or(hold.Min, 0), 1) }
+
+func (n situation) most() int32 { return n.values.Or(hold.Max, defaultMaximum) }
+
+func (n situation) span() string { return system.Span(n.values) }
+
+// idle returns the count that KEDA sets while no trigger is active, and false where the minimum always applies.
+func (n situation) idle() (int32, bool) {
+	count, set := n.values[hold.Idle]
+	return count, set || n.values.Or(hold.Min, 0) == 0
+}
+
+func (n situation) rejected() bool {
+	failure := n.failure()
+	return failure != nil && failure.Reason == "ScaledObjectCheckFailed"
+}
+
+// outOfBounds says that the count is one that the settings never allow.
+func (n situation) outOfBounds() bool {
+	if pausedAt, paused := n.values[hold.Paused]; paused {
+		return n.count != pausedAt
+	}
+	if idle, idles := n.idle(); idles && (n.count == 0 || n.count == idle) {
+		return false
+	}
+	return n.count < n.least() || n.count > n.most()
+}
+
+// atZero differs from a bare HPA, which is off at zero: KEDA keeps polling.
+func (n situation) atZero() *api.Forecast {
+	_, idles := n.idle()
+	switch {
+	case !idles:
+		return n.reverts(n.least(), "allows %s, and KEDA would set %d within %s", n.span(), n.least(), n.polling())
+	case n.flag(annotationPausedOut):
+		return autoscaling.Holds(n.String(), "has scale-out paused, so no trigger raises a count of 0")
+	case n.active() && autoscaling.ByHand(n.c):
+		return n.reverts(n.least(), "has an active trigger, so KEDA would set %d within %s", n.least(), n.polling())
+	}
+	return n.autoscaled("raises the count to %d or more when a trigger turns active", n.least())
+}
+
+func (n situation) running() *api.Forecast {
+	idle, idles := n.idle()
+	sleeps := idles && n.quiet() && !n.flag(annotationPausedIn) && n.count > idle
+	switch left := n.cooldownLeft(n.s.Now); {
+	case sleeps && left == 0 && (n.outOfBounds() || autoscaling.ByHand(n.c)):
+		return n.reverts(idle, "allows %s and has no active trigger, so KEDA would set %d within %s", n.span(), idle, n.polling())
+	case n.outOfBounds():
+		to := min(max(n.count, n.least()), n.most())
+		return n.reverts(to, "allows %s, and its HPA would set %d within seconds", n.span(), to)
+	case sleeps && autoscaling.ByHand(n.c):
+		return n.reverts(idle, "has no active trigger, so KEDA would set %d when its cooldown ends in %s", idle, duration.HumanDuration(left))
+	case n.flag(annotationPausedIn) && n.flag(annotationPausedOut):
+		return autoscaling.Holds(n.String(), "has both scale-in and scale-out paused, and %d is within %s", n.count, n.span())
+	case !idles && n.least() == n.most():
+		return autoscaling.Holds(n.String(), "allows only %d", n.count)
+	}
+	return n.autoscaled("moves the count within %s as its triggers change", n.span())
+}
+
+func (n situation) reverts(to int32, format string, args ...any) *api.Forecast {
+	return autoscaling.Reverts(n.s, n.t, n.String(), n.count, to, format, args...)
+}
+
+func (n situation) autoscaled(format string, args ...any) *api.Forecast {
+	return autoscaling.Autoscaled(n.s, n.t, n.c, n.String(), format, args...)
+}
+
+func (n situation) describe() string {
+	return framework.Remedy("to see its events", n.s.Kubectl(n.Namespace, "describe", n.String()))
+}

@@ -1,0 +1,133 @@
+// Package keda knows KEDA's ScaledObject. KEDA itself moves a count from and to
+// zero, and leaves the rest to an HPA that it generates, whose health the hpa plugin judges.
+package keda
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Prefetcher = plugin{}
+	_ framework.Source     = plugin{}
+	_ framework.Holder     = plugin{}
+	_ framework.Checker    = plugin{}
+	_ framework.Forecaster = plugin{}
+	_ framework.Explainer  = plugin{}
+	_ framework.Auditor    = plugin{}
+)
+
+// New returns the plugin.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "keda" }
+
+func (plugin) Rules() []framework.Rule {
+	return []framework.Rule{ruleWillRevert, rulePaused, ruleNotReady}
+}
+
+func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
+	return []framework.Query{scaledObjects.Query(namespace)}
+}
+
+var system = &hold.System{
+	Kind: scaledObjects.Kind,
+	Word: "scaledobject",
+	Paths: map[hold.Setting][]string{
+		hold.Min:    {"spec", "minReplicaCount"},
+		hold.Max:    {"spec", "maxReplicaCount"},
+		hold.Idle:   {"spec", "idleReplicaCount"},
+		hold.Paused: {"metadata", "annotations", annotationPausedAt},
+	},
+	DefaultMax: defaultMaximum,
+	Managers:   []string{autoscaling.HPAManager, "keda", "keda-operator"},
+	Find: func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]hold.Autoscaler, framework.Read) {
+		all, read := scaledObjects.For(s, namespace, workload)
+		editable := make([]hold.Autoscaler, len(all))
+		for i, o := range all {
+			editable[i] = o.settings()
+		}
+		return editable, read
+	},
+}
+
+func acting(s *framework.Snapshot, t *framework.Target) []*scaledObject {
+	workload, scalable := autoscaling.Workload(t)
+	if !scalable {
+		return nil
+	}
+	all, _ := scaledObjects.For(s, t.Ref.Namespace, workload)
+	return all
+}
+
+func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	var claims []framework.Claim
+	for _, o := range acting(s, t) {
+		settings := o.settings()
+		held := system.State(s, t, settings)
+		state := held.Cell(o.state(settings.Values))
+		claim := framework.Claim{
+			Type: api.SourceAutoscaler, Name: o.String(), Display: autoscaling.Cell(t, o.String(), state),
+			Detail: fmt.Sprintf("KEDA scales on %s (%s)", o.triggerTypes(), state), InForce: true,
+		}
+		switch {
+		case held.Stopped():
+			// The stop accounts for the count, and what matters to the next one is the bounds that it returns to.
+			claim.InForce, claim.Bounds = false, system.Bounds(held.Resumed())
+		case !o.frozen(settings.Values):
+			claim.Bounds = system.Bounds(settings.Values)
+		}
+		claims = append(claims, claim)
+	}
+	return claims
+}
+
+// state spells the settings for a table cell, such as "2-8, idle 0".
+func (o *scaledObject) state(values hold.Values) string {
+	if o.frozen(values) {
+		return "paused"
+	}
+	if count, paused := values[hold.Paused]; paused {
+		return fmt.Sprintf("paused at %d", count)
+	}
+	state := system.Span(values)
+	if idle, set := values[hold.Idle]; set {
+		state += fmt.Sprintf(", idle %d", idle)
+	}
+	if o.flag(annotationPausedIn) {
+		state += ", scale-in paused"
+	}
+	if o.flag(annotationPausedOut) {
+		state += ", scale-out paused"
+	}
+	return state
+}
+
+func (o *scaledObject) triggerTypes() string {
+	types := make([]string, len(o.Spec.Triggers))
+	for i, t := range o.Spec.Triggers {
+		types[i] = t.Type
+	}
+	return strings.Join(types, ", ")
+}
+
+func (plugin) Hold(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
+	system.Hold(s, t, c)
+}
+
+func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
+	all, _ := scaledObjects.All(s, namespace)
+	audited := system.Audit(s, namespace)
+	for _, o := range all {
+		aim := autoscaling.Aim{Object: o.object, Name: o.String(), Target: o.Target(), Field: "scaleTargetRef", Scales: true}
+		audited = append(audited, aim.Audit(s)...)
+	}
+	return audited
+}

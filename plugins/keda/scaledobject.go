@@ -1,0 +1,151 @@
+package keda
+
+import (
+	"cmp"
+	"strconv"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
+)
+
+const (
+	annotationPaused     = "autoscaling.keda.sh/paused"
+	annotationPausedAt   = "autoscaling.keda.sh/paused-replicas"
+	annotationPausedIn   = "autoscaling.keda.sh/paused-scale-in"
+	annotationPausedOut  = "autoscaling.keda.sh/paused-scale-out"
+	annotationActivation = "autoscaling.keda.sh/force-activation"
+
+	defaultMaximum         = 100
+	defaultPollingSeconds  = 30
+	defaultCooldownSeconds = 300
+)
+
+var scaledObjects = autoscaling.Catalog[*scaledObject]{
+	Kind: autoscaling.ScaledObjectKind,
+	Decode: func(s *framework.Snapshot, object framework.Object) (*scaledObject, bool) {
+		read := framework.As[fields](s, object)
+		return &scaledObject{read, object}, read != nil
+	},
+}
+
+type scaledObject struct {
+	*fields
+	object framework.Object
+}
+
+// fields leaves out the metadata of triggers, which may hold credentials.
+type fields struct {
+	metav1.ObjectMeta `json:"metadata"`
+	Spec              struct {
+		ScaleTargetRef struct {
+			APIVersion string `json:"apiVersion"`
+			Kind       string `json:"kind"`
+			Name       string `json:"name"`
+		} `json:"scaleTargetRef"`
+		MinReplicaCount       *int32 `json:"minReplicaCount"`
+		MaxReplicaCount       *int32 `json:"maxReplicaCount"`
+		IdleReplicaCount      *int32 `json:"idleReplicaCount"`
+		PollingInterval       *int32 `json:"pollingInterval"`
+		CooldownPeriod        *int32 `json:"cooldownPeriod"`
+		InitialCooldownPeriod int32  `json:"initialCooldownPeriod"`
+		Fallback              *struct {
+			Replicas int32 `json:"replicas"`
+		} `json:"fallback"`
+		Triggers []trigger `json:"triggers"`
+	} `json:"spec"`
+	Status struct {
+		LastActiveTime *metav1.Time       `json:"lastActiveTime"`
+		Conditions     []metav1.Condition `json:"conditions"`
+	} `json:"status"`
+}
+
+type trigger struct {
+	Type       string `json:"type"`
+	MetricType string `json:"metricType"`
+	Metadata   struct {
+		Type          string `json:"type"`
+		ContainerName string `json:"containerName"`
+	} `json:"metadata"`
+}
+
+func (o *scaledObject) String() string { return "scaledobject/" + o.Name }
+
+func (o *scaledObject) Target() autoscaling.Ref {
+	ref := o.Spec.ScaleTargetRef
+	return autoscaling.NewRef(cmp.Or(ref.APIVersion, "apps/v1"), cmp.Or(ref.Kind, "Deployment"), ref.Name)
+}
+
+func (o *scaledObject) settings() hold.Autoscaler {
+	values := hold.Values{}
+	values.Set(hold.Min, o.Spec.MinReplicaCount)
+	values.Set(hold.Max, o.Spec.MaxReplicaCount)
+	values.Set(hold.Idle, o.Spec.IdleReplicaCount)
+	if text, set := o.Annotations[annotationPausedAt]; set {
+		values[hold.Paused] = hold.ParseCount(text)
+	}
+	return hold.Autoscaler{Object: o.object, Values: values}
+}
+
+// flag reads an annotation as KEDA does: anything but a false value is true.
+func (o *scaledObject) flag(annotation string) bool {
+	text, set := o.Annotations[annotation]
+	value, err := strconv.ParseBool(text)
+	return set && (value || err != nil)
+}
+
+// frozen says that KEDA is paused with no count to set.
+func (o *scaledObject) frozen(values hold.Values) bool {
+	count, pausedAt := values[hold.Paused]
+	return pausedAt && count == hold.Unreadable || !pausedAt && o.flag(annotationPaused)
+}
+
+func (o *scaledObject) active() bool {
+	return meta.IsStatusConditionTrue(o.Status.Conditions, "Active") || o.flag(annotationActivation)
+}
+
+// quiet says that the triggers work and none is active. Only then does KEDA go to the idle count.
+func (o *scaledObject) quiet() bool {
+	conditions := o.Status.Conditions
+	return !o.active() && meta.IsStatusConditionFalse(conditions, "Active") &&
+		o.failure() == nil && !meta.IsStatusConditionTrue(conditions, "Fallback")
+}
+
+// failure returns the condition that says why the ScaledObject does not work, or nil.
+func (o *scaledObject) failure() *metav1.Condition {
+	if ready := meta.FindStatusCondition(o.Status.Conditions, "Ready"); ready != nil && ready.Status == metav1.ConditionFalse {
+		return ready
+	}
+	return nil
+}
+
+func (o *scaledObject) polling() time.Duration {
+	return time.Duration(ptr.Deref(o.Spec.PollingInterval, defaultPollingSeconds)) * time.Second
+}
+
+// cooldownLeft runs from when a trigger was last active, not from the last write of the count.
+func (o *scaledObject) cooldownLeft(now time.Time) time.Duration {
+	since, seconds := o.CreationTimestamp.Time, o.Spec.InitialCooldownPeriod
+	if last := o.Status.LastActiveTime; last != nil {
+		since, seconds = last.Time, ptr.Deref(o.Spec.CooldownPeriod, defaultCooldownSeconds)
+	}
+	return max(since.Add(time.Duration(seconds)*time.Second).Sub(now), 0)
+}
+
+// utilizations returns the triggers that aim at a share of what pods request.
+func (o *scaledObject) utilizations() []autoscaling.Utilization {
+	var found []autoscaling.Utilization
+	for _, t := range o.Spec.Triggers {
+		resource := corev1.ResourceName(t.Type)
+		if (resource == corev1.ResourceCPU || resource == corev1.ResourceMemory) && cmp.Or(t.MetricType, t.Metadata.Type) == "Utilization" {
+			found = append(found, autoscaling.Utilization{Resource: resource, Container: t.Metadata.ContainerName})
+		}
+	}
+	return found
+}
