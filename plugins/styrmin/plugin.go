@@ -3,62 +3,107 @@
 package styrmin
 
 import (
+	"os"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/embedded"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
 )
 
-type plugin struct{}
+// plugin sends each target to the component that it belongs to, or else treats it as a plain workload.
+type plugin struct {
+	embedded embedded.Backend
+	// backends are asked in order whether a workload is theirs.
+	backends []component.Backend
+}
 
 var (
-	_ framework.Prefetcher = plugin{}
-	_ framework.Source     = plugin{}
-	_ framework.Keeper     = plugin{}
-	_ framework.Checker    = plugin{}
-	_ framework.Auditor    = plugin{}
-	_ framework.Overrider  = plugin{}
+	_ framework.Prefetcher       = (*plugin)(nil)
+	_ framework.Finder           = (*plugin)(nil)
+	_ framework.ComponentJudge   = (*plugin)(nil)
+	_ framework.ComponentStandIn = (*plugin)(nil)
+	_ framework.Source           = (*plugin)(nil)
+	_ framework.Keeper           = (*plugin)(nil)
+	_ framework.Checker          = (*plugin)(nil)
+	_ framework.Explainer        = (*plugin)(nil)
+	_ framework.Auditor          = (*plugin)(nil)
+	_ framework.Applier          = (*plugin)(nil)
+	_ framework.Overrider        = (*plugin)(nil)
 )
 
 // New returns the plugin.
-func New() framework.Plugin { return plugin{} }
+func New() framework.Plugin {
+	p := &plugin{embedded: embedded.Backend{Getenv: os.Getenv}}
+	p.backends = []component.Backend{p.embedded}
+	return p
+}
 
-func (plugin) Name() string { return "styrmin" }
+func (*plugin) Name() string { return "styrmin" }
 
-func (plugin) Rules() []framework.Rule { return rules.All() }
+func (*plugin) Rules() []framework.Rule { return rules.All() }
 
-func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
+func (*plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
 	return framework.LedgerQueries(namespace)
 }
 
-func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	if subject, ok := p.subject(s, t); ok {
+		return subject.Claims(s)
+	}
 	if t.Count == nil {
 		return nil
 	}
 	return workload.Claims(s, t)
 }
 
-func (plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
+func (p *plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
+	if subject, ok := p.subject(s, t); ok {
+		return subject.Backend.Decide(s, subject, r)
+	}
 	if t.Count == nil {
 		return nil
 	}
 	return workload.Decide(s, t, r)
 }
 
-func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	if subject, ok := p.subject(s, t); ok {
+		return subject.Check(s, c)
+	}
 	if t.Count == nil {
 		return nil
 	}
 	return workload.Check(s, t, c)
 }
 
-func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
-	if s.Offline {
-		return nil
+func (p *plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
+	if subject, ok := p.subject(s, t); ok {
+		return subject.Explain(s)
+	}
+	return nil
+}
+
+func (p *plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
+	if s.Offline || len(s.Documents) > 0 {
+		return p.embedded.Audit(s)
 	}
 	return workload.Audit(s, namespace)
 }
 
-func (plugin) Override(s *framework.Snapshot, rendered framework.Object) (*framework.Override, error) {
+func (p *plugin) Apply(s *framework.Snapshot, r framework.Request) (*framework.Application, error) {
+	return p.embedded.Apply(s, r, func(*framework.Snapshot, manifest.Deployment, bool) *framework.Decision { return nil })
+}
+
+func (p *plugin) Override(s *framework.Snapshot, rendered framework.Object) (*framework.Override, error) {
+	if err := p.embedded.Sound(s, rendered.GetNamespace()); err != nil {
+		return nil, err
+	}
+	if key, ok := p.embedded.Locate(s, rendered); ok && component.Scales(rendered) {
+		return p.embedded.Wanted(s, key)
+	}
 	return workload.Override(s, rendered)
 }

@@ -154,17 +154,9 @@ func (d decider) afterClear() (count int32, source api.SourceType, note string) 
 		}
 		return count, api.SourceAutoscaler, fmt.Sprintf("%s leaves the count to %s", cleared, scaler.Name)
 	}
-	declared := Declared(d.target)
-	// Helm stores a release as post-render left it, so a count equal to the override says nothing about the chart.
-	echo := declared != nil && declared.Type == api.SourceChart && *declared.Count == *d.Override && d.Replaced != nil
-	switch {
-	case echo && *d.Replaced != *d.Override:
-		return *d.Replaced, "", fmt.Sprintf("%s returns to %d, the recorded count that it replaced; %s has %d, which may be post-render's doing",
-			cleared, *d.Replaced, declared.Name, *declared.Count)
-	case declared != nil:
-		return *declared.Count, declared.Type, fmt.Sprintf("%s returns to %d, which %s declares now", cleared, *declared.Count, declared.Name)
-	case d.Replaced != nil:
-		return *d.Replaced, "", fmt.Sprintf("%s returns to %d, the recorded count that it replaced", cleared, *d.Replaced)
+	back := ReturnFrom(d.target, *d.Override, d.Replaced)
+	if back == nil {
+		return *d.Override, "", cleared + " keeps the count, since none was set before it"
 	}
-	return *d.Override, "", cleared + " keeps the count, since none was set before it"
+	return back.Count, back.Source, fmt.Sprintf("%s returns to %d, %s", cleared, back.Count, back.Origin)
 }

@@ -89,17 +89,8 @@ func (d decider) start() *framework.Decision {
 	return decision
 }
 
-// resume returns to a count, but never takes pods from a workload that someone has started already.
 func (d decider) resume(count int32, origin string) *framework.Decision {
-	note := fmt.Sprintf("returning to %d, %s", count, origin)
-	scaler := Autoscaler(d.target)
-	switch {
-	case d.live > count || d.live > 0 && scaler != nil:
-		count, note = d.live, fmt.Sprintf("it runs %d already, which stands in place of %d, %s", d.live, count, origin)
-	case scaler != nil && scaler.Bounds != nil && scaler.Bounds.Max > 0 && !scaler.Bounds.Contains(count):
-		allowed := min(max(count, scaler.Bounds.Min), scaler.Bounds.Max)
-		count, note = allowed, fmt.Sprintf("returning to %d, the nearest that %s allows to %d, %s", allowed, scaler.Name, count, origin)
-	}
+	count, note := Resume(d.target, count, origin)
 	decision := d.moveTo(count, note)
 	decision.Restores = true
 	return decision
@@ -107,7 +98,7 @@ func (d decider) resume(count int32, origin string) *framework.Decision {
 
 // startUnrecorded starts a workload that something else took to zero, at the count of its next source.
 func (d decider) startUnrecorded() *framework.Decision {
-	scaler, declared := Autoscaler(d.target), Declared(d.target)
+	scaler, declared := Autoscaler(d.target), declaration(d.target)
 	switch {
 	case d.live > 0 || idle(d.target) || d.target.Replicas.Desired == nil:
 		return d.stay("it is not stopped")

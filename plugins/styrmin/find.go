@@ -1,0 +1,85 @@
+package styrmin
+
+import (
+	"fmt"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
+)
+
+func (*plugin) Word() string { return component.Word }
+
+// Find gives a name to the ledger first, so that only a name which it lacks makes us look for a server's deployment.
+func (p *plugin) Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error) {
+	var targets []*framework.Target
+	for i := len(p.backends) - 1; i >= 0 && (name == "" || len(targets) == 0); i-- {
+		keys, err := p.backends[i].List(s, namespace, name)
+		if err != nil {
+			return nil, err
+		}
+		for _, key := range keys {
+			if c := p.backends[i].Load(s, key); c != nil {
+				targets = append(targets, c.NewTarget(s))
+			}
+		}
+	}
+	if name != "" && len(targets) == 0 {
+		return nil, fmt.Errorf("%s/%s not found in namespace %s", component.Word, name, namespace)
+	}
+	return targets, nil
+}
+
+func (p *plugin) StandIn(s *framework.Snapshot, components []*framework.Target, name string) *framework.Target {
+	if c := p.sibling(s, components, name); c != nil {
+		return c.NewTarget(s)
+	}
+	return nil
+}
+
+func (p *plugin) UnknownComponent(s *framework.Snapshot, components []*framework.Target, name string) []api.Finding {
+	if c := p.sibling(s, components, name); c != nil {
+		return []api.Finding{c.Driver.Unknown(name)}
+	}
+	return nil
+}
+
+// sibling loads another component of the deployment that some targets belong to.
+func (p *plugin) sibling(s *framework.Snapshot, components []*framework.Target, name string) *component.Component {
+	if len(components) == 0 {
+		return nil
+	}
+	ref := components[0].Ref
+	ref.Component = name
+	return p.named(s, ref)
+}
+
+// subject returns the component that a target is, or is a workload of.
+func (p *plugin) subject(s *framework.Snapshot, t *framework.Target) (component.Subject, bool) {
+	subject := component.Subject{Target: t}
+	if t.Object == nil {
+		subject.Component = p.named(s, t.Ref)
+	} else if component.Scales(t.Object) && t.Count != nil {
+		subject.Component = p.selecting(s, t.Object)
+	}
+	return subject, subject.Component != nil
+}
+
+func (p *plugin) named(s *framework.Snapshot, ref api.Target) *component.Component {
+	key := component.Key{Namespace: ref.Namespace, Deployment: ref.Name, Name: ref.Component}
+	for _, backend := range p.backends {
+		if key.Name != "" && component.Ref(backend.Kind(), key) == ref {
+			return backend.Load(s, key)
+		}
+	}
+	return nil
+}
+
+func (p *plugin) selecting(s *framework.Snapshot, workload framework.Object) *component.Component {
+	for _, backend := range p.backends {
+		if key, ok := backend.Locate(s, workload); ok {
+			return backend.Load(s, key)
+		}
+	}
+	return nil
+}

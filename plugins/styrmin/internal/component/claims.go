@@ -1,0 +1,102 @@
+package component
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
+)
+
+// Claims lists the component's sources. The one that its precedence picks carries the cell.
+func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
+	claims := u.sources(s)
+	source, _ := u.Resolve()
+	winner := &claims[slices.IndexFunc(claims, func(claim framework.Claim) bool { return claim.Type == source })]
+	winner.Display, winner.InForce = u.Cell(), u.inForce(s)
+	if u.Served {
+		winner.Supersedes = []string{"helm", "flux"}
+	}
+	if u.Stopped && u.Target.Count != nil && !u.Served && slices.ContainsFunc(u.Target.Claims, outranksChart) && source == api.SourceChart {
+		// The stop is what accounts for the zero, whatever a deploy tool's claim says.
+		winner.Type = api.SourceOverride
+	}
+	return claims
+}
+
+func outranksChart(claim framework.Claim) bool {
+	return claim.InForce && (claim.Type == api.SourceGitOps || claim.Type == api.SourceChart)
+}
+
+func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
+	var claims []framework.Claim
+	if u.Override != nil {
+		claims = append(claims, framework.Claim{
+			Type: api.SourceOverride, Name: "override", Count: u.Override, Display: fmt.Sprintf("%d (override)", *u.Override),
+			Detail: fmt.Sprintf("stored for %s%s", u.Named(), rules.Authorship(s, u.Stamp)),
+		})
+	}
+	if count := u.Default(); count != nil {
+		claim := framework.Claim{
+			Type: api.SourceDriverDefault, Name: u.Driver.String(), Count: count, Display: fmt.Sprintf("%d (driver default)", *count),
+			Detail: "the default of component " + u.Name,
+		}
+		if u.Singleton {
+			claim.Detail = "component " + u.Name + " is a singleton"
+		}
+		claims = append(claims, claim)
+	}
+	return append(claims, framework.Claim{
+		Type: api.SourceChart, Name: "the chart", Display: "chart", Detail: "counts where the component has no override and no default",
+	})
+}
+
+// inForce says whether the component's state accounts for the target's count.
+func (u Subject) inForce(s *framework.Snapshot) bool {
+	if u.Target.Count == nil || s.Offline {
+		return true
+	}
+	if wanted := u.Wanted(); wanted != nil {
+		return *wanted == u.Target.Desired()
+	}
+	// The chart's count is not known, but one that came through the scale subresource is not the chart's, unless we put it back.
+	return !slices.ContainsFunc(u.Target.Writers(), func(writer api.Writer) bool {
+		return writer.Subresource == "scale" && (u.Served || writer.Manager != framework.FieldManager)
+	})
+}
+
+// Explain describes the component once, on the target that the user named.
+func (u Subject) Explain(s *framework.Snapshot) []api.Section {
+	if u.Target.Count != nil {
+		return []api.Section{{Title: "Component", Lines: []string{
+			fmt.Sprintf("%s selects it by %s, under %s", u.Named(), u.Label, u.Driver),
+		}}}
+	}
+	if !u.Declared || len(u.Target.Members) > 0 {
+		return nil
+	}
+	return []api.Section{{Title: "Component", Lines: []string{
+		fmt.Sprintf("no Deployment or StatefulSet has the label %s, by which %s selects it", u.Label, u.Driver),
+	}}}
+}
+
+// Notes say what else a request on the subject moves, or that it moves nothing.
+func (u Subject) Notes(members []*framework.Target) []string {
+	if len(members) == 0 && u.Declared {
+		return []string{fmt.Sprintf("no Deployment or StatefulSet has the label %s yet", u.Label)}
+	}
+	if u.Target.Count == nil {
+		return nil
+	}
+	note := "it is " + u.Named().String()
+	var siblings []string
+	for _, member := range members[1:] {
+		siblings = append(siblings, member.Ref.Display)
+	}
+	if len(siblings) > 0 {
+		note += ", whose count is also that of " + strings.Join(siblings, ", ")
+	}
+	return []string{note}
+}

@@ -1,0 +1,80 @@
+package embedded
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
+)
+
+// Audit judges the command's manifests, as `apply` would.
+func (b Backend) Audit(s *framework.Snapshot) []framework.Audited {
+	if len(s.Documents) == 0 {
+		return nil
+	}
+	var audited []framework.Audited
+	for _, driver := range b.manifests(s).Drivers {
+		audited = append(audited, framework.Audited{Ref: driverRef(s, driver.Driver), Object: driver.Place.Document.Content, Findings: driver.Problems})
+	}
+	maximum, err := b.maximum(nil)
+	for _, p := range b.proposals(s) {
+		findings := b.judge(s, p, maximum)
+		if err != nil {
+			findings = append(findings, framework.RuleValidation.Raise("correct or unset the variable", "%v", err))
+		}
+		audited = append(audited, framework.Audited{Ref: component.Ref(b.Kind(), p.key(s, "")), Object: p.manifest.Place.Document.Content, Findings: findings})
+	}
+	return audited
+}
+
+// Sound returns why the counts of a namespace's components cannot be known, or nil.
+func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
+	if !s.Offline {
+		return ledgerSound(s, namespace)
+	}
+	return framework.Memo(s, "sound", func() error {
+		var problems []error
+		audited := b.Audit(s)
+		for _, one := range audited {
+			for _, finding := range one.Findings {
+				problems = append(problems, fmt.Errorf("%s: %s", finding.Code, finding.Message))
+			}
+		}
+		if len(b.manifests(s).Deployments) == 0 {
+			problems = append(problems, errors.New("the files hold no Styrmin deployment manifest, so no count is known"))
+		}
+		return errors.Join(problems...)
+	})
+}
+
+func ledgerSound(s *framework.Snapshot, namespace string) error {
+	if _, read := framework.AllStored[deploymentEntry](s, namespace, deploymentFamily); !read.Known() {
+		return fmt.Errorf("read the ledger: %w", read.Err)
+	}
+	for _, d := range storedDeployments(s, namespace) {
+		if driver, _ := framework.Stored[driverEntry](s, namespace, driverKey(d.entry.Driver, d.entry.DriverVersion)); driver == nil {
+			return fmt.Errorf("%s/%s uses %s, which cannot be read from the ledger", component.Word, d.entry.Name, d.driver)
+		}
+	}
+	return nil
+}
+
+// Wanted returns the count that post-render gives the workloads of a component, or nil to leave the chart's.
+func (b Backend) Wanted(s *framework.Snapshot, key component.Key) (*framework.Override, error) {
+	if _, read := loadEntry(s, key); !read.Known() {
+		return nil, fmt.Errorf("read the ledger entry of component %s: %w", key.Name, read.Err)
+	}
+	c := b.Load(s, key)
+	if c.Wanted() == nil {
+		return nil, nil
+	}
+	reason := "driver default"
+	if source, _ := c.Resolve(); c.Stopped {
+		reason = "stopped"
+	} else if source == api.SourceOverride {
+		reason = "override"
+	}
+	return &framework.Override{Count: *c.Wanted(), Path: []string{"spec", "replicas"}, Reason: reason + ", component " + key.Name}, nil
+}

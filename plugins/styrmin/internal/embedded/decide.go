@@ -1,0 +1,110 @@
+package embedded
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
+)
+
+// Decide implements [component.Backend].
+func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.Request) *framework.Decision {
+	entry, read := loadEntry(s, u.Key)
+	members := u.Workloads(s)
+	if reason := skipReason(s, u, entry, members, r); reason != "" {
+		return &framework.Decision{Skip: reason}
+	}
+	maximum, err := b.maximum(r.Limit)
+	if err != nil && r.Action == framework.ActionSet {
+		return &framework.Decision{Err: err}
+	}
+	decision := &framework.Decision{}
+	refusal := u.Refusal(s, r, component.Present(members), maximum)
+	if refusal != nil {
+		decision.Findings = []api.Finding{*refusal}
+		if refusal.Code != framework.RuleAboveMaximum.Code {
+			return decision
+		}
+	}
+	if decision.Err = blocked(s, u, read, r); decision.Err != nil {
+		return decision
+	}
+	move := transition{key: u.Key, entry: entry, before: u.Component.Component, after: u.Component.Component, members: members, request: r}
+	decision.Notes = slices.Concat(u.Notes(members), move.aim())
+	move.fill(decision)
+	decision.SkipIfRefused = r.All && r.Action != framework.ActionSet
+	return decision
+}
+
+// blocked says why a request that Styrmin's rules allow cannot be carried out.
+func blocked(s *framework.Snapshot, u component.Subject, entry framework.Read, r framework.Request) error {
+	_, listing := component.Workloads(s, u.Key.Namespace)
+	switch {
+	case !entry.Known() && r.Action != framework.ActionSet:
+		return fmt.Errorf("--%s needs the component's entry in the ledger: %w", r.Action, entry.Err)
+	case !listing.Known() && u.Target.Count == nil:
+		return fmt.Errorf("the component's workloads could not be listed: %w", listing.Err)
+	case u.Stopped && r.Hold != "":
+		return errors.New("--autoscaler cannot hold a component that is stopped; start it first")
+	}
+	return nil
+}
+
+// skipReason says why a request for many passes over a component.
+func skipReason(s *framework.Snapshot, u component.Subject, entry componentEntry, members []*framework.Target, r framework.Request) string {
+	stops, starts := r.Action == framework.ActionStop, r.Action == framework.ActionStart
+	switch {
+	case u.Orphaned() && (stops || starts):
+		return "it is no longer declared, so it has no workloads"
+	case !r.Selected:
+		return ""
+	case len(members) == 0 && (stops || r.Action == framework.ActionSet):
+		return "it has no workloads"
+	case starts && entry.Stop == nil:
+		return "it is not stopped"
+	case starts && r.All && !entry.Stop.All:
+		return "it was stopped singly; " + framework.Remedy("to start it", s.Styrmin("scale", u.Named(), "--start"))
+	case stops && r.All && entry.Stop != nil && !entry.Stop.All && *component.Present(members) == 0:
+		return "it was stopped singly, so --start --all will leave it stopped"
+	}
+	return ""
+}
+
+// aim sets the state that the request leads to, and returns notes on it.
+func (t *transition) aim() []string {
+	switch t.request.Action {
+	case framework.ActionStop:
+		t.after.Stopped = true
+	case framework.ActionStart:
+		if t.after.Stopped = false; !t.before.Stopped {
+			return []string{"it is not stopped"}
+		}
+	case framework.ActionClear:
+		if t.after.Override = nil; t.before.Override == nil {
+			return []string{"it has no override to clear"}
+		}
+		if t.after.Declared {
+			return []string{fmt.Sprintf("clearing the override of %d leaves %q", *t.before.Override, t.after.Cell())}
+		}
+	default:
+		return t.aimAtCount()
+	}
+	return nil
+}
+
+func (t *transition) aimAtCount() []string {
+	t.after.Override = &t.request.Count
+	manual := slices.ContainsFunc(t.members, func(member *framework.Target) bool { return workload.Autoscaler(member) == nil })
+	switch {
+	case t.before.Stopped:
+		return []string{fmt.Sprintf("the component is stopped, so %d is stored for its start", t.request.Count)}
+	case len(t.members) > 0 && !manual:
+		t.after.Override = nil
+		return []string{"an autoscaler owns this count, so it is not stored as an override"}
+	}
+	return nil
+}
