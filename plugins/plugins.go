@@ -4,6 +4,9 @@ package plugins
 import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/celld"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cnmsql"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/dynamo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
@@ -17,6 +20,9 @@ import (
 func All() []framework.Plugin {
 	return []framework.Plugin{
 		// Operators, whose kinds and children the general plugins must not take.
+		celld.New(),
+		cnmsql.New(),
+		dynamo.New(),
 
 		// Workloads: the built-in kinds, then any other with a scale subresource.
 

@@ -1,0 +1,130 @@
+package celld
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+)
+
+// judge holds what the rules look at: a fleet at the count that it has, or would have.
+type judge struct {
+	*fleet
+	s     *framework.Snapshot
+	t     *framework.Target
+	c     *framework.Change
+	count int32
+}
+
+func (p plugin) judge(s *framework.Snapshot, t *framework.Target, c *framework.Change) (judge, bool) {
+	f := operator.View[fleet](s, t, p)
+	return judge{f, s, t, c, c.Count(t)}, f != nil
+}
+
+func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	if parent, found := parentOf(s, t); found {
+		return parent.Check(t, c, parent.remedy(s, t, c))
+	}
+	j, ours := p.judge(s, t, c)
+	if !ours {
+		return nil
+	}
+	settings := operator.RefuseIf(c, false, slices.Concat(j.placement(), j.policyBounds(), j.sizing(), j.shutdown())...)
+	if refusal := j.validCount(); len(refusal) > 0 {
+		return append(refusal, settings...)
+	}
+	return slices.Concat(settings, j.policyInForce(), j.pause(), j.blocked(), j.capacity())
+}
+
+// at places a finding on a field of the spec.
+func (j judge) at(finding api.Finding, path ...string) api.Finding {
+	return operator.At(j.s, j.t.Object, finding, slices.Concat([]string{"spec"}, path)...)
+}
+
+func (j judge) validCount() []api.Finding {
+	zones := j.Spec.Placement.AZCount
+	switch {
+	case j.count < 1 || j.count > maxReplicas:
+		return []api.Finding{framework.RuleInvalidCount.Raise(fmt.Sprintf("choose a count from %d to %d", max(zones, 1), maxReplicas),
+			"a CelldFleet has 1 to %d members, so it cannot have %d", maxReplicas, j.count)}
+	case j.count < zones:
+		return operator.RefuseIf(j.c, operator.Moves(j.c), ruleBelowAZCount.Raise(operator.ScaleTo(j.s, j.t, "for one member in each zone", zones),
+			"%s cannot cover placement.azCount of %d (%s)", operator.Plural(j.count, "member"), zones, strings.Join(j.Spec.Placement.Zones, ", ")))
+	default:
+		return nil
+	}
+}
+
+func (j judge) placement() []api.Finding {
+	p, region := j.Spec.Placement, j.Spec.Storage.Region
+	var findings []api.Finding
+	raise := func(finding api.Finding, path ...string) {
+		findings = append(findings, j.at(finding, slices.Concat([]string{"placement"}, path)...))
+	}
+	if len(p.Zones) < 1 || len(p.Zones) > maxZones {
+		raise(ruleInvalidPlacement.Raise("list 1 to 6 zones", "placement.zones lists %s", operator.Plural(len(p.Zones), "zone")), "zones")
+		return findings
+	}
+	if int(p.AZCount) != len(p.Zones) {
+		raise(ruleInvalidPlacement.Raise(fmt.Sprintf("set azCount to %d", len(p.Zones)),
+			"placement.azCount is %d, but placement.zones lists %s", p.AZCount, operator.Plural(len(p.Zones), "zone")), "azCount")
+	}
+	for i, zone := range p.Zones {
+		if slices.Index(p.Zones, zone) < i {
+			raise(ruleInvalidPlacement.Raise("list each zone once", "placement.zones lists %s twice", zone), "zones", strconv.Itoa(i))
+		} else if !inRegion(zone, region) {
+			raise(ruleInvalidPlacement.Raise("name a zone such as "+region+"a, or correct storage.region",
+				"zone %q is not storage.region %q plus one lower-case letter", zone, region), "zones", strconv.Itoa(i))
+		}
+	}
+	if !p.strict() && p.Mode != "Relaxed" {
+		raise(ruleInvalidPlacement.Raise("choose Strict or Relaxed", "placement.mode is %q", p.Mode), "mode")
+	}
+	if live := operator.Live[fleet](j.s, j.t.Object); live != nil && live.Spec.Placement.String() != p.String() {
+		raise(ruleInvalidPlacement.Raise("keep the live placement, or create a new fleet",
+			"placement is %s in the cluster and %s in the manifest, and it cannot change", live.Spec.Placement, p))
+	}
+	return findings
+}
+
+func (p placement) String() string { return p.mode() + " in " + strings.Join(p.Zones, ", ") }
+
+func inRegion(zone, region string) bool {
+	letter, found := strings.CutPrefix(zone, region)
+	return found && len(letter) == 1 && 'a' <= letter[0] && letter[0] <= 'z'
+}
+
+func (j judge) pause() []api.Finding {
+	if !j.Spec.Maintenance.Paused {
+		return nil
+	}
+	finding := rulePaused.Raise(operator.Patch(j.s, j.t.Object, "to end the pause", `{"spec":{"maintenance":{"paused":false}}}`),
+		"maintenance.paused is set, so the operator applies no count until the pause ends")
+	if applied := j.Status.AppliedReplicas; applied > 0 && applied != j.aim() {
+		finding.Message += fmt.Sprintf("; the fleet stays at %d instead of %d", applied, j.aim())
+	} else if !operator.Moves(j.c) {
+		finding.Severity = api.SeverityInfo
+	}
+	return []api.Finding{j.at(finding, "maintenance", "paused")}
+}
+
+// aim is the count that the fleet would run: a new count is applied even under a policy.
+func (j judge) aim() int32 {
+	if operator.Moves(j.c) {
+		return j.count
+	}
+	return j.running()
+}
+
+func (j judge) blocked() []api.Finding {
+	condition := j.hindrance()
+	if condition == nil || j.Spec.Maintenance.Paused {
+		return nil
+	}
+	return []api.Finding{ruleBlocked.Raise(operator.Describe(j.s, j.t.Object),
+		"the operator holds the fleet at %d with the reason %s: %q", j.Status.AppliedReplicas, condition.Reason, condition.Message)}
+}

@@ -1,0 +1,112 @@
+package celld
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+)
+
+const policyName = "capacity policy"
+
+func (j judge) policyBounds() []api.Finding {
+	p := j.Spec.Capacity
+	if p == nil {
+		return nil
+	}
+	low, high := p.bounds()
+	var findings []api.Finding
+	if zones := j.Spec.Placement.AZCount; low < zones {
+		findings = append(findings, j.at(ruleBelowAZCount.Raise(fmt.Sprintf("set capacity.minReplicas to %d or more", zones),
+			"capacity.minReplicas is %d%s, below placement.azCount of %d", low, defaultMark(p.MinReplicas), zones), "capacity", "minReplicas"))
+	}
+	if low < 1 || low > high || high > maxReplicas {
+		findings = append(findings, j.at(ruleInvalidSizing.Raise("set both bounds",
+			"capacity.minReplicas is %d%s and maxReplicas %d%s, but they must be in order and from 1 to %d",
+			low, defaultMark(p.MinReplicas), high, defaultMark(p.MaxReplicas), maxReplicas), "capacity", "maxReplicas"))
+	}
+	if !slices.Contains([]string{modeShadow, modeScaleOut, modeAutomatic, modeExternal}, j.mode()) {
+		findings = append(findings, j.at(framework.RuleValidation.Raise("choose Shadow, ScaleOut, Automatic or External",
+			"capacity.mode is %q", p.Mode), "capacity", "mode"))
+	}
+	return findings
+}
+
+// moves says what a managing policy does to the count.
+func (f *fleet) moves() string {
+	low, high := f.Spec.Capacity.bounds()
+	if f.mode() == modeScaleOut {
+		return fmt.Sprintf("may add members up to %d, and never removes one", high)
+	}
+	return fmt.Sprintf("may add and remove members within %d-%d", low, high)
+}
+
+func (j judge) setMode(purpose, mode string) string {
+	return operator.Patch(j.s, j.t.Object, purpose, fmt.Sprintf(`{"spec":{"capacity":{"mode":%q}}}`, mode))
+}
+
+func (j judge) policyInForce() []api.Finding {
+	if j.mode() == modeExternal && j.c.Shrinks() {
+		return []api.Finding{operator.As(api.SeverityInfo, ruleCapacityManaged.Raise("",
+			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load", j.c.From, j.count))}
+	}
+	if !j.managed() {
+		return nil
+	}
+	finding := ruleCapacityManaged.Raise(j.setMode("to decide the count by hand", modeShadow), "capacity.mode is %s, ", j.mode())
+	switch hpas, _ := autoscaling.HPAs.Of(j.s, j.t); {
+	case len(hpas) > 0:
+		finding.Message += fmt.Sprintf("so both the policy and %s move the count", hpas[0])
+		finding.Remedy = j.setMode("to leave it to the HPA", modeExternal)
+	case operator.Moves(j.c):
+		finding.Message += fmt.Sprintf("so %d is applied once, and then the policy %s", j.count, j.moves())
+	case j.c != nil && j.running() != j.count:
+		finding.Message += fmt.Sprintf("and the policy runs %d; spec.replicas is %d already, so writing it again does nothing", j.running(), j.count)
+		finding.Remedy = fmt.Sprintf("the operator acts only on a new value: scale to %d first, then to %d", j.running(), j.count)
+	default:
+		finding.Message += fmt.Sprintf("so the policy %s, whatever spec.replicas says", j.moves())
+		finding.Severity, finding.Remedy = api.SeverityInfo, ""
+	}
+	return []api.Finding{j.at(finding, "capacity", "mode")}
+}
+
+func (j judge) policyClaim() framework.Claim {
+	low, high := j.Spec.Capacity.bounds()
+	return framework.Claim{
+		Type: api.SourceAutoscaler, Name: policyName, Display: fmt.Sprintf("%d (%s, %d-%d)", j.running(), policyName, low, high),
+		Detail: fmt.Sprintf("mode %s: %s", j.mode(), j.moves()), InForce: true, Count: new(j.running()),
+	}
+}
+
+func (j judge) policyForecast() *api.Forecast {
+	return &api.Forecast{
+		Verdict: api.VerdictAutoscaled, By: policyName, Remedy: j.setMode("to decide the count by hand", modeShadow),
+		Message: fmt.Sprintf("from %d, the fleet's policy %s; it leaves spec.replicas as it is", j.aim(), j.moves()),
+	}
+}
+
+func (j judge) policySection() api.Section {
+	section := api.Section{Title: "Who decides the count"}
+	switch j.mode() {
+	case "":
+		section.Lines = []string{"The fleet has no capacity policy, so spec.replicas decides."}
+		return section
+	case modeExternal:
+		section.Lines = []string{
+			"Mode External: spec.replicas decides, for one writer such as an HPA. The policy's other fields are ignored.",
+			"Every step of a shrink waits for metrics which show that the rest can carry the load.",
+		}
+		return section
+	case modeScaleOut, modeAutomatic:
+		section.Lines = []string{fmt.Sprintf("Mode %s: a new spec.replicas is applied once, and then the policy %s. It runs %d, and spec.replicas is %d.",
+			j.mode(), j.moves(), j.running(), j.t.Desired())}
+	default:
+		section.Lines = []string{"Mode Shadow: spec.replicas decides, and the policy only recommends."}
+	}
+	low, high := j.Spec.Capacity.bounds()
+	section.Lines = append(section.Lines, fmt.Sprintf("The bounds %d-%d hold for the policy alone: a count set by hand may lie outside them.", low, high))
+	return section
+}

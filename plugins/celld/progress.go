@@ -1,0 +1,59 @@
+package celld
+
+import (
+	"fmt"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+// Progress goes by the counts. Ready=True only says that the applied count is ready, and shows between the steps of a shrink.
+func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
+	f := framework.As[fleet](s, t.Object)
+	members, read := p.Pods(s, t)
+	status := f.Status
+	applied := operator.Reached(goal, status.AppliedReplicas)
+	if f.Spec.Maintenance.Paused && !applied {
+		return framework.Progress{Status: "paused", DeadEnd: fmt.Sprintf("maintenance.paused is set, so the fleet stays at %d", status.AppliedReplicas)}
+	}
+	if !f.observed() {
+		return operator.Unseen
+	}
+	tally := pods.Count(members, 0, s.Now)
+	podsAgree := !read.Known() || goal.AtLeast || (tally.Total <= goal.Count && tally.Ready == tally.Total && tally.Terminating == 0)
+	progress := framework.Progress{
+		Done: applied && podsAgree && status.ReplicaObservationValid &&
+			operator.Reached(goal, status.ReadyReplicas) && operator.Reached(goal, status.Replicas),
+		Status: fmt.Sprintf("ready %d/%d", status.ReadyReplicas, goal.Count),
+	}
+	if progress.Done {
+		return progress
+	}
+	if !applied {
+		progress.Status += fmt.Sprintf(", applied %d", status.AppliedReplicas)
+	}
+	if tally.Terminating > 0 {
+		progress.Status += fmt.Sprintf(", %d terminating", tally.Terminating)
+	}
+	if condition := f.hindrance(); condition != nil {
+		progress.Status += ", " + condition.Reason
+	}
+	if progress.DeadEnd = f.deadEnd(goal); progress.DeadEnd == "" && tally.Total <= goal.Count {
+		progress.DeadEnd = pods.DeadEnd(members)
+	}
+	return progress
+}
+
+func (f *fleet) deadEnd(goal framework.Goal) string {
+	status, condition := f.Status, f.hindrance()
+	switch {
+	case condition != nil && condition.Reason == "InvalidConfiguration":
+		return fmt.Sprintf("the operator blocks the fleet with the reason %s: %q", condition.Reason, condition.Message)
+	case condition == nil && f.managed() && status.Capacity.Reason != "ManualOverride" &&
+		status.AppliedReplicas == status.DesiredReplicas && !operator.Reached(goal, f.running()):
+		return fmt.Sprintf("the capacity policy runs %d, and spec.replicas counts again only when it changes", f.running())
+	default:
+		return ""
+	}
+}

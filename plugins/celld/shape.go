@@ -1,0 +1,90 @@
+package celld
+
+import (
+	"cmp"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+// Shape leaves out Strict's spread over the zones, which [judge.capacity] works out from the hosts of each.
+func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
+	f := framework.As[fleet](s, t.Object)
+	template := f.template()
+	if !s.Wide {
+		members, _ := p.Pods(s, t)
+		addScratch(&template.Spec.Containers[0].Resources, pods.Newest(members))
+	}
+	shape := &framework.Shape{Pods: []framework.PodSet{{Template: template, Count: 1}}}
+	if f.persistent() {
+		shape.Claims = func(index int32) []corev1.PersistentVolumeClaim {
+			return []corev1.PersistentVolumeClaim{f.claim(index)}
+		}
+	}
+	return shape
+}
+
+func (f *fleet) template() *corev1.PodTemplateSpec {
+	labels := map[string]string{fleetLabel: cmp.Or(string(f.UID), f.Name)}
+	affinity := &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{{
+			MatchExpressions: []corev1.NodeSelectorRequirement{
+				{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: f.Spec.Placement.Zones},
+				{Key: corev1.LabelOSStable, Operator: corev1.NodeSelectorOpNotIn, Values: []string{"windows"}},
+			},
+		}}},
+	}}
+	if f.Spec.Placement.strict() {
+		affinity.PodAntiAffinity = &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
+			{LabelSelector: &metav1.LabelSelector{MatchLabels: labels}, TopologyKey: corev1.LabelHostname},
+		}}
+	}
+	return &corev1.PodTemplateSpec{
+		ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Labels: labels},
+		Spec:       corev1.PodSpec{Affinity: affinity, Containers: []corev1.Container{{Name: "celld", Resources: f.resources()}}},
+	}
+}
+
+func (f *fleet) resources() corev1.ResourceRequirements {
+	resources := corev1.ResourceRequirements{Requests: corev1.ResourceList{}, Limits: corev1.ResourceList{}}
+	for _, size := range f.Spec.Execution.sizes() {
+		if amount, err := resource.ParseQuantity(size.request.value()); err == nil {
+			resources.Requests[size.resource] = amount
+		}
+		if amount, err := resource.ParseQuantity(size.limit.value()); err == nil {
+			resources.Limits[size.resource] = amount
+		}
+	}
+	return resources
+}
+
+// addScratch takes the node disk that a member asks for from a live one, since releases of the operator differ in it.
+func addScratch(resources *corev1.ResourceRequirements, member *corev1.Pod) {
+	if member == nil || len(member.Spec.Containers) == 0 {
+		return
+	}
+	const disk = corev1.ResourceEphemeralStorage
+	live := member.Spec.Containers[0].Resources
+	if amount, set := live.Requests[disk]; set {
+		resources.Requests[disk] = amount
+	}
+	if amount, set := live.Limits[disk]; set {
+		resources.Limits[disk] = amount
+	}
+}
+
+func (f *fleet) claim(index int32) corev1.PersistentVolumeClaim {
+	size := resource.NewQuantity(int64(cmp.Or(f.Spec.Storage.SizeGiB, 10))<<30, resource.BinarySI)
+	return corev1.PersistentVolumeClaim{
+		ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Name: fmt.Sprintf("data-%s-%d", f.Name, index)},
+		Spec: corev1.PersistentVolumeClaimSpec{
+			StorageClassName: &f.Spec.Storage.StorageClassName,
+			Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: *size}},
+		},
+	}
+}

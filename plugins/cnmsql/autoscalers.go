@@ -1,0 +1,122 @@
+package cnmsql
+
+import (
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+)
+
+const cautiousScaleUp = `"behavior":{"scaleUp":{"stabilizationWindowSeconds":300}}`
+
+func scaleUpWindow(hpa *autoscaling.HPA) int32 {
+	if hpa.Spec.Behavior == nil || hpa.Spec.Behavior.ScaleUp == nil {
+		return 0
+	}
+	return ptr.Deref(hpa.Spec.Behavior.ScaleUp.StabilizationWindowSeconds, 0)
+}
+
+func (j judge) stabilization() []api.Finding {
+	hpas, _ := autoscaling.HPAs.Of(j.s, j.t)
+	var findings []api.Finding
+	for _, hpa := range hpas {
+		if scaleUpWindow(hpa) > 0 || hpa.Min() >= hpa.Spec.MaxReplicas {
+			continue
+		}
+		remedy := operator.Patch(j.s, hpa.Object, "to wait 5 minutes before it grows", `{"spec":{`+cautiousScaleUp+`}}`)
+		if owner := hpa.ScaledObject(); owner != "" {
+			remedy = fmt.Sprintf("set %s under spec.advanced.horizontalPodAutoscalerConfig of ScaledObject %s", cautiousScaleUp, owner)
+		}
+		finding := ruleNoStabilization.Raise(remedy,
+			"%s has a scale-up stabilisation window of 0s, so a short spike adds instances, each a full clone of the primary", hpa)
+		findings = append(findings, operator.At(j.s, hpa.Object, finding, "spec", "behavior", "scaleUp", "stabilizationWindowSeconds"))
+	}
+	return findings
+}
+
+func (j judge) autoscalerMinimum() []api.Finding {
+	claim := j.t.Claim(api.SourceAutoscaler)
+	if claim == nil || claim.Bounds == nil {
+		return nil
+	}
+	bounds := claim.Bounds
+	if j.c != nil && j.c.Bounds != nil {
+		bounds = j.c.Bounds
+	}
+	safe, harms := j.safeMinimum(bounds.Min)
+	if len(harms) == 0 || bounds.Min == bounds.Max {
+		return nil
+	}
+	return []api.Finding{ruleUnsafeMinimum.Raise(fmt.Sprintf("raise the minimum of %s to %d", claim.Name, safe),
+		"%s may go down to %d, which %s", claim.Name, bounds.Min, strings.Join(harms, ", and "))}
+}
+
+// safeMinimum returns what a shrink to count would harm, and the lowest count that harms nothing.
+func (m *cluster) safeMinimum(count int32) (safe int32, harms []string) {
+	require := func(minimum int32, harm string) {
+		if count < minimum {
+			safe, harms = max(safe, minimum), append(harms, harm)
+		}
+	}
+	require(m.Spec.MaxSyncReplicas+1, fmt.Sprintf("is not above maxSyncReplicas of %d", m.Spec.MaxSyncReplicas))
+	require(m.highestPrimary(), "strands the primary "+m.instance(m.highestPrimary()))
+	switch {
+	case m.grouped():
+		require(2, "is a count that Group Replication never shrinks to")
+	case m.switchesOverOnDrain():
+		require(2, "restarts the primary")
+	}
+	return safe, harms
+}
+
+func (j judge) eviction() []api.Finding {
+	vpa := autoscaling.ActiveVPA(j.s, j.t)
+	if vpa == nil || !vpa.Evicts() || vpa.Mode() == autoscaling.ModeInPlaceOrRecreate || j.count < vpa.EvictionMinimum() {
+		return nil
+	}
+	if policy := vpa.Policy(containerName); !policy.Controls(corev1.ResourceCPU) && !policy.Controls(corev1.ResourceMemory) {
+		return nil
+	}
+	remedy := operator.Patch(j.s, vpa.Object, "to resize in place (Kubernetes 1.33 or later)", `{"spec":{"updatePolicy":{"updateMode":"InPlaceOrRecreate"}}}`)
+	finding := ruleEvictsPrimary.Raise(remedy, "%s is in mode %s and resizes by eviction; evicting the primary causes %s", vpa, vpa.Mode(), j.evictionEffect())
+	return []api.Finding{operator.At(j.s, vpa.Object, finding, "spec", "updatePolicy", "updateMode")}
+}
+
+func (j judge) evictionEffect() string {
+	switch {
+	case j.count == 1:
+		return "an outage, since it is the only instance"
+	case j.switchesOverOnDrain():
+		return "a switchover"
+	default:
+		return "a failover"
+	}
+}
+
+func (j judge) autoscalingSection() api.Section {
+	lines := []string{
+		"More instances serve more reads. Write throughput does not grow, since each applies every write.",
+		"HPA: it sets spec.instances with no check, and each instance that it adds is cloned from the primary. " +
+			"Give it a scale-up stabilisation window" + j.minimumAdvice() + ".",
+		"VPA: it resizes live pods and leaves spec.resources alone, and the operator does not undo that. Evicting the primary causes " +
+			j.evictionEffect() + ", so prefer InPlaceOrRecreate, with RequestsOnly and a minAllowed that mysqld can run on.",
+	}
+	if j.count == 1 {
+		lines = append(lines, "A VPA does not evict a single instance unless its minReplicas is 1, so new sizes reach only a new pod.")
+	}
+	lines = append(lines, "An HPA and a VPA on the same resource oscillate. Give the VPA CPU and memory, and the HPA another metric.")
+	return api.Section{Title: "Autoscaling MySQL", Lines: lines}
+}
+
+func (j judge) minimumAdvice() string {
+	safe, harms := j.safeMinimum(1)
+	if len(harms) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and a minimum of at least %d", safe)
+}

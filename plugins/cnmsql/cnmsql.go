@@ -1,0 +1,58 @@
+// Package cnmsql knows the Cluster of cnmsql, a MySQL operator.
+package cnmsql
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Kind       = plugin{}
+	_ framework.Shaper     = plugin{}
+	_ framework.Checker    = plugin{}
+	_ framework.Forecaster = plugin{}
+	_ framework.Explainer  = plugin{}
+)
+
+// New returns the plugin.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "cnmsql" }
+
+func (plugin) Handles(kind framework.APIKind) bool { return kind.GroupKind() == clusterKind }
+
+func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
+	m := framework.As[cluster](s, object)
+	if m == nil {
+		return nil
+	}
+	t := operator.NewTarget(object, m.Spec.Instances, 1, "spec", "instances")
+	t.Selector = m.selector()
+	if operator.IsManifest(s, object) {
+		return []*framework.Target{t}
+	}
+	t.Replicas.Ready = new(m.Status.ReadyInstances)
+	// status.instances only echoes the spec, so only the pods can say how many there are.
+	if !s.Wide {
+		if instances, read := p.Pods(s, t); read.Known() {
+			t.Replicas.Current = new(pods.Count(instances, 0, s.Now).Total)
+		}
+	}
+	return []*framework.Target{t}
+}
+
+// Pods returns the instances in the order of their ordinals.
+func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
+	m := framework.As[cluster](s, t.Object)
+	instances, read := pods.Selected(s, t.Ref.Namespace, t.Selector)
+	slices.SortFunc(instances, func(a, b *corev1.Pod) int { return cmp.Compare(m.ordinal(a.Name), m.ordinal(b.Name)) })
+	return instances, read
+}

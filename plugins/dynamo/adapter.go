@@ -1,0 +1,110 @@
+package dynamo
+
+import (
+	"encoding/json"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+)
+
+// ignoredBecause says why the operator does nothing with the adapter's count, or is "".
+func (j judge) ignoredBecause() string {
+	if j.adapter == nil {
+		return ""
+	}
+	ref := framework.As[adapter](j.s, j.adapter).ref()
+	graph := framework.DisplayName(graphKind, ref.graph)
+	switch {
+	case j.owner == nil && j.graphRead.State == framework.Absent && j.s.DocumentOf(j.adapter) == nil:
+		return graph + " does not exist"
+	// An adapter with no component's name may stand for a group of them, which is not modelled.
+	case j.owner == nil || ref.component == "":
+		return ""
+	case j.component == nil:
+		return fmt.Sprintf("%s has no component %s", graph, ref.component)
+	case !j.optsIn:
+		return fmt.Sprintf("%s in %s has not opted in with scalingAdapter", ref.component, graph)
+	default:
+		return ""
+	}
+}
+
+func (j judge) ignoredAdapter() []api.Finding {
+	reason := j.ignoredBecause()
+	if reason == "" {
+		return nil
+	}
+	remedy := "correct its spec.dgdRef, or delete it"
+	if j.component != nil {
+		remedy = operator.ScaleTo(j.s, componentTarget(j.owner, j.Name), "to scale the component in its graph", j.count)
+	}
+	finding := ruleAdapterIgnored.Raise(remedy, "the count of this adapter has no effect, because %s", reason)
+	if !operator.Moves(j.c) {
+		finding.Severity = api.SeverityWarning
+	}
+	return []api.Finding{finding}
+}
+
+// componentTarget is enough of a target to spell a command for a graph's component.
+func componentTarget(graph framework.Object, component string) *framework.Target {
+	ref := framework.RefOf(graph)
+	ref.Component = component
+	return &framework.Target{Ref: ref, Object: graph}
+}
+
+func (j judge) stuckAdapter() []api.Finding {
+	if j.adapter == nil || operator.Moves(j.c) || j.count == j.replicas() || operator.IsManifest(j.s, j.adapter) {
+		return nil
+	}
+	failure := j.updateFailure()
+	if failure == "" && !j.s.Impatient {
+		return nil
+	}
+	finding := ruleAdapterStuck.Raise(operator.Describe(j.s, j.adapter),
+		"adapter %s holds %d, but the graph still has %d for %s", j.adapter.GetName(), j.count, j.replicas(), j.Name)
+	if failure != "" {
+		finding.Message += fmt.Sprintf(": %q", failure)
+	}
+	return []api.Finding{finding}
+}
+
+// updateFailure returns the adapter's last word when that is a failure. It has no conditions, only events.
+func (j judge) updateFailure() string {
+	events, _ := framework.List[corev1.Event](j.s, framework.Query{
+		Kind: schema.GroupKind{Kind: "Event"}, Namespace: j.adapter.GetNamespace(), Fields: "involvedObject.kind=" + adapterKind.Kind, Optional: true,
+	})
+	var last *corev1.Event
+	for _, event := range events {
+		if event.InvolvedObject.UID == j.adapter.GetUID() && (last == nil || !event.LastTimestamp.Before(&last.LastTimestamp)) {
+			last = event
+		}
+	}
+	if last == nil || last.Reason != "UpdateFailed" {
+		return ""
+	}
+	return last.Message
+}
+
+// applied returns the count that `kubectl apply` last gave the component in its graph, or nil.
+// The general plugins cannot follow it into the list of components, or past an adapter.
+func (j judge) applied() *int32 {
+	if j.component == nil || framework.KindOf(j.owner) != graphKind {
+		return nil
+	}
+	last := framework.Memo(j.s, j.owner, func() graph {
+		var last graph
+		if json.Unmarshal([]byte(j.owner.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &last) != nil {
+			return graph{}
+		}
+		return last
+	})
+	if m := last.component(j.Name); m != nil {
+		return m.Replicas
+	}
+	return nil
+}

@@ -1,0 +1,85 @@
+// Package dynamo knows NVIDIA Dynamo's graphs, their components and their scaling adapters, in v1alpha1 and v1beta1.
+package dynamo
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Kind           = plugin{}
+	_ framework.Shaper         = plugin{}
+	_ framework.ComponentJudge = plugin{}
+	_ framework.Source         = plugin{}
+	_ framework.Checker        = plugin{}
+	_ framework.Forecaster     = plugin{}
+	_ framework.Explainer      = plugin{}
+	_ child.Independent        = plugin{}
+)
+
+// New returns the plugin.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "dynamo" }
+
+func (plugin) Handles(kind framework.APIKind) bool {
+	return kind.GroupKind() == graphKind || kind.GroupKind() == adapterKind || kind.GroupKind() == standaloneKind
+}
+
+func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
+	if framework.KindOf(object) != graphKind {
+		if found := locate(s, object, ""); found.owner != nil || found.adapter != nil {
+			return []*framework.Target{found.target(s, object)}
+		}
+		return nil
+	}
+	g := framework.As[graph](s, object)
+	if g == nil {
+		return nil
+	}
+	var targets []*framework.Target
+	for _, m := range g.components() {
+		t := inGraph(s, object, m).target(s, object)
+		t.Ref.Component = m.Name
+		targets = append(targets, t)
+	}
+	return targets
+}
+
+func (p place) target(s *framework.Snapshot, named framework.Object) *framework.Target {
+	var t *framework.Target
+	if p.adapter != nil {
+		t = operator.NewTarget(p.adapter, framework.As[adapter](s, p.adapter).Spec.Replicas, 0, "spec", "replicas")
+		t.Unlisted = named == p.adapter && p.component != nil && p.optsIn && !operator.IsManifest(s, named)
+	} else {
+		t = operator.NewTarget(p.owner, p.Replicas, 1, p.field("replicas")...)
+		t.Count.Direct = true
+		if p.listed {
+			t.Count.Guards = []framework.Field{{Path: p.field("name"), Value: p.Name}}
+		}
+	}
+	t.Ref, t.Object = framework.RefOf(named), named
+	if p.component == nil {
+		return t
+	}
+	t.Selector = labels.Set(p.labels).String()
+	if p.regular() {
+		t.Replicas.PodsPerReplica = new(p.nodeCount())
+	}
+	if status := p.status; status != nil {
+		t.Replicas.Current, t.Replicas.Updated = new(status.Replicas), new(status.UpdatedReplicas)
+		t.Replicas.Ready, t.Replicas.Available = new(status.ready()), status.AvailableReplicas
+	}
+	return t
+}
+
+func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
+	return pods.Selected(s, t.Ref.Namespace, t.Selector)
+}

@@ -1,0 +1,108 @@
+package dynamo
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+)
+
+func (p plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
+	if t.Kind != p {
+		return nil
+	}
+	j := newJudge(s, t, c)
+	if j.component == nil {
+		return nil
+	}
+	lines := slices.DeleteFunc([]string{j.podsLine(), j.gpuLine(), j.writeLine(), j.rangeLine(), j.childLine()}, func(line string) bool { return line == "" })
+	sections := []api.Section{{Title: "Component " + j.Name, Lines: lines}}
+	if j.Multinode != nil {
+		sections = append(sections, j.rolesSection())
+	}
+	return sections
+}
+
+func (j judge) podsLine() string {
+	switch {
+	case !j.regular():
+		return "An instance has pods beyond its nodes, for other roles or a GPU memory service, so quota and capacity are not checked."
+	case j.Multinode == nil:
+		return fmt.Sprintf("%s of one pod each.", operator.Plural(j.count, "instance"))
+	case operator.Moves(j.c):
+		return fmt.Sprintf("Instances × nodeCount: %s, from %s.", j.layout(j.count), j.layout(j.c.From))
+	default:
+		return fmt.Sprintf("Instances × nodeCount: %s.", j.layout(j.count))
+	}
+}
+
+func (j judge) gpuLine() string {
+	var perPod int64
+	for _, container := range j.template().Spec.Containers {
+		amounts := container.Resources.Limits
+		if len(amounts) == 0 {
+			amounts = container.Resources.Requests
+		}
+		for name, amount := range amounts {
+			if strings.Contains(string(name), "gpu") {
+				perPod += amount.Value()
+			}
+		}
+	}
+	if perPod == 0 || !j.regular() {
+		return ""
+	}
+	perInstance := perPod * int64(j.nodeCount())
+	return fmt.Sprintf("%s for each instance, %d in all.", operator.Plural(perInstance, "GPU"), perInstance*int64(j.count))
+}
+
+func (j judge) writeLine() string {
+	switch {
+	case j.adapter != nil && j.optsIn:
+		return fmt.Sprintf("The scaling adapter %s owns the count, and is what an autoscaler has to target.", j.adapter.GetName())
+	case j.optsIn:
+		return "The component asks for a scaling adapter, and none was found. Once there is one, it owns the count."
+	default:
+		return "The component has no scaling adapter, so the count is written to its replicas field."
+	}
+}
+
+func (j judge) rangeLine() string {
+	if j.single() {
+		return "An endpoint picker runs exactly 1 instance."
+	}
+	if minimum, field := j.minAvailable(); minimum > 1 {
+		return fmt.Sprintf("The count is 0, or at least %d (%s, which cannot change).", minimum, field)
+	}
+	return ""
+}
+
+func (j judge) childLine() string {
+	if j.status == nil || j.status.Kind == "" {
+		return ""
+	}
+	return fmt.Sprintf("It runs as %s %s, which chooses the instances that a shrink removes.",
+		j.status.Kind, cmp.Or(strings.Join(j.status.Names, ", "), j.status.Name))
+}
+
+func (j judge) rolesSection() api.Section {
+	section := api.Section{
+		Title:   "Roles",
+		Columns: []string{"ROLE", "PER INSTANCE", "PODS", "DECLARED"},
+		Lines:   []string{fmt.Sprintf("A role is a share of one instance, and follows from nodeCount %d. Neither can be scaled or changed.", j.nodeCount())},
+	}
+	for _, name := range j.roleNames() {
+		share, _ := j.share(name)
+		declared := fmt.Sprintf("omitted, default %d", share)
+		if i := slices.IndexFunc(j.Roles, func(r role) bool { return r.Name == name }); i >= 0 && j.Roles[i].Replicas != nil {
+			declared = strconv.Itoa(int(*j.Roles[i].Replicas))
+		}
+		section.Rows = append(section.Rows, []string{name, strconv.Itoa(int(share)), strconv.FormatInt(int64(share)*int64(j.count), 10), declared})
+	}
+	return section
+}

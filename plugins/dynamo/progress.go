@@ -1,0 +1,74 @@
+package dynamo
+
+import (
+	"cmp"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+// Progress follows a count from the adapter to the graph, its status and its pods.
+// The adapter's own status only echoes the spec, and the graph's Ready covers other components too.
+func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
+	j := newJudge(s, t, nil)
+	running, read := p.Pods(s, t)
+	switch {
+	case j.ignoredBecause() != "":
+		return framework.Progress{Status: "the adapter is ignored", DeadEnd: j.ignoredBecause()}
+	case j.component == nil:
+		return framework.Progress{Status: "the component is unknown", DeadEnd: "the adapter's component cannot be read, so nothing shows whether it has the count"}
+	case !operator.Reached(goal, j.replicas()):
+		return j.untaken(goal.Count)
+	case j.unseen:
+		return operator.Unseen
+	}
+	status := cmp.Or(j.status, &componentStatus{})
+	progress := framework.Progress{
+		Done:   operator.Reached(goal, status.Replicas) && operator.Reached(goal, status.UpdatedReplicas) && operator.Reached(goal, status.ready()),
+		Status: fmt.Sprintf("ready %d/%d", status.ready(), goal.Count),
+	}
+	if status.UpdatedReplicas < status.Replicas {
+		progress.Status += fmt.Sprintf(", %d updated", status.UpdatedReplicas)
+	}
+	if read.Known() {
+		j.weighPods(&progress, running, goal)
+	}
+	return progress
+}
+
+func (j judge) untaken(count int32) framework.Progress {
+	progress := framework.Progress{Status: fmt.Sprintf("waiting for the adapter to give the graph the count, now %d", j.replicas())}
+	if minimum, field := j.minAvailable(); j.belowMinAvailable(count) {
+		progress.DeadEnd = fmt.Sprintf("the adapter holds %d, but the graph keeps %d, because %s is %d", count, j.replicas(), field, minimum)
+	}
+	return progress
+}
+
+// weighPods holds a count back while a pod is surplus, terminating or not ready.
+func (j judge) weighPods(progress *framework.Progress, running []*corev1.Pod, goal framework.Goal) {
+	tally := pods.Count(running, 0, j.s.Now)
+	wanted := int64(goal.Count) * int64(j.nodeCount())
+	surplus := int64(tally.Total) - wanted
+	if !j.regular() && goal.Count > 0 {
+		surplus = 0
+	}
+	if !goal.AtLeast && (surplus > 0 || tally.Terminating > 0 || tally.Ready < tally.Total) {
+		progress.Done = false
+	}
+	if j.regular() && j.nodeCount() > 1 {
+		progress.Status += fmt.Sprintf(" instances, %d/%d pods", tally.Ready, wanted)
+	}
+	if surplus > 0 && !goal.AtLeast {
+		progress.Status += fmt.Sprintf(", %d to remove", surplus)
+	}
+	if tally.Terminating > 0 {
+		progress.Status += fmt.Sprintf(", %d terminating", tally.Terminating)
+	}
+	if !progress.Done && surplus <= 0 {
+		progress.DeadEnd = pods.DeadEnd(running)
+	}
+}

@@ -1,0 +1,87 @@
+package dynamo
+
+import (
+	"cmp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+const mainContainer = "main"
+
+// legacyPodSpec is how v1alpha1 describes a component's pods.
+type legacyPodSpec struct {
+	Resources struct {
+		Requests legacyResources `json:"requests"`
+		Limits   legacyResources `json:"limits"`
+	} `json:"resources"`
+	ExtraPodMetadata struct {
+		Labels map[string]string `json:"labels"`
+	} `json:"extraPodMetadata"`
+	ExtraPodSpec struct {
+		corev1.PodSpec `json:",inline"`
+		MainContainer  corev1.Container `json:"mainContainer"`
+	} `json:"extraPodSpec"`
+}
+
+type legacyResources struct {
+	CPU     *resource.Quantity  `json:"cpu"`
+	Memory  *resource.Quantity  `json:"memory"`
+	GPU     *resource.Quantity  `json:"gpu"`
+	GPUType corev1.ResourceName `json:"gpuType"`
+	Custom  corev1.ResourceList `json:"custom"`
+}
+
+// Shape makes one replica a whole instance, so that room for half of one is no room.
+func (plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
+	m := locate(s, t.Object, t.Ref.Component).component
+	if m == nil || !m.regular() || m.nodeCount() < 1 {
+		return nil
+	}
+	template := m.template()
+	template.Namespace = t.Ref.Namespace
+	return &framework.Shape{Pods: []framework.PodSet{{Template: template, Count: m.nodeCount()}}}
+}
+
+func (m *component) template() *corev1.PodTemplateSpec {
+	template := m.PodTemplate.DeepCopy()
+	if template == nil {
+		template = m.legacyTemplate()
+	}
+	template.Labels = labels.Merge(template.Labels, m.labels)
+	return template
+}
+
+func (l *legacyPodSpec) legacyTemplate() *corev1.PodTemplateSpec {
+	main := *l.ExtraPodSpec.MainContainer.DeepCopy()
+	main.Name = mainContainer
+	main.Resources.Requests = l.Resources.Requests.over(main.Resources.Requests)
+	main.Resources.Limits = l.Resources.Limits.over(main.Resources.Limits)
+	template := &corev1.PodTemplateSpec{Spec: *l.ExtraPodSpec.PodSpec.DeepCopy()}
+	template.Labels = l.ExtraPodMetadata.Labels
+	template.Spec.Containers = slices.Insert(template.Spec.Containers, 0, main)
+	return template
+}
+
+// over writes the resources over those of a container.
+func (r legacyResources) over(list corev1.ResourceList) corev1.ResourceList {
+	if list == nil {
+		list = corev1.ResourceList{}
+	}
+	named := map[corev1.ResourceName]*resource.Quantity{
+		corev1.ResourceCPU: r.CPU, corev1.ResourceMemory: r.Memory, cmp.Or(r.GPUType, "nvidia.com/gpu"): r.GPU,
+	}
+	for name, amount := range named {
+		if amount != nil {
+			list[name] = *amount
+		}
+	}
+	for name, amount := range r.Custom {
+		list[name] = amount
+	}
+	return list
+}
