@@ -51,6 +51,13 @@ func (p *Planner) allow(findings []api.Finding, codes []string) {
 	}
 }
 
+// Passing returns the warnings about pods at this moment, which are what may hold a wait up.
+func (p *Planner) Passing(findings []api.Finding) []api.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(finding api.Finding) bool {
+		return finding.Severity != api.SeverityWarning || !p.rule(finding.Code).Passing
+	})
+}
+
 // CarryOver joins the findings of the state after a wait with those that the
 // change itself raised. What has been written can no longer be refused, so no error is left.
 func (p *Planner) CarryOver(before, after []api.Finding) []api.Finding {

@@ -50,6 +50,8 @@ type Standing struct {
 	Note string
 	// Err is set when the workload could not be read.
 	Err error
+	// Unchecked says what could not be read to judge the count.
+	Unchecked []api.Finding
 }
 
 // Stand judges a goal against the snapshot.
@@ -81,7 +83,14 @@ func (p *Planner) Stand(goal Goal) Standing {
 		message := fmt.Sprintf("%s was set to %d after it was scaled to %d", t, desired, aim.Count)
 		return Standing{Outcome: api.OutcomeOverwritten, Message: message, By: managers(t.Writers())}
 	}
-	standing.Progress = t.Kind.Progress(p.snapshot, t, aim)
+	trace := p.store.Observe(func() { standing.Progress = t.Kind.Progress(p.snapshot, t, aim) })
+	standing.Unchecked = p.GapFindings(trace.Gaps)
+	// Status is enough for a user who may never read more. A read that only failed is worth waiting for.
+	for _, gap := range trace.Gaps {
+		if gap.State == framework.Failed {
+			standing.Done, standing.Err = false, gap.Err
+		}
+	}
 	return standing
 }
 

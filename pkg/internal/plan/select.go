@@ -235,3 +235,22 @@ func (p *Planner) relocate(old *framework.Target) (*framework.Target, framework.
 	}
 	return nil, read
 }
+
+// Unlistable returns an error when a listing of everything could list nothing at all.
+func (p *Planner) Unlistable(selection Selection) error {
+	var first error
+	for _, item := range selection.Items {
+		if !selection.Everything || item.Finder != nil {
+			continue
+		}
+		q := item.query(selection.Labels)
+		_, read := p.snapshot.Objects(q)
+		if read.Known() {
+			return nil
+		}
+		if first == nil {
+			first = p.readError(item, q, read)
+		}
+	}
+	return first
+}

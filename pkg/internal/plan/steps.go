@@ -38,7 +38,9 @@ type EntryStep struct {
 	// From is the stored text. To has yet to be stamped.
 	From, To string
 	// NewPage says that the entry's ConfigMap does not exist yet.
-	NewPage  bool
+	NewPage bool
+	// Blank says that the key is there with an empty text, which is a damaged entry.
+	Blank    bool
 	Optional bool
 }
 
@@ -115,9 +117,11 @@ func (s *stepper) addEntry(write framework.LedgerWrite) {
 	id := [2]string{write.Namespace, write.Key}
 	var planned bool
 	if step.From, planned = s.entries[id]; !planned && page != nil {
-		step.From = page.Data[write.Key]
+		var present bool
+		step.From, present = page.Data[write.Key]
+		step.Blank = present && step.From == ""
 	}
-	changed := step.From != ""
+	changed := step.From != "" || step.Blank
 	if write.Entry != nil {
 		if step.To, changed, err = ledger.Merge(step.From, write.Entry); err != nil {
 			s.err = err
@@ -171,4 +175,24 @@ func NotRecorded(optional bool, cause error) api.Finding {
 		"this request has to be remembered, and the ledger cannot be written: %v", cause)
 	finding.Severity = api.SeverityError
 	return finding
+}
+
+// Touched returns a read for each object that the plan writes.
+func (plan *Plan) Touched() []framework.Query {
+	var queries []framework.Query
+	for _, step := range plan.Steps {
+		var object framework.Object
+		switch {
+		case step.Scale != nil:
+			object = step.Scale.Object
+		case step.Fields != nil:
+			object = step.Fields.Object
+		case step.Entry != nil:
+			object = ledger.NewPage(step.Entry.Namespace, step.Entry.Key, "")
+		default:
+			continue
+		}
+		queries = append(queries, framework.Query{Kind: framework.KindOf(object), Namespace: object.GetNamespace(), Name: object.GetName()})
+	}
+	return queries
 }

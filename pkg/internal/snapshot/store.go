@@ -132,22 +132,24 @@ func (s *Store) Replace(q framework.Query, result Result) {
 	clear(s.memos)
 }
 
-// Expire makes the next round fetch the matching queries again.
-func (s *Store) Expire(matches func(framework.Query) bool) {
+// Expire makes the next round fetch again whatever may hold one of the named objects.
+func (s *Store) Expire(objects map[framework.Query]bool) {
+	kinds := map[schema.GroupKind]bool{}
+	for object := range objects {
+		kinds[object.Kind] = true
+	}
 	for q := range s.fetched {
-		if matches(q) {
+		named := objects[framework.Query{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name}]
+		if q.DryRunPatch == "" && (named || (q.Name == "" && kinds[q.Kind])) {
 			delete(s.fetched, q)
 			s.wanted[q] = true
 		}
 	}
-	clear(s.memos)
+	s.Forget()
 }
 
-// ExpireRemote forgets what was read outside Kubernetes.
-func (s *Store) ExpireRemote() {
-	clear(s.remote)
-	clear(s.memos)
-}
+// Forget drops what the rules have remembered, which may depend on the time.
+func (s *Store) Forget() { clear(s.memos) }
 
 func (s *Store) miss() framework.Read {
 	if s.exhausted {

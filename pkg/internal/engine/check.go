@@ -1,0 +1,117 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+// AllowAnnotation lists, on an object, the codes that do not fail a check.
+const AllowAnnotation = "kubectl-styrmin/allow"
+
+// Gate says which findings fail a check.
+type Gate struct {
+	// FailOn is the least severity that fails.
+	FailOn api.Severity
+	Allow  []string
+}
+
+// Check audits the targets in the cluster.
+func (e *Engine) Check(ctx context.Context, targets Targets, gate Gate) Result {
+	e.Settings.Audit = true
+	var found checked
+	g, err := e.gather(ctx, targets, func(g *gathered) {
+		found = checked{}
+		for i, report := range g.assess() {
+			found.add(report, objectOf(g.subjects[i]))
+		}
+		if len(targets.Names) == 0 && targets.Labels == "" {
+			found.audit(g.planner, targets.scope())
+		}
+	})
+	if err != nil {
+		return Failure(ctx, Targets{}, err)
+	}
+	found.unplaced = append(found.unplaced, g.planner.GapFindings(g.gaps)...)
+	return found.judge(gate)
+}
+
+func objectOf(subject plan.Subject) framework.Object {
+	if subject.Target == nil {
+		return nil
+	}
+	return subject.Target.Object
+}
+
+// checked collects the findings of a check, one report for each thing.
+type checked struct {
+	reports []api.ReplicaReport
+	// allowed holds the codes of each thing's annotation.
+	allowed map[api.Target][]string
+	index   map[api.Target]int
+	// unplaced are the findings that belong to no one thing.
+	unplaced []api.Finding
+}
+
+func (c *checked) add(report api.ReplicaReport, object framework.Object) {
+	if c.index == nil {
+		c.index, c.allowed = map[api.Target]int{}, map[api.Target][]string{}
+	}
+	if object != nil {
+		codes := strings.Fields(strings.ReplaceAll(object.GetAnnotations()[AllowAnnotation], ",", " "))
+		c.allowed[report.Target] = append(c.allowed[report.Target], codes...)
+	}
+	if i, known := c.index[report.Target]; known {
+		c.reports[i].Findings = plan.Tidy(append(c.reports[i].Findings, report.Findings...))
+		return
+	}
+	c.index[report.Target] = len(c.reports)
+	c.reports = append(c.reports, report)
+}
+
+func (c *checked) audit(planner *plan.Planner, namespace string) {
+	audited, gaps := planner.Audit(namespace)
+	for _, one := range audited {
+		c.add(one.Report, one.Object)
+	}
+	c.unplaced = append(c.unplaced, planner.GapFindings(gaps)...)
+}
+
+// judge marks what is allowed and gives the list its outcome. What could not be read never passes by itself.
+func (c *checked) judge(gate Gate) Result {
+	var unread, failing bool
+	weigh := func(findings []api.Finding, allowed []string) {
+		for i := range findings {
+			finding := &findings[i]
+			switch {
+			case finding.Severity == api.SeverityInfo:
+			case slices.Contains(gate.Allow, finding.Code) || slices.Contains(allowed, finding.Code):
+				finding.Allowed = true
+			case finding.Code == framework.RuleNotChecked.Code:
+				unread = true
+			case finding.Severity == api.SeverityError || gate.FailOn == api.SeverityWarning:
+				failing = true
+			}
+		}
+	}
+	for _, report := range c.reports {
+		weigh(report.Findings, c.allowed[report.Target])
+	}
+	result := newResult(c.reports)
+	if len(c.unplaced) > 0 {
+		result.Findings = plan.Tidy(c.unplaced)
+		weigh(result.Findings, nil)
+	}
+	switch {
+	case result.Outcome != "":
+	case unread:
+		result.Outcome, result.Message = api.OutcomeFailed, "not everything could be checked; --allow=NOT_CHECKED accepts that"
+	case failing:
+		result.Outcome = api.OutcomeRefused
+	}
+	return result
+}

@@ -1,0 +1,134 @@
+// Package engine carries out the commands: it gathers a snapshot, has it
+// planned, makes the writes, and waits. It holds no rule and prints nothing.
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+// Engine runs one command.
+type Engine struct {
+	// Client is nil for a command that needs no cluster.
+	Client *cluster.Client
+	// Settings are those of every snapshot. The engine sets Store, Now and Wide.
+	Settings framework.Snapshot
+	// NoAdmission leaves server dry runs out of the checks.
+	NoAdmission bool
+	// Explain adds the sections of the explain page to the reports.
+	Explain bool
+}
+
+// Result is the one value that a command renders.
+type Result struct {
+	api.ReplicaReportList
+	// Single says that exactly one target was named, so that its report stands alone.
+	Single bool
+}
+
+func newResult(items []api.ReplicaReport) Result {
+	if items == nil {
+		items = []api.ReplicaReport{}
+	}
+	return Result{ReplicaReportList: api.ReplicaReportList{
+		APIVersion: api.APIVersion, Kind: api.KindReportList, Items: items, Outcome: gravest(items),
+	}}
+}
+
+// Failure is the result of a command that failed before it had any target.
+func Failure(ctx context.Context, targets Targets, err error) Result {
+	result := newResult(nil)
+	result.Outcome, result.Message = api.OutcomeFailed, err.Error()
+	if cause := context.Cause(ctx); cause != nil {
+		result.Outcome, result.Message = api.OutcomeInterrupted, cause.Error()
+	}
+	if ref, single := targets.single(); single {
+		report := plan.NewReport(ref)
+		report.Outcome, report.Message, result.Message = result.Outcome, result.Message, ""
+		result.Items, result.Single = []api.ReplicaReport{report}, true
+	}
+	return result
+}
+
+// outcomeOrder is the order in which outcomes decide the exit code.
+var outcomeOrder = []api.Outcome{
+	api.OutcomeInterrupted, api.OutcomeIncomplete, api.OutcomeOverwritten, api.OutcomeNotReached, api.OutcomeFailed, api.OutcomeRefused,
+	api.OutcomeDryRun, api.OutcomeWritten, api.OutcomeScaled, api.OutcomeUnchanged, api.OutcomeSkipped,
+}
+
+func gravest(reports []api.ReplicaReport) api.Outcome {
+	for _, outcome := range outcomeOrder {
+		if slices.ContainsFunc(reports, func(report api.ReplicaReport) bool { return report.Outcome == outcome }) {
+			return outcome
+		}
+	}
+	return ""
+}
+
+func (e *Engine) reader() cluster.Reader {
+	return cluster.Reader{Client: e.Client, Lean: e.Settings.Wide, NoAdmission: e.NoAdmission}
+}
+
+// planner returns a planner on a new, empty snapshot of the cluster.
+func (e *Engine) planner() *plan.Planner { return e.plannerOn(e.reader()) }
+
+func (e *Engine) plannerOn(source snapshot.Source) *plan.Planner {
+	settings := e.Settings
+	settings.Now = time.Now()
+	_, settings.Offline = source.(*snapshot.Manifests)
+	planner := plan.New(settings, snapshot.NewStore(source))
+	planner.Explain = e.Explain
+	return planner
+}
+
+// gathered is a settled snapshot with the subjects that were asked for.
+type gathered struct {
+	planner   *plan.Planner
+	selection plan.Selection
+	subjects  []plan.Subject
+	gaps      []snapshot.Gap
+}
+
+// gather reads the targets, and all that evaluate needs for them.
+func (e *Engine) gather(ctx context.Context, targets Targets, evaluate func(*gathered)) (*gathered, error) {
+	e.Settings.Wide = targets.listed()
+	g := &gathered{}
+	err := e.Client.Discover(ctx, func() (err error) {
+		g.planner = e.planner()
+		if g.selection, err = targets.resolve(e.Client.Catalog(), g.planner); err != nil {
+			return err
+		}
+		g.planner.Prefetch(targets.scope())
+		return g.planner.Store().Settle(ctx, func() {
+			g.reselect()
+			evaluate(g)
+		})
+	})
+	if err == nil {
+		err = g.planner.Unlistable(g.selection)
+	}
+	return g, err
+}
+
+func (g *gathered) reselect() { g.subjects, g.gaps = g.planner.Select(g.selection) }
+
+// result wraps the reports on the subjects.
+func (g *gathered) result(targets Targets, reports []api.ReplicaReport) Result {
+	result := newResult(reports)
+	if len(g.gaps) > 0 {
+		result.Findings = g.planner.GapFindings(g.gaps)
+	}
+	_, named := targets.single()
+	result.Single = named && len(reports) == 1 && (targets.Component != "" || !hasComponents(g.subjects[0]))
+	return result
+}
+
+// hasComponents says that the subject is one of the components of what was named.
+func hasComponents(subject plan.Subject) bool { return subject.Ref.Component != "" }

@@ -1,0 +1,119 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+// Get reports on the present state of the targets.
+func (e *Engine) Get(ctx context.Context, targets Targets) Result {
+	result, _ := e.get(ctx, targets)
+	return result
+}
+
+func (e *Engine) get(ctx context.Context, targets Targets) (Result, *gathered) {
+	var reports []api.ReplicaReport
+	g, err := e.gather(ctx, targets, func(g *gathered) { reports = g.assess() })
+	if err != nil {
+		return Failure(ctx, targets, err), nil
+	}
+	return g.result(targets, reports), g
+}
+
+func (g *gathered) assess() []api.ReplicaReport {
+	reports := make([]api.ReplicaReport, len(g.subjects))
+	for i, subject := range g.subjects {
+		reports[i] = g.planner.Assess(subject)
+		// Only a write can be refused. For a read, a component that does not exist is not found.
+		if reports[i].Outcome == api.OutcomeRefused {
+			reports[i].Outcome, reports[i].Message = api.OutcomeFailed, reports[i].Findings[0].Message
+		}
+	}
+	return reports
+}
+
+// Preview runs every check of a request and writes nothing. A refusal is an answer here, not a failure.
+func (e *Engine) Preview(ctx context.Context, targets Targets, request plan.Request) Result {
+	batch, result := e.planScale(ctx, targets, request)
+	if batch == nil {
+		return result
+	}
+	for _, run := range batch.openRuns() {
+		run.report.Outcome = api.OutcomeDryRun
+	}
+	return batch.result()
+}
+
+// rejudgeInterval is how often rows are judged without news, since findings also come with age.
+const rejudgeInterval = 5 * time.Second
+
+// Watch is [Engine.Get], and then shows each report again when it changes, until ctx ends or show fails.
+func (e *Engine) Watch(ctx context.Context, targets Targets, show func(Result) error) error {
+	first, g := e.get(ctx, targets)
+	if err := show(first); err != nil || g == nil {
+		return err
+	}
+	shown := map[api.Target]string{}
+	changes(shown, first.Items)
+	view := e.follow(ctx, g.planner)
+	defer view.stop()
+	for {
+		var reports []api.ReplicaReport
+		err := view.settle(ctx, func() {
+			g.reselect()
+			reports = g.assess()
+		})
+		if err != nil {
+			return err
+		}
+		if changed := changes(shown, reports); len(changed) > 0 {
+			result := newResult(changed)
+			result.Outcome, result.Single = "", first.Single
+			if err := show(result); err != nil {
+				return err
+			}
+		}
+		if !view.await(ctx, rejudgeInterval) {
+			return context.Cause(ctx)
+		}
+	}
+}
+
+// changes returns the reports whose row differs from the one that was shown, and one for each target that is gone.
+func changes(shown map[api.Target]string, reports []api.ReplicaReport) []api.ReplicaReport {
+	var changed []api.ReplicaReport
+	present := map[api.Target]bool{}
+	for _, report := range reports {
+		if report.Outcome != "" {
+			continue
+		}
+		present[report.Target] = true
+		if row := rowOf(report); shown[report.Target] != row {
+			shown[report.Target] = row
+			changed = append(changed, report)
+		}
+	}
+	for ref := range shown {
+		if !present[ref] {
+			delete(shown, ref)
+			gone := plan.NewReport(ref)
+			gone.Source = &api.Source{Type: api.SourceUnknown, Display: "deleted"}
+			changed = append(changed, gone)
+		}
+	}
+	return changed
+}
+
+// rowOf leaves messages out, because the ages in them change by themselves.
+func rowOf(report api.ReplicaReport) string {
+	var codes []string
+	for _, finding := range report.Findings {
+		codes = append(codes, finding.Code)
+	}
+	row, _ := json.Marshal([]any{report.Replicas, report.Source.Display, report.Forecast.Verdict, report.Revisions, codes}) //nolint:errchkjson // These types always encode.
+	return string(row)
+}

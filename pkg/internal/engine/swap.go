@@ -1,0 +1,115 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+)
+
+// swap is a write that the server makes only while the state that it replaces is still there. So sending it twice is harmless.
+type swap interface {
+	send(ctx context.Context, dryRun bool) error
+	// look reads which state is there now.
+	look(ctx context.Context) (state, error)
+	// String names what is written, for a message.
+	String() string
+}
+
+// reversible is a swap that can be taken back.
+type reversible interface{ reversed() swap }
+
+type state int
+
+const (
+	stateBefore state = iota
+	stateAfter
+	stateOther
+)
+
+// fate is what became of a swap.
+type fate int
+
+const (
+	// landed was written by us.
+	landed fate = iota
+	// preempted was not written by us, because someone else had written the same.
+	preempted
+	// conflicted was not written, because someone else had written something different.
+	conflicted
+	// rejected was not written, and the error says why.
+	rejected
+	// uncertain may have been written.
+	uncertain
+)
+
+const sendAttempts = 4
+
+var errOvertaken = errors.New("the answer was lost, and someone else has written since")
+
+// commit sends a swap until its fate is known. After any doubtful failure it reads again before deciding.
+func commit(ctx context.Context, s swap) (fate, error) {
+	var mayHaveLanded, mayYetLand bool
+	for attempt := 1; ; attempt++ {
+		err := s.send(ctx, false)
+		if err == nil {
+			return landed, nil
+		}
+		mayHaveLanded = mayHaveLanded || cluster.Ambiguous(err)
+		mayYetLand = mayYetLand || cluster.Lingering(err)
+		if !mayHaveLanded && apierrors.IsForbidden(err) {
+			return rejected, err
+		}
+		now, lookErr := s.look(ctx)
+		switch {
+		case lookErr != nil && mayHaveLanded:
+			return uncertain, err
+		case lookErr != nil:
+			return rejected, err
+		case now != stateBefore:
+			return fateOfChange(now, mayHaveLanded)
+		}
+		mayHaveLanded = mayYetLand
+		// A request that timed out has had its time, and a second would double the wait.
+		if !worthRepeating(err) || cluster.Lingering(err) || attempt == sendAttempts || !cluster.Pause(ctx, backoff(err, attempt)) {
+			if mayYetLand {
+				return uncertain, err
+			}
+			return rejected, err
+		}
+	}
+}
+
+func fateOfChange(now state, mayHaveLanded bool) (fate, error) {
+	switch {
+	case now == stateAfter && mayHaveLanded:
+		return landed, nil
+	case now == stateAfter:
+		return preempted, nil
+	case mayHaveLanded:
+		return uncertain, errOvertaken
+	default:
+		return conflicted, nil
+	}
+}
+
+// worthRepeating includes a failed patch test, which the server reports as
+// invalid with no cause: the state went away and came back before we looked.
+func worthRepeating(err error) bool {
+	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) {
+		return status.ErrStatus.Details == nil || len(status.ErrStatus.Details.Causes) == 0
+	}
+	return cluster.Transient(err)
+}
+
+const longestBackoff = 5 * time.Second
+
+func backoff(err error, attempt int) time.Duration {
+	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
+		return min(time.Duration(seconds)*time.Second, longestBackoff)
+	}
+	return time.Duration(attempt*attempt) * 50 * time.Millisecond
+}

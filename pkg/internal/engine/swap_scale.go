@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"context"
+	"math"
+
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+// scaleSwap writes a count through the scale subresource. It tests the count
+// and not the resource version, so that a status update cannot make it fail.
+type scaleSwap struct {
+	reader cluster.Reader
+	plan.ScaleStep
+}
+
+// unsetCount is what the API server shows to a patch of a custom resource that has no count yet.
+const unsetCount = math.MinInt32
+
+func (s scaleSwap) String() string { return "the count of " + framework.RefOf(s.Object).Display }
+
+func (s scaleSwap) query() framework.Query {
+	q := cluster.QueryFor(s.Object)
+	q.Scale = true
+	return q
+}
+
+func (s scaleSwap) send(ctx context.Context, dryRun bool) error {
+	from := autoscalingv1.ScaleSpec{Replicas: s.From}
+	if s.Unset {
+		from.Replicas = unsetCount
+	}
+	// The whole spec is tested, because a Scale leaves a count of zero out.
+	patch := []patchOp{test(s.Object.GetUID(), "metadata", "uid"), test(from, "spec"), add(s.To, "spec", "replicas")}
+	if s.ResourceVersion != "" {
+		patch = append(patch, test(s.ResourceVersion, "metadata", "resourceVersion"))
+	}
+	return s.reader.Patch(ctx, s.query(), types.JSONPatchType, patch, dryRun)
+}
+
+func (s scaleSwap) look(ctx context.Context) (state, error) {
+	result := s.reader.Fetch(ctx, s.query())
+	if result.State == framework.Absent {
+		return stateOther, nil
+	}
+	if result.State != framework.Loaded {
+		return s.lookAtObject(ctx)
+	}
+	scale, ok := result.Objects[0].(*autoscalingv1.Scale)
+	switch {
+	case !ok || scale.UID != s.Object.GetUID():
+		return stateOther, nil
+	case scale.Spec.Replicas == s.To:
+		return stateAfter, nil
+	case scale.Spec.Replicas == s.From && !s.Unset && s.sameVersion(scale):
+		return stateBefore, nil
+	default:
+		return stateOther, nil
+	}
+}
+
+// lookAtObject serves when the Scale cannot be read: a role may lack the right,
+// and a custom resource with no count has none. An unchanged generation proves an unchanged count.
+func (s scaleSwap) lookAtObject(ctx context.Context) (state, error) {
+	result := s.reader.Fetch(ctx, cluster.QueryFor(s.Object))
+	if !result.Known() {
+		return stateOther, result.Err
+	}
+	for _, object := range result.Objects {
+		if object.GetUID() == s.Object.GetUID() && object.GetGeneration() == s.Object.GetGeneration() && s.sameVersion(object) {
+			return stateBefore, nil
+		}
+	}
+	return stateOther, nil
+}
+
+func (s scaleSwap) sameVersion(object framework.Object) bool {
+	return s.ResourceVersion == "" || s.ResourceVersion == object.GetResourceVersion()
+}

@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Compare reports what deploying a manifest would do to the cluster: its count
+// is checked as a change to the live target, or from zero where there is none yet.
+func (p *Planner) Compare(manifest Subject) api.ReplicaReport {
+	t := manifest.Target
+	if t == nil {
+		return manifest.Failure()
+	}
+	report := NewReport(manifest.Ref)
+	trace := p.store.Observe(func() {
+		live, read := p.relocate(t)
+		if !read.Known() {
+			return
+		}
+		var change *framework.Change
+		if live == nil {
+			change = deployment(0, t.Desired())
+		} else {
+			p.compareCount(&report, t, live)
+		}
+		// The manifest has no status, so what is said of its state is void. What is said of its spec is an error.
+		own := NewReport(manifest.Ref)
+		p.claim(t)
+		p.judge(&own, t, change)
+		for _, finding := range own.Findings {
+			if finding.Severity == api.SeverityError {
+				report.Findings = append(report.Findings, finding)
+			}
+		}
+	})
+	p.conclude(&report, t, trace.Gaps)
+	return report
+}
+
+func deployment(from, to int32) *framework.Change {
+	return &framework.Change{Request: framework.Request{Action: framework.ActionApply, Count: to}, From: from, To: to}
+}
+
+func (p *Planner) compareCount(report *api.ReplicaReport, manifest, live *framework.Target) {
+	p.claim(live)
+	var change *framework.Change
+	if manifest.Count != nil && !manifest.Count.Unset && manifest.Desired() != live.Desired() {
+		change = deployment(live.Desired(), manifest.Desired())
+		report.Findings = checkCount(live, change)
+	}
+	// The manifest takes the place of what the deploy tools have now, so they will not put the old count back.
+	var deployTools []string
+	for _, claim := range live.Claims {
+		if slices.Contains([]api.SourceType{api.SourceChart, api.SourceGitOps, api.SourceManifest}, claim.Type) {
+			deployTools = append(deployTools, claim.Plugin)
+		}
+	}
+	live.Claims = append(live.Claims, framework.Claim{Type: api.SourceUnknown, Supersedes: deployTools})
+	p.judge(report, live, change)
+}
