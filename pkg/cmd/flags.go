@@ -1,0 +1,116 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/engine"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+// targetFlags are the flags that pick targets. Each verb adds those that it has.
+type targetFlags struct {
+	selector      string
+	allNamespaces bool
+	component     string
+}
+
+func (f *targetFlags) addSelector(command *cobra.Command) {
+	command.Flags().StringVarP(&f.selector, "selector", "l", "", "Label selector, such as app=web,tier!=cache")
+}
+
+func (f *targetFlags) addAllNamespaces(command *cobra.Command) {
+	command.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Look in every namespace")
+}
+
+func (f *targetFlags) addComponent(command *cobra.Command) {
+	command.Flags().StringVar(&f.component, "component", "", "One component of styrmin/NAME or dgd/NAME")
+}
+
+func (f *targetFlags) targets(s *session, args []string) (engine.Targets, error) {
+	names, err := engine.ParseNames(args)
+	if err != nil {
+		return engine.Targets{}, err
+	}
+	namespace, _ := s.namespace()
+	targets := engine.Targets{Names: names, Namespace: namespace, AllNamespaces: f.allNamespaces, Labels: f.selector, Component: f.component}
+	return targets, targets.Validate()
+}
+
+// fileFlags are the flags that name manifests.
+type fileFlags struct{ manifest.Sources }
+
+func (f *fileFlags) addFlags(command *cobra.Command, usage string) {
+	command.Flags().StringSliceVarP(&f.Paths, "filename", "f", nil, usage+": a file, a directory, a URL, or - for stdin")
+	command.Flags().BoolVarP(&f.Recursive, "recursive", "R", false, "Read the directories of -f recursively")
+}
+
+func (f *fileFlags) addKustomize(command *cobra.Command) {
+	command.Flags().StringVarP(&f.Kustomize, "kustomize", "k", "", "A kustomization directory, in place of -f")
+}
+
+func (f *fileFlags) given() bool { return len(f.Paths) > 0 || f.Kustomize != "" }
+
+func (f *fileFlags) validate(args []string) error {
+	switch {
+	case f.Kustomize != "" && (len(f.Paths) > 0 || f.Recursive):
+		return errors.New("-k cannot be used with -f or -R")
+	case f.given() && len(args) > 0:
+		return errors.New("give targets or manifests, not both")
+	}
+	return nil
+}
+
+func (f *fileFlags) read(ctx context.Context, s *session) ([]framework.Document, error) {
+	f.Stdin = s.In
+	return manifest.Read(ctx, f.Sources)
+}
+
+// readInNamespace also refuses, as kubectl does, a manifest that contradicts -n.
+func (f *fileFlags) readInNamespace(ctx context.Context, s *session) ([]framework.Document, error) {
+	documents, err := f.read(ctx, s)
+	namespace, explicit := s.namespace()
+	for _, document := range documents {
+		if own := document.Content.GetNamespace(); explicit && own != "" && own != namespace {
+			return nil, fmt.Errorf("%s:%d: the namespace %q does not match -n %s",
+				document.File, document.Line("metadata", "namespace"), own, namespace)
+		}
+	}
+	return documents, err
+}
+
+// allowFlag is --allow.
+type allowFlag struct{ codes []string }
+
+func (f *allowFlag) addFlag(command *cobra.Command, usage string) {
+	command.Flags().StringSliceVar(&f.codes, "allow", nil, usage)
+}
+
+// validate refuses a misspelt code, which would otherwise allow nothing without a word.
+func (f *allowFlag) validate(s *session) error {
+	rules := plan.Rules(s.plugins)
+	for i, code := range f.codes {
+		f.codes[i] = strings.ToUpper(strings.TrimSpace(code))
+		if !slices.ContainsFunc(rules, func(rule framework.Rule) bool { return rule.Code == f.codes[i] }) {
+			return fmt.Errorf("--allow: %q is not a finding code", code)
+		}
+	}
+	return nil
+}
+
+// firstError runs validations in order, and stops at the first that fails.
+func firstError(validations ...func() error) error {
+	for _, validate := range validations {
+		if err := validate(); err != nil {
+			return err
+		}
+	}
+	return nil
+}

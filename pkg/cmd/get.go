@@ -1,0 +1,112 @@
+package cmd
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/engine"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/render"
+)
+
+const getHelp = `Show one row for each target: its count and where that comes from, readiness, live
+revisions, whether the count will hold, and the codes of its findings.
+
+With no target it shows everything scalable in the namespace, custom resources
+included. ReplicaSets and other children stand under their owner.`
+
+const getExamples = `  # Every count in the namespace
+  kubectl styrmin get
+
+  # In every namespace, and keep watching
+  kubectl styrmin get -A -w
+
+  # The revisions of a Deployment, and which one a rollback would go to
+  kubectl styrmin get deploy/web --revisions
+
+  # The forecast, for a script
+  kubectl styrmin get deploy/web -o jsonpath='{.forecast.verdict}'`
+
+type getOptions struct {
+	*session
+	targetFlags
+	output *outputFlags
+	table  render.TableOptions
+	watch  bool
+	// said holds the messages of the warnings that have been printed.
+	said []string
+}
+
+func newGet(s *session) *cobra.Command {
+	o := &getOptions{session: s, output: newOutputFlags("wide")}
+	command := &cobra.Command{
+		Use:     "get [KIND/NAME... | KIND [NAME...]]",
+		Short:   "Show counts with their source, readiness and forecast",
+		Long:    getHelp,
+		Example: getExamples,
+		RunE:    s.run(o.get),
+	}
+	o.addSelector(command)
+	o.addAllNamespaces(command)
+	o.addComponent(command)
+	o.output.addFlags(command)
+	flags := command.Flags()
+	flags.BoolVarP(&o.watch, "watch", "w", false, "Keep running, and show each row again when it changes")
+	flags.BoolVar(&o.table.NoHeaders, "no-headers", false, "Leave out the header line")
+	flags.BoolVar(&o.table.Revisions, "revisions", false, "Show one row for each revision")
+	return command
+}
+
+func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) error {
+	targets, err := o.targets(o.session, args)
+	if err = errors.Join(err, o.output.validate()); err != nil {
+		return err
+	}
+	o.table.Wide, o.table.Namespaces = o.output.format() == "wide", o.allNamespaces
+	table := render.NewTable(o.Out, o.table)
+	rows := func(reports []api.ReplicaReport) error {
+		return errors.Join(table.Print(reports, time.Now()), render.Warnings(o.ErrOut, o.newlyUnchecked(reports)))
+	}
+	show := func(result engine.Result) error {
+		// A missing permission is named once, whether it cost a row or only a check.
+		result.Findings = o.withoutSaid(result.Findings)
+		return o.show(ctx, o.output, targets, result, rows)
+	}
+	e, err := o.connect()
+	if err != nil {
+		return show(engine.Failure(ctx, targets, err))
+	}
+	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions
+	if o.watch {
+		return e.Watch(ctx, targets, show)
+	}
+	return show(e.Get(ctx, targets))
+}
+
+// newlyUnchecked says what the code NOT_CHECKED in the rows stands for.
+func (o *getOptions) newlyUnchecked(reports []api.ReplicaReport) []api.Finding {
+	var unchecked []api.Finding
+	for i := range reports {
+		for _, finding := range reports[i].Findings {
+			if finding.Code == framework.RuleNotChecked.Code && finding.Severity == api.SeverityWarning {
+				unchecked = append(unchecked, finding)
+			}
+		}
+	}
+	return o.withoutSaid(unchecked)
+}
+
+func (o *getOptions) withoutSaid(findings []api.Finding) []api.Finding {
+	return slices.DeleteFunc(findings, func(finding api.Finding) bool {
+		if slices.Contains(o.said, finding.Message) {
+			return true
+		}
+		o.said = append(o.said, finding.Message)
+		return false
+	})
+}

@@ -1,0 +1,116 @@
+package cmd
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"strconv"
+
+	"github.com/spf13/cobra"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/cli-runtime/pkg/genericiooptions"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/engine"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/render"
+)
+
+// defaultPageSize is four times kubectl's, because pages come one after another and protobuf ones are small.
+const defaultPageSize = 2000
+
+// session is what all verbs share: the streams, the plugins and the connection flags.
+type session struct {
+	genericiooptions.IOStreams
+	version string
+	plugins []framework.Plugin
+
+	config       *genericclioptions.ConfigFlags
+	fieldManager string
+	pageSize     int64
+	verbosity    int
+}
+
+func newSession(version string, plugins []framework.Plugin, streams genericiooptions.IOStreams) *session {
+	return &session{
+		IOStreams: streams, version: version, plugins: plugins,
+		config: genericclioptions.NewConfigFlags(true), fieldManager: framework.FieldManager,
+	}
+}
+
+func (s *session) addFlags(root *cobra.Command) {
+	flags := root.PersistentFlags()
+	s.config.AddFlags(flags)
+	flags.Lookup("request-timeout").Usage = "Time to wait for one request, such as 5s or 2m; 0 means 30s"
+	flags.Int64Var(&s.pageSize, "chunk-size", defaultPageSize, "Objects in one page of a list; 0 turns paging off")
+	flags.IntVarP(&s.verbosity, "v", "v", 0, "Log level: 6 logs each request, and no level logs a body")
+	// Scripts that were written for kubectl may pass these.
+	for _, name := range []string{"match-server-version", "warnings-as-errors"} {
+		flags.Bool(name, false, "Accepted as kubectl has it, and ignored")
+		flags.Lookup(name).Hidden = true
+	}
+}
+
+// highestVerbosity stays under the level at which client-go logs bodies, which may hold secrets.
+const highestVerbosity = 6
+
+func (s *session) setUpLogging() error {
+	logging := flag.NewFlagSet("klog", flag.ContinueOnError)
+	klog.InitFlags(logging)
+	if s.verbosity > 0 {
+		return logging.Set("v", strconv.Itoa(min(s.verbosity, highestVerbosity)))
+	}
+	// client-go logs the errors that it also returns, and we report those ourselves.
+	klog.SetOutput(io.Discard)
+	return errors.Join(logging.Set("logtostderr", "false"), logging.Set("stderrthreshold", "FATAL"))
+}
+
+// namespace returns the command's namespace, and whether -n gave it.
+func (s *session) namespace() (namespace string, explicit bool) {
+	namespace, explicit, err := s.config.ToRawKubeConfigLoader().Namespace()
+	if err != nil {
+		// A command that needs the kubeconfig reports what is wrong with it when it connects.
+		return cmp.Or(*s.config.Namespace, "default"), *s.config.Namespace != ""
+	}
+	return namespace, explicit
+}
+
+// offline returns an engine that has no cluster.
+func (s *session) offline() *engine.Engine {
+	namespace, _ := s.namespace()
+	return &engine.Engine{Settings: framework.Snapshot{Plugins: s.plugins, Namespace: namespace, Flags: s.connectionFlags()}}
+}
+
+// connect returns an engine for the cluster. It makes no request.
+func (s *session) connect() (*engine.Engine, error) {
+	config, err := s.config.ToRESTConfig()
+	if err != nil {
+		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+	}
+	config.UserAgent = fmt.Sprintf("kubectl-styrmin/%s (%s/%s)", s.version, runtime.GOOS, runtime.GOARCH)
+	config.WarningHandler = escapedWarnings{rest.NewWarningWriter(s.ErrOut, rest.WarningWriterOptions{Deduplicate: true})}
+	e := s.offline()
+	e.Client, err = cluster.New(config, cluster.Options{CacheDir: *s.config.CacheDir, FieldManager: s.fieldManager, PageSize: s.pageSize})
+	return e, err
+}
+
+type escapedWarnings struct{ rest.WarningHandler }
+
+func (w escapedWarnings) HandleWarningHeader(code int, agent, text string) {
+	w.WarningHandler.HandleWarningHeader(code, agent, render.Escape(text))
+}
+
+// localAuthor names the user for a cluster that does not.
+func (s *session) localAuthor() string {
+	kubeconfig, err := s.config.ToRawKubeConfigLoader().RawConfig()
+	if context := kubeconfig.Contexts[cmp.Or(*s.config.Context, kubeconfig.CurrentContext)]; err == nil && context != nil {
+		return cmp.Or(*s.config.Impersonate, *s.config.AuthInfoName, context.AuthInfo)
+	}
+	return cmp.Or(*s.config.Impersonate, os.Getenv("USER"))
+}
