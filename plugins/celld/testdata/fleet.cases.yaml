@@ -16,19 +16,13 @@ objects:
     replicas: 3
     replicaObservationValid: true
     conditions: [{type: Ready, status: "True", reason: Provisioned}]
-- &pod
-  apiVersion: v1
-  kind: Pod
-  metadata: {name: cells-0, labels: &labels {celld.eric.dev/fleet-uid: uid-celldfleet-cells}}
+- metadata: {name: cells-0, labels: &labels {celld.eric.dev/fleet-uid: uid-celldfleet-cells}}
   spec: {nodeName: a1}
-  status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
+  <<: &pod {apiVersion: v1, kind: Pod, status: {phase: Running, conditions: [{type: Ready, status: "True"}]}}
 - {<<: *pod, metadata: {name: cells-1, labels: *labels}, spec: {nodeName: b1}}
 - {<<: *pod, metadata: {name: cells-2, labels: *labels}, spec: {nodeName: b2}}
-- &node
-  apiVersion: v1
-  kind: Node
-  metadata: {name: a1, labels: {kubernetes.io/hostname: a1, topology.kubernetes.io/zone: north-1a}}
-  status: {allocatable: {cpu: "4", memory: 16Gi, pods: "110"}, conditions: [{type: Ready, status: "True"}]}
+- metadata: {name: a1, labels: {kubernetes.io/hostname: a1, topology.kubernetes.io/zone: north-1a}}
+  <<: &node {apiVersion: v1, kind: Node, status: {allocatable: {cpu: "4", memory: 16Gi, pods: "110"}, conditions: [{type: Ready, status: "True"}]}}
 - {<<: *node, metadata: {name: a2, labels: {kubernetes.io/hostname: a2, topology.kubernetes.io/zone: north-1a}}}
 - {<<: *node, metadata: {name: b1, labels: {kubernetes.io/hostname: b1, topology.kubernetes.io/zone: north-1b}}}
 - {<<: *node, metadata: {name: b2, labels: {kubernetes.io/hostname: b2, topology.kubernetes.io/zone: north-1b}}}

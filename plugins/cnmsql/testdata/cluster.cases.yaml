@@ -13,12 +13,12 @@ objects:
     labelSelector: mysql.cnmsql.co/cluster=orders
     phase: Ready
     conditions: [{type: Ready, status: "True"}]
-- &pod
-  apiVersion: v1
-  kind: Pod
-  metadata: {name: orders-1, labels: &labels {mysql.cnmsql.co/cluster: orders, mysql.cnmsql.co/instance: any}}
-  spec: {nodeName: big, containers: [{name: mysql, lifecycle: {preStop: {exec: {command: [manager, instance, prestop]}}}}]}
-  status: {phase: Running, conditions: [{type: Initialized, status: "True"}, {type: Ready, status: "True"}]}
+- metadata: {name: orders-1, labels: &labels {mysql.cnmsql.co/cluster: orders, mysql.cnmsql.co/instance: any}}
+  <<: &pod
+    apiVersion: v1
+    kind: Pod
+    spec: {nodeName: big, containers: [{name: mysql, lifecycle: {preStop: {exec: {command: [manager, instance, prestop]}}}}]}
+    status: {phase: Running, conditions: [{type: Initialized, status: "True"}, {type: Ready, status: "True"}]}
 - {<<: *pod, metadata: {name: orders-2, labels: *labels}}
 - {<<: *pod, metadata: {name: orders-3, labels: *labels}}
 - {<<: *pod, metadata: {name: orders-backup-7, labels: {mysql.cnmsql.co/cluster: orders}}}

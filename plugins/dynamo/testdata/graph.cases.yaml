@@ -147,11 +147,8 @@ cases:
   target: DynamoGraphDeployment/chat
   component: Frontend
   with:
-  - &pod
-    apiVersion: v1
-    kind: Pod
-    metadata: {name: one, labels: &labels {nvidia.com/dynamo-graph-deployment-name: chat, nvidia.com/dynamo-component: Frontend}}
-    status: {conditions: [{type: Ready, status: "True"}]}
+  - metadata: {name: one, labels: &labels {nvidia.com/dynamo-graph-deployment-name: chat, nvidia.com/dynamo-component: Frontend}}
+    <<: &pod {apiVersion: v1, kind: Pod, status: {conditions: [{type: Ready, status: "True"}]}}
   - {<<: *pod, metadata: {name: two, labels: *labels}}
   progress: {count: 1, says: 1 to remove}
 - name: the next apply fails on the adapter's count
