@@ -11,6 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/room"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/vpa"
 )
@@ -42,6 +43,6 @@ func All() []framework.Plugin {
 		// Whoever else wrote the count.
 
 		// Quota and capacity.
-
+		room.New(),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 // cluster is today's nodes and their pods. All targets share it, so nothing changes it.
@@ -48,17 +49,29 @@ func amount(name corev1.ResourceName, quantity resource.Quantity) int64 {
 func readCluster(s *framework.Snapshot) *cluster {
 	return framework.Memo(s, "cluster", func() *cluster {
 		nodes, nodesRead := framework.List[corev1.Node](s, framework.Query{Kind: schema.GroupKind{Kind: "Node"}})
-		pods, podsRead := framework.List[corev1.Pod](s, framework.Query{Kind: schema.GroupKind{Kind: "Pod"}, Limit: MaxPods})
+		all, podsRead := framework.List[corev1.Pod](s, framework.Query{Kind: pods.Kind, Limit: MaxPods})
 		for _, read := range []framework.Read{nodesRead, podsRead} {
 			if !read.Known() {
 				return &cluster{read: read}
 			}
 		}
-		return newCluster(nodes, pods)
+		return newCluster(nodes, all)
 	})
 }
 
-func newCluster(nodes []*corev1.Node, pods []*corev1.Pod) *cluster {
+// Leaving returns the terminating pods of a namespace, from the list that an estimate reads. It is false without that list.
+func Leaving(s *framework.Snapshot, namespace string) ([]*corev1.Pod, bool) {
+	today := readCluster(s)
+	var leaving []*corev1.Pod
+	for _, r := range today.residents[namespace] {
+		if pods.Terminating(r.Pod) {
+			leaving = append(leaving, r.Pod)
+		}
+	}
+	return leaving, today.read.Known()
+}
+
+func newCluster(nodes []*corev1.Node, all []*corev1.Pod) *cluster {
 	c := &cluster{read: framework.Read{State: framework.Loaded}, residents: map[string][]*resident{}}
 	byName := make(map[string]*host, len(nodes))
 	for i, node := range nodes {
@@ -70,9 +83,9 @@ func newCluster(nodes []*corev1.Node, pods []*corev1.Pod) *cluster {
 		byName[node.Name] = h
 	}
 	requests := corev1.ResourceList{}
-	for _, pod := range pods {
+	for _, pod := range all {
 		h := byName[pod.Spec.NodeName]
-		if h == nil || pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed {
+		if h == nil || pods.Finished(pod) {
 			continue
 		}
 		requests = resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{Reuse: requests, UseStatusResources: true})

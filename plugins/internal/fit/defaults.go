@@ -15,7 +15,9 @@ func LimitRangesOf(namespace string) framework.Query {
 
 // limitRanges completes each range as the API server does, since one from a manifest has not been through it.
 func limitRanges(s *framework.Snapshot, namespace string) ([]*corev1.LimitRange, bool) {
-	ranges, read := framework.List[corev1.LimitRange](s, LimitRangesOf(namespace))
+	query := LimitRangesOf(namespace)
+	query.Optional = true
+	ranges, read := framework.List[corev1.LimitRange](s, query)
 	for i := range ranges {
 		ranges[i] = ranges[i].DeepCopy()
 		for j := range ranges[i].Spec.Limits {
@@ -30,7 +32,7 @@ func limitRanges(s *framework.Snapshot, namespace string) ([]*corev1.LimitRange,
 }
 
 // defaultResources fills in requests and limits in the API server's order: a container's own limit comes before any LimitRange.
-func defaultResources(pod *corev1.Pod, ranges []*corev1.LimitRange) {
+func defaultResources(pod *corev1.Pod, defaults corev1.ResourceRequirements) {
 	containers := Containers(&pod.Spec)
 	for _, container := range containers {
 		fill(&container.Resources.Requests, container.Resources.Limits)
@@ -45,7 +47,6 @@ func defaultResources(pod *corev1.Pod, ranges []*corev1.LimitRange) {
 		fill(&whole.Requests, summed)
 		fill(&whole.Requests, whole.Limits)
 	}
-	defaults := rangeDefaults(ranges)
 	for _, container := range containers {
 		fill(&container.Resources.Limits, defaults.Limits)
 		fill(&container.Resources.Requests, defaults.Requests)
@@ -53,11 +54,13 @@ func defaultResources(pod *corev1.Pod, ranges []*corev1.LimitRange) {
 }
 
 // rangeDefaults takes the lowest of rival defaults: Kubernetes does not say which one wins.
-func rangeDefaults(ranges []*corev1.LimitRange) corev1.ResourceRequirements {
-	defaults := corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}
+func rangeDefaults(ranges []*corev1.LimitRange) (defaults corev1.ResourceRequirements, agreed bool) {
+	defaults, agreed = corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}, true
 	lower := func(lowest, offered corev1.ResourceList) {
 		for name, value := range offered {
-			if known, ok := lowest[name]; !ok || value.Cmp(known) < 0 {
+			known, rival := lowest[name]
+			agreed = agreed && (!rival || value.Equal(known))
+			if !rival || value.Cmp(known) < 0 {
 				lowest[name] = value
 			}
 		}
@@ -70,7 +73,7 @@ func rangeDefaults(ranges []*corev1.LimitRange) corev1.ResourceRequirements {
 			}
 		}
 	}
-	return defaults
+	return defaults, agreed
 }
 
 func fill(list *corev1.ResourceList, defaults corev1.ResourceList) {

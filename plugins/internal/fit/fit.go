@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 
 // Rule is the finding for replicas that find no node.
 var Rule = framework.Rule{
-	Code: "INSUFFICIENT_CAPACITY", Severity: api.SeverityWarning,
+	Code: "INSUFFICIENT_CAPACITY", Severity: api.SeverityWarning, Passing: true,
 	Meaning: "Today's nodes cannot take every replica, because of resources, taints, node or pod affinity, topology spread, " +
 		"host ports or a shared volume. It is a warning, since a node autoscaler or preemption may make room.",
 	Advice: "Add nodes that pass the rule which the message names, relax that rule, or choose the count that fits.",
@@ -44,6 +45,8 @@ type Room struct {
 	Unmodelled []string
 	// Nodes counts the cluster's nodes, and Terminating the pods that are leaving the eligible ones.
 	Nodes, Terminating int
+	// ByRevision says that a rule uses matchLabelKeys, so pods of the next revision may find more room.
+	ByRevision bool
 
 	simulation *simulation
 	own        []*corev1.Pod
@@ -57,24 +60,20 @@ func Matters(s *framework.Snapshot, t *framework.Target, c *framework.Change) bo
 	if c.Grows() {
 		return true
 	}
-	if ready := t.Replicas.Ready; t.Desired() == 0 || ready != nil && *ready >= t.Desired() {
+	if ready := t.Replicas.Ready; t.Desired() == 0 || ready == nil && s.Wide || ready != nil && *ready >= t.Desired() {
 		return false
 	}
-	pods, _ := t.Kind.Pods(s, t)
-	return slices.ContainsFunc(pods, unschedulable)
+	return slices.ContainsFunc(OwnPods(s, t), unschedulable)
 }
 
 func unschedulable(pod *corev1.Pod) bool {
-	return pod.Spec.NodeName == "" && pod.DeletionTimestamp == nil &&
-		slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
-			return c.Type == corev1.PodScheduled && c.Reason == corev1.PodReasonUnschedulable
-		})
+	return pods.Unscheduled(pod) && pods.Condition(pod, corev1.PodScheduled).Reason == corev1.PodReasonUnschedulable
 }
 
 // Estimate counts the replicas that fit, and may stop once upTo do. The room is
 // nil unless the read is Loaded. It is Skipped in a cluster of more than MaxPods pods.
 func Estimate(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, upTo int32) (*Room, framework.Read) {
-	replica := Admit(s, t, shape)
+	replica := Admit(s, t, shape, OwnPods(s, t))
 	volumes := readVolumes(s, t, replica)
 	namespaces := readNamespaces(s, replica)
 	today := readCluster(s)
@@ -94,6 +93,7 @@ func Estimate(s *framework.Snapshot, t *framework.Target, shape *framework.Shape
 		Stops:      stops,
 		Unmodelled: unique(slices.Concat(unmodelled(replica), volumes.unmodelled, namespaces.unmodelled, sim.unmodelled)),
 		Nodes:      len(today.hosts), Terminating: sim.terminating(),
+		ByRevision: slices.ContainsFunc(replica.Pods, usesLabelKeys),
 		simulation: sim, own: replica.Own,
 	}, today.read
 }

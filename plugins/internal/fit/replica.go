@@ -2,7 +2,6 @@ package fit
 
 import (
 	"maps"
-	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -10,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 // Replica is one new replica as admission would let it in.
@@ -22,10 +22,12 @@ type Replica struct {
 	Sample *corev1.Pod
 	// Ranges are the LimitRanges of the namespace, with their own defaults filled in.
 	Ranges []*corev1.LimitRange
-	// RangesKnown says that no LimitRange can have been missed.
-	RangesKnown bool
+	// DefaultsKnown says that no LimitRange can have been missed, and that their defaults agree.
+	DefaultsKnown bool
 	// Unmodelled names what may make real pods larger than these.
 	Unmodelled []string
+
+	defaults corev1.ResourceRequirements
 }
 
 // PodSet is the pods of a replica that are alike.
@@ -34,13 +36,22 @@ type PodSet struct {
 	Count int32
 }
 
+// OwnPods returns the pods of a target, as far as they can be read.
+func OwnPods(s *framework.Snapshot, t *framework.Target) []*corev1.Pod {
+	if s.Offline || t.Kind == nil {
+		return nil
+	}
+	own, _ := t.Kind.Pods(s, t)
+	return own
+}
+
 // Admit applies to the templates of a shape what the API server and its admission plugins would.
-func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape) *Replica {
-	replica := &Replica{Shape: shape}
-	replica.Ranges, replica.RangesKnown = limitRanges(s, t.Ref.Namespace)
-	if !s.Offline && t.Kind != nil {
-		replica.Own, _ = t.Kind.Pods(s, t)
-		replica.Sample = newest(replica.Own)
+func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, own []*corev1.Pod) *Replica {
+	ranges, known := limitRanges(s, t.Ref.Namespace)
+	defaults, agreed := rangeDefaults(ranges)
+	replica := &Replica{Shape: shape, Own: own, Sample: pods.Newest(own), Ranges: ranges, DefaultsKnown: known && agreed, defaults: defaults}
+	if !replica.DefaultsKnown {
+		replica.Unmodelled = []string{"LimitRange defaults, which disagree or could not be read"}
 	}
 	for _, set := range shape.Pods {
 		if set.Template != nil && set.Count > 0 {
@@ -79,21 +90,11 @@ func (r *Replica) count(reported *int32, passes func(*corev1.Pod) bool) int64 {
 	return count
 }
 
-func newest(pods []*corev1.Pod) *corev1.Pod {
-	var found *corev1.Pod
-	for _, pod := range pods {
-		if pod.DeletionTimestamp == nil && (found == nil || found.CreationTimestamp.Before(&pod.CreationTimestamp)) {
-			found = pod
-		}
-	}
-	return found
-}
-
 func (r *Replica) admit(s *framework.Snapshot, t *framework.Target, template *corev1.PodTemplateSpec) *corev1.Pod {
 	template = template.DeepCopy()
 	pod := &corev1.Pod{ObjectMeta: template.ObjectMeta, Spec: template.Spec}
 	pod.Namespace = t.Ref.Namespace
-	defaultResources(pod, r.Ranges)
+	defaultResources(pod, r.defaults)
 	r.applyRuntimeClass(s, &pod.Spec)
 	for _, resizer := range framework.Implementing[framework.Resizer](s) {
 		resizer.Resize(s, t, &pod.Spec)
@@ -162,7 +163,7 @@ func (r *Replica) noteInjectedContainers() {
 
 // Containers returns the containers of a pod, init containers first, to be read or changed in place.
 func Containers(spec *corev1.PodSpec) []*corev1.Container {
-	all := slices.Grow([]*corev1.Container(nil), len(spec.InitContainers)+len(spec.Containers))
+	all := make([]*corev1.Container, 0, len(spec.InitContainers)+len(spec.Containers))
 	for _, list := range [][]corev1.Container{spec.InitContainers, spec.Containers} {
 		for i := range list {
 			all = append(all, &list[i])

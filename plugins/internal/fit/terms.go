@@ -49,6 +49,16 @@ func compileTerms(pod *corev1.Pod, written []corev1.PodAffinityTerm) []term {
 	return terms
 }
 
+func usesLabelKeys(set PodSet) bool {
+	spec := &set.Pod.Spec
+	if slices.ContainsFunc(spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool { return len(c.MatchLabelKeys) > 0 }) {
+		return true
+	}
+	return spec.Affinity != nil && spec.Affinity.PodAntiAffinity != nil &&
+		slices.ContainsFunc(spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution,
+			func(t corev1.PodAffinityTerm) bool { return len(t.MatchLabelKeys) > 0 })
+}
+
 func compile(written *metav1.LabelSelector) labels.Selector {
 	selector, err := metav1.LabelSelectorAsSelector(written)
 	if err != nil {

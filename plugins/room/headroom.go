@@ -1,0 +1,107 @@
+package room
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"math/big"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+)
+
+// headroom is what one line of a quota leaves for a target.
+type headroom struct {
+	order      *order
+	name       corev1.ResourceName
+	hard, used resource.Quantity
+	// costs are those of the next replicas. The last holds for all later ones, and is not zero.
+	costs []resource.Quantity
+	// total counts the replicas that the line allows, those that exist included.
+	total int64
+}
+
+// headrooms returns the lines of a quota that charge the target, tightest first. The leaving pods count as gone.
+func (o *order) headrooms(quota *corev1.ResourceQuota, leaving []*corev1.Pod) []headroom {
+	used := corev1.ResourceList{}
+	if !o.offline {
+		charge(used, quota.Status.Used, 1)
+	}
+	for _, pod := range leaving {
+		if countsPod(quota, pod) {
+			charge(used, podUsage(pod), -1)
+		}
+	}
+	costs := o.costs(quota)
+	var lines []headroom
+	for _, name := range slices.Sorted(maps.Keys(quota.Spec.Hard)) {
+		line := headroom{order: o, name: name, hard: quota.Spec.Hard[name], used: used[name]}
+		for _, cost := range costs {
+			line.costs = append(line.costs, cost[name])
+		}
+		if line.each().Sign() > 0 {
+			line.total = o.have() + line.further()
+			lines = append(lines, line)
+		}
+	}
+	slices.SortStableFunc(lines, func(a, b headroom) int { return cmp.Compare(a.total, b.total) })
+	return lines
+}
+
+// stillCharged keeps the terminating pods that a quota counts: it forgets one whose grace period is over.
+func stillCharged(pods []*corev1.Pod, now time.Time) []*corev1.Pod {
+	return slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool {
+		grace := pod.DeletionGracePeriodSeconds
+		return pod.DeletionTimestamp == nil || grace != nil && now.After(pod.DeletionTimestamp.Add(time.Duration(*grace)*time.Second))
+	})
+}
+
+func (h headroom) each() *resource.Quantity { return &h.costs[len(h.costs)-1] }
+
+// further returns how many more replicas the line admits.
+func (h headroom) further() int64 {
+	left := new(big.Rat).Sub(exact(h.hard), exact(h.used))
+	// The pods of an unfinished replica are charged already.
+	left.Add(left, new(big.Rat).Mul(exact(h.costs[0]), big.NewRat(h.order.created%h.order.Size(), h.order.Size())))
+	listed := h.costs[:len(h.costs)-1]
+	for i, cost := range listed {
+		if left.Sub(left, exact(cost)); left.Sign() < 0 && cost.Sign() > 0 {
+			return int64(i)
+		}
+	}
+	left.Quo(left, exact(*h.each()))
+	later := new(big.Int).Quo(left.Num(), left.Denom())
+	switch {
+	case later.Sign() < 0:
+		return int64(len(listed))
+	case later.Cmp(big.NewInt(math.MaxInt32)) > 0:
+		return math.MaxInt32
+	default:
+		return int64(len(listed)) + later.Int64()
+	}
+}
+
+func exact(quantity resource.Quantity) *big.Rat {
+	value, _ := new(big.Rat).SetString(quantity.AsDec().String())
+	return value
+}
+
+// needed returns the limit that would admit a count.
+func (h headroom) needed(count int64) resource.Quantity {
+	sum, further := h.used, count-h.order.have()
+	for _, cost := range h.costs[:min(max(further, 0), int64(len(h.costs)))] {
+		sum = plus(sum, cost, 1)
+		further--
+	}
+	return plus(sum, *h.each(), max(further, 0))
+}
+
+func (h headroom) String() string {
+	if h.order.offline {
+		return fmt.Sprintf("%s is limited to %s, and a replica takes %s", h.name, &h.hard, h.each())
+	}
+	return fmt.Sprintf("%s is at %s of %s, and a replica takes %s", h.name, &h.used, &h.hard, h.each())
+}

@@ -1,0 +1,77 @@
+// Package room says whether the pods of a count will be admitted by the
+// namespace's quotas, and whether today's nodes can take them.
+package room
+
+import (
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+)
+
+var (
+	ruleQuota = framework.Rule{
+		Code: "QUOTA_EXCEEDED", Severity: api.SeverityError, Passing: true,
+		Meaning: "A ResourceQuota has no room for the pods or volume claims of the count, or demands a request or limit that the pods lack, " +
+			"or a LimitRange refuses them. The count would be accepted, and the pods never created. " +
+			"It is a warning unless the count grows, and where the pods fit once terminating ones are gone.",
+		Advice: "Raise the quota, give the pods the requests and limits that the message names, or choose the count that fits.",
+	}
+	ruleSurge = framework.Rule{
+		Code: "NO_ROOM_FOR_SURGE", Severity: api.SeverityWarning,
+		Meaning: "The count fits, but the extra pods of the next rollout do not. The rollout is then slower, and it stalls if no extra pod " +
+			"fits and `maxUnavailable` is 0. It is a warning where a growing count meets a quota, else info.",
+		Advice: "Leave room for the surge, or let the rollout remove a pod first: `maxSurge: 0` with `maxUnavailable: 1`.",
+	}
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Prefetcher = plugin{}
+	_ framework.Checker    = plugin{}
+	_ framework.Explainer  = plugin{}
+	_ framework.Auditor    = plugin{}
+)
+
+// New returns the plugin.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "room" }
+
+func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleQuota, ruleSurge, fit.Rule} }
+
+// Prefetch serves `check`, the only command that holds every target against the quotas.
+func (plugin) Prefetch(s *framework.Snapshot, namespace string) []framework.Query {
+	if !s.Audit {
+		return nil
+	}
+	return []framework.Query{quotasOf(namespace), fit.LimitRangesOf(namespace)}
+}
+
+func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	return slices.Concat(checkQuota(s, t, c), checkCapacity(s, t, c))
+}
+
+// surge returns the extra replicas of a rollout at a count.
+func surge(shape *framework.Shape, count int32) int64 {
+	if shape.Surge == nil || count == 0 {
+		return 0
+	}
+	return int64(shape.Surge(count))
+}
+
+func withSeverity(finding api.Finding, severity api.Severity) api.Finding {
+	finding.Severity = severity
+	return finding
+}
+
+// more spells a number of further replicas, and their pods where those differ.
+func more(replicas, size int64) string {
+	replicas = max(replicas, 0)
+	if size == 1 {
+		return fit.Count(replicas, "more pod")
+	}
+	return fit.Count(replicas, "more replica") + " of " + fit.Count(size, "pod")
+}

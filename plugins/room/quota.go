@@ -1,0 +1,186 @@
+package room
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+)
+
+// quotaCheck holds one count against the quotas and LimitRanges of its namespace.
+type quotaCheck struct {
+	*order
+	s     *framework.Snapshot
+	t     *framework.Target
+	c     *framework.Change
+	count int64
+}
+
+// lacksPods says whether the count calls for pods that do not exist yet.
+func lacksPods(t *framework.Target, c *framework.Change) bool {
+	current := t.Replicas.Current
+	return c.Grows() || c.Count(t) > 0 && current != nil && *current < c.Count(t)
+}
+
+func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	lacking := lacksPods(t, c)
+	if !lacking && (!s.Audit && !s.Offline || c.Count(t) == 0) {
+		return nil
+	}
+	quotas, _ := s.Objects(quotasOf(t.Ref.Namespace))
+	ranges, _ := s.Objects(fit.LimitRangesOf(t.Ref.Namespace))
+	if len(quotas)+len(ranges) == 0 && !c.Grows() {
+		return nil
+	}
+	shape := s.Shape(t)
+	if shape == nil {
+		return nil
+	}
+	judge := func(own []*corev1.Pod) []api.Finding {
+		o := newOrder(s, t, shape, own, c.Grows())
+		if o == nil {
+			return nil
+		}
+		return quotaCheck{order: o, s: s, t: t, c: c, count: int64(c.Count(t))}.findings()
+	}
+	// Among thousands of targets, pods are read only for one whose template shows a fault.
+	if s.Wide && !lacking && len(judge(nil)) == 0 {
+		return nil
+	}
+	return judge(fit.OwnPods(s, t))
+}
+
+func (q quotaCheck) findings() []api.Finding {
+	var findings []api.Finding
+	for _, refused := range q.refusals() {
+		findings = append(findings, q.refusalFinding(refused))
+	}
+	for _, quota := range q.quotas {
+		if lines := q.headrooms(quota, nil); len(lines) > 0 && lines[0].total < q.count {
+			findings = append(findings, q.exceeded(quota, lines))
+		}
+	}
+	if len(findings) > 0 || !q.c.Grows() && !q.s.Audit {
+		return findings
+	}
+	for _, quota := range q.quotas {
+		findings = append(findings, q.surgeFindings(quota)...)
+	}
+	return findings
+}
+
+// severity refuses only a change that asks for pods beyond those that exist.
+func (q quotaCheck) severity() api.Severity {
+	if q.c.Grows() && q.count > q.have() {
+		return api.SeverityError
+	}
+	return api.SeverityWarning
+}
+
+func (q quotaCheck) refusalFinding(refused refusal) api.Finding {
+	finding := withSeverity(ruleQuota.Raise(refused.remedy, "%s", refused.message), q.severity())
+	switch {
+	case !refused.ofPod:
+	case !q.DefaultsKnown:
+		finding.Severity = api.SeverityInfo
+		finding.Message += ", unless a LimitRange gives other defaults"
+	case q.Sample != nil && len(q.podRefusals(q.Sample)) == 0:
+		finding.Severity = api.SeverityWarning
+		finding.Message += ", unless a webhook changes it: pod " + q.Sample.Name + " would pass"
+	}
+	return finding
+}
+
+func (q quotaCheck) exceeded(quota *corev1.ResourceQuota, lines []headroom) api.Finding {
+	total := lines[0].total
+	message := fmt.Sprintf("resourcequota/%s admits %s, so %d of %s: %s",
+		quota.Name, more(total-q.have(), q.Size()), total, fit.Count(q.count, "replica"), lines[0])
+	if q.offline {
+		message = fmt.Sprintf("resourcequota/%s admits at most %d of %s: %s", quota.Name, total, fit.Count(q.count, "replica"), lines[0])
+	}
+	remedies := slices.Concat(scaleTo(q.s, q.t, q.c, q.fitting()), []string{q.raise(quota, lines, q.count)})
+	finding := withSeverity(ruleQuota.Raise(strings.Join(remedies, "\n"), "%s", message), q.severity())
+	if leaving := q.leaving(); len(leaving) > 0 && q.headrooms(quota, leaving)[0].total >= q.count {
+		finding.Severity = api.SeverityWarning
+		finding.Message += "; the rest can follow the " + fit.Count(int64(len(leaving)), "terminating pod")
+	}
+	return finding
+}
+
+// fitting returns the highest count that every quota admits.
+func (o *order) fitting() int64 {
+	if len(o.refusals()) > 0 && o.DefaultsKnown {
+		return o.have()
+	}
+	total := int64(fit.All)
+	for _, quota := range o.quotas {
+		if lines := o.headrooms(quota, nil); len(lines) > 0 {
+			total = min(total, lines[0].total)
+		}
+	}
+	return total
+}
+
+// leaving returns the pods that will soon give their quota back. The capacity check of an increase has read the neighbours' too.
+func (q quotaCheck) leaving() []*corev1.Pod {
+	if q.c.Grows() {
+		if all, known := fit.Leaving(q.s, q.t.Ref.Namespace); known {
+			return stillCharged(all, q.s.Now)
+		}
+	}
+	return stillCharged(q.Own, q.s.Now)
+}
+
+func (q quotaCheck) surgeFindings(quota *corev1.ResourceQuota) []api.Finding {
+	extra := surge(q.Shape, fit.Clamp(q.count))
+	lines := q.headrooms(quota, q.leaving())
+	if len(lines) == 0 || lines[0].total >= q.count+extra {
+		return nil
+	}
+	finding := ruleSurge.Raise(q.raise(quota, lines, q.count+extra)+"\n"+surgeRemedy,
+		"%d fit, but the next rollout's surge adds %s and resourcequota/%s admits %d: it needs %s of %s, and allows %s",
+		q.count, more(extra, q.Size()), quota.Name, max(lines[0].total-q.count, 0), new(lines[0].needed(q.count+extra)), lines[0].name, &lines[0].hard)
+	if !q.c.Grows() {
+		finding.Severity = api.SeverityInfo
+	}
+	return []api.Finding{finding}
+}
+
+const surgeRemedy = "or let the rollout remove a pod first, with maxSurge 0 and maxUnavailable 1"
+
+// raise is the remedy that lifts every line of a quota which is too low for a count.
+func (q quotaCheck) raise(quota *corev1.ResourceQuota, lines []headroom, count int64) string {
+	hard := corev1.ResourceList{}
+	var settings []string
+	for _, line := range lines {
+		if line.total < count {
+			needed := line.needed(count)
+			hard[line.name] = needed
+			settings = append(settings, fmt.Sprintf("%s to %s", line.name, &needed))
+		}
+	}
+	patch, err := json.Marshal(map[string]corev1.ResourceQuotaSpec{"spec": {Hard: hard}})
+	if err != nil || q.offline {
+		return "raise the quota's " + strings.Join(settings, " and ")
+	}
+	return framework.Remedy("to raise the quota",
+		q.s.Kubectl(quota.Namespace, "patch", "resourcequota", quota.Name, "--type=merge", "-p", string(patch)))
+}
+
+// scaleTo is the remedy for an increase of which a part fits.
+func scaleTo(s *framework.Snapshot, t *framework.Target, c *framework.Change, fitting int64) []string {
+	if !c.Grows() || fitting <= int64(c.From) {
+		return nil
+	}
+	flags := []string{fmt.Sprintf("--replicas=%d", fitting)}
+	if c.Request.Hold != "" {
+		flags = append(flags, "--autoscaler="+string(c.Request.Hold))
+	}
+	return []string{framework.Remedy(fmt.Sprintf("to scale to the %d that fit", fitting), s.Styrmin("scale", t, flags...))}
+}

@@ -1,0 +1,60 @@
+package room
+
+import (
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	resourcehelper "k8s.io/component-helpers/resource"
+	volumehelper "k8s.io/component-helpers/storage/volume"
+)
+
+var one = resource.MustParse("1")
+
+// podUsage returns what a pod is charged, under every name by which a quota may limit it.
+func podUsage(pod *corev1.Pod) corev1.ResourceList {
+	usage := corev1.ResourceList{corev1.ResourcePods: one, "count/pods": one}
+	options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
+	for name, quantity := range resourcehelper.PodRequests(pod, options) {
+		usage["requests."+name] = quantity
+		if !strings.Contains(string(name), "/") {
+			usage[name] = quantity
+		}
+	}
+	limits := resourcehelper.PodLimits(pod, options)
+	for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourceEphemeralStorage} {
+		if quantity, ok := limits[name]; ok {
+			usage["limits."+name] = quantity
+		}
+	}
+	return usage
+}
+
+// claimUsage is podUsage for a volume claim.
+func claimUsage(claim *corev1.PersistentVolumeClaim) corev1.ResourceList {
+	storage := *claim.Spec.Resources.Requests.Storage()
+	usage := corev1.ResourceList{
+		corev1.ResourcePersistentVolumeClaims: one, "count/persistentvolumeclaims": one, corev1.ResourceRequestsStorage: storage,
+	}
+	if class := volumehelper.GetPersistentVolumeClaimClass(claim); class != "" {
+		prefix := corev1.ResourceName(class + ".storageclass.storage.k8s.io/")
+		usage[prefix+corev1.ResourcePersistentVolumeClaims] = one
+		usage[prefix+corev1.ResourceRequestsStorage] = storage
+	}
+	return usage
+}
+
+// charge adds a multiple of some usage to a sum.
+func charge(sum, usage corev1.ResourceList, count int64) {
+	for name, quantity := range usage {
+		sum[name] = plus(sum[name], quantity, count)
+	}
+}
+
+// plus returns base + count × each, and changes neither.
+func plus(base, each resource.Quantity, count int64) resource.Quantity {
+	sum, product := base.DeepCopy(), each.DeepCopy()
+	product.Mul(count)
+	sum.Add(product)
+	return sum
+}
