@@ -1,6 +1,10 @@
 package framework
 
-import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+import (
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
 
 // Claim is the say that one source has in the count of a target.
 //
@@ -28,8 +32,18 @@ type Claim struct {
 	// Supersedes names plugins that have nothing to add for this target, because
 	// this source drives their system. Their claims, checks and forecasts are left out.
 	Supersedes []string
+	// Replaced is set on an override that recorded what it took the place of.
+	Replaced *Replaced
 	// Plugin is set by the engine to the name of the plugin that made the claim.
 	Plugin string
+}
+
+// Replaced is a count and its owners before an override, whose write erased them from the managed fields.
+type Replaced struct {
+	Count   int32
+	Writers []api.Writer
+	// At is when the override was last written.
+	At time.Time
 }
 
 // Bounds is the range inside which an autoscaler moves a count.

@@ -28,6 +28,8 @@ type Goal struct {
 	Count int32
 	// AtLeast accepts any higher count too.
 	AtLeast bool
+	// Raised says that the write raised the count, so a terminating pod is not one that it made surplus.
+	Raised bool
 }
 
 // Progress is how far a target is from a goal.

@@ -41,7 +41,7 @@ func (t Tally) Reaches(goal framework.Goal) bool {
 	if goal.AtLeast {
 		return t.Available >= goal.Count
 	}
-	return t.Total == goal.Count && t.Available == goal.Count && t.Terminating == 0
+	return t.Total == goal.Count && t.Available == goal.Count && (t.Terminating == 0 || goal.Raised)
 }
 
 // Status is one short line, such as "ready 3/5, 1 terminating".
