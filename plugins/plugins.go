@@ -3,14 +3,17 @@ package plugins
 
 import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/apps"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/celld"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cnmsql"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/custom"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/dynamo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/kubectl"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/room"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/vpa"
@@ -26,6 +29,8 @@ func All() []framework.Plugin {
 		dynamo.New(),
 
 		// Workloads: the built-in kinds, then any other with a scale subresource.
+		apps.New(),
+		custom.New(),
 
 		// Autoscalers.
 		keda.New(),
@@ -41,6 +46,7 @@ func All() []framework.Plugin {
 		styrmin.New(),
 
 		// Whoever else wrote the count.
+		kubectl.New(),
 
 		// Quota and capacity.
 		room.New(),

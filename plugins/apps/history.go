@@ -1,0 +1,207 @@
+package apps
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+	"strconv"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+const (
+	revisionAnnotation    = "deployment.kubernetes.io/revision"
+	changeCauseAnnotation = "kubernetes.io/change-cause"
+)
+
+// revision is a Deployment's ReplicaSet or a StatefulSet's ControllerRevision.
+type revision struct {
+	api.Revision
+	template   *corev1.PodTemplateSpec
+	replicaSet *appsv1.ReplicaSet
+}
+
+// history is ordered by revision number.
+type history []*revision
+
+func (plugin) Revisions(s *framework.Snapshot, t *framework.Target) []api.Revision {
+	w := workloadOf(t.Object)
+	if number := revisionOf(w); s.Brief && w.deployment != nil && w.settled() && number > 0 {
+		return []api.Revision{{Revision: number, Desired: w.desired(), Current: w.current, Ready: w.ready, IsCurrent: true}}
+	}
+	var revisions []api.Revision
+	for _, r := range historyOf(s, w) {
+		revisions = append(revisions, r.Revision)
+	}
+	return revisions
+}
+
+func historyOf(s *framework.Snapshot, w *workload) history {
+	var h history
+	switch {
+	case !hasStatus(s, w.Object):
+	case w.deployment != nil:
+		h = deploymentHistory(s, w)
+	case w.statefulSet != nil:
+		h = statefulSetHistory(s, w)
+	}
+	if len(h) > 1 {
+		h[len(h)-2].IsRollbackTarget = true
+	}
+	return h
+}
+
+func (h history) sorted() history {
+	slices.SortStableFunc(h, func(a, b *revision) int { return cmp.Compare(a.Revision.Revision, b.Revision.Revision) })
+	return h
+}
+
+// active returns the revisions that are meant to run pods.
+func (h history) active() history {
+	return slices.DeleteFunc(slices.Clone(h), func(r *revision) bool { return r.Desired == 0 })
+}
+
+// current returns the revision of the present template, or nil.
+func (h history) current() *revision {
+	if i := slices.IndexFunc(h, func(r *revision) bool { return r.IsCurrent }); i >= 0 {
+		return h[i]
+	}
+	return nil
+}
+
+// serving returns the older revision with the most pods, or nil.
+func (h history) serving() *revision {
+	var largest *revision
+	for _, r := range h {
+		if !r.IsCurrent && r.Current > 0 && (largest == nil || r.Current >= largest.Current) {
+			largest = r
+		}
+	}
+	return largest
+}
+
+func (r *revision) String() string { return "revision " + strconv.FormatInt(r.Revision.Revision, 10) }
+
+func (r *revision) runs(pod *corev1.Pod) bool {
+	if r.replicaSet != nil {
+		return metav1.IsControlledBy(pod, r.replicaSet)
+	}
+	return pod.Labels[appsv1.StatefulSetRevisionLabel] == r.Name
+}
+
+func newRevision(object metav1.Object, number int64, template *corev1.PodTemplateSpec) *revision {
+	return &revision{template: template, Revision: api.Revision{
+		Revision: number, Name: object.GetName(), Created: new(object.GetCreationTimestamp().Time),
+		Images: images(&template.Spec), ChangeCause: object.GetAnnotations()[changeCauseAnnotation],
+	}}
+}
+
+// revisionOf is 0 for an object that has no revision number.
+func revisionOf(object metav1.Object) int64 {
+	number, _ := strconv.ParseInt(object.GetAnnotations()[revisionAnnotation], 10, 64)
+	return number
+}
+
+func deploymentHistory(s *framework.Snapshot, w *workload) history {
+	sets, _ := selectedReplicaSets(s, w, false)
+	var h history
+	for _, set := range sets {
+		if metav1.IsControlledBy(set, w) {
+			r := newRevision(set, revisionOf(set), &set.Spec.Template)
+			r.replicaSet, r.Desired, r.Current, r.Ready = set, workloadOf(set).desired(), set.Status.Replicas, set.Status.ReadyReplicas
+			h = append(h, r)
+		}
+	}
+	for _, r := range slices.Backward(h.sorted()) {
+		if equality.Semantic.DeepEqual(withoutHash(r.template), withoutHash(w.template)) {
+			r.IsCurrent = true
+			break
+		}
+	}
+	return h
+}
+
+func withoutHash(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
+	plain := *template
+	plain.Labels = maps.Clone(template.Labels)
+	delete(plain.Labels, appsv1.DefaultDeploymentUniqueLabelKey)
+	return &plain
+}
+
+func statefulSetHistory(s *framework.Snapshot, w *workload) history {
+	stored, _ := framework.List[appsv1.ControllerRevision](s, framework.Query{
+		Kind: schema.GroupKind{Group: appsv1.GroupName, Kind: "ControllerRevision"}, Namespace: w.GetNamespace(),
+		Labels: w.selectorText(), Optional: s.Brief || w.settled(),
+	})
+	var h history
+	for _, entry := range stored {
+		if !metav1.IsControlledBy(entry, w) {
+			continue
+		}
+		// The data is a patch that replaces the whole template, so it reads as a StatefulSet.
+		var patch appsv1.StatefulSet
+		if err := json.Unmarshal(entry.Data.Raw, &patch); err != nil {
+			patch = appsv1.StatefulSet{}
+		}
+		r := newRevision(entry, entry.Revision, &patch.Spec.Template)
+		r.IsCurrent = entry.Name == w.statefulSet.Status.UpdateRevision
+		h = append(h, r)
+	}
+	countByRevision(s, w, h)
+	return h.sorted()
+}
+
+// countByRevision fills in the counts, which a ControllerRevision does not hold.
+func countByRevision(s *framework.Snapshot, w *workload, h history) {
+	current := h.current()
+	if current == nil {
+		return
+	}
+	current.Desired = w.desired()
+	if !w.mixed() {
+		current.Current, current.Ready = w.current, w.ready
+		return
+	}
+	owned, _ := ownedPods(s, w)
+	for _, r := range h {
+		tally := pods.Count(slices.DeleteFunc(slices.Clone(owned), func(pod *corev1.Pod) bool { return !r.runs(pod) }), 0, s.Now)
+		r.Current, r.Ready = tally.Total, tally.Ready
+		if r != current {
+			r.Desired = min(r.Current, current.Desired)
+			current.Desired -= r.Desired
+		}
+	}
+}
+
+func checkHistory(s *framework.Snapshot, w *workload) []api.Finding {
+	var limit *int32
+	if w.deployment != nil {
+		limit = w.deployment.Spec.RevisionHistoryLimit
+	} else if w.statefulSet != nil {
+		limit = w.statefulSet.Spec.RevisionHistoryLimit
+	}
+	// A workload that an operator made is rolled back through the operator.
+	if limit == nil || *limit > 0 || metav1.GetControllerOfNoCopy(w) != nil {
+		return nil
+	}
+	remedy := patchRemedy(s, w.Object, "to keep 10 revisions", `{"spec":{"revisionHistoryLimit":10}}`, "remove revisionHistoryLimit, to keep the default of 10")
+	finding := ruleNoHistory.Raise(remedy, "revisionHistoryLimit is 0, so %s keeps no revision that a rollback could go to", w)
+	return []api.Finding{at(s, w.Object, finding, "spec", "revisionHistoryLimit")}
+}
+
+// patchRemedy is a command for an object of the cluster, and the edit for one of a manifest.
+func patchRemedy(s *framework.Snapshot, object framework.Object, purpose, patch, edit string) string {
+	if !hasStatus(s, object) {
+		return edit
+	}
+	return framework.Remedy(purpose, s.Kubectl(object.GetNamespace(), "patch", framework.RefOf(object).Display, "--type=merge", "-p", patch))
+}

@@ -1,0 +1,117 @@
+package apps
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// holdback says why older pods stay on purpose, or is "".
+func (w *workload) holdback() string {
+	if w.deployment != nil && w.deployment.Spec.Paused {
+		return "the rollout is paused"
+	}
+	if w.statefulSet == nil {
+		return ""
+	}
+	strategy := w.statefulSet.Spec.UpdateStrategy
+	if strategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
+		return "the update strategy is OnDelete, so a pod is updated only when it is deleted"
+	}
+	if strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0 {
+		return fmt.Sprintf("pods below partition %d keep the older revision", *strategy.RollingUpdate.Partition)
+	}
+	return ""
+}
+
+func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, stuck []stuckPod) []api.Finding {
+	if !hasStatus(s, w.Object) || w.settled() || (!w.mixed() && !pastDeadline(w)) {
+		return nil
+	}
+	h := historyOf(s, w)
+	current, serving := h.current(), h.serving()
+	cause := stallCause(s, w, current, stuck)
+	if cause == "" {
+		return nil
+	}
+	message := fmt.Sprintf("the rollout of %s has updated %d of %d pods and %s", t, w.updated, w.desired(), cause)
+	if current != nil {
+		message = fmt.Sprintf("%s has %d of %d pods ready and %s", current, current.Ready, current.Desired, cause)
+	}
+	if serving != nil {
+		message += fmt.Sprintf("; %s still runs %d", serving, serving.Current)
+	}
+	if c.Grows() && w.deployment != nil && current != nil && serving != nil {
+		message += fmt.Sprintf("; at %d replicas the stalled revision gets %d pods", c.To, split(w, h, c.To)[current])
+	}
+	return []api.Finding{ruleRolloutStalled.Raise(rollbackRemedy(s, t, w, h), "%s", message)}
+}
+
+func pastDeadline(w *workload) bool {
+	return w.deployment != nil && deploymentCondition(w.deployment, appsv1.DeploymentProgressing).Reason == "ProgressDeadlineExceeded"
+}
+
+// stallCause is "" for a rollout that moves, or that may yet.
+func stallCause(s *framework.Snapshot, w *workload, current *revision, stuck []stuckPod) string {
+	if w.deployment != nil && w.deployment.Spec.Paused {
+		return ""
+	}
+	if pastDeadline(w) {
+		return fmt.Sprintf("passed its progress deadline of %ds", ptr.Deref(w.deployment.Spec.ProgressDeadlineSeconds, 600))
+	}
+	if current == nil || (w.statefulSet != nil && w.statefulSet.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType) {
+		return ""
+	}
+	// A pod that is only slow is for the progress deadline to judge, where there is one.
+	i := slices.IndexFunc(stuck, func(p stuckPod) bool {
+		failing := p.refused && (s.Impatient || p.overdue(s))
+		return current.runs(p.Pod) && p.rule != &rulePodsTerminating && (failing || (w.statefulSet != nil && p.overdue(s)))
+	})
+	if i < 0 {
+		return ""
+	}
+	return fmt.Sprintf("is stuck on pod %s (%s)", stuck[i].Name, stuck[i].reason)
+}
+
+func rollbackRemedy(s *framework.Snapshot, t *framework.Target, w *workload, h history) string {
+	// A plain undo goes to the previous revision, which may be broken too.
+	back := h.serving()
+	if back == nil && len(h) > 1 {
+		back = h[len(h)-2]
+	}
+	if back == nil {
+		return framework.Remedy("to see what holds it up", s.Styrmin("explain", t))
+	}
+	purpose := "to go back to " + back.String()
+	if w.statefulSet != nil {
+		purpose += " (then delete the stuck pod, which a StatefulSet does not replace)"
+	}
+	to := "--to-revision=" + strconv.FormatInt(back.Revision.Revision, 10)
+	return framework.Remedy(purpose, s.Kubectl(w.GetNamespace(), "rollout", "undo", w.String(), to))
+}
+
+func explainRollout(s *framework.Snapshot, w *workload) []api.Section {
+	if !hasStatus(s, w.Object) || !w.mixed() {
+		return nil
+	}
+	h := historyOf(s, w)
+	serving := h.serving()
+	if serving == nil {
+		return nil
+	}
+	next, template := "the present template", w.template
+	if current := h.current(); current != nil {
+		next, template = current.String(), current.template
+	}
+	section := api.Section{Title: fmt.Sprintf("Rollout from %s to %s", serving, next), Lines: diffTemplates(serving.template, template)}
+	if reason := w.holdback(); reason != "" {
+		section.Lines = slices.Insert(section.Lines, 0, reason)
+	}
+	return []api.Section{section}
+}

@@ -1,0 +1,127 @@
+package apps
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	appsv1 "k8s.io/api/apps/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// sizes are the pod counts of a Deployment's revisions.
+type sizes map[*revision]int64
+
+// split predicts how the Deployment controller shares a new count between the active revisions.
+func split(w *workload, h history, count int32) sizes {
+	active, current := h.active(), h.current()
+	result := sizes{}
+	if count == 0 || len(active) == 0 {
+		return result
+	}
+	ceiling := int64(count) + int64(maxSurge(w.deployment, count))
+	if len(active) > 1 {
+		result = proportional(w, active, ceiling)
+	} else {
+		result[active[0]] = int64(count)
+	}
+	switch {
+	case w.deployment.Spec.Paused:
+		result.settlePaused(current, int64(count))
+	case current != nil && current.Ready == 0:
+		result.settleStalled(active, current, int64(count), int64(count-maxUnavailable(w.deployment, count)), ceiling)
+	}
+	return result
+}
+
+// proportional grows or shrinks each revision by the ratio of the new ceiling to
+// the one it was last sized for, the largest first. What is left over goes to the largest.
+func proportional(w *workload, active history, ceiling int64) sizes {
+	left := ceiling
+	for _, r := range active {
+		left -= int64(r.Desired)
+	}
+	growing := left > 0
+	order := slices.Clone(active)
+	if growing {
+		// Among equals the newer grows first, and the older shrinks first.
+		slices.Reverse(order)
+	}
+	slices.SortStableFunc(order, func(a, b *revision) int { return cmp.Compare(b.Desired, a.Desired) })
+	result := sizes{}
+	for _, r := range order {
+		sizedFor, _ := strconv.ParseInt(r.replicaSet.Annotations["deployment.kubernetes.io/max-replicas"], 10, 32)
+		step := int64(math.Round(float64(r.Desired)*float64(ceiling)/float64(cmp.Or(sizedFor, int64(w.current), 1)))) - int64(r.Desired)
+		switch {
+		case left == 0:
+			step = 0
+		case growing:
+			step = min(step, left)
+		default:
+			step = max(step, left)
+		}
+		result[r], left = int64(r.Desired)+step, left-step
+	}
+	result[order[0]] = max(0, result[order[0]]+left)
+	return result
+}
+
+// settlePaused drops the surge where one revision is left, or where the new one can run the whole count.
+func (result sizes) settlePaused(current *revision, count int64) {
+	var running history
+	for r, size := range result {
+		if size > 0 {
+			running = append(running, r)
+		}
+	}
+	if current != nil && current.Ready > 0 && result[current] == count {
+		running = history{current}
+	}
+	if len(running) == 1 {
+		clear(result)
+		result[running[0]] = count
+	}
+}
+
+// settleStalled takes the one step that a rollout makes while no new pod turns
+// ready: it trims the old revisions to the fewest pods allowed, and fills up with new ones.
+func (result sizes) settleStalled(active history, current *revision, count, minimum, ceiling int64) {
+	var old int64
+	for _, r := range slices.Backward(active) {
+		if r != current {
+			result[r] = min(result[r], minimum-old)
+			old += result[r]
+		}
+	}
+	result[current] = min(count, ceiling-old)
+}
+
+// explainSplit shows the split of the requested count or, as an example, of twice the present one.
+func explainSplit(s *framework.Snapshot, w *workload, c *framework.Change) []api.Section {
+	d := w.deployment
+	if d == nil || !w.mixed() || d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
+		return nil
+	}
+	h := historyOf(s, w)
+	count := int32(min(2*int64(w.desired()), math.MaxInt32))
+	title := fmt.Sprintf("How a new count is split, for example %d", count)
+	if c != nil {
+		count, title = c.To, fmt.Sprintf("How %d replicas would be split", c.To)
+	}
+	if len(h.active()) < 2 || count == w.desired() {
+		return nil
+	}
+	section := api.Section{
+		Title: title, Columns: []string{"REVISION", "NOW", "THEN"},
+		Lines: []string{fmt.Sprintf("the revisions share the count and a surge of up to %d, in proportion to their sizes", maxSurge(d, count))},
+	}
+	result := split(w, h, count)
+	for _, r := range h.active() {
+		section.Rows = append(section.Rows, []string{fmt.Sprint(r.Revision.Revision), fmt.Sprint(r.Desired), fmt.Sprint(result[r])})
+	}
+	return []api.Section{section}
+}

@@ -1,0 +1,107 @@
+package custom
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+var ruleAdmissionDenied = framework.Rule{
+	Code: "ADMISSION_DENIED", Severity: api.SeverityError,
+	Meaning: "A webhook or policy of a custom resource rejects the count in a server dry run. The scale subresource would go past it, " +
+		"and leave an object that later edits fail on. It is a warning where the present count is rejected too, and the change is no worse.",
+	Advice: "Choose a count that the webhook accepts, or change the setting that it names.",
+}
+
+// rejection matches a verdict of admission, as opposed to a missing permission or a webhook that is down.
+var rejection = regexp.MustCompile(`admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'.* denied request`)
+
+// trial is the server's answer to a count on the whole object.
+type trial struct {
+	query framework.Query
+	framework.Read
+}
+
+func try(s *framework.Snapshot, field *framework.CountField, count int64) trial {
+	var patch any = count
+	for _, name := range slices.Backward(field.Path) {
+		patch = map[string]any{name: patch}
+	}
+	encoded, _ := json.Marshal(patch)
+	return tryPatch(s, field, string(encoded))
+}
+
+func tryPatch(s *framework.Snapshot, field *framework.CountField, patch string) trial {
+	query := objectQuery(field.Object)
+	query.DryRunPatch, query.Optional = patch, true
+	_, read := s.Objects(query)
+	return trial{query, read}
+}
+
+func (t trial) accepted() bool { return t.State == framework.Loaded }
+func (t trial) rejected() bool { return t.Err != nil && rejection.MatchString(t.Err.Error()) }
+
+func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	if _, custom := t.Count.Object.(*unstructured.Unstructured); !custom || t.Count.Direct {
+		return nil
+	}
+	if t.Count.Path == nil {
+		insistOn(s, definitionQuery(s, t.Count.Object))
+		return nil
+	}
+	asked := try(s, t.Count, int64(c.To))
+	if asked.Err == nil {
+		return nil
+	}
+	if !asked.rejected() && !apierrors.IsInvalid(asked.Err) {
+		insistOn(s, asked.query)
+		return nil
+	}
+	present := tryPatch(s, t.Count, "{}")
+	if !asked.rejected() {
+		// The definition's own rules bind the scale subresource too, so nothing can pass them.
+		if !present.accepted() {
+			return nil
+		}
+		return []api.Finding{framework.RuleInvalidCount.Raise("choose a count that the rule allows", "%s cannot have a count of %d: %v", t, c.To, asked.Err)}
+	}
+	finding := ruleAdmissionDenied.Raise("choose a count that it accepts, or change the setting that it names",
+		"a count of %d is rejected for %s: %s", c.To, t, strings.Join(strings.Fields(asked.Err.Error()), " "))
+	if present.rejected() && !worsens(s, t, c, asked, present) {
+		finding.Severity = api.SeverityWarning
+		finding.Message += fmt.Sprintf("; the present count of %d is rejected as well", c.From)
+	}
+	return []api.Finding{finding}
+}
+
+// worsens says whether the change adds a reason, or moves away from counts that are accepted.
+func worsens(s *framework.Snapshot, t *framework.Target, c *framework.Change, asked, present trial) bool {
+	known := words(present.Err)
+	if slices.ContainsFunc(words(asked.Err), func(word string) bool { return !slices.Contains(known, word) }) {
+		return true
+	}
+	from := int64(c.From)
+	otherWay := []int64{from + 1, 2*from + 1}
+	if c.Grows() {
+		otherWay = []int64{from - 1, from / 2, min(from, 1)}
+	}
+	accepted := false
+	for _, count := range otherWay {
+		accepted = (count > 0 && try(s, t.Count, count).accepted()) || accepted
+	}
+	return accepted
+}
+
+// words leaves numbers out, since a message often quotes the count.
+func words(err error) []string {
+	return strings.FieldsFunc(err.Error(), func(r rune) bool { return !unicode.IsLetter(r) })
+}

@@ -1,0 +1,45 @@
+// Package custom knows any resource with a scale subresource that no other
+// plugin does, and asks the admission webhooks of every custom resource.
+package custom
+
+import (
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Kind    = plugin{}
+	_ framework.Shaper  = plugin{}
+	_ framework.Checker = plugin{}
+)
+
+// New returns the plugin for custom resources.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "custom" }
+
+func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleAdmissionDenied} }
+
+func (plugin) Handles(kind framework.APIKind) bool { return kind.Scalable }
+
+func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	if c == nil || c.Delegated || t.Count == nil || (c.To == c.From && !t.Count.Unset) {
+		return nil
+	}
+	if t.Kind != p {
+		return checkAdmission(s, t, c)
+	}
+	if findings := checkRange(s, t, c); len(findings) > 0 {
+		return findings
+	}
+	findings := checkAdmission(s, t, c)
+	if t.Selector == "" && t.Replicas.Ready == nil {
+		blind := framework.RuleNotChecked.Raise("check its pods yourself",
+			"%s reports neither a pod selector nor a ready count, so it is judged by the count in its status", t)
+		blind.Severity = api.SeverityInfo
+		findings = append(findings, blind)
+	}
+	return findings
+}

@@ -1,0 +1,64 @@
+package custom
+
+import (
+	"fmt"
+	"math"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
+	return pods.Selected(s, t.Ref.Namespace, t.Selector)
+}
+
+// Progress goes by the pods of the selector, and by the status where there are none to read.
+func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
+	progress := progressByStatus(t, goal)
+	if selected, read := p.Pods(s, t); read.Known() {
+		inPods := goal
+		inPods.Count = int32(min(int64(goal.Count)*int64(*t.Replicas.PodsPerReplica), math.MaxInt32))
+		progress = pods.Progress(selected, inPods)
+		if current := t.Replicas.Current; progress.Done && current != nil && !meets(*current, goal) {
+			progress = framework.Progress{Status: fmt.Sprintf("%s, but its status counts %d", progress.Status, *current)}
+		}
+	}
+	if !observed(t.Object) || !meets(t.Desired(), goal) {
+		return framework.Progress{Status: progress.Status + ", not yet seen by the controller"}
+	}
+	return progress
+}
+
+func progressByStatus(t *framework.Target, goal framework.Goal) framework.Progress {
+	current := ptr.Deref(t.Replicas.Current, 0)
+	if ready := t.Replicas.Ready; ready != nil {
+		tally := pods.Tally{Total: current, Ready: *ready, Available: *ready}
+		return framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
+	}
+	return framework.Progress{Done: meets(current, goal), Status: fmt.Sprintf("status counts %d/%d", current, goal.Count)}
+}
+
+func meets(count int32, goal framework.Goal) bool {
+	return count == goal.Count || (goal.AtLeast && count > goal.Count)
+}
+
+// observed is true also for a controller that does not say which generation it has seen.
+func observed(object framework.Object) bool {
+	content, _ := object.(*unstructured.Unstructured)
+	seen, found, _ := unstructured.NestedInt64(content.Object, "status", "observedGeneration")
+	return !found || seen >= object.GetGeneration()
+}
+
+// Shape takes a new replica to be like the newest pod.
+func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
+	selected, _ := p.Pods(s, t)
+	newest := pods.Newest(selected)
+	if newest == nil {
+		return nil
+	}
+	return &framework.Shape{Pods: []framework.PodSet{{Template: pods.Template(newest), Count: *t.Replicas.PodsPerReplica}}}
+}

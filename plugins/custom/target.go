@@ -1,0 +1,126 @@
+package custom
+
+import (
+	"math"
+	"regexp"
+	"slices"
+
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
+	content, ok := object.(*unstructured.Unstructured)
+	v, read := versionOf(s, object)
+	if !ok || read.State == framework.Pending {
+		return nil
+	}
+	t := &framework.Target{Ref: framework.RefOf(object), Object: object, Count: &framework.CountField{Object: object}}
+	if v != nil {
+		readByDefinition(t, content, v)
+	} else {
+		readByScale(s, t, content)
+	}
+	if _, err := labels.Parse(t.Selector); err != nil {
+		t.Selector = ""
+	}
+	t.Replicas.PodsPerReplica = new(podsPerReplica(t, content))
+	t.Replicas.Ready = readyCount(content, v, *t.Replicas.PodsPerReplica)
+	if t.Replicas.Ready == nil {
+		if selected, read := p.Pods(s, t); read.State == framework.Loaded {
+			t.Replicas.Ready = new(pods.Count(selected, 0, s.Now).Ready / *t.Replicas.PodsPerReplica)
+		}
+	}
+	return []*framework.Target{t}
+}
+
+func readByDefinition(t *framework.Target, content *unstructured.Unstructured, v *version) {
+	paths := v.Subresources.Scale
+	t.Count.Path = splitPath(paths.Spec)
+	t.Replicas.Desired = countAt(content, t.Count.Path...)
+	t.Replicas.Current = countAt(content, splitPath(paths.Status)...)
+	t.Count.Unset = t.Replicas.Desired == nil
+	t.Selector, _, _ = unstructured.NestedString(content.Object, splitPath(paths.Selector)...)
+}
+
+// unsetCount is the API server's answer for the Scale of an object that holds no count.
+var unsetCount = regexp.MustCompile(`the spec replicas field "([^"]+)" does not exist`)
+
+func readByScale(s *framework.Snapshot, t *framework.Target, content *unstructured.Unstructured) {
+	query := objectQuery(content)
+	query.Scale, query.Optional = true, true
+	scale, read := framework.Get[autoscalingv1.Scale](s, query)
+	if scale != nil {
+		t.Replicas.Desired, t.Replicas.Current, t.Selector = new(scale.Spec.Replicas), new(scale.Status.Replicas), scale.Status.Selector
+		// The count comes from a field of the spec, so if only one has its value, that is the one.
+		if paths := fieldsWithValue(content.Object["spec"], int64(scale.Spec.Replicas), []string{"spec"}); len(paths) == 1 {
+			t.Count.Path = paths[0]
+		}
+		return
+	}
+	if read.Err == nil {
+		return
+	}
+	if match := unsetCount.FindStringSubmatch(read.Err.Error()); match != nil {
+		t.Count.Path, t.Count.Unset = splitPath(match[1]), true
+		return
+	}
+	insistOn(s, query)
+}
+
+func fieldsWithValue(node any, value int64, path []string) [][]string {
+	if number, ok := node.(int64); ok && number == value {
+		return [][]string{path}
+	}
+	var found [][]string
+	children, _ := node.(map[string]any)
+	for name, child := range children {
+		found = append(found, fieldsWithValue(child, value, slices.Concat(path, []string{name}))...)
+	}
+	return found
+}
+
+// podsPerReplica is above 1 for a resource that scales by shards, each of which runs spec.replicas pods.
+func podsPerReplica(t *framework.Target, content *unstructured.Unstructured) int32 {
+	if !slices.Equal(t.Count.Path, []string{"spec", "shards"}) {
+		return 1
+	}
+	return max(1, ptr.Deref(countAt(content, "spec", "replicas"), 1))
+}
+
+// readyCount reads the conventional field, which controllers leave out when it is 0.
+func readyCount(content *unstructured.Unstructured, v *version, podsPerReplica int32) *int32 {
+	if ready := countAt(content, "status", "readyReplicas"); ready != nil {
+		return new(*ready / podsPerReplica)
+	}
+	if v != nil && v.Subresources.Scale.Selector == "" {
+		if _, declared := v.Schema.Root.at("status", "readyReplicas"); declared {
+			return new(int32(0))
+		}
+	}
+	return nil
+}
+
+func countAt(content *unstructured.Unstructured, path ...string) *int32 {
+	count, found, _ := unstructured.NestedInt64(content.Object, path...)
+	if !found || count < 0 || count > math.MaxInt32 {
+		return nil
+	}
+	return new(int32(count))
+}
+
+func objectQuery(object framework.Object) framework.Query {
+	kind := object.GetObjectKind().GroupVersionKind()
+	return framework.Query{Kind: kind.GroupKind(), Version: kind.Version, Namespace: object.GetNamespace(), Name: object.GetName()}
+}
+
+// insistOn repeats a read as one that is not optional, so that its failure gives NOT_CHECKED.
+func insistOn(s *framework.Snapshot, query framework.Query) {
+	query.Optional = false
+	s.Objects(query)
+}

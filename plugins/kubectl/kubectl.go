@@ -1,0 +1,91 @@
+// Package kubectl accounts for a count that no other system claims: one from
+// a manifest, one set by hand, or one from a writer that we do not know.
+package kubectl
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+type plugin struct{}
+
+var (
+	_ framework.Source     = plugin{}
+	_ framework.Forecaster = plugin{}
+)
+
+// New returns the plugin for manifests, manual changes and unknown writers.
+func New() framework.Plugin { return plugin{} }
+
+func (plugin) Name() string { return "kubectl" }
+
+func (plugin) Rules() []framework.Rule { return nil }
+
+func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	if t.Count == nil {
+		return nil
+	}
+	var claims []framework.Claim
+	decided := othersDecide(t)
+	if m := manifestOf(t); m != nil {
+		claims = append(claims, m.claim(t, m.inForce && !decided))
+		decided = decided || m.inForce
+	}
+	if !decided {
+		claims = append(claims, writerOf(s, t).claim(t))
+	}
+	return claims
+}
+
+func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
+	if t.Count == nil || isDocument(t) || hasClaim(t, api.SourceOwner, api.SourceAutoscaler) {
+		return nil
+	}
+	if forecast := writerForecast(s, t); forecast != nil {
+		return forecast
+	}
+	if m := manifestOf(t); m != nil {
+		return m.forecast(s, t, c.Count(t))
+	}
+	return nil
+}
+
+func othersDecide(t *framework.Target) bool {
+	for i := range t.Claims {
+		if t.Claims[i].InForce && t.Claims[i].Plugin != (plugin{}).Name() {
+			return true
+		}
+	}
+	return false
+}
+
+func hasClaim(t *framework.Target, types ...api.SourceType) bool {
+	for _, source := range types {
+		if t.Claim(source) != nil {
+			return true
+		}
+	}
+	return false
+}
+
+// isDocument says whether the target is itself a manifest, not an object of a cluster.
+func isDocument(t *framework.Target) bool { return t.Count.Object.GetUID() == "" }
+
+// replaced returns what an override took the place of, or nil.
+func replaced(t *framework.Target) *framework.Replaced {
+	if override := t.Claim(api.SourceOverride); override != nil {
+		return override.Replaced
+	}
+	return nil
+}
+
+func cell(t *framework.Target, source string) string {
+	count := "not set"
+	if t.Replicas.Desired != nil {
+		count = strconv.Itoa(int(*t.Replicas.Desired))
+	}
+	return fmt.Sprintf("%s (%s)", count, source)
+}

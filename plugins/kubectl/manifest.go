@@ -1,0 +1,195 @@
+package kubectl
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// manifest is what can be told of the file that an object was made from.
+type manifest struct {
+	// by is how it reached the cluster, such as "kubectl apply".
+	by string
+	// count is nil where the manifest declares none, or where that is unsure.
+	count *int32
+	// unsure says that whether it declares a count can no longer be told.
+	unsure bool
+	// conflicts says that an apply fails on a count that another manager set, instead of resetting it.
+	conflicts bool
+	// once says that it was only used to create the object.
+	once    bool
+	inForce bool
+}
+
+// manifestOf returns nil where no manifest of the user's is behind the target.
+func manifestOf(t *framework.Target) *manifest {
+	if isDocument(t) {
+		m := &manifest{by: "this manifest", inForce: true}
+		if !t.Count.Unset {
+			m.count = t.Replicas.Desired
+		}
+		return m
+	}
+	writers := t.Writers()
+	if owner := applier(writers); owner != nil {
+		return &manifest{by: applyName(owner.Manager), count: t.Replicas.Desired, conflicts: true, inForce: true}
+	}
+	// Deploy tools leave the same traces, so under one only the count's present writer says anything.
+	deployed := hasClaim(t, api.SourceChart, api.SourceGitOps, api.SourceOwner)
+	if !deployed || named(writers, clientSideApply) != nil {
+		if m := lastApplied(t, writers); m != nil {
+			return m
+		}
+	}
+	if deployed {
+		return nil
+	}
+	if m := formerlyApplied(t, writers); m != nil {
+		return m
+	}
+	if creator := named(writers, "kubectl-create", "kubectl-replace"); creator != nil {
+		return &manifest{by: strings.Replace(creator.Manager, "-", " ", 1), count: t.Replicas.Desired, once: true, inForce: true}
+	}
+	return nil
+}
+
+func applyName(manager string) string {
+	if manager == "kubectl" {
+		return "kubectl apply --server-side"
+	}
+	return "server-side apply by " + manager
+}
+
+// lastApplied reads the copy of the manifest that a client-side apply leaves on the object.
+func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
+	var content any
+	if json.Unmarshal([]byte(t.Count.Object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &content) != nil {
+		return nil
+	}
+	m := &manifest{by: "kubectl apply", count: countAt(content, t.Count.Path), unsure: t.Count.Path == nil}
+	// kubectl keeps the copy up to date after a move to server-side apply.
+	if entry := lastServerSideApply(t); entry != nil && entry.Manager == "kubectl" {
+		m.by, m.conflicts = applyName(entry.Manager), true
+	}
+	if m.count != nil {
+		m.inForce = *m.count == t.Desired()
+	} else {
+		m.inForce = named(writers, clientSideApply) != nil || isDefault(t, writers)
+	}
+	return m
+}
+
+// formerlyApplied is a server-side apply that does not own the count: it declares none, or has lost it to another writer.
+func formerlyApplied(t *framework.Target, writers []api.Writer) *manifest {
+	entry := lastServerSideApply(t)
+	if entry == nil {
+		return nil
+	}
+	m := &manifest{by: applyName(entry.Manager), conflicts: true}
+	before := replaced(t)
+	switch {
+	case isDefault(t, writers):
+		m.inForce = true
+	case before == nil || t.Count.Path == nil:
+		m.unsure = true
+	case entry.Time != nil && entry.Time.After(before.At):
+		// It has been applied since, and would own the count if it declared one.
+	case applier(before.Writers) != nil:
+		m.count = &before.Count
+	default:
+		m.unsure = len(before.Writers) > 0 || before.Count == 0
+	}
+	return m
+}
+
+func lastServerSideApply(t *framework.Target) *metav1.ManagedFieldsEntry {
+	entries := t.Count.Object.GetManagedFields()
+	i := slices.IndexFunc(entries, func(e metav1.ManagedFieldsEntry) bool {
+		return isServerSideApply(e.Manager, string(e.Operation), e.Subresource)
+	})
+	if i < 0 {
+		return nil
+	}
+	return &entries[i]
+}
+
+// isDefault says whether nobody has set the count. A count that was scaled to zero has no owner either.
+func isDefault(t *framework.Target, writers []api.Writer) bool {
+	return t.Count.Unset || (len(writers) == 0 && t.Desired() > 0 && hasOwners(t))
+}
+
+// hasOwners says whether managed fields can tell who wrote the count. They do not reach into a list.
+func hasOwners(t *framework.Target) bool {
+	inList := slices.ContainsFunc(t.Count.Path, func(step string) bool { return strings.Trim(step, "0123456789") == "" })
+	return t.Count.Path != nil && !inList && len(t.Count.Object.GetManagedFields()) > 0
+}
+
+func countAt(node any, path []string) *int32 {
+	for _, step := range path {
+		switch parent := node.(type) {
+		case map[string]any:
+			node = parent[step]
+		case []any:
+			index, err := strconv.Atoi(step)
+			if err != nil || index < 0 || index >= len(parent) {
+				return nil
+			}
+			node = parent[index]
+		default:
+			return nil
+		}
+	}
+	if count, ok := node.(int64); ok && count >= 0 && count <= math.MaxInt32 {
+		return new(int32(count))
+	}
+	return nil
+}
+
+func (m *manifest) claim(t *framework.Target, inForce bool) framework.Claim {
+	claim := framework.Claim{
+		Type: api.SourceManifest, Name: m.by, Display: cell(t, "manifest"), InForce: inForce,
+		Declares: m.count != nil && !m.once, Count: m.count,
+	}
+	switch {
+	case m.once:
+		claim.Detail = "set the count when it made the object"
+	case m.count != nil:
+		claim.Display, claim.Detail = fmt.Sprintf("%d (manifest)", *m.count), fmt.Sprintf("declares %d", *m.count)
+	case m.unsure:
+		claim.Detail = "may declare a count"
+	default:
+		claim.Display, claim.Detail = cell(t, "default"), "declares no count"
+	}
+	return claim
+}
+
+func (m *manifest) forecast(s *framework.Snapshot, t *framework.Target, count int32) *api.Forecast {
+	remedy := fmt.Sprintf("set the count to %d in the manifest", count)
+	effect := "sets it again"
+	if m.conflicts {
+		effect = "fails on a conflict, or with --force-conflicts sets it again"
+	}
+	switch {
+	case m.unsure:
+		return &api.Forecast{
+			Verdict: api.VerdictUnknown, By: m.by,
+			Message: fmt.Sprintf("the object no longer shows whether its manifest declares a count; if it does, the next %s %s", m.by, effect),
+			Remedy:  framework.Remedy("to compare with the manifest", s.Kubectl(t.Ref.Namespace, "diff", "--server-side", "-f", "FILE")),
+		}
+	case m.once || m.count == nil || *m.count == count:
+		return nil
+	}
+	return &api.Forecast{
+		Verdict: api.VerdictUntilNextDeploy, By: m.by, Count: m.count, Remedy: remedy,
+		Message: fmt.Sprintf("the applied manifest declares %d, so the next %s %s", *m.count, m.by, effect),
+	}
+}

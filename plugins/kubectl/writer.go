@@ -1,0 +1,135 @@
+package kubectl
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// writer is whoever set the count last. Its Manager is "" where nothing tells.
+type writer struct {
+	api.Writer
+	manual bool
+	// event is the writer's own account, where it left one.
+	event *corev1.Event
+}
+
+func writerOf(s *framework.Snapshot, t *framework.Target) writer {
+	writers := t.Writers()
+	if stranger := findWriter(writers, func(w api.Writer) bool { return !interactive.MatchString(w.Manager) }); stranger != nil {
+		return writer{Writer: *stranger, event: scalingEvent(s, t)}
+	}
+	if len(writers) > 0 {
+		return writer{Writer: writers[0], manual: true}
+	}
+	if t.Count.Unset || t.Desired() > 0 || !hasOwners(t) {
+		return writer{}
+	}
+	// A scale to zero leaves no field manager, so only an event can tell a program from a person.
+	if event := scalingEvent(s, t); event != nil && !hasClaim(t, api.SourceOverride) {
+		return writer{Writer: api.Writer{Manager: reporter(event), Subresource: "scale"}, event: event}
+	}
+	return writer{manual: true}
+}
+
+func (w writer) claim(t *framework.Target) framework.Claim {
+	claim := framework.Claim{Type: api.SourceUnknown, Name: w.Manager, Display: cell(t, w.Manager), InForce: true, Count: t.Replicas.Desired}
+	switch {
+	case w.manual:
+		claim.Type, claim.Name, claim.Display = api.SourceManual, cmp.Or(w.Manager, "a scale to zero"), cell(t, "manual")
+		claim.Detail = "set by hand"
+	case t.Replicas.Desired == nil:
+		claim.Display, claim.Detail = "not set", "no count is set"
+	case w.Manager == "" && isDefault(t, nil):
+		claim.Display, claim.Detail = cell(t, "default"), "nobody has set a count"
+	case w.Manager == "":
+		claim.Display, claim.Detail = cell(t, "unknown"), "the object does not show who wrote the count"
+	case w.Manager == controllerManager:
+		claim.Detail = "an autoscaler wrote the count"
+	default:
+		claim.Detail = "wrote the count last"
+	}
+	if w.event != nil {
+		claim.Detail += fmt.Sprintf("; %s reported %s: %s", reporter(w.event), w.event.Reason, w.event.Message)
+	}
+	return claim
+}
+
+// writerForecast is UNKNOWN where a program that we do not know wrote the count, or had written the one that an override replaced.
+func writerForecast(s *framework.Snapshot, t *framework.Target) *api.Forecast {
+	last := writerOf(s, t)
+	if last.manual && !hasClaim(t, api.SourceOverride) {
+		return nil
+	}
+	suspects := []api.Writer{last.Writer}
+	if override := t.Claim(api.SourceOverride); override != nil && override.InForce && !automatic.MatchString(last.Manager) {
+		// This write is ours, whatever --field-manager it was made under.
+		suspects = nil
+	}
+	if before := replaced(t); before != nil {
+		suspects = append(suspects, before.Writers...)
+	}
+	suspect := findWriter(suspects, func(w api.Writer) bool { return mayActAgain(t, w) })
+	if suspect == nil {
+		return nil
+	}
+	return &api.Forecast{
+		Verdict: api.VerdictUnknown, By: suspect.Manager,
+		Message: fmt.Sprintf("%s has set this count before, and may do so again: its rules are not known here", suspect.Manager),
+		Remedy:  fmt.Sprintf("change the count in %s's own settings, or scale with --verify-for=2m to see whether it lasts", suspect.Manager),
+	}
+}
+
+func mayActAgain(t *framework.Target, w api.Writer) bool {
+	switch {
+	case w.Manager == "" || interactive.MatchString(w.Manager):
+		return false
+	case w.Manager == controllerManager:
+		// It writes only for an HPA, and there is none now.
+		return false
+	case deployTool.MatchString(w.Manager):
+		return !hasClaim(t, api.SourceChart, api.SourceGitOps)
+	}
+	return w.Subresource == "scale" || automatic.MatchString(w.Manager) || provisioner.MatchString(w.Manager)
+}
+
+var (
+	aboutScaling = regexp.MustCompile(`(?i)scal(e|ing)|replicas`)
+	// These report on every change of a count, whoever made it.
+	builtInReporters = []string{"deployment-controller", "statefulset-controller", "replicaset-controller", "replication-controller"}
+)
+
+// scalingEvent returns the newest event in which another program speaks of the target's count.
+// It only adds detail, so a listing does without it.
+func scalingEvent(s *framework.Snapshot, t *framework.Target) *corev1.Event {
+	// A custom resource's own operator reports on its scaling too, and cannot be told from a writer.
+	if _, custom := t.Count.Object.(*unstructured.Unstructured); custom || s.Wide {
+		return nil
+	}
+	events, _ := framework.List[corev1.Event](s, framework.Query{
+		Kind: schema.GroupKind{Kind: "Event"}, Namespace: t.Ref.Namespace, Optional: true,
+		Fields: "involvedObject.kind=" + framework.KindOf(t.Count.Object).Kind,
+	})
+	events = slices.DeleteFunc(events, func(event *corev1.Event) bool {
+		return event.InvolvedObject.UID != t.Count.Object.GetUID() || reporter(event) == "" ||
+			slices.Contains(builtInReporters, reporter(event)) || !aboutScaling.MatchString(event.Reason+" "+event.Message)
+	})
+	if len(events) == 0 {
+		return nil
+	}
+	return slices.MaxFunc(events, func(a, b *corev1.Event) int {
+		return cmp.Or(a.LastTimestamp.Compare(b.LastTimestamp.Time), a.EventTime.Compare(b.EventTime.Time))
+	})
+}
+
+func reporter(event *corev1.Event) string {
+	return cmp.Or(event.Source.Component, event.ReportingController)
+}
