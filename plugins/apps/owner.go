@@ -58,6 +58,9 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	if t.Object == nil || t.Kind == nil || t.Claim(api.SourceOwner) != nil {
 		return nil
 	}
+	if kind, ok := t.Kind.(child.Independent); ok && kind.OwnsItsCount(t) {
+		return nil
+	}
 	owner, ok := controllerOf(t.Object)
 	if !ok || (owner.kind != deploymentKind && slices.ContainsFunc(t.Writers(), isAutoscaler)) {
 		// An operator that lets an autoscaler move the count does not set it itself.

@@ -1,0 +1,108 @@
+objects:
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata: {name: web}
+  spec: {replicas: 3}
+
+cases:
+- name: applied
+  target: Deployment/web
+  with:
+  - &applied
+    kind: Deployment
+    metadata:
+      name: web
+      annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"replicas":3}}'}
+      managedFields: [{manager: kubectl-client-side-apply, operation: Update, fieldsV1: &count {"f:spec": {"f:replicas": {}}}}]
+  display: 3 (manifest)
+  verdict: HOLDS
+- name: applied, and about to be scaled
+  target: Deployment/web
+  request: {count: 5}
+  with: [*applied]
+  verdict: UNTIL_NEXT_DEPLOY
+  says: ["declares 3, so the next kubectl apply sets it again"]
+- name: applied, then scaled by hand
+  target: Deployment/web
+  with:
+  - *applied
+  - &scaled {kind: Deployment, metadata: {name: web, managedFields: [&byHand {manager: kubectl, operation: Update, subresource: scale, fieldsV1: *count}]}, spec: {replicas: 5}}
+  source: MANUAL
+  display: 5 (manual)
+  verdict: UNTIL_NEXT_DEPLOY
+- name: applied without a count, then scaled by hand
+  target: Deployment/web
+  with: [*scaled, {kind: Deployment, metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{}}'}}}]
+  source: MANUAL
+  verdict: HOLDS
+- name: an annotation that is not JSON
+  target: Deployment/web
+  with: [*scaled, {kind: Deployment, metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec'}}}]
+  source: MANUAL
+  quiet: true
+- name: created
+  target: Deployment/web
+  request: {count: 5}
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: kubectl-create, operation: Update, fieldsV1: *count}]}}]
+  verdict: HOLDS
+- name: applied server-side
+  target: Deployment/web
+  request: {count: 5}
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: ci, operation: Apply, fieldsV1: *count}]}}]
+  verdict: UNTIL_NEXT_DEPLOY
+  says: [server-side apply by ci fails on a conflict]
+- name: applied server-side without a count
+  target: Deployment/web
+  request: {count: 5}
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [&rest {manager: kubectl, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}}]
+  verdict: HOLDS
+- name: applied server-side, and the count taken by hand
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [*rest, *byHand]}}]
+  source: MANUAL
+  verdict: UNKNOWN
+- name: scaled to zero, which leaves no owner
+  target: Deployment/web
+  with: [&zero {kind: Deployment, metadata: {name: web, managedFields: [{manager: kubectl-create, operation: Update, fieldsV1: {}}]}, spec: {replicas: 0}}]
+  display: 0 (manual)
+  verdict: HOLDS
+- name: scaled to zero by a program that left an event
+  target: Deployment/web
+  with:
+  - *zero
+  - {apiVersion: v1, kind: Event, metadata: {name: e}, source: {component: night-shift}, reason: ScaleDown, involvedObject: {kind: Deployment, uid: uid-deployment-web}}
+  display: 0 (night-shift)
+  verdict: UNKNOWN
+- name: the Deployment controller's own events name no writer
+  target: Deployment/web
+  with:
+  - *zero
+  - {apiVersion: v1, kind: Event, metadata: {name: e}, source: {component: deployment-controller}, reason: ScalingReplicaSet, involvedObject: {kind: Deployment, uid: uid-deployment-web}}
+  source: MANUAL
+- name: an unknown controller, even with a manifest that agrees
+  target: Deployment/web
+  with: [*applied, {kind: Deployment, metadata: {name: web, managedFields: [{manager: capacity-operator, operation: Apply, fieldsV1: *count}]}}]
+  verdict: UNKNOWN
+  says: [capacity-operator has set this count]
+- name: an unknown writer of the scale subresource
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: nightly, operation: Update, subresource: scale, fieldsV1: *count}]}}]
+  source: UNKNOWN
+  display: 3 (nightly)
+  verdict: UNKNOWN
+- name: a script that made the object
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: curl, operation: Update, fieldsV1: *count}]}}]
+  display: 3 (curl)
+  verdict: HOLDS
+- name: an autoscaler that has been deleted
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: kube-controller-manager, operation: Update, subresource: scale, fieldsV1: *count}]}}]
+  verdict: HOLDS
+- name: no managed fields
+  target: Deployment/web
+  display: 3 (unknown)
+- name: a manifest
+  target: Deployment/web
+  mode: [offline]
+  display: 3 (manifest)
