@@ -1,0 +1,62 @@
+package forecast
+
+import (
+	"cmp"
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
+)
+
+//go:generate go test . -run TestDocsHaveTheTable -update
+
+var update = flag.Bool("update", false, "rewrite the table in docs/will-my-count-hold.md")
+
+var tableInDocs = regexp.MustCompile(`(?s)<!-- situations -->\n.*<!-- /situations -->\n`)
+
+func TestDocsHaveTheTable(t *testing.T) {
+	path := filepath.Join(testbed.Root(), "docs", "will-my-count-hold.md")
+	page, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := "<!-- situations -->\n" + table() + "<!-- /situations -->\n"
+	if *update {
+		page = tableInDocs.ReplaceAllLiteral(page, []byte(want))
+		if err := os.WriteFile(path, page, 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if string(tableInDocs.Find(page)) != want {
+		t.Errorf("the table in %s is out of date: run make generate", path)
+	}
+}
+
+func table() string {
+	var rows strings.Builder
+	count, real := 0, 0
+	for _, g := range groups() {
+		for _, s := range g.situations {
+			verdict := fmt.Sprintf("`%s`", s.verdict)
+			if s.truth != "" {
+				verdict += fmt.Sprintf(" (turns out `%s`)", s.truth)
+			}
+			finding := ""
+			if s.finding != "" {
+				finding = "`" + s.finding + "`"
+			}
+			ranAgainst := cmp.Or(s.proof, realTool)
+			fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", g.tool, s.name, verdict, finding, ranAgainst)
+			if count++; ranAgainst == realTool {
+				real++
+			}
+		}
+	}
+	return fmt.Sprintf("There are %d situations, %d of them against the real tool.\n\n", count, real) +
+		"| Tool | Situation | Verdict | Finding | Run against |\n|---|---|---|---|---|\n" + rows.String()
+}
