@@ -43,7 +43,7 @@ func (o *outputFlags) addFlags(command *cobra.Command) {
 	flags.Lookup("allow-missing-template-keys").Usage = "Let a template name a field that is absent"
 	// A report has no managed fields. The flag stays for scripts that were written for kubectl.
 	flags.Lookup("show-managed-fields").Hidden = true
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions(o.formats(), cobra.ShellCompDirectiveNoFileComp)))
+	completeFlag(command, "output", oneOf(o.formats()...))
 }
 
 func (o *outputFlags) formats() []string {

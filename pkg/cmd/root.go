@@ -28,7 +28,7 @@ const rootExamples = `  # See every count in the namespace, with its source and 
 // New returns the root command. It prints its own errors. One that has a
 // method `ExitCode() int` gives the process's exit code; for any other it is 1.
 func New(version string, plugins []framework.Plugin, streams genericiooptions.IOStreams) *cobra.Command {
-	s := newSession(version, plugins, streams)
+	s := newSession(releaseOf(version), plugins, streams)
 	root := &cobra.Command{
 		Use:          "kubectl-styrmin",
 		Short:        "Scale workloads, and know that the count holds",
@@ -40,6 +40,7 @@ func New(version string, plugins []framework.Plugin, streams genericiooptions.IO
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.ErrOut)
+	root.SetUsageTemplate(usageTemplate)
 	root.SetErrPrefix("error:")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return s.fail(command, fmt.Errorf("%w; see '%s --help'", err, command.CommandPath()))
@@ -51,6 +52,11 @@ func New(version string, plugins []framework.Plugin, streams genericiooptions.IO
 		newScale(s),
 		newCheck(s),
 		newApply(s),
+		newPostRender(s),
+		newCompletion(s),
+		newOptions(s),
+		newVersion(s),
 	)
+	s.addCompletions(root)
 	return root
 }

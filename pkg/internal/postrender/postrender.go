@@ -3,6 +3,7 @@ package postrender
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
@@ -100,4 +102,24 @@ func with(value any, path []string, count int64) (changed, previous any) {
 	}
 	fields[path[0]], previous = with(fields[path[0]], path[1:], count)
 	return fields, previous
+}
+
+// Objects returns the objects of a stream as Helm would install them in a namespace.
+func Objects(stream *manifest.Stream, namespace string) []framework.Object {
+	objects := make([]framework.Object, len(stream.Documents))
+	for i, document := range stream.Documents {
+		content := document.Content.DeepCopy()
+		content.SetNamespace(cmp.Or(content.GetNamespace(), namespace))
+		objects[i] = content
+	}
+	return objects
+}
+
+func (r Replacement) String() string {
+	rendered := "unset"
+	if count, ok := r.Rendered.(int64); ok {
+		rendered = strconv.FormatInt(count, 10)
+	}
+	return fmt.Sprintf("%s: %s %s → %d (%s)",
+		framework.RefOf(r.Object).Display, strings.Join(r.Override.Path, "."), rendered, r.Override.Count, r.Override.Reason)
 }

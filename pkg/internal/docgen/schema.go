@@ -1,0 +1,156 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"path/filepath"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// schema is the part of JSON Schema that the report needs.
+type schema struct {
+	Dialect     string             `json:"$schema,omitempty"`
+	Title       string             `json:"title,omitempty"`
+	Description string             `json:"description,omitempty"`
+	Ref         string             `json:"$ref,omitempty"`
+	Type        string             `json:"type,omitempty"`
+	Format      string             `json:"format,omitempty"`
+	Const       string             `json:"const,omitempty"`
+	Enum        []string           `json:"enum,omitempty"`
+	Items       *schema            `json:"items,omitempty"`
+	Required    []string           `json:"required,omitempty"`
+	Properties  map[string]*schema `json:"properties,omitempty"`
+	OneOf       []*schema          `json:"oneOf,omitempty"`
+	Definitions map[string]*schema `json:"$defs,omitempty"`
+}
+
+// schemaBuilder takes the shapes from the types, and the words and constants from their source.
+type schemaBuilder struct {
+	// comments are keyed by "Type" and "Type.Field".
+	comments    map[string]string
+	constants   map[string][]string
+	definitions map[string]*schema
+}
+
+func reportSchema(sourceDir string) (string, error) {
+	b := &schemaBuilder{comments: map[string]string{}, constants: map[string][]string{}, definitions: map[string]*schema{}}
+	if err := b.readSource(sourceDir); err != nil {
+		return "", err
+	}
+	top := &schema{
+		Dialect: "https://json-schema.org/draft/2020-12/schema", Title: api.APIVersion,
+		Description: "What kubectl styrmin prints with -o json. Later releases add fields and values, and never rename or remove one.",
+		OneOf:       []*schema{b.of(reflect.TypeFor[api.ReplicaReport]()), b.of(reflect.TypeFor[api.ReplicaReportList]())},
+		Definitions: b.definitions,
+	}
+	for _, kind := range []string{api.KindReport, api.KindReportList} {
+		properties := b.definitions[kind].Properties
+		properties["apiVersion"].Const, properties["kind"].Const = api.APIVersion, kind
+	}
+	text, err := json.MarshalIndent(top, "", "  ")
+	return string(text) + "\n", err
+}
+
+func (b *schemaBuilder) of(t reflect.Type) *schema {
+	switch {
+	case t == reflect.TypeFor[time.Time]():
+		return &schema{Type: "string", Format: "date-time"}
+	case t.Kind() == reflect.Pointer:
+		return b.of(t.Elem())
+	case t.Kind() == reflect.Slice:
+		return &schema{Type: "array", Items: b.of(t.Elem())}
+	case t.PkgPath() != "":
+		b.define(t)
+		return &schema{Ref: "#/$defs/" + t.Name()}
+	case t.Kind() == reflect.String:
+		return &schema{Type: "string"}
+	case t.Kind() == reflect.Bool:
+		return &schema{Type: "boolean"}
+	case reflect.Zero(t).CanInt():
+		return &schema{Type: "integer"}
+	default:
+		panic(fmt.Sprintf("the schema has no type for %s", t))
+	}
+}
+
+func (b *schemaBuilder) define(t reflect.Type) {
+	if b.definitions[t.Name()] != nil {
+		return
+	}
+	definition := &schema{Description: b.comments[t.Name()], Type: "string", Enum: b.constants[t.Name()]}
+	b.definitions[t.Name()] = definition
+	if t.Kind() != reflect.Struct {
+		return
+	}
+	definition.Type, definition.Properties = "object", map[string]*schema{}
+	for field := range t.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		definition.Properties[name] = b.of(field.Type)
+		definition.Properties[name].Description = b.comments[t.Name()+"."+field.Name]
+		if options == "" {
+			definition.Required = append(definition.Required, name)
+		}
+	}
+}
+
+func (b *schemaBuilder) readSource(dir string) error {
+	paths, err := filepath.Glob(filepath.Join(dir, "*.go"))
+	if err != nil {
+		return err
+	}
+	for _, path := range paths {
+		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)
+		if err != nil {
+			return err
+		}
+		for _, declaration := range file.Decls {
+			if group, ok := declaration.(*ast.GenDecl); ok {
+				b.readGroup(group)
+			}
+		}
+	}
+	return nil
+}
+
+func (b *schemaBuilder) readGroup(group *ast.GenDecl) {
+	for _, spec := range group.Specs {
+		switch spec := spec.(type) {
+		case *ast.TypeSpec:
+			b.comments[spec.Name.Name] = sentence(group.Doc)
+			if structure, ok := spec.Type.(*ast.StructType); ok {
+				for _, field := range structure.Fields.List {
+					b.comments[spec.Name.Name+"."+field.Names[0].Name] = sentence(field.Doc)
+				}
+			}
+		case *ast.ValueSpec:
+			b.readConstant(spec)
+		}
+	}
+}
+
+// readConstant adds a value to its type's enum, and what it means to the type's description.
+func (b *schemaBuilder) readConstant(spec *ast.ValueSpec) {
+	typeName, typed := spec.Type.(*ast.Ident)
+	if !typed || len(spec.Values) != 1 {
+		return
+	}
+	if literal, ok := spec.Values[0].(*ast.BasicLit); ok {
+		value, _ := strconv.Unquote(literal.Value)
+		b.constants[typeName.Name] = append(b.constants[typeName.Name], value)
+		if meaning := sentence(spec.Doc); meaning != "" {
+			b.comments[typeName.Name] += " " + strings.Replace(meaning, spec.Names[0].Name, value, 1)
+		}
+	}
+}
+
+func sentence(comment *ast.CommentGroup) string {
+	return strings.Join(strings.Fields(comment.Text()), " ")
+}
