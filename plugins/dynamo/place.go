@@ -39,7 +39,7 @@ func inGraph(s *framework.Snapshot, owner framework.Object, m *component) place 
 	found := place{component: m, owner: owner}
 	// A graph's manifest is judged by its own count, which a new adapter starts from.
 	if m.optsIn && !operator.IsManifest(s, owner) {
-		found.adapter = adapterOf(s, owner, m.Name)
+		found.adapter = adapterOf(s, owner, m)
 	}
 	return found
 }
@@ -78,10 +78,13 @@ func (a *adapter) ref() componentRef {
 }
 
 // adapterOf matches by spec.dgdRef. The name that the operator gives an adapter serves a user who may not list them.
-func adapterOf(s *framework.Snapshot, owner framework.Object, component string) framework.Object {
+func adapterOf(s *framework.Snapshot, owner framework.Object, m *component) framework.Object {
 	q := framework.Query{Kind: adapterKind, Namespace: owner.GetNamespace(), Optional: true}
+	if !m.listed {
+		q.Version = "v1alpha1"
+	}
 	if _, read := s.Objects(q); read.Err != nil {
-		q.Name, q.Optional = owner.GetName()+"-"+strings.ToLower(component), false
+		q.Name, q.Optional = owner.GetName()+"-"+strings.ToLower(m.Name), false
 	}
 	return framework.Memo(s, q, func() map[componentRef]framework.Object {
 		objects, _ := s.Objects(q)
@@ -92,5 +95,5 @@ func adapterOf(s *framework.Snapshot, owner framework.Object, component string) 
 			}
 		}
 		return index
-	})[componentRef{owner.GetName(), component}]
+	})[componentRef{owner.GetName(), m.Name}]
 }
