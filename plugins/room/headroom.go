@@ -64,8 +64,7 @@ func (h headroom) each() *resource.Quantity { return &h.costs[len(h.costs)-1] }
 // further returns how many more replicas the line admits.
 func (h headroom) further() int64 {
 	left := new(big.Rat).Sub(exact(h.hard), exact(h.used))
-	// The pods of an unfinished replica are charged already.
-	left.Add(left, new(big.Rat).Mul(exact(h.costs[0]), big.NewRat(h.order.created%h.order.Size(), h.order.Size())))
+	left.Add(left, h.prepaid())
 	listed := h.costs[:len(h.costs)-1]
 	for i, cost := range listed {
 		if left.Sub(left, exact(cost)); left.Sign() < 0 && cost.Sign() > 0 {
@@ -84,6 +83,11 @@ func (h headroom) further() int64 {
 	}
 }
 
+// prepaid returns the share of the next replica's cost that its existing pods are charged already.
+func (h headroom) prepaid() *big.Rat {
+	return new(big.Rat).Mul(exact(h.costs[0]), big.NewRat(h.order.created%h.order.Size(), h.order.Size()))
+}
+
 func exact(quantity resource.Quantity) *big.Rat {
 	value, _ := new(big.Rat).SetString(quantity.AsDec().String())
 	return value
@@ -96,7 +100,8 @@ func (h headroom) needed(count int64) resource.Quantity {
 		sum = plus(sum, cost, 1)
 		further--
 	}
-	return plus(sum, *h.each(), max(further, 0))
+	sum = plus(sum, *h.each(), max(further, 0))
+	return plus(sum, resource.MustParse(h.prepaid().FloatString(3)), -1)
 }
 
 func (h headroom) String() string {

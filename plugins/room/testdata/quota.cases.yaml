@@ -122,7 +122,9 @@ cases:
 - name: an audit mentions a surge that does not fit
   target: Deployment/web
   mode: [wide, audit]
-  with: [{kind: Deployment, metadata: {name: web}, spec: {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 4, maxUnavailable: 0}}}}]
+  with:
+  - {kind: Deployment, metadata: {name: web}, spec: {strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 2, maxUnavailable: 0}}}}
+  - {kind: ResourceQuota, metadata: {name: compute}, spec: {hard: {requests.cpu: 900m}}}
   raises: [NO_ROOM_FOR_SURGE:info]
   quiet: true
 
