@@ -29,6 +29,9 @@ test-e2e: ## Run the end-to-end tests on a local control plane
 test-forecast: ## Prove every forecast against the real Helm, Argo CD, Flux and KEDA, which it builds once
 	STYRMIN_TEST_FORECAST=all $(E2E) ./test/forecast $(TESTFLAGS)
 
+test-room: ## Hold 300 generated cases of quota and capacity against the real scheduler
+	cd test/room && $(E2E) -cases=300 $(TESTFLAGS)
+
 test-kind: ## Run the end-to-end suite on kind, which needs a container engine
 	STYRMIN_TEST_PROVIDER=kind $(E2E) ./test/e2e $(TESTFLAGS)
 

@@ -59,6 +59,8 @@ type result struct {
 	wanted, predicted         int
 	created, bound            int
 	alarmed, refused, waiting bool
+	// triedBrim says that the highest count that fits was tried too, and passed.
+	triedBrim bool
 }
 
 func (r result) agrees() bool { return r.predicted == r.bound && r.alarmed == (r.bound < r.wanted) }
@@ -91,17 +93,19 @@ func (st stage) play() result {
 	if total < r.wanted {
 		r.rules = bindingRules(section, total, int(s.from))
 	}
+	if r.triedBrim = r.predicted > int(s.from) && r.predicted < r.wanted; r.triedBrim {
+		brim := st.Styrmin("scale --dry-run=client -o json", st.target(), fmt.Sprintf("--replicas=%d", r.predicted)).Exits(0)
+		brim.Expect(!alarms(brim), "want no alarm at the highest count that fits")
+	}
 
 	scaled := st.Styrmin("scale --wait=false -o json", st.target(), replicas)
-	r.alarmed = slices.ContainsFunc(scaled.Findings(), func(f api.Finding) bool {
-		return f.Severity != api.SeverityInfo && (f.Code == "QUOTA_EXCEEDED" || f.Code == "INSUFFICIENT_CAPACITY")
-	})
+	r.alarmed = alarms(scaled)
 	if r.refused = scaled.ExitCode == 2; r.refused {
 		scaled = st.Styrmin("scale --wait=false --allow=QUOTA_EXCEEDED", st.target(), replicas)
 	}
 	scaled.Exits(0)
 
-	after := st.settle(s.to)
+	after := st.settle(s.to, before)
 	r.created = after.created()
 	if s.attachesOnce && len(before.bound) > 0 {
 		after.bound = slices.DeleteFunc(after.bound, func(pod corev1.Pod) bool { return pod.Spec.NodeName != before.bound[0].Spec.NodeName })
@@ -111,6 +115,12 @@ func (st stage) play() result {
 		st.Logf("%+v\n%s\n%v", r, strings.Join(section.Lines, "\n"), section.Rows)
 	}
 	return r
+}
+
+func alarms(scaled *harness.Result) bool {
+	return slices.ContainsFunc(scaled.Findings(), func(f api.Finding) bool {
+		return f.Severity != api.SeverityInfo && (f.Code == "QUOTA_EXCEEDED" || f.Code == "INSUFFICIENT_CAPACITY")
+	})
 }
 
 func roomSection(explained *harness.Result) api.Section {

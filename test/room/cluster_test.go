@@ -52,7 +52,7 @@ func (st stage) build() outcome {
 	}
 	st.Eventually("the nodes and claims", st.prepared)
 	st.addWorkload()
-	before := st.settle(s.from)
+	before := st.settle(s.from, outcome{})
 	if len(s.limits) > 0 {
 		create(st, core.LimitRanges(s.id).Create, &corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{Name: "sizes"}, Spec: corev1.LimitRangeSpec{Limits: s.limits}})
 	}
@@ -134,9 +134,10 @@ func (o outcome) created() int { return len(o.bound) + len(o.waiting) }
 
 // settle returns when no further pod will be bound. A pod may have been turned down before
 // its siblings moved, so one is replaced, and the state is final when the fresh one is turned down too.
-func (st stage) settle(count int32) outcome {
+func (st stage) settle(count int32, before outcome) outcome {
 	for last := st.decided(count, 0); ; {
-		if len(last.waiting) == 0 {
+		// With no new pod nothing has moved, and an overdrawn quota would not admit the replacement.
+		if len(last.waiting) == 0 || last.created() == before.created() {
 			return last
 		}
 		probe := last.waiting[0]

@@ -25,10 +25,10 @@ func judge(t *testing.T, results []result) {
 	var table strings.Builder
 	row := func(name string, holds func(result) bool) int {
 		all := count(results, holds)
-		fmt.Fprintf(&table, "%-36s %5d %7d\n", name, all, count(results, func(r result) bool { return holds(r) && r.agrees() }))
+		fmt.Fprintf(&table, "%-38s %5d %7d\n", name, all, count(results, func(r result) bool { return holds(r) && r.agrees() }))
 		return all
 	}
-	heading := func(title string) { fmt.Fprintf(&table, "\n%-36s %5s %7s\n", title, "CASES", "AGREED") }
+	heading := func(title string) { fmt.Fprintf(&table, "\n%-38s %5s %7s\n", title, "CASES", "AGREED") }
 
 	heading("GENERATED WITH")
 	for _, twist := range twists {
@@ -43,9 +43,11 @@ func judge(t *testing.T, results []result) {
 	heading("OUTCOME")
 	row("all", func(result) bool { return true })
 	row("every pod was bound", func(r result) bool { return r.bound == r.wanted })
+	row("passed at the highest count that fits", func(r result) bool { return r.triedBrim })
 	row("refused", func(r result) bool { return r.refused })
 	row("had pods waiting beforehand", func(r result) bool { return r.waiting })
-	t.Log(table.String())
+	// Not t.Log: the table is wanted without the hundreds of lines that -v adds.
+	fmt.Println(table.String())
 
 	for _, r := range results {
 		if r.refused && r.created == r.wanted {
