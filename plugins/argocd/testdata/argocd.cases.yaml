@@ -1,0 +1,437 @@
+objects:
+- apiVersion: apps/v1
+  kind: Deployment
+  metadata:
+    name: web
+    annotations:
+      argocd.argoproj.io/tracking-id: shop:apps/Deployment:shop/web
+      kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"replicas": 3}}'
+    managedFields: [{manager: argocd-controller, operation: Update, fieldsV1: {"f:spec": {"f:replicas": {}}}}]
+  spec:
+    replicas: 3
+    selector: {matchLabels: {app: web}}
+    template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: web, resources: {requests: {cpu: 100m}}}]}}
+  status: {observedGeneration: 1, replicas: 3, updatedReplicas: 3, readyReplicas: 3, availableReplicas: 3}
+- apiVersion: argoproj.io/v1alpha1
+  kind: Application
+  metadata: {name: shop, namespace: gitops}
+  spec:
+    destination: {server: "https://kubernetes.default.svc"}
+    syncPolicy: {automated: {selfHeal: true}}
+  status:
+    controllerNamespace: gitops
+    resources: [{group: apps, kind: Deployment, namespace: shop, name: web, status: Synced}]
+cases:
+- name: as deployed
+  target: Deployment/web
+  source: GITOPS
+  display: 3 (argocd/shop)
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: as deployed needs no Application
+  target: Deployment/web
+  mode: [wide, brief]
+  denied: [Application]
+  verdict: HOLDS
+  misses: [NOT_CHECKED]
+- name: self-heal
+  target: Deployment/web
+  request: {count: 5}
+  says: ["back to 3 within seconds", "kubectl patch application.argoproj.io/shop --type=merge --field-manager=styrmin", "-n gitops"]
+  outcome: REFUSED
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: drift that is already there is only a warning
+  target: Deployment/web
+  with:
+  - &byHand {kind: Deployment, metadata: {name: web, managedFields: [{manager: argocd-controller, operation: Update, fieldsV1: {"f:spec": {"f:template": {}}}}, {manager: kubectl, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 5}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: back to the declared count
+  target: Deployment/web
+  request: {count: 3}
+  with:
+  - *byHand
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: the manifest leaves the count out
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - &omitting {kind: Deployment, metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {}}'}}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: a sync that replaces the object
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *omitting
+  - {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {syncOptions: [Replace=true]}}}
+  says: ["back to its default"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: an object that asks to be replaced
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *omitting
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/sync-options: "Prune=false, Replace=true"}}}
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: no self-heal
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {automated: {selfHeal: false}}}}
+  says: ["when its source changes"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: automation switched off
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {automated: {enabled: false}}}}
+  says: ["next manual sync"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: manual sync needs no argocd-cm
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - &manual {kind: Application, metadata: {name: shop}, spec: {syncPolicy: null}}
+  denied: [ConfigMap]
+  raises: [GITOPS_WILL_REVERT:warning]
+  omits: ["argocd-cm"]
+- name: a failed sync stops self-heal
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop}, status: {operationState: {phase: Failed}}}
+  says: ["the last one failed"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: skip-reconcile
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop, annotations: {argocd.argoproj.io/skip-reconcile: "true"}}}
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: an ApplicationSet restores the policy
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop, ownerReferences: [{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, name: all, uid: u, controller: true}]}}
+  says: ["kubectl patch applicationset.argoproj.io/all"]
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: a parent Application may restore it
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop, annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:gitops/shop"}}}
+  says: ["first in Application root"]
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: gone from the source
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop}, status: {resources: [{group: apps, kind: Deployment, namespace: shop, name: web, requiresPruning: true}]}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: ignored but not respected
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}]}}
+  says: ["add RespectIgnoreDifferences=true"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: ignored and respected
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - &respecting {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {syncOptions: [RespectIgnoreDifferences=true]}}}
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}]}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: a parent is ignored
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec]}]}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: a pointer that only starts alike
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replica]}]}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: no group is the core group
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{kind: Deployment, jsonPointers: [/spec/replicas]}]}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: globs
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: "*", kind: "{Dep*,StatefulSet}", jsonPointers: [/spec/replicas]}]}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: another name
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, name: api, jsonPointers: [/spec/replicas]}]}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: another namespace
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, namespace: blog, jsonPointers: [/spec/replicas]}]}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: jq
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jqPathExpressions: [.spec.replicas]}]}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: jq that is not understood
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jqPathExpressions: [".. | .replicas?"]}]}}
+  says: ["unless the jq expression"]
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT]
+- name: trusting the HPA does not cover a scale
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [kube-controller-manager]}]}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: trusting us
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [styrmin]}]}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: the annotation on the object
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/ignore-differences: "jsonPointers: [/spec/replicas]"}}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: argocd-cm for the kind
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: gitops}, data: {resource.customizations.ignoreDifferences.apps_Deployment: "jsonPointers: [/spec/replicas]"}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: argocd-cm for another kind
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: gitops}, data: {resource.customizations.ignoreDifferences.apps_StatefulSet: "jsonPointers: [/spec/replicas]"}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: argocd-cm for all
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: gitops}, data: {resource.customizations.ignoreDifferences.all: "jsonPointers: [/spec/replicas]"}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: argocd-cm in the older form
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *respecting
+  - {apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, namespace: gitops}, data: {resource.customizations: '{apps/Deployment: {ignoreDifferences: "jsonPointers: [/spec/replicas]"}}'}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: argocd-cm is denied
+  target: Deployment/web
+  request: {count: 5}
+  denied: [ConfigMap]
+  says: ["get configmaps in namespace gitops"]
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT]
+- name: the Application is denied
+  target: Deployment/web
+  request: {count: 5}
+  denied: [Application]
+  raises: [NOT_CHECKED]
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT]
+- name: the Application lives elsewhere
+  target: Deployment/web
+  request: {count: 5}
+  without: [Application/shop]
+  says: ["is not in this cluster"]
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT, NOT_CHECKED]
+- name: a namesake deploys to another cluster
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Application, metadata: {name: shop}, spec: {destination: {server: "https://other.example.com"}}, status: {resources: [{kind: Service, name: x}]}}
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT]
+- name: an Application outside the namespace of Argo CD
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "team_shop:apps/Deployment:shop/web"}}}
+  - {kind: Application, metadata: {name: shop, namespace: team}}
+  says: ["-n team"]
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: a copied tracking id
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "shop:apps/Deployment:shop/api", kubectl.kubernetes.io/last-applied-configuration: null}, managedFields: null}}
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: tracking by label
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: null}, labels: {app.kubernetes.io/instance: shop}}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: tracking by label in a table
+  target: Deployment/web
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: null}, labels: {app.kubernetes.io/instance: shop}}}
+  - *byHand
+  mode: [wide, brief]
+  verdict: REVERTS
+- name: tracking by a label of another name
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: null}, labels: {example.com/app: shop}}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: the label of a chart
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: null}, labels: {app.kubernetes.io/instance: shop}, managedFields: null}}
+  - {kind: Application, metadata: {name: shop}, status: {resources: []}}
+  misses: [GITOPS_WILL_REVERT]
+  omits: ["Argo CD"]
+- name: only the field manager shows
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: null}, labels: {example.com/app: shop}}}
+  without: [Application/shop]
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT]
+- name: server-side, whatever an old annotation says
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - &applied {kind: Deployment, metadata: {name: web, managedFields: [{manager: argocd-controller, operation: Apply, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 3}}
+  - *omitting
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: server-side after our write
+  target: Deployment/web
+  with:
+  - &byUs {kind: Deployment, metadata: {name: web, managedFields: [{manager: argocd-controller, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}, {manager: styrmin, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 5}}
+  - *manual
+  ledger: [{key: declared_argocd_deployment.apps_web, entry: {at: "2026-01-05T11:59:50Z", fields: [{kind: Deployment.apps, name: web, uid: uid-deployment-web, path: [spec, replicas], declared: "3", wrote: "5"}]}}]
+  says: ["back to 3"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
+- name: server-side, still in sync long after our write
+  target: Deployment/web
+  with:
+  - *byUs
+  ledger: [{key: declared_argocd_deployment.apps_web, entry: {at: "2026-01-05T11:00:00Z", fields: [{kind: Deployment.apps, name: web, uid: uid-deployment-web, path: [spec, replicas], declared: "3", wrote: "5"}]}}]
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
+- name: server-side, out of sync and nothing noted
+  target: Deployment/web
+  with:
+  - *byUs
+  - &outOfSync {kind: Application, metadata: {name: shop}, status: {resources: [{group: apps, kind: Deployment, namespace: shop, name: web, status: OutOfSync}]}}
+  - *manual
+  verdict: UNKNOWN
+  misses: [GITOPS_WILL_REVERT]
+- name: under an HPA
+  target: Deployment/web
+  with:
+  - &scaler {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 2, maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
+  raises: [HPA_REPLICAS_IN_MANIFEST]
+  misses: [GITOPS_WILL_REVERT]
+- name: under an HPA that it trusts
+  target: Deployment/web
+  with:
+  - *scaler
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [kube-controller-manager]}]}}
+  misses: [HPA_REPLICAS_IN_MANIFEST]
+  verdict: AUTOSCALED
+- name: a floor on a declared minimum
+  target: Deployment/web
+  request: {count: 5, hold: floor}
+  with:
+  - *omitting
+  - {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "shop:autoscaling/HorizontalPodAutoscaler:shop/web", kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"minReplicas": 2, "maxReplicas": 8}}'}}, spec: {minReplicas: 2, maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
+  says: ["minReplicas of", "back to 2"]
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: a floor on a minimum that is left out
+  target: Deployment/web
+  request: {count: 5, hold: floor}
+  with:
+  - *omitting
+  - {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "shop:autoscaling/HorizontalPodAutoscaler:shop/web", kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"maxReplicas": 8}}'}}, spec: {minReplicas: 2, maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
+  misses: [GITOPS_WILL_REVERT]
+- name: a KEDA pause that the manifest does not mention
+  target: Deployment/web
+  request: {count: 5, hold: pin}
+  with:
+  - *omitting
+  - {apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "shop:keda.sh/ScaledObject:shop/web", kubectl.kubernetes.io/last-applied-configuration: '{"metadata": {"annotations": {}}}'}}, spec: {minReplicaCount: 1, scaleTargetRef: {name: web}}}
+  misses: [GITOPS_WILL_REVERT]
+- name: a KEDA pause that the manifest sets otherwise
+  target: Deployment/web
+  request: {count: 5, hold: pin}
+  with:
+  - *omitting
+  - {apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "shop:keda.sh/ScaledObject:shop/web", kubectl.kubernetes.io/last-applied-configuration: '{"metadata": {"annotations": {"autoscaling.keda.sh/paused-replicas": "3"}}}', "autoscaling.keda.sh/paused-replicas": "3"}}, spec: {minReplicaCount: 1, scaleTargetRef: {name: web}}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
