@@ -52,6 +52,16 @@ func Pause(ctx context.Context, duration time.Duration) bool {
 	}
 }
 
+const longestBackoff = 5 * time.Second
+
+// Backoff is the pause before a request is repeated: what the server asks for, within reason, or else a growing one.
+func Backoff(err error, attempt int) time.Duration {
+	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
+		return min(time.Duration(seconds)*time.Second, longestBackoff)
+	}
+	return time.Duration(attempt*attempt) * 50 * time.Millisecond
+}
+
 const readAttempts = 3
 
 // persist repeats a read that failed for a passing reason. One that timed out has had its time.
@@ -59,7 +69,7 @@ func persist(ctx context.Context, read func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := read()
 		if err == nil || !Transient(err) || Lingering(err) || attempt == readAttempts ||
-			!Pause(ctx, time.Duration(attempt)*100*time.Millisecond) {
+			!Pause(ctx, Backoff(err, attempt)) {
 			return err
 		}
 	}

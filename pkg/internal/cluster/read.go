@@ -119,7 +119,7 @@ func (r Reader) read(ctx context.Context, q framework.Query, start func() *rest.
 	accept, decoder := r.encoding(q)
 	var body []byte
 	err := persist(ctx, func() (err error) {
-		body, err = r.send(ctx, r.at(start(), q).SetHeader("Accept", accept).MaxRetries(1))
+		body, err = r.send(ctx, r.at(start(), q).SetHeader("Accept", accept))
 		return err
 	})
 	if err != nil {
@@ -151,11 +151,11 @@ func (r Reader) encoding(q framework.Query) (accept string, decoder runtime.Deco
 	}
 }
 
-// send makes one request, within the time that one may take.
+// send makes one request, within the time that one may take. Whether to repeat it is for the caller to say.
 func (c *Client) send(ctx context.Context, request *rest.Request) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	result := request.Do(ctx)
+	result := request.MaxRetries(0).Do(ctx)
 	if err := result.Error(); err != nil {
 		return nil, plain(err)
 	}

@@ -31,7 +31,7 @@ func (c *Client) write(ctx context.Context, request *rest.Request, content any, 
 	if err != nil {
 		return fmt.Errorf("encode the write: %w", err)
 	}
-	_, err = c.send(ctx, c.writing(request, dryRun).Body(body).MaxRetries(0))
+	_, err = c.send(ctx, c.writing(request, dryRun).Body(body))
 	return err
 }
 
@@ -48,7 +48,7 @@ func (c *Client) User(ctx context.Context) (string, error) {
 	var review authenticationv1.SelfSubjectReview
 	err := persist(ctx, func() error {
 		body, err := c.send(ctx, c.rest.Post().AbsPath("apis/authentication.k8s.io/v1/selfsubjectreviews").
-			SetHeader("Content-Type", runtime.ContentTypeJSON).Body([]byte(question)).MaxRetries(0))
+			SetHeader("Content-Type", runtime.ContentTypeJSON).Body([]byte(question)))
 		if err != nil {
 			return err
 		}

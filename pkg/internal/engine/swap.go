@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
@@ -74,7 +73,7 @@ func commit(ctx context.Context, s swap) (fate, error) {
 		}
 		mayHaveLanded = mayYetLand
 		// A request that timed out has had its time, and a second would double the wait.
-		if !worthRepeating(err) || cluster.Lingering(err) || attempt == sendAttempts || !cluster.Pause(ctx, backoff(err, attempt)) {
+		if !worthRepeating(err) || cluster.Lingering(err) || attempt == sendAttempts || !cluster.Pause(ctx, cluster.Backoff(err, attempt)) {
 			if mayYetLand {
 				return uncertain, err
 			}
@@ -105,11 +104,3 @@ func worthRepeating(err error) bool {
 	return cluster.Transient(err)
 }
 
-const longestBackoff = 5 * time.Second
-
-func backoff(err error, attempt int) time.Duration {
-	if seconds, asked := apierrors.SuggestsClientDelay(err); asked {
-		return min(time.Duration(seconds)*time.Second, longestBackoff)
-	}
-	return time.Duration(attempt*attempt) * 50 * time.Millisecond
-}
