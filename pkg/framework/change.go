@@ -104,6 +104,8 @@ type Change struct {
 	Forget   []Write
 	Findings []api.Finding
 	Notes    []string
+	// Err says why the change cannot be carried out, where no finding does.
+	Err error
 }
 
 // Count returns the count that a rule has to judge: the changed one, or without a change the present one.

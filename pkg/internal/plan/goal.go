@@ -22,12 +22,12 @@ type Goal struct {
 }
 
 func newGoal(t *framework.Target, change *framework.Change, open bool) Goal {
-	goal := Goal{Target: t, Goal: framework.Goal{Count: change.To}, Bounds: change.Bounds, Open: open, Awaited: change.Delegated}
+	goal := Goal{Target: t, Goal: framework.Goal{Count: change.To, Raised: change.Grows()}, Bounds: change.Bounds, Open: open, Awaited: change.Delegated}
 	if goal.Bounds == nil {
 		goal.Bounds = boundsOf(t)
 	}
 	if change.AtLeast {
-		goal.Goal = framework.Goal{Count: change.Request.Count, AtLeast: true}
+		goal.Count, goal.AtLeast = change.Request.Count, true
 	}
 	// A count that was allowed outside the bounds is overwritten when the autoscaler pulls it back in.
 	if !goal.Bounds.Contains(goal.Count) && len(change.Edits) == 0 {

@@ -91,6 +91,9 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 	var forget []framework.Write
 	for _, move := range decision.Moves {
 		change := p.move(plan, decision, move, steps)
+		if change.Err != nil {
+			return change.Err
+		}
 		held = held || change.Held
 		forget = append(forget, change.Forget...)
 	}

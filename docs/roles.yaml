@@ -1,0 +1,91 @@
+# Three roles for kubectl styrmin. docs/permissions.md explains them, and the tests use this file.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: styrmin-read
+  labels: {kubectl-styrmin/part-of-full: "true"}
+rules:
+- apiGroups: [apps]
+  resources: [deployments, statefulsets, replicasets, controllerrevisions]
+  verbs: [get, list, watch]
+- apiGroups: [""]
+  resources: [replicationcontrollers, pods, events, resourcequotas, limitranges, persistentvolumeclaims]
+  verbs: [get, list, watch]
+- apiGroups: [autoscaling]
+  resources: [horizontalpodautoscalers]
+  verbs: [get, list, watch]
+- apiGroups: [policy]
+  resources: [poddisruptionbudgets]
+  verbs: [get, list, watch]
+# The ledger, and Argo CD's settings.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [styrmin-ledger-0, styrmin-ledger-1, styrmin-ledger-2, styrmin-ledger-3, styrmin-ledger-4,
+    styrmin-ledger-5, styrmin-ledger-6, styrmin-ledger-7, styrmin-drivers, argocd-cm]
+  verbs: [get, watch]
+# Systems that may be installed. Add your own scalable kinds here.
+- apiGroups: [autoscaling.k8s.io, keda.sh, argoproj.io, kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io,
+    mysql.cnmsql.co, postgresql.cnpg.io, nvidia.com, celld.eric.dev]
+  resources: [verticalpodautoscalers, scaledobjects, applications, kustomizations, helmreleases, clusters,
+    dynamographdeployments, dynamographdeploymentscalingadapters, dynamocomponentdeployments, celldfleets]
+  verbs: [get, list, watch]
+# A StyrminDeployment holds secrets in clear text. Drop this rule for readers who must not see them.
+- apiGroups: [styrmin.io]
+  resources: [styrmindeployments]
+  verbs: [get, list, watch]
+# Cluster-scoped, so these count only in a ClusterRoleBinding.
+- apiGroups: ["", storage.k8s.io, node.k8s.io, scheduling.k8s.io]
+  resources: [nodes, namespaces, persistentvolumes, storageclasses, runtimeclasses, priorityclasses]
+  verbs: [get, list, watch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: styrmin-scale
+  labels: {kubectl-styrmin/part-of-full: "true"}
+rules:
+- apiGroups: [apps, ""]
+  resources: [deployments, statefulsets, replicasets, replicationcontrollers]
+  verbs: [get]
+- apiGroups: [apps, ""]
+  resources: [deployments/scale, statefulsets/scale, replicasets/scale, replicationcontrollers/scale]
+  verbs: [get, patch]
+---
+# What styrmin-full has beyond the other two.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: styrmin-full-writes
+  labels: {kubectl-styrmin/part-of-full: "true"}
+rules:
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [styrmin-ledger-0, styrmin-ledger-1, styrmin-ledger-2, styrmin-ledger-3, styrmin-ledger-4,
+    styrmin-ledger-5, styrmin-ledger-6, styrmin-ledger-7, styrmin-drivers]
+  verbs: [patch]
+# RBAC cannot limit create to names. Without this rule, create the ledger's ConfigMaps beforehand.
+- apiGroups: [""]
+  resources: [configmaps]
+  verbs: [create]
+# Floors, pins and pauses.
+- apiGroups: [autoscaling, keda.sh]
+  resources: [horizontalpodautoscalers, scaledobjects]
+  verbs: [patch]
+- apiGroups: [mysql.cnmsql.co, postgresql.cnpg.io, nvidia.com, celld.eric.dev]
+  resources: [clusters/scale, dynamographdeploymentscalingadapters/scale, celldfleets/scale]
+  verbs: [get, patch]
+# The server dry run that asks a parent's webhook, and a Dynamo component that has no adapter.
+- apiGroups: [mysql.cnmsql.co, postgresql.cnpg.io, nvidia.com, celld.eric.dev]
+  resources: [clusters, dynamographdeployments, dynamographdeploymentscalingadapters, celldfleets]
+  verbs: [patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: styrmin-full
+aggregationRule:
+  clusterRoleSelectors:
+  - matchLabels: {kubectl-styrmin/part-of-full: "true"}
