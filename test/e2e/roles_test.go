@@ -79,7 +79,7 @@ func TestRoleScaleOnly(t *testing.T) {
 		both := scaler.Styrmin("scale deploy/web deploy/search --replicas=2").Exits(0)
 		both.Expect(strings.Count(both.Stderr, "list horizontalpodautoscalers") == 1, "the permission is not named exactly once")
 		scaler.Styrmin("scale deploy/web --stop").Exits(2).Contains("NOT_RECORDED")
-		scaler.Styrmin("scale deploy/web --clear").Exits(1).Contains("nothing was written")
+		scaler.Styrmin("scale deploy/web --clear").Exits(2).Contains("NOT_RECORDED")
 		h.WantReplicas("deploy/web", 2)
 		scaler.Styrmin("scale deploy/web --replicas=0").Exits(0).Contains("NOT_RECORDED")
 		scaler.Styrmin("get deploy/web").Exits(0).Contains("unknown", "list horizontalpodautoscalers")

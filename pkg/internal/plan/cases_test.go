@@ -92,6 +92,7 @@ func TestEveryRuleHasACaseAndANearMiss(t *testing.T) {
 				raised[code] = true
 			}
 			for _, code := range c.Misses {
+				code, _, _ = strings.Cut(code, ":")
 				missed[code] = true
 			}
 		}

@@ -62,12 +62,12 @@ cases:
 
 - name: a damaged entry
   target: Deployment/web
-  ledger: [{key: workload_Deployment.apps_web, entry: [1]}]
+  ledger: [{key: workload_deployment.apps_web, entry: [1]}]
   raises: [LEDGER_ENTRY_DAMAGED]
   verdict: UNKNOWN
 - name: the damaged entry of another
   target: Deployment/web
-  ledger: [{key: workload_Deployment.apps_api, entry: [1]}]
+  ledger: [{key: workload_deployment.apps_api, entry: [1]}]
   misses: [LEDGER_ENTRY_DAMAGED]
 - name: a newer ledger is read
   target: Deployment/web
