@@ -30,7 +30,11 @@ func (e *Engine) Apply(ctx context.Context, request plan.Request, options WriteO
 	})
 	for attempt := 1; err == nil; attempt++ {
 		b.adoptParts(planned)
-		if b.holdBack() || !b.applyOnce(ctx, w, planned) {
+		stale := false
+		if !b.holdBack() {
+			guard(b.runs, func() { stale = b.applyOnce(ctx, w, planned) })
+		}
+		if !stale {
 			return b.conclude(ctx, w, request)
 		}
 		if err = pauseBeforeReplan(ctx, attempt); err == nil {

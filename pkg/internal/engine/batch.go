@@ -4,91 +4,11 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
-	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
-
-// The values of --dry-run that write nothing.
-const (
-	DryRunClient = "client"
-	DryRunServer = "server"
-)
-
-// WriteOptions say how plans are carried out.
-type WriteOptions struct {
-	// DryRun is "" for a real write.
-	DryRun string
-	// Timeout is how long to wait for the counts, or 0 not to.
-	Timeout time.Duration
-	// VerifyFor is how long a reached count is watched further.
-	VerifyFor time.Duration
-	// Again is the command's verb, arguments and own flags but --allow, for suggesting it again.
-	Again []string
-	// FallbackAuthor stands in the ledger when the cluster does not say who we are.
-	FallbackAuthor string
-
-	// Progress is told the state of each wait, from any goroutine.
-	Progress func(target api.Target, status string)
-	// Warn is told, before a wait, what may hold it up.
-	Warn func(findings []api.Finding)
-}
-
-// run is one plan on its way through checks, writes and the wait.
-type run struct {
-	plan   *plan.Plan
-	report api.ReplicaReport
-}
-
-func newRun(made *plan.Plan) *run {
-	r := &run{report: api.ReplicaReport{Written: api.WrittenNo}}
-	r.adopt(made)
-	return r
-}
-
-// adopt takes a new plan for the same subject, and keeps what earlier ones wrote.
-func (r *run) adopt(made *plan.Plan) {
-	earlier := r.report
-	r.plan, r.report = made, made.Report
-	r.report.Written = earlier.Written
-	if earlier.Written == api.WrittenNo {
-		return
-	}
-	r.report.Replicas.Previous = earlier.Replicas.Previous
-	if r.failed() {
-		r.end(api.OutcomeIncomplete, joinClauses("the count was written, but not all that goes with it", made.Report.Message))
-	}
-}
-
-func (r *run) open() bool { return r.report.Outcome == "" }
-
-func (r *run) failed() bool {
-	return r.report.Outcome == api.OutcomeFailed || r.report.Outcome == api.OutcomeRefused
-}
-
-func (r *run) end(outcome api.Outcome, message string) {
-	r.report.Outcome, r.report.Message = outcome, message
-}
-
-// take notes how an execution of the plan ended.
-func (r *run) take(result executed) {
-	r.report.Findings = plan.Tidy(append(r.report.Findings, result.findings...))
-	earlier := r.report.Written
-	switch {
-	case result.written != api.WrittenNo:
-		r.report.Written = result.written
-	case earlier != api.WrittenNo && result.outcome != "":
-		result.outcome = api.OutcomeIncomplete
-	case earlier != api.WrittenNo && !result.stale:
-		r.report.Written = api.WrittenYes
-	}
-	if result.outcome != "" {
-		r.end(result.outcome, result.message)
-	}
-}
 
 // batch is the runs of one command.
 type batch struct {
@@ -96,48 +16,6 @@ type batch struct {
 	planner *plan.Planner
 	runs    []*run
 	wrap    func([]api.ReplicaReport) Result
-}
-
-// writer is what every execution of a command shares.
-type writer struct {
-	WriteOptions
-	engine *Engine
-	author func() string
-	// deadline starts with the first wait, which may be that of a remote write.
-	deadline func() time.Time
-}
-
-func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
-	e.NoAdmission = options.DryRun == DryRunClient
-	w := &writer{WriteOptions: options, engine: e, author: func() string { return options.FallbackAuthor }}
-	w.deadline = sync.OnceValue(func() time.Time { return time.Now().Add(options.Timeout) })
-	if options.DryRun == "" {
-		w.author = sync.OnceValue(func() string {
-			if user, err := e.Client.User(ctx); err == nil && user != "" {
-				return user
-			}
-			return options.FallbackAuthor
-		})
-		// Asked beside the first reads, so that it costs no round trip.
-		go w.author()
-	}
-	return w
-}
-
-func (w *writer) execute(ctx context.Context, made *plan.Plan) executed {
-	if w.DryRun == DryRunClient {
-		return executed{written: api.WrittenNo}
-	}
-	x := &execution{reader: w.engine.reader(), author: w.author, dryRun: w.DryRun == DryRunServer}
-	x.remote = func(ctx context.Context, write *framework.RemoteWrite) framework.RemoteResult {
-		if w.Timeout > 0 {
-			var cancel func()
-			ctx, cancel = context.WithDeadline(ctx, w.deadline())
-			defer cancel()
-		}
-		return write.Do(ctx, w.Timeout > 0, func(status string) { w.Progress(made.Subject.Ref, status) })
-	}
-	return x.run(ctx, made.Steps)
 }
 
 func (b *batch) openRuns() []*run {
@@ -186,9 +64,9 @@ func (b *batch) conclude(ctx context.Context, w *writer, request plan.Request) R
 			r.report.Outcome, r.report.DryRun = api.OutcomeDryRun, w.DryRun
 		}
 	case w.Timeout > 0:
-		b.wait(ctx, w, open)
+		guard(open, func() { b.wait(ctx, w, open) })
 	default:
-		b.refresh(ctx, open)
+		guard(open, func() { b.refresh(ctx, open) })
 	}
 	if cause := context.Cause(ctx); cause != nil {
 		b.interrupt(cause)
@@ -233,12 +111,6 @@ func (b *batch) refresh(ctx context.Context, open []*run) {
 			r.update(now)
 		}
 	}
-}
-
-// update replaces the counts and sources from before the write.
-func (r *run) update(now api.ReplicaReport) {
-	now.Replicas.Previous, now.Replicas.Requested = r.report.Replicas.Previous, r.report.Replicas.Requested
-	r.report.Replicas, r.report.Source, r.report.Sources, r.report.WrittenBy = now.Replicas, now.Source, now.Sources, now.WrittenBy
 }
 
 func (b *batch) result() Result {

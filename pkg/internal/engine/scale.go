@@ -42,10 +42,7 @@ func (e *Engine) Scale(ctx context.Context, targets Targets, request plan.Reques
 		group.SetLimit(parallelWrites)
 		for _, r := range b.openRuns() {
 			group.Go(func() error {
-				if err := snapshot.Recovered(func() { e.write(ctx, w, r) })(); err != nil {
-					r.report.Written = api.WrittenUnknown
-					r.end(api.OutcomeIncomplete, err.Error())
-				}
+				guard([]*run{r}, func() { e.write(ctx, w, r) })
 				return nil
 			})
 		}

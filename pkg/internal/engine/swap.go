@@ -103,4 +103,3 @@ func worthRepeating(err error) bool {
 	}
 	return cluster.Transient(err)
 }
-
