@@ -10,7 +10,8 @@ export CGO_ENABLED := 0
 # Go's test cache cannot see the plugin's binary, and each package starts a control plane of its own.
 E2E := go test -count=1 -p 1 -parallel 6 -timeout 60m
 
-.PHONY: help build test test-unit test-e2e test-faults test-forecast test-kind lint generate demo demo-up picture bench dist clean
+# No target is a file.
+.PHONY: $(shell awk -F : '/^[a-z0-9-]+:/ { print $$1 }' Makefile)
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -26,7 +27,10 @@ test-unit: ## Run the tests that need no cluster
 test-e2e: ## Run the end-to-end tests on a local control plane
 	$(E2E) ./test/... $(TESTFLAGS)
 
-test-faults test-forecast: ## Prove every forecast against the real Helm, Argo CD, Flux and KEDA, which it builds once
+test-faults: ## Inject every fault into every request of every write
+	STYRMIN_TEST_FAULTS=all $(E2E) ./test/e2e -run '^TestFault' $(TESTFLAGS)
+
+test-forecast: ## Prove every forecast against the real Helm, Argo CD, Flux and KEDA, which it builds once
 	STYRMIN_TEST_FORECAST=all $(E2E) ./test/forecast $(TESTFLAGS)
 
 test-room: ## Hold 300 generated cases of quota and capacity against the real scheduler
