@@ -9,5 +9,5 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(harness.Main(m))
+	os.Exit(harness.Main(m, harness.ServeMetrics))
 }
