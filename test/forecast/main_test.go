@@ -17,11 +17,13 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
 )
 
-func TestMain(m *testing.M) { os.Exit(harness.Main(m)) }
+func TestMain(m *testing.M) { os.Exit(harness.Main(m, harness.ServeMetrics)) }
 
 // groups is the table, in the order of the docs.
 func groups() []group {
 	return []group{
+		hpaSituations(),
+		kedaSituations(),
 		helmSituations(),
 		argoSituations(),
 		kustomizationSituations(),

@@ -119,7 +119,9 @@ func (a amendment) changesPause() bool {
 // stillPaused says that a command was killed after it recorded the end of a stop, and before it resumed the autoscaler.
 func (a amendment) stillPaused(autoscaler Autoscaler) bool {
 	r, _ := a.recordOf(a.stored, autoscaler)
-	return r.unwritten(autoscaler.Values) && same(r.Settings[Paused].From, new(int32(0))) && r.Settings[Paused].To != nil
+	pause := r.Settings[Paused]
+	ending := a.c.Request.Action == framework.ActionStart || same(pause.From, new(int32(0)))
+	return ending && !same(pause.From, pause.To) && r.unwritten(autoscaler.Values)
 }
 
 func (a amendment) amend() {
@@ -176,11 +178,14 @@ func (a amendment) amendOne(autoscaler Autoscaler) record {
 	return next
 }
 
-func (a amendment) touches(setting Setting) bool { return setting == Paused || a.changesBounds() }
+// touches says whether a setting is written. With no floor or pin left, that includes what a killed release has yet to restore.
+func (a amendment) touches(setting Setting) bool {
+	return setting == Paused || a.changesBounds() || a.wants.Mode == ""
+}
 
 func (a amendment) wanted(r record, live, own Values) Values {
 	wanted := a.want(own, a.wants, min(a.c.From, a.Bounds(live).Max))
-	keepBounds := !a.changesBounds()
+	keepBounds := !a.touches(Min)
 	if !keepBounds && !a.consistent(wanted) && !maps.Equal(wanted, live) {
 		a.c.Findings = append(a.c.Findings, a.inconsistent(r, live))
 		keepBounds = true

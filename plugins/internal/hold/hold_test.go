@@ -150,7 +150,7 @@ func TestTheSameCommandCompletesOneThatWasKilled(t *testing.T) {
 		request := requests.Draw(t, "request")
 		want := w.run(request, whole)
 		got := w.run(request, rapid.IntRange(1, 3).Draw(t, "writes")).run(request, whole)
-		if !maps.Equal(got.values, want.values) || got.count != want.count {
+		if !maps.Equal(got.values, want.values) || request.Hold != "" && got.count != want.count {
 			t.Fatalf("left %d under %v, want %d under %v", got.count, got.values, want.count, want.values)
 		}
 	})

@@ -46,3 +46,11 @@ spec:
     scaleDown: {stabilizationWindowSeconds: 0}
 `, name, least, most)
 }
+
+// WaitHPASync waits until the controller has made one whole sync of an HPA that began after the call.
+func (h *H) WaitHPASync(hpa string) {
+	h.Helper()
+	const stale = "9999"
+	h.SetStatus(hpa, "{currentReplicas: "+stale+"}")
+	h.Eventually("a sync of "+hpa, func() bool { return h.Field(hpa, ".status.currentReplicas") != stale })
+}
