@@ -21,8 +21,8 @@ var ruleInManifest = framework.Rule{
 	Advice: "Stop declaring the count, in the order that the remedy gives: a plain removal drops the workload to one pod.",
 }
 
-// handoverManager keeps the count in being while its earlier owner lets go.
-const handoverManager = "handover"
+// handoverManager keeps the count in being while its earlier owner lets go. By its name, it is not taken for a manifest.
+const handoverManager = "handover-to-autoscaler"
 
 // checkDeclared reports a source that fights an autoscaler over the count.
 func checkDeclared(s *framework.Snapshot, t *framework.Target, autoscaler string) []api.Finding {

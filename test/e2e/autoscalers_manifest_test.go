@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
 )
 
@@ -62,7 +63,7 @@ func TestHPAReplicasAreRemovedFromAManifestSafely(t *testing.T) {
 				deploy(h, declaredWeb(h, ""))
 
 				h.WantReplicas("deploy/web", 3)
-				h.Styrmin("explain deploy/web -o json").LacksFinding("HPA_REPLICAS_IN_MANIFEST")
+				h.Styrmin("explain deploy/web -o json").LacksFinding("HPA_REPLICAS_IN_MANIFEST").Verdict(api.VerdictAutoscaled)
 			})
 		})
 	}

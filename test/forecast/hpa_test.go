@@ -22,17 +22,17 @@ func hpaSituations() group {
 	}
 	frozen := patched(`{"behavior": {"scaleUp": {"selectPolicy": "Disabled"}, "scaleDown": {"selectPolicy": "Disabled"}}}`)
 	return group{"HPA", []situation{
-		{name: "above the maximum", quick: true, arrange: racing(hpa(3, 9), "--replicas=9"), verdict: reverts, finding: outOfBounds},
-		{name: "below the minimum", arrange: racing(hpa(3, 1), "--replicas=1"), verdict: reverts, finding: outOfBounds},
-		{name: "above the maximum, with no metrics", arrange: racing(hpa(3, noLoad), "--replicas=9"), verdict: reverts, finding: outOfBounds},
-		{name: "above the maximum, with scaling disabled", arrange: racing(then(hpa(3, 3), frozen), "--replicas=9"), verdict: reverts, finding: outOfBounds},
-		{name: "inside the bounds", quick: true, arrange: settles(racing(hpa(3, 3), "--replicas=5"), 3), verdict: moves, finding: managed},
-		{name: "inside the bounds, until the metrics return", arrange: settles(racing(hpa(3, noLoad), "--replicas=5"), 3), verdict: moves, finding: managed},
+		{name: "above the maximum", quick: true, arrange: contested(hpa(3, 9), "--replicas=9"), verdict: reverts, finding: outOfBounds},
+		{name: "below the minimum", arrange: contested(hpa(3, 1), "--replicas=1"), verdict: reverts, finding: outOfBounds},
+		{name: "above the maximum, with no metrics", arrange: contested(hpa(3, noLoad), "--replicas=9"), verdict: reverts, finding: outOfBounds},
+		{name: "above the maximum, with scaling disabled", arrange: contested(then(hpa(3, 3), frozen), "--replicas=9"), verdict: reverts, finding: outOfBounds},
+		{name: "inside the bounds", quick: true, arrange: settles(contested(hpa(3, 3), "--replicas=5"), 3), verdict: moves, finding: managed},
+		{name: "inside the bounds, until the metrics return", arrange: settles(contested(hpa(3, noLoad), "--replicas=5"), 3), verdict: moves, finding: managed},
 		{name: "inside the bounds, with scaling disabled", arrange: then(hpa(3, 3), frozen), verdict: holds},
 		{name: "scaled to zero under load", quick: true, arrange: then(hpa(3, 3), with("--replicas=0", "0")), verdict: holds},
 		{name: "a pin above the maximum", quick: true, arrange: then(hpa(3, 3), with("--replicas=9 --autoscaler=pin", "9")), verdict: holds},
 		{name: "a pin below the minimum", arrange: then(hpa(3, 3), with("--replicas=1 --autoscaler=pin", "1")), verdict: holds},
-		{name: "a floor, and then more load", arrange: settles(racing(hpa(3, 3), "--replicas=4 --autoscaler=floor"), 5), verdict: moves},
+		{name: "a floor, and then more load", arrange: settles(contested(hpa(3, 3), "--replicas=4 --autoscaler=floor"), 5), verdict: moves},
 		{name: "a floor above the maximum", arrange: then(hpa(3, 3), with("--replicas=9 --autoscaler=floor", "9")), verdict: holds},
 		{
 			name:    "its target is named without the group",
@@ -76,7 +76,7 @@ func misdirected(h *harness.H, _ scene) scene {
 	}}
 }
 
-func racing(arrange arranger, flags string) arranger {
+func contested(arrange arranger, flags string) arranger {
 	return then(arrange, func(_ *harness.H, c scene) scene {
 		c.flags, c.racing = flags, true
 		return c
