@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"net/http/httptest"
+	"strings"
+	"testing"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
+)
+
+func TestAppsBadInput(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 2))
+		h.Kubectl("run loner --image", harness.Image)
+		h.WriteFile("broken.yaml", "kind: [")
+		for _, c := range []struct {
+			args string
+			exit int
+			says string
+		}{
+			{"scale deploy/wob --replicas=1", 1, "not found"},
+			{"scale deploy/web deploy/wob --replicas=1", 1, "wob"},
+			{"get deploy/wob", 1, "not found"},
+			{"explain deploy/wob", 1, "not found"},
+			{"explain pod/wob", 1, "not found"},
+			{"explain pod/loner", 1, "no controller"},
+			{"scale deplo/web --replicas=1", 1, "deplo"},
+			{"scale daemonset/logs --replicas=1", 1, "scale subresource"},
+			{"get configmaps", 1, "scale subresource"},
+			{"scale cluster/orders --replicas=1", 1, "clusters.mysql.cnmsql.co"},
+			{"scale deploy/ --replicas=1", 1, "deploy/"},
+			{"scale deploy --replicas=1", 1, "--all"},
+			{"scale deploy -l app=nothing --replicas=1", 1, "no "},
+			{"scale deploy -l app=(( --replicas=1", 1, "selector"},
+			{"scale -f absent.yaml --replicas=1", 1, "absent.yaml"},
+			{"scale -f broken.yaml --replicas=1", 1, "broken.yaml"},
+			{"scale deploy/web", 1, "--replicas"},
+			{"scale deploy/web --replicas=1 --by=1", 1, "exactly one"},
+			{"scale deploy/web --replica=1", 1, "--replica"},
+			{"scale deploy/web --replicas=-1", 1, "negative"},
+			{"scale deploy/web --replicas=1 --allow=EVERYTHING", 1, "EVERYTHING"},
+			{"scale deploy/web --replicas=1 --timeout=soon", 1, "--timeout"},
+			{"scale deploy/web --replicas=1 --dry-run=maybe", 1, "--dry-run"},
+			{"scale deploy/web --replicas=1 -o xml", 1, "xml"},
+			{"scale deploy/web --replicas=1 -o jsonpath={.a", 1, "jsonpath"},
+			{"scale deploy/web --replicas=1 --component=app", 1, "component"},
+			{"scale deploy/web --replicas=1 --context=absent", 1, "absent"},
+			{"scale deploy/web --replicas=three", 2, "VALIDATION_ERROR"},
+			{"scale deploy/web --replicas=1.5", 2, "VALIDATION_ERROR"},
+			{"scale deploy/web --replicas=2147483648", 2, "VALIDATION_ERROR"},
+			{"scale deploy/web --by=2147483647", 2, "VALIDATION_ERROR"},
+			{"scale deploy/web --by=-3", 2, "INVALID_REPLICA_COUNT"},
+			{"resize deploy/web", 1, "resize"},
+		} {
+			result := h.Styrmin(c.args).Exits(c.exit).Contains(c.says).Lacks("Usage:", "goroutine")
+			result.Expect(strings.Count(result.Stderr, "\n") <= 4 && result.Stdout == "", "the message is not short, or not on stderr alone")
+		}
+		h.WantReplicas("deploy/web", 2)
+		h.Styrmin("scale deploy/wob --replicas=1 -o json").Exits(1).Outcome(api.OutcomeFailed)
+	})
+}
+
+func TestAppsNoClusterToReach(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		gone := httptest.NewServer(nil)
+		gone.Close()
+		for _, args := range []string{"get", "explain deploy/web", "scale deploy/web --replicas=1"} {
+			result := h.WithServer(gone.URL).Styrmin(args).Exits(1).Contains(gone.Listener.Addr().String())
+			result.Expect(strings.Count(result.Stderr, "\n") <= 3, "the message is not short")
+		}
+		h.WithServer(gone.URL).Styrmin("scale deploy/web --replicas=1 -o json").Exits(1).Outcome(api.OutcomeFailed)
+	})
+}
