@@ -30,7 +30,7 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	}
 	var claims []framework.Claim
 	decided := othersDecide(t)
-	if m := manifestOf(t); m != nil {
+	if m := manifestOf(s, t); m != nil {
 		claims = append(claims, m.claim(t, m.inForce && !decided))
 		decided = decided || m.inForce
 	}
@@ -47,7 +47,7 @@ func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.
 	if forecast := writerForecast(s, t); forecast != nil {
 		return forecast
 	}
-	if m := manifestOf(t); m != nil {
+	if m := manifestOf(s, t); m != nil {
 		return m.forecast(s, t, c.Count(t))
 	}
 	return nil
@@ -80,6 +80,11 @@ func replaced(t *framework.Target) *framework.Replaced {
 		return override.Replaced
 	}
 	return nil
+}
+
+// remember parses once what both the claims and the forecast of a target need.
+func remember[T any](s *framework.Snapshot, t *framework.Target, parse func() T) T {
+	return framework.Memo(s, t.Count, parse)
 }
 
 func cell(t *framework.Target, source string) string {

@@ -31,7 +31,7 @@ type manifest struct {
 }
 
 // manifestOf returns nil where no manifest of the user's is behind the target.
-func manifestOf(t *framework.Target) *manifest {
+func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	if isDocument(t) {
 		m := &manifest{by: "this manifest", inForce: true}
 		if !t.Count.Unset {
@@ -39,14 +39,14 @@ func manifestOf(t *framework.Target) *manifest {
 		}
 		return m
 	}
-	writers := t.Writers()
+	writers := remember(s, t, t.Writers)
 	if owner := applier(writers); owner != nil {
 		return &manifest{by: applyName(owner.Manager), count: t.Replicas.Desired, conflicts: true, inForce: true}
 	}
 	// Deploy tools leave the same traces, so under one only the count's present writer says anything.
 	deployed := hasClaim(t, api.SourceChart, api.SourceGitOps, api.SourceOwner)
 	if !deployed || named(writers, clientSideApply) != nil {
-		if m := lastApplied(t, writers); m != nil {
+		if m := remember(s, t, func() *manifest { return lastApplied(t, writers) }); m != nil {
 			return m
 		}
 	}

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 
@@ -20,7 +21,6 @@ func TestAppsBadInput(t *testing.T) {
 			says string
 		}{
 			{"scale deploy/wob --replicas=1", 1, "not found"},
-			{"scale deploy/web deploy/wob --replicas=1", 1, "wob"},
 			{"get deploy/wob", 1, "not found"},
 			{"explain deploy/wob", 1, "not found"},
 			{"explain pod/wob", 1, "not found"},
@@ -28,7 +28,6 @@ func TestAppsBadInput(t *testing.T) {
 			{"scale deplo/web --replicas=1", 1, "deplo"},
 			{"scale daemonset/logs --replicas=1", 1, "scale subresource"},
 			{"get configmaps", 1, "scale subresource"},
-			{"scale cluster/orders --replicas=1", 1, "clusters.mysql.cnmsql.co"},
 			{"scale deploy/ --replicas=1", 1, "deploy/"},
 			{"scale deploy --replicas=1", 1, "--all"},
 			{"scale deploy -l app=nothing --replicas=1", 1, "no "},
@@ -56,9 +55,27 @@ func TestAppsBadInput(t *testing.T) {
 			result := h.Styrmin(c.args).Exits(c.exit).Contains(c.says).Lacks("Usage:", "goroutine")
 			result.Expect(strings.Count(result.Stderr, "\n") <= 4 && result.Stdout == "", "the message is not short, or not on stderr alone")
 		}
+		h.Styrmin("scale deploy/web deploy/wob --replicas=1").Exits(1).Contains("wob not found", "nothing was written")
 		h.WantReplicas("deploy/web", 2)
 		h.Styrmin("scale deploy/wob --replicas=1 -o json").Exits(1).Outcome(api.OutcomeFailed)
 	})
+}
+
+func TestAppsAmbiguousKind(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(appsPool("blue", "{workers: {count: 1}}"))
+		pools, err := os.ReadFile("../crds/testbed.example_pools.yaml")
+		h.Must(err)
+		h.Apply(strings.ReplaceAll(string(pools), "testbed.example", "rival.example"))
+		defer h.Kubectl("delete crd pools.rival.example")
+		h.Until(func() error { return h.TryKubectl("api-resources --api-group=rival.example").Has("Pool") })
+
+		h.Styrmin("scale pool/blue --replicas=2").Exits(1).Contains("pools.rival.example", "pools.testbed.example")
+		h.WaitField("pools.testbed.example/blue", ".spec.workers.count", "1")
+		for _, name := range []string{"pool.testbed/blue", "pools.testbed.example/blue", "pools.v1.testbed.example/blue"} {
+			h.Styrmin("get", name).Exits(0).Contains("pool.testbed/blue")
+		}
+	}, harness.Alone)
 }
 
 func TestAppsNoClusterToReach(t *testing.T) {

@@ -106,3 +106,15 @@ cases:
   target: Deployment/web
   mode: [offline]
   display: 3 (manifest)
+- name: Argo CD's copy of the manifest is not kubectl's
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *applied
+  - kind: Deployment
+    metadata:
+      name: web
+      annotations: {argocd.argoproj.io/tracking-id: "shop:apps/Deployment:shop/web"}
+      managedFields: [{manager: argocd-controller, operation: Update, fieldsV1: *count}]
+  source: GITOPS
+  omits: [kubectl apply, MANIFEST]
