@@ -2,6 +2,7 @@ package apps
 
 import (
 	"fmt"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
@@ -16,7 +17,7 @@ func checkPods(s *framework.Snapshot, t *framework.Target, stuck []stuckPod) []a
 		first := group[0]
 		message := fmt.Sprintf("pod %s %s", first.Name, first.cause)
 		if len(group) > 1 {
-			message = fmt.Sprintf("%d pods are stuck alike; %s", len(group), message)
+			message = fmt.Sprintf("pod %s (and %d more) %s", first.Name, len(group)-1, first.cause)
 		}
 		if first.blocksOrder {
 			message += fmt.Sprintf("; %s is OrderedReady, so it adds and removes no pod until %s is ready", t, first.Name)
@@ -31,12 +32,7 @@ func checkPods(s *framework.Snapshot, t *framework.Target, stuck []stuckPod) []a
 }
 
 func anyOverdue(s *framework.Snapshot, group []stuckPod) bool {
-	for _, p := range group {
-		if p.overdue(s) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(group, func(p stuckPod) bool { return p.overdue(s) })
 }
 
 // byReason groups the pods that keep accepts, in their order.
@@ -64,7 +60,7 @@ func podRemedy(s *framework.Snapshot, p stuckPod) string {
 	case "Unschedulable":
 		purpose = "add room, or relax what the pod asks for; to see what that is"
 	case "ImagePull":
-		purpose = "correct the image or its pull secret; to see the registry's answer"
+		purpose = "correct the image or its pull secret; to see each attempt"
 	case "Finalizer":
 		purpose = "check the controller that owns the finalizer; to see the pod"
 	}
@@ -87,11 +83,14 @@ func explainStuck(s *framework.Snapshot, stuck []stuckPod) []api.Section {
 		section.Title = "Pods on their way"
 	}
 	for _, group := range byReason(stuck, func(stuckPod) bool { return true }) {
-		for _, p := range group[:min(len(group), shownPerReason)] {
+		for i, p := range group[:min(len(group), shownPerReason)] {
+			if i > 0 && p.cause == group[i-1].cause {
+				p.cause = "the same"
+			}
 			section.Rows = append(section.Rows, []string{p.Name, duration.HumanDuration(max(0, s.Now.Sub(p.since))), p.cause})
 		}
 		if more := len(group) - shownPerReason; more > 0 {
-			section.Rows = append(section.Rows, []string{fmt.Sprintf("and %d more", more), "", "alike"})
+			section.Rows = append(section.Rows, []string{fmt.Sprintf("and %d more", more), "", ""})
 		}
 	}
 	if len(section.Rows) == 0 {

@@ -48,7 +48,8 @@ func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *fr
 		message += fmt.Sprintf("; %s still runs %d", serving, serving.Current)
 	}
 	if c.Grows() && w.deployment != nil && current != nil && serving != nil {
-		message += fmt.Sprintf("; at %d replicas the stalled revision gets %d pods", c.To, split(w, h, c.To)[current])
+		next := split(w, h, c.To)
+		message += fmt.Sprintf("; at %d replicas the stalled revision gets %d pods, and %s gets %d", c.To, next[current], serving, next[serving])
 	}
 	return []api.Finding{ruleRolloutStalled.Raise(rollbackRemedy(s, t, w, h), "%s", message)}
 }

@@ -142,7 +142,8 @@ func diagnoseContainer(p stuckPod, status corev1.ContainerStatus) (stuckPod, boo
 		return p, false
 	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
 		p.reason = "ImagePull"
-		p.cause = fmt.Sprintf("cannot pull image %s (%s)%s", status.Image, waiting.Reason, detail(waiting.Message))
+		answer := strings.TrimPrefix(waiting.Message, fmt.Sprintf("Back-off pulling image %q", status.Image))
+		p.cause = fmt.Sprintf("cannot pull image %s (%s)%s", status.Image, waiting.Reason, detail(strings.TrimPrefix(answer, ":")))
 	case "CrashLoopBackOff":
 		p.crashed = status.Name
 		p.cause = fmt.Sprintf("keeps crashing (CrashLoopBackOff): container %s has restarted %d times", status.Name, status.RestartCount)

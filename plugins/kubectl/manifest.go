@@ -163,7 +163,7 @@ func (m *manifest) claim(t *framework.Target, inForce bool) framework.Claim {
 	case m.once:
 		claim.Detail = "set the count when it made the object"
 	case m.count != nil:
-		claim.Display, claim.Detail = fmt.Sprintf("%d (manifest)", *m.count), fmt.Sprintf("declares %d", *m.count)
+		claim.Display, claim.Detail = fmt.Sprintf("%d (manifest)", *m.count), "declares this count"
 	case m.unsure:
 		claim.Detail = "may declare a count"
 	default:
