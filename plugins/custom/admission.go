@@ -54,6 +54,10 @@ func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	if _, custom := t.Count.Object.(*unstructured.Unstructured); !custom || t.Count.Direct {
 		return nil
 	}
+	if s.Audit {
+		// `check` judges a manifest, which may change more than the count and meets the webhooks when it is applied.
+		return nil
+	}
 	if t.Count.Path == nil {
 		insistOn(s, definitionQuery(s, t.Count.Object))
 		return nil

@@ -35,7 +35,7 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 		return findings
 	}
 	findings := checkAdmission(s, t, c)
-	if t.Selector == "" && t.Replicas.Ready == nil {
+	if t.Selector == "" && t.Replicas.Ready == nil && !s.Audit {
 		blind := framework.RuleNotChecked.Raise("check its pods yourself",
 			"%s reports neither a pod selector nor a ready count, so it is judged by the count in its status", t)
 		blind.Severity = api.SeverityInfo

@@ -99,7 +99,7 @@ func formerlyApplied(t *framework.Target, writers []api.Writer) *manifest {
 	switch {
 	case isDefault(t, writers):
 		m.inForce = true
-	case before == nil || t.Count.Path == nil:
+	case before == nil || !hasOwners(t):
 		m.unsure = true
 	case entry.Time != nil && entry.Time.After(before.At):
 		// It has been applied since, and would own the count if it declared one.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 )
 
 // writer is whoever set the count last. Its Manager is "" where nothing tells.
@@ -89,7 +90,11 @@ func writerForecast(s *framework.Snapshot, t *framework.Target) *api.Forecast {
 }
 
 func mayActAgain(t *framework.Target, w api.Writer) bool {
+	kind, mayBeIndependent := t.Kind.(child.Independent)
 	switch {
+	case mayBeIndependent && kind.OwnsItsCount(t) && w.Subresource != "scale":
+		// Its controller gave it a first count, and leaves it alone.
+		return false
 	case w.Manager == "" || interactive.MatchString(w.Manager):
 		return false
 	case w.Manager == controllerManager:

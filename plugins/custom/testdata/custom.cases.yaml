@@ -80,3 +80,9 @@ cases:
   with: [{kind: Pool, metadata: {name: blue, annotations: {case/rejected: the owner label is missing}}}]
   raises: [ADMISSION_DENIED:warning]
   says: [the owner label is missing, the present count of 1 is rejected as well]
+- name: the count of a manifest is not tried alone
+  target: Pool/blue
+  request: {count: 2}
+  mode: [audit]
+  with: [{kind: Pool, metadata: {name: blue, annotations: {case/rejected: too few}}}]
+  misses: [ADMISSION_DENIED]

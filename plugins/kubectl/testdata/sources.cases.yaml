@@ -118,3 +118,15 @@ cases:
       managedFields: [{manager: argocd-controller, operation: Update, fieldsV1: *count}]
   source: GITOPS
   omits: [kubectl apply, MANIFEST]
+- name: an operator that gave a scaling adapter its first count
+  target: DynamoGraphDeploymentScalingAdapter/chat-decode
+  with:
+  - apiVersion: nvidia.com/v1beta1
+    kind: DynamoGraphDeployment
+    metadata: {name: chat}
+    spec: {components: [{name: decode, replicas: 2, scalingAdapter: {}}]}
+  - apiVersion: nvidia.com/v1beta1
+    kind: DynamoGraphDeploymentScalingAdapter
+    metadata: {name: chat-decode, managedFields: [{manager: manager, operation: Update, fieldsV1: *count}]}
+    spec: {replicas: 2, dgdRef: {name: chat, componentName: decode}}
+  verdict: HOLDS
