@@ -50,8 +50,8 @@ func objectOf(subject plan.Subject) framework.Object {
 // checked collects the findings of a check, one report for each thing.
 type checked struct {
 	reports []api.ReplicaReport
-	// allowed holds the codes of each thing's annotation.
-	allowed map[api.Target][]string
+	// allowed holds, for each report, the codes of its object's annotation.
+	allowed [][]string
 	index   map[api.Target]int
 	// unplaced are the findings that belong to no one thing.
 	unplaced []api.Finding
@@ -59,18 +59,26 @@ type checked struct {
 
 func (c *checked) add(report api.ReplicaReport, object framework.Object) {
 	if c.index == nil {
-		c.index, c.allowed = map[api.Target]int{}, map[api.Target][]string{}
+		c.index = map[api.Target]int{}
+	}
+	i, known := c.index[report.Target]
+	if known {
+		c.reports[i].Findings = plan.Tidy(append(c.reports[i].Findings, report.Findings...))
+	} else {
+		i = len(c.reports)
+		c.index[report.Target] = i
+		c.reports, c.allowed = append(c.reports, report), append(c.allowed, nil)
 	}
 	if object != nil {
-		codes := strings.Fields(strings.ReplaceAll(object.GetAnnotations()[AllowAnnotation], ",", " "))
-		c.allowed[report.Target] = append(c.allowed[report.Target], codes...)
+		codes := strings.ToUpper(object.GetAnnotations()[AllowAnnotation])
+		c.allowed[i] = append(c.allowed[i], strings.Fields(strings.ReplaceAll(codes, ",", " "))...)
 	}
-	if i, known := c.index[report.Target]; known {
-		c.reports[i].Findings = plan.Tidy(append(c.reports[i].Findings, report.Findings...))
-		return
-	}
-	c.index[report.Target] = len(c.reports)
-	c.reports = append(c.reports, report)
+}
+
+// join keeps the other's reports apart from these, even where they have the same target.
+func (c *checked) join(other checked) {
+	c.reports, c.allowed = append(c.reports, other.reports...), append(c.allowed, other.allowed...)
+	c.unplaced = append(c.unplaced, other.unplaced...)
 }
 
 func (c *checked) audit(planner *plan.Planner, namespace string) {
@@ -98,8 +106,8 @@ func (c *checked) judge(gate Gate) Result {
 			}
 		}
 	}
-	for _, report := range c.reports {
-		weigh(report.Findings, c.allowed[report.Target])
+	for i, report := range c.reports {
+		weigh(report.Findings, c.allowed[i])
 	}
 	result := newResult(c.reports)
 	if len(c.unplaced) > 0 {
@@ -107,7 +115,7 @@ func (c *checked) judge(gate Gate) Result {
 		weigh(result.Findings, nil)
 	}
 	switch {
-	case result.Outcome != "":
+	case result.Outcome == api.OutcomeFailed:
 	case unread:
 		result.Outcome, result.Message = api.OutcomeFailed, "not everything could be checked; --allow=NOT_CHECKED accepts that"
 	case failing:

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -20,7 +21,9 @@ func (e *Engine) Identify(ctx context.Context, targets Targets) []api.Target {
 		if err != nil {
 			return nil
 		}
-		return identify(planner, selection)
+		// A listing shows a finder's targets through their workloads, but they can still be named.
+		finders := plan.Selection{Items: slices.DeleteFunc(slices.Clone(selection.Items), func(item plan.Item) bool { return item.Finder == nil })}
+		return append(identify(planner, selection), identify(planner, finders)...)
 	})
 }
 

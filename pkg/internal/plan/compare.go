@@ -7,6 +7,17 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
+// AssessManifest is [Planner.Assess] for a manifest, whose count no API server has validated yet.
+func (p *Planner) AssessManifest(manifest Subject) api.ReplicaReport {
+	report := p.Assess(manifest)
+	if t := manifest.Target; t != nil && t.Desired() < 0 && !hasCode(report.Findings, framework.RuleInvalidCount.Code) {
+		negative := []api.Finding{framework.RuleInvalidCount.Raise("set a count of 0 or more", "the count is %d, which is below zero", t.Desired())}
+		p.place(negative, t.Object, countPath(t)...)
+		report.Findings = append(negative, report.Findings...)
+	}
+	return report
+}
+
 // Compare reports what deploying a manifest would do to the cluster: its count
 // is checked as a change to the live target, or from zero where there is none yet.
 func (p *Planner) Compare(manifest Subject) api.ReplicaReport {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
 var errShared = errors.New("it is shared through a YAML anchor, so setting it would change something else too")
@@ -111,6 +112,10 @@ func Objects(stream *manifest.Stream, namespace string) []framework.Object {
 		content := document.Content.DeepCopy()
 		content.SetNamespace(cmp.Or(content.GetNamespace(), namespace))
 		objects[i] = content
+		// What does not fit its kind is left for the API server to reject.
+		if typed, err := snapshot.Typed(content); err == nil {
+			objects[i] = typed
+		}
 	}
 	return objects
 }

@@ -19,19 +19,23 @@ func Findings(w io.Writer, list api.ReplicaReportList) error {
 			}
 		}
 	}
+	targets := 0
 	for i := range list.Items {
 		report := &list.Items[i]
 		show(name(report.Target), report.Findings)
-		if report.Outcome == api.OutcomeFailed && report.Message != "" {
-			tally[string(api.SeverityError)]++
-			p.message(red, "error: ", joinPresent(": ", name(report.Target), report.Message))
+		if report.Outcome != api.OutcomeFailed {
+			targets++
 		}
 	}
 	show("", list.Findings)
+	if targets == 0 && (list.Outcome == api.OutcomeFailed || list.Outcome == api.OutcomeInterrupted) {
+		// A summary of nothing would read as a clean bill.
+		return p.flush()
+	}
 	if len(tally) > 0 {
 		p.blank()
 	}
-	p.line(0, plain, fmt.Sprintf("checked %s: %s", plural(len(list.Items), "target"), summary(tally)))
+	p.line(0, plain, fmt.Sprintf("checked %s: %s", plural(targets, "target"), summary(tally)))
 	return p.flush()
 }
 

@@ -1,0 +1,106 @@
+package cmd
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// deploymentManifest has its count on line 6.
+func deploymentManifest(name string, replicas any) string {
+	return fmt.Sprintf(`apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: %s
+spec:
+  replicas: %v
+  selector: {matchLabels: {app: %[1]s}}
+  template:
+    metadata: {labels: {app: %[1]s}}
+    spec: {containers: [{name: app, image: app, resources: {requests: {cpu: 100m}}}]}
+`, name, replicas)
+}
+
+const hpaManifest = `apiVersion: autoscaling/v2
+kind: HorizontalPodAutoscaler
+metadata: {name: web}
+spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minReplicas: 2, maxReplicas: 8}
+`
+
+func TestCheckPassesSoundManifestsAndSkipsUnknownKinds(t *testing.T) {
+	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3) + "---\napiVersion: example.com/v1\nkind: Widget\nspec: {replicas: many}\n"})
+	runCLI(t, "", "check -f web.yaml --fail-on=warning").exits(0).prints("checked 1 target: no findings\n")
+}
+
+func TestCheckCrossChecksFilesAndGatesOnSeverity(t *testing.T) {
+	inFolder(t, map[string]string{"m/web.yaml": deploymentManifest("web", 3), "m/scaling/hpa.yaml": hpaManifest})
+	runCLI(t, "", "check -f m --fail-on=warning").exits(0).omits("HPA_")
+	runCLI(t, "", "check -f m -R").exits(0).says("web.yaml:6: warning: HPA_REPLICAS_IN_MANIFEST", "0 errors, 1 warning")
+	runCLI(t, "", "check -f m -R --fail-on=warning").exits(2)
+	runCLI(t, hpaManifest, "check -f m/web.yaml -f - --fail-on=warning").exits(2)
+	runCLI(t, "", "check -f m -R --fail-on=warning --allow=HPA_REPLICAS_IN_MANIFEST").exits(0).says("allowed: HPA_REPLICAS_IN_MANIFEST", "1 allowed")
+
+	result := runCLI(t, "", "check -f m -R --fail-on=warning -o json").exits(2)
+	list := result.list()
+	finding := list.Items[0].Findings[0]
+	result.expect(list.Outcome == api.OutcomeRefused && strings.HasSuffix(finding.File, "web.yaml") && finding.Line == 6, "want a refusal with its place")
+}
+
+func TestCheckAnnotationAllowsOnlyItsObjectAndItsCodes(t *testing.T) {
+	inFolder(t, nil)
+	annotated := func(codes string) string {
+		return strings.Replace(deploymentManifest("web", 3), "  name: web\n", "  name: web\n  annotations: {kubectl-styrmin/allow: '"+codes+"'}\n", 1) + "---\n"
+	}
+	const line = "check -f - --fail-on=warning"
+	runCLI(t, annotated("LARGE_CHANGE, HPA_REPLICAS_IN_MANIFEST")+hpaManifest, line).exits(0).says("allowed: HPA_REPLICAS_IN_MANIFEST")
+	runCLI(t, annotated("LARGE_CHANGE")+hpaManifest, line).exits(2)
+	other := deploymentManifest("api", 3) + "---\n" + strings.ReplaceAll(hpaManifest, "web", "api")
+	runCLI(t, annotated("HPA_REPLICAS_IN_MANIFEST")+hpaManifest+"---\n"+other, line).exits(2).says("1 warning, 1 allowed")
+}
+
+func TestCheckNeverPassesWhatItDidNotRead(t *testing.T) {
+	inFolder(t, map[string]string{"broken.yaml": deploymentManifest("web", 3) + "---\na: b: c\n", "empty/notes.txt": ""})
+	for _, stdin := range []string{"", "# only a comment\n---\n"} {
+		runCLI(t, stdin, "check -f -").exits(1).says("no document was given").omits("no findings")
+	}
+	runCLI(t, "", "check -f empty").exits(1).says("no document was given")
+	runCLI(t, "", "check -f - --allow=NOT_CHECKED").exits(0)
+	runCLI(t, "", "check -f broken.yaml --allow=NOT_CHECKED").exits(1).prints("").says("broken.yaml:12: document 2: not valid YAML")
+	runCLI(t, "", "check -f absent.yaml").exits(1).prints("").says("does not exist")
+	for _, line := range []string{"check", "check -f - --live"} {
+		runCLI(t, deploymentManifest("web", 3), line).exits(1).prints("").says("127.0.0.1:0")
+	}
+	result := runCLI(t, "", "check -f broken.yaml -o json").exits(1)
+	result.expect(result.list().Outcome == api.OutcomeFailed, "want the failure as JSON")
+}
+
+func TestCheckNamesAFieldOfTheWrongType(t *testing.T) {
+	inFolder(t, nil)
+	for _, count := range []string{`"3"`, "2.5", "2147483648", "hunter2", "[3]"} {
+		runCLI(t, deploymentManifest("web", count), "check -f -").exits(2).omits("hunter2").
+			says("stdin:6: error: VALIDATION_ERROR: deployment/web: document 1: spec.replicas must be a whole number")
+	}
+	runCLI(t, deploymentManifest("web", -1), "check -f -").exits(2).says("stdin:6: error: INVALID_REPLICA_COUNT")
+}
+
+func TestCheckJudgesEachDefinitionOfANameInItsOwnFile(t *testing.T) {
+	sound, unsound := deploymentManifest("web", 3), deploymentManifest("web", -1)
+	inFolder(t, map[string]string{"a.yaml": sound, "b.yaml": unsound, "c.yaml": sound, "d.yaml": unsound})
+	runCLI(t, "", "check -f .").exits(2).says("b.yaml:6: error", "d.yaml:6: error", "checked 4 targets: 2 errors").omits("a.yaml", "c.yaml")
+}
+
+func TestCheckUsageErrors(t *testing.T) {
+	inFolder(t, nil)
+	for line, want := range map[string]string{
+		"check --fail-on=info":    "--fail-on must be error or warning",
+		"check --live":            "give them with -f",
+		"check -f - -A":           "cannot be used with manifests",
+		"check deploy/web -f -":   "not both",
+		"check --allow=NOT_ACODE": "not a finding code",
+		"check -o table":          `unknown output format "table"`,
+	} {
+		runCLI(t, "", line).exits(1).prints("").says(want)
+	}
+}
