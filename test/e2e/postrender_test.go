@@ -90,7 +90,9 @@ func postRenderThroughHelm(h *harness.H, major int) {
 	h.Styrmin("scale styrmin/shop --component=worker --clear").Exits(0)
 	upgrade(2, 1, 3)
 
-	h.Helm(major, "upgrade shop ./chart --post-renderer styrmin").Exits(1).Contains("--post-renderer-args=--namespace=NAME")
+	// Helm 4 drops what a post-renderer says on stderr.
+	says := map[int]string{3: "--post-renderer-args=--namespace=NAME", 4: `plugin "styrmin" exited with error`}
+	h.Helm(major, "upgrade shop ./chart --post-renderer styrmin").Exits(1).Contains(says[major])
 }
 
 func TestPostRenderChangesOnlyTheCountAndFailsWithoutTheLedger(t *testing.T) {
