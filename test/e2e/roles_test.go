@@ -112,6 +112,7 @@ func TestRoleOfOneNamespace(t *testing.T) {
 		operator := h.AsUser(documentedRole(h, "styrmin-full")...)
 		operator.Styrmin("get -o json").Exits(0).LacksFinding("NOT_CHECKED")
 		operator.Styrmin("scale deploy/web --replicas=1 -o json").Exits(0).LacksFinding("NOT_CHECKED")
-		operator.Styrmin("scale deploy/web --replicas=3 -o json").Exits(0).HasFinding("NOT_CHECKED", "nodes").LacksFinding("NOT_RECORDED")
+		operator.Styrmin("scale deploy/web --replicas=3 -o json").Exits(0).
+			HasFinding("NOT_CHECKED", "nodes").LacksFinding("NOT_RECORDED").Verdict(api.VerdictUnknown)
 	})
 }

@@ -153,7 +153,10 @@ func finish(planner *plan.Planner, waiters []*waiter, reports []api.ReplicaRepor
 	for i, one := range waiters {
 		if now := reports[i]; now.Outcome == "" {
 			one.update(now)
-			one.report.Forecast, one.report.Revisions = now.Forecast, now.Revisions
+			one.report.Revisions = now.Revisions
+			if one.lost != nil || !plan.Impaired(one.report.Findings) {
+				one.report.Forecast = now.Forecast
+			}
 			one.report.Findings = planner.CarryOver(one.report.Findings, now.Findings)
 		}
 		for _, standing := range one.standings {
@@ -181,7 +184,7 @@ func (w *waiter) conclude(timeout time.Duration) {
 	case unreadable:
 		w.end(w.errorOutcome(), "it is not known whether the count was reached: it "+w.status())
 	default:
-		w.end(api.OutcomeNotReached, fmt.Sprintf("not reached within %s: %s", timeout, w.status()))
+		w.end(api.OutcomeNotReached, fmt.Sprintf("timed out after %s: %s", timeout, w.status()))
 	}
 }
 

@@ -109,7 +109,7 @@ func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps 
 	missed := p.GapFindings(gaps)
 	switch {
 	case len(missed) > 0:
-		report.Forecast = &api.Forecast{Verdict: api.VerdictUnknown, Message: unknownMessage(report.Forecast)}
+		report.Forecast = inDoubt(report.Forecast)
 	case report.Forecast == nil && p.snapshot.Offline:
 		report.Forecast = &api.Forecast{Verdict: api.VerdictUnknown, Message: "no cluster was read"}
 	case report.Forecast == nil:
@@ -119,12 +119,14 @@ func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps 
 	p.place(report.Findings, t.Object, countPath(t)...)
 }
 
-func unknownMessage(partial *api.Forecast) string {
-	const message = "not everything that may decide this count could be read"
-	if partial == nil || partial.Verdict == api.VerdictHolds {
-		return message
+// inDoubt makes a forecast UNKNOWN, and keeps what the reads that did succeed say against the count.
+func inDoubt(partial *api.Forecast) *api.Forecast {
+	forecast := &api.Forecast{Verdict: api.VerdictUnknown, Message: "not everything could be read"}
+	if partial != nil && partial.Verdict != api.VerdictHolds {
+		forecast.Message += "; from the rest: " + partial.Message
+		forecast.By, forecast.Remedy = partial.By, partial.Remedy
 	}
-	return message + "; from the rest: " + partial.Message
+	return forecast
 }
 
 // place gives findings the file and line of the manifest that their object came from.

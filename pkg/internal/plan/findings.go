@@ -58,6 +58,14 @@ func (p *Planner) Passing(findings []api.Finding) []api.Finding {
 	})
 }
 
+// Impaired says that a check or the record was missed. The forecast from before the write then
+// stands: a later one would hide the gap, or rest on managed fields that the write has replaced.
+func Impaired(findings []api.Finding) bool {
+	return slices.ContainsFunc(findings, func(finding api.Finding) bool {
+		return finding.Severity != api.SeverityInfo && (finding.Code == notChecked || finding.Code == framework.RuleNotRecorded.Code)
+	})
+}
+
 // CarryOver joins the findings of the state after a wait with those that the
 // change itself raised. What has been written can no longer be refused, so no error is left.
 func (p *Planner) CarryOver(before, after []api.Finding) []api.Finding {

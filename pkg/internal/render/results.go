@@ -166,7 +166,10 @@ func (p *problemPage) failure(r *api.ReplicaReport) {
 		return
 	}
 	p.said[r.Message] = true
-	p.message(red, label, cmp.Or(joinPresent(": ", p.subject(r), message), p.name(r.Target)))
+	if subject := p.subject(r); !strings.HasPrefix(message, subject+" ") {
+		message = joinPresent(": ", subject, message)
+	}
+	p.message(red, label, cmp.Or(message, p.name(r.Target)))
 	if state := writtenState(r); state != "" {
 		p.text(2, state)
 	}
