@@ -22,7 +22,7 @@ type judge struct {
 
 func (p plugin) judge(s *framework.Snapshot, t *framework.Target, c *framework.Change) (judge, bool) {
 	f := operator.View[fleet](s, t, p)
-	return judge{f, s, t, c, c.Count(t)}, f != nil
+	return judge{f, s, t, operator.ChangeOf(s, t, c), c.Count(t)}, f != nil
 }
 
 func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
@@ -33,7 +33,10 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if !ours {
 		return nil
 	}
-	settings := operator.RefuseIf(c, false, slices.Concat(j.placement(), j.policyBounds(), j.sizing(), j.shutdown())...)
+	var settings []api.Finding
+	if !operator.Replaced(s, t.Object) {
+		settings = operator.RefuseIf(j.c, false, slices.Concat(j.placement(), j.policyBounds(), j.sizing(), j.shutdown())...)
+	}
 	if refusal := j.validCount(); len(refusal) > 0 {
 		return append(refusal, settings...)
 	}

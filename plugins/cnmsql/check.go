@@ -21,7 +21,7 @@ type judge struct {
 
 func (p plugin) judge(s *framework.Snapshot, t *framework.Target, c *framework.Change) (judge, bool) {
 	m := operator.View[cluster](s, t, p)
-	return judge{m, s, t, c, c.Count(t)}, m != nil
+	return judge{m, s, t, operator.ChangeOf(s, t, c), c.Count(t)}, m != nil
 }
 
 func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
@@ -39,7 +39,7 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 
 func (j judge) syncReplicas() []api.Finding {
 	low, high := j.Spec.MinSyncReplicas, j.Spec.MaxSyncReplicas
-	if j.count > high && low <= high {
+	if (j.count > high && low <= high) || operator.Replaced(j.s, j.t.Object) {
 		return nil
 	}
 	if j.count > high {
@@ -201,7 +201,7 @@ func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framewor
 	}
 	var running string
 	switch {
-	case j.grouped() && j.count == 1 && c.Shrinks():
+	case j.grouped() && j.count == 1 && j.c.Shrinks():
 		running = fmt.Sprintf("all %d members keep running", c.From)
 	case j.ordinal(j.Status.CurrentPrimary) > j.count:
 		running = fmt.Sprintf("%s keeps running for as long as it is the primary", j.Status.CurrentPrimary)

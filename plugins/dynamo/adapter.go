@@ -90,10 +90,10 @@ func (j judge) updateFailure() string {
 	return last.Message
 }
 
-// applied returns the count that `kubectl apply` last gave the component in its graph, or nil.
-// The general plugins cannot follow it into the list of components, or past an adapter.
+// applied returns the count that `kubectl apply` last gave an adapter's component in its graph, or nil.
+// The general plugins look only at the object that holds the count.
 func (j judge) applied() *int32 {
-	if j.component == nil || framework.KindOf(j.owner) != graphKind {
+	if j.component == nil || j.adapter == nil {
 		return nil
 	}
 	last := framework.Memo(j.s, j.owner, func() graph {

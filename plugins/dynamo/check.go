@@ -19,7 +19,7 @@ type judge struct {
 }
 
 func newJudge(s *framework.Snapshot, t *framework.Target, c *framework.Change) judge {
-	return judge{locate(s, t.Object, t.Ref.Component), s, t, c, c.Count(t)}
+	return judge{locate(s, t.Object, t.Ref.Component), s, t, operator.ChangeOf(s, t, c), c.Count(t)}
 }
 
 func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
@@ -33,13 +33,16 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if ignored := j.ignoredAdapter(); j.component == nil || len(ignored) > 0 {
 		return ignored
 	}
+	if operator.Replaced(s, t.Object) {
+		return j.stuckAdapter()
+	}
 	findings := slices.Concat(j.validCount(), j.stuckAdapter())
-	if j.Multinode != nil && operator.Moves(c) {
+	if j.Multinode != nil && operator.Moves(j.c) {
 		findings = append(findings, ruleInstanceLayout.Raise("", "the count is of whole instances: %s", j.layout(j.count)))
 	}
 	// The faults of a graph's manifest are reported once, for the graph and not for an adapter beside it.
 	if t.Object == j.owner || !operator.IsManifest(s, t.Object) {
-		findings = append(findings, operator.RefuseIf(c, false, slices.Concat(j.multinode(), j.roles(), j.againstLive())...)...)
+		findings = append(findings, operator.RefuseIf(j.c, false, slices.Concat(j.multinode(), j.roles(), j.againstLive())...)...)
 	}
 	return findings
 }

@@ -76,18 +76,14 @@ func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framewor
 	if applied == nil || *applied == j.count {
 		return nil
 	}
-	forecast := &api.Forecast{
+	return &api.Forecast{
 		Verdict: api.VerdictUntilNextDeploy, By: "kubectl apply", Count: applied,
-		Message: fmt.Sprintf("the next kubectl apply of the graph sets %d for %s again", *applied, j.Name),
+		Message: fmt.Sprintf("the next kubectl apply of the graph fails: it gives %s %d, and the adapter owns that count", j.Name, *applied),
 		Remedy:  fmt.Sprintf("set the replicas of %s to %d in the graph's manifest", j.Name, j.count),
 	}
-	if j.adapter != nil {
-		forecast.Message = fmt.Sprintf("the next kubectl apply of the graph fails: it gives %s %d, and the adapter owns that count", j.Name, *applied)
-	}
-	return forecast
 }
 
-// OwnsItsCount holds for an adapter, although its graph is its controller.
+// OwnsItsCount holds for an adapter: its graph creates it with a first count, and never sets another.
 func (plugin) OwnsItsCount(t *framework.Target) bool {
-	return framework.KindOf(t.Object) == adapterKind
+	return framework.KindOf(t.Count.Object) == adapterKind
 }

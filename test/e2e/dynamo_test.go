@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -55,7 +58,7 @@ func TestDynamoScalesComponents(t *testing.T) {
 		if rows := h.Styrmin("get -o json").Exits(0).List().Items; len(rows) != 2 {
 			h.Errorf("want a row for each component, and none for the adapter or the Deployment: %+v", rows)
 		}
-		h.Styrmin("get dgd/chat").Exits(0).Contains("frontend", "decode")
+		h.Styrmin("get dgd/chat").Exits(0).Contains("frontend", "decode").Lacks("unknown")
 		h.Styrmin("explain dgd/chat --component decode").Exits(0).Contains("2 × 3 = 6 pods (2 leaders, 4 workers)", "omitted, default 2")
 
 		h.Styrmin("scale dgd/chat --component decode --by=1").Exits(0).Contains("3 × 3 = 9 pods")
@@ -102,11 +105,12 @@ func TestDynamoRefusals(t *testing.T) {
 
 func TestDynamoManifests(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		h.Apply(dynamoGraph)
 		check := func(old, replacement, flags string) *harness.Result {
 			h.WriteFile("chat.yaml", strings.Replace(dynamoGraph, old, replacement, 1))
 			return h.Styrmin("check -f chat.yaml " + flags)
 		}
+		check("{name: worker}", "{name: worker, replicas: 3}", "--live").Exits(2).Contains("DYNAMO_ROLE_REPLICAS")
+		h.Apply(dynamoGraph)
 		check("", "", "--live").Exits(0)
 		check("nodeCount: 3", "nodeCount: 4", "").Exits(0)
 		check("nodeCount: 3", "nodeCount: 4", "--live").Exits(2).Contains("DYNAMO_NODE_COUNT_IMMUTABLE", "chat.yaml:13")
@@ -174,8 +178,7 @@ func beforeGraphWrite(h *harness.H, edit func()) string {
 
 func TestDynamoV1alpha1(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		serveOnlyV1alpha1(h, "dynamographdeployments.nvidia.com")
-		serveOnlyV1alpha1(h, "dynamographdeploymentscalingadapters.nvidia.com")
+		serveOnlyV1alpha1(h)
 		startStandIn(h, standin.DynamoV1alpha1)
 		h.Apply(`
 apiVersion: nvidia.com/v1alpha1
@@ -195,11 +198,21 @@ spec:
 	}, harness.Alone)
 }
 
-// serveOnlyV1alpha1 makes a definition that of an older release, until the test ends.
-func serveOnlyV1alpha1(h *harness.H, crd string) {
-	serve := func(served string) {
-		h.Kubectl("patch crd", crd, "--type=json", "-p", `[{"op": "replace", "path": "/spec/versions/1/served", "value": `+served+`}]`)
+// serveOnlyV1alpha1 makes Dynamo's definitions those of an older release, until the test ends.
+// It goes past kubectl, which would remember the versions from before.
+func serveOnlyV1alpha1(h *harness.H) {
+	definitions := h.Dynamic.Resource(schema.GroupVersionResource{Group: "apiextensions.k8s.io", Version: "v1", Resource: "customresourcedefinitions"})
+	serveV1beta1 := func(served bool) {
+		patch := fmt.Appendf(nil, `[{"op": "replace", "path": "/spec/versions/1/served", "value": %t}]`, served)
+		for _, name := range []string{"dynamographdeployments.nvidia.com", "dynamographdeploymentscalingadapters.nvidia.com"} {
+			_, err := definitions.Patch(context.Background(), name, types.JSONPatchType, patch, metav1.PatchOptions{})
+			h.Must(err)
+		}
+		h.Eventually("discovery to follow", func() bool {
+			_, lists, err := h.Client.Discovery().ServerGroupsAndResources()
+			return err == nil && served == slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "nvidia.com/v1beta1" })
+		})
 	}
-	serve("false")
-	h.Cleanup(func() { serve("true") })
+	serveV1beta1(false)
+	h.Cleanup(func() { serveV1beta1(true) })
 }

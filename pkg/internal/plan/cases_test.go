@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -31,6 +32,7 @@ type ruleCase struct {
 	Request                 *plan.Request
 	Mode                    []string
 	With                    []json.RawMessage
+	Manifest                json.RawMessage
 	Without, Denied         []string
 	Ledger                  []struct {
 		Key   string
@@ -128,6 +130,9 @@ func (c ruleCase) run(t *testing.T, file caseFile) api.ReplicaReport {
 	if settings.Offline {
 		source, settings.Documents = snapshot.NewManifests(cluster.objects), cluster.documents
 	}
+	if c.Manifest != nil {
+		settings.Audit, settings.Documents = true, c.changedManifest(t, cluster)
+	}
 	store := snapshot.NewStore(source)
 	planner := plan.New(settings, store)
 	planner.Explain = !settings.Wide && !settings.Brief
@@ -136,6 +141,11 @@ func (c ruleCase) run(t *testing.T, file caseFile) api.ReplicaReport {
 	err := store.Settle(t.Context(), func() {
 		if c.Target == "" {
 			report = audit(planner)
+			return
+		}
+		if c.Manifest != nil {
+			subjects := planner.SubjectsOf(settings.Documents[0].Content)
+			report = planner.Compare(subjects[slices.IndexFunc(subjects, func(s plan.Subject) bool { return s.Ref.Component == c.Component })])
 			return
 		}
 		subjects, _ := planner.Select(c.selection(t, planner.Snapshot(), cluster))
@@ -155,6 +165,25 @@ func (c ruleCase) run(t *testing.T, file caseFile) api.ReplicaReport {
 		t.Errorf("progress is %+v, want %+v", progress, *want)
 	}
 	return report
+}
+
+// changedManifest is the custom target's document with the case's patch, as `check -f --live` is given it.
+func (c ruleCase) changedManifest(t *testing.T, cluster *memoryCluster) []framework.Document {
+	t.Helper()
+	document := cluster.documents[slices.IndexFunc(cluster.documents, func(d framework.Document) bool {
+		return d.Content.GetKind()+"/"+d.Content.GetName() == c.Target
+	})]
+	original, _ := document.Content.MarshalJSON()
+	merged, err := jsonpatch.MergePatch(original, c.Manifest)
+	if err == nil {
+		err = document.Content.UnmarshalJSON(merged)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	delete(document.Content.Object, "status")
+	fillMetadata(document.Content, true)
+	return []framework.Document{document}
 }
 
 func (c ruleCase) evaluate(planner *plan.Planner, subject plan.Subject) api.ReplicaReport {

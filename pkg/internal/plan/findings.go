@@ -78,12 +78,22 @@ func (p *Planner) CarryOver(before, after []api.Finding) []api.Finding {
 		findings = append(findings, finding)
 	}
 	for _, finding := range before {
-		restated := finding.Code != notChecked && hasCode(after, finding.Code)
+		restated := finding.Code != notChecked && restates(after, finding)
 		if !restated && (finding.Allowed || !p.rule(finding.Code).Passing) {
+			findings = slices.DeleteFunc(findings, func(other api.Finding) bool { return muted(finding, other) })
 			findings = append(findings, finding)
 		}
 	}
 	return Tidy(findings)
+}
+
+func restates(findings []api.Finding, old api.Finding) bool {
+	return slices.ContainsFunc(findings, func(finding api.Finding) bool { return finding.Code == old.Code && !muted(old, finding) })
+}
+
+// muted says that a warning about the change came back as mere info about the state, which must not hide it.
+func muted(old, now api.Finding) bool {
+	return now.Code == old.Code && now.Severity == api.SeverityInfo && old.Severity != api.SeverityInfo
 }
 
 func hasCode(findings []api.Finding, code string) bool {

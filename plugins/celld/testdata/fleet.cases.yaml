@@ -182,3 +182,11 @@ cases:
   request: {count: 4}
   with: [*child, {kind: CelldFleet, metadata: {name: cells, uid: another}}]
   misses: [OWNED_BY_CONTROLLER]
+
+- name: a manifest with other zones
+  target: CelldFleet/cells
+  manifest: {spec: {placement: {zones: [north-1a, north-1c]}}}
+  raises: ["CELLD_INVALID_PLACEMENT:error"]
+  says: ["Strict in north-1a, north-1b in the cluster"]
+- {name: a manifest that spells the default mode, target: CelldFleet/cells, manifest: {spec: {placement: {mode: Strict}}}, quiet: true}
+- {name: a manifest that mends the sizing, target: CelldFleet/cells, with: [*big], manifest: {spec: {execution: {memoryLimit: 2Gi}}}, quiet: true}

@@ -225,3 +225,11 @@ cases:
   with:
   - {apiVersion: v1, kind: ResourceQuota, metadata: {name: disks}, spec: {hard: {requests.storage: 20Gi}}, status: {hard: {requests.storage: 20Gi}, used: {requests.storage: 15Gi}}}
   raises: [QUOTA_EXCEEDED]
+
+- name: a manifest that lowers both counts together
+  target: Cluster/orders
+  with: [*sync2]
+  manifest: {spec: {instances: 2, minSyncReplicas: 1, maxSyncReplicas: 1}}
+  misses: [MYSQL_BELOW_SYNC_REPLICAS]
+- {name: a manifest that strands the live primary, target: Cluster/orders, with: [*third], manifest: {spec: {instances: 2}}, raises: ["MYSQL_PRIMARY_STRANDED:error"]}
+- {name: a new cluster restarts nothing, target: Cluster/orders, manifest: {metadata: {name: fresh}}, quiet: true}

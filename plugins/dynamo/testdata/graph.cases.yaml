@@ -191,3 +191,37 @@ cases:
   with: [{apiVersion: nvidia.com/v1beta1, kind: DynamoComponentDeployment, metadata: {name: solo}, spec: {multinode: {}}}]
   quiet: true
   says: [2 × 2 = 4 pods]
+
+- name: a manifest with another nodeCount
+  target: DynamoGraphDeployment/chat
+  component: decode
+  manifest: {spec: {components: [{name: decode, multinode: {nodeCount: 4}, roles: [{name: leader}, {name: worker, replicas: 3}]}]}}
+  raises: ["DYNAMO_NODE_COUNT_IMMUTABLE:error"]
+  says: [nodeCount 8 in the cluster and nodeCount 4 in the manifest]
+- name: a manifest that adds multinode
+  target: DynamoGraphDeployment/chat
+  component: Frontend
+  manifest: {spec: {components: [{name: Frontend, multinode: {}}]}}
+  raises: [DYNAMO_NODE_COUNT_IMMUTABLE]
+- name: a manifest that is the live graph
+  target: DynamoGraphDeployment/chat
+  component: decode
+  manifest: {}
+  quiet: true
+  misses: [DYNAMO_NODE_COUNT_IMMUTABLE, DYNAMO_ADAPTER_OWNS_COUNT]
+- name: a manifest that changes an adapter's count
+  target: DynamoGraphDeployment/chat
+  component: decode
+  manifest: {spec: {components: [{name: decode, replicas: 3, scalingAdapter: {}, multinode: {nodeCount: 8}}]}}
+  raises: ["DYNAMO_ADAPTER_OWNS_COUNT:error"]
+  misses: [DYNAMO_NODE_COUNT_IMMUTABLE]
+- name: a new component is judged as it stands
+  target: DynamoGraphDeployment/chat
+  component: prefill
+  manifest: {spec: {components: [{name: prefill, multinode: {}, roles: [{name: leader}, {name: worker, replicas: 2}]}]}}
+  raises: ["DYNAMO_ROLE_REPLICAS:error"]
+- name: a standalone component with another nodeCount
+  target: DynamoComponentDeployment/solo
+  with: [{apiVersion: nvidia.com/v1beta1, kind: DynamoComponentDeployment, metadata: {name: solo}, spec: {multinode: {}}}]
+  manifest: {spec: {multinode: {nodeCount: 3}}}
+  raises: [DYNAMO_NODE_COUNT_IMMUTABLE]

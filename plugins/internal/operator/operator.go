@@ -46,6 +46,20 @@ func Live[T any](s *framework.Snapshot, manifest framework.Object) *T {
 	return live
 }
 
+// Replaced says whether a live object is being compared with its manifest. Its
+// own settings are then about to go, so a new count must not be judged against them.
+func Replaced(s *framework.Snapshot, object framework.Object) bool {
+	return s.Audit && !IsManifest(s, object) && s.DocumentOf(object) != nil
+}
+
+// ChangeOf returns nil for a manifest, which is judged as it stands: it has no earlier count to be better than.
+func ChangeOf(s *framework.Snapshot, t *framework.Target, c *framework.Change) *framework.Change {
+	if t.Object != nil && IsManifest(s, t.Object) {
+		return nil
+	}
+	return c
+}
+
 // At places a finding on a field of the object's manifest, where it has one.
 func At(s *framework.Snapshot, object framework.Object, finding api.Finding, path ...string) api.Finding {
 	if document := s.DocumentOf(object); document != nil {

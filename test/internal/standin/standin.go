@@ -43,7 +43,8 @@ type Cluster struct {
 // Run runs the operators in a namespace until the context ends. A pass that loses a race is made again; any other error ends the run.
 func Run(ctx context.Context, config *rest.Config, namespace string, operators ...Operator) error {
 	config = rest.CopyConfig(config)
-	config.QPS, config.UserAgent = -1, "standin"
+	// The field manager is named after the user agent, and "manager" is what real operators send.
+	config.QPS, config.UserAgent = -1, "manager"
 	client, clientErr := kubernetes.NewForConfig(config)
 	untyped, untypedErr := dynamic.NewForConfig(config)
 	if err := errors.Join(clientErr, untypedErr); err != nil {
