@@ -6,6 +6,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/apps"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/celld"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cloudnativepg"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cnmsql"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/custom"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/dynamo"
@@ -25,6 +26,7 @@ func All() []framework.Plugin {
 	return []framework.Plugin{
 		// Operators, whose kinds and children the general plugins must not take.
 		celld.New(),
+		cloudnativepg.New(),
 		cnmsql.New(),
 		dynamo.New(),
 
