@@ -13,16 +13,22 @@ func (*plugin) Word() string { return component.Word }
 // Find gives a name to the ledger first, so that only a name which it lacks makes us look for a server's deployment.
 func (p *plugin) Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error) {
 	var targets []*framework.Target
-	for i := len(p.backends) - 1; i >= 0 && (name == "" || len(targets) == 0); i-- {
-		keys, err := p.backends[i].List(s, namespace, name)
+	for _, backend := range []component.Backend{p.embedded, p.server} {
+		keys, err := backend.List(s, namespace, name)
 		if err != nil {
 			return nil, err
 		}
 		for _, key := range keys {
-			if c := p.backends[i].Load(s, key); c != nil {
+			if c := backend.Load(s, key); c != nil {
 				targets = append(targets, c.NewTarget(s))
 			}
 		}
+		if name != "" && (len(targets) > 0 || p.embedded.Read(s, namespace).State == framework.Pending) {
+			break
+		}
+	}
+	if read := p.embedded.Read(s, namespace); name != "" && len(targets) == 0 && read.Err != nil {
+		return nil, fmt.Errorf("%s/%s: read the ledger: %w", component.Word, name, read.Err)
 	}
 	if name != "" && len(targets) == 0 {
 		return nil, fmt.Errorf("%s/%s not found in namespace %s", component.Word, name, namespace)

@@ -9,14 +9,15 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/embedded"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/server"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
 )
 
 // plugin sends each target to the component that it belongs to, or else treats it as a plain workload.
 type plugin struct {
 	embedded embedded.Backend
+	server   server.Backend
 	// backends are asked in order whether a workload is theirs.
 	backends []component.Backend
 }
@@ -29,6 +30,7 @@ var (
 	_ framework.Source           = (*plugin)(nil)
 	_ framework.Keeper           = (*plugin)(nil)
 	_ framework.Checker          = (*plugin)(nil)
+	_ framework.Forecaster       = (*plugin)(nil)
 	_ framework.Explainer        = (*plugin)(nil)
 	_ framework.Auditor          = (*plugin)(nil)
 	_ framework.Applier          = (*plugin)(nil)
@@ -37,8 +39,8 @@ var (
 
 // New returns the plugin.
 func New() framework.Plugin {
-	p := &plugin{embedded: embedded.Backend{Getenv: os.Getenv}}
-	p.backends = []component.Backend{p.embedded}
+	p := &plugin{embedded: embedded.Backend{Getenv: os.Getenv}, server: server.New(os.Getenv)}
+	p.backends = []component.Backend{p.server, p.embedded}
 	return p
 }
 
@@ -46,8 +48,8 @@ func (*plugin) Name() string { return "styrmin" }
 
 func (*plugin) Rules() []framework.Rule { return rules.All() }
 
-func (*plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
-	return framework.LedgerQueries(namespace)
+func (p *plugin) Prefetch(s *framework.Snapshot, namespace string) []framework.Query {
+	return append(framework.LedgerQueries(namespace), p.server.Prefetch(s, namespace)...)
 }
 
 func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
@@ -80,6 +82,13 @@ func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.
 	return workload.Check(s, t, c)
 }
 
+func (p *plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
+	if subject, ok := p.subject(s, t); ok {
+		return server.Forecast(s, subject, c)
+	}
+	return nil
+}
+
 func (p *plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
 	if subject, ok := p.subject(s, t); ok {
 		return subject.Explain(s)
@@ -95,7 +104,7 @@ func (p *plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audi
 }
 
 func (p *plugin) Apply(s *framework.Snapshot, r framework.Request) (*framework.Application, error) {
-	return p.embedded.Apply(s, r, func(*framework.Snapshot, manifest.Deployment, bool) *framework.Decision { return nil })
+	return p.embedded.Apply(s, r, p.server.Veto)
 }
 
 func (p *plugin) Override(s *framework.Snapshot, rendered framework.Object) (*framework.Override, error) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
@@ -82,7 +83,7 @@ func (u Subject) drift(s *framework.Snapshot) api.Finding {
 }
 
 func (u Subject) reminders(s *framework.Snapshot) []api.Finding {
-	author := rules.Authorship(s, u.Stamp)
+	author := entries.Authorship(s, u.Stamp)
 	switch {
 	case u.Stopped:
 		return []api.Finding{rules.Stopped.Raise(u.scale(s, "to resume it", "--start"), "component %s was stopped%s", u.Name, author)}

@@ -7,23 +7,35 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 )
+
+// servedThrough are the deploy tools that a Styrmin server drives.
+var servedThrough = []string{"helm", "flux"}
 
 // Claims lists the component's sources. The one that its precedence picks carries the cell.
 func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
+	if u.Hidden {
+		return []framework.Claim{{
+			Type: api.SourceUnknown, Name: u.Named().String(), Display: "unknown", Detail: "a Styrmin server stores the count", Supersedes: servedThrough,
+		}}
+	}
 	claims := u.sources(s)
 	source, _ := u.Resolve()
 	winner := &claims[slices.IndexFunc(claims, func(claim framework.Claim) bool { return claim.Type == source })]
-	winner.Display, winner.InForce = u.Cell(), u.inForce(s)
+	winner.Display, winner.InForce = u.Cell(), u.InForce(s)
 	if u.Served {
-		winner.Supersedes = []string{"helm", "flux"}
+		winner.Supersedes = servedThrough
 	}
-	if u.Stopped && u.Target.Count != nil && !u.Served && slices.ContainsFunc(u.Target.Claims, outranksChart) && source == api.SourceChart {
-		// The stop is what accounts for the zero, whatever a deploy tool's claim says.
-		winner.Type = api.SourceOverride
+	if !u.Stopped || u.Target.Count == nil {
+		return claims
 	}
-	return claims
+	// A stop leaves the source as it is, unless a deploy tool's claim would otherwise take the cell.
+	outranked := source == api.SourceChart && !u.Served && slices.ContainsFunc(u.Target.Claims, outranksChart)
+	return append(claims, framework.Claim{
+		Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(), InForce: winner.InForce && outranked,
+		Detail: "stopped" + entries.Authorship(s, u.Stamp),
+	})
 }
 
 func outranksChart(claim framework.Claim) bool {
@@ -35,7 +47,7 @@ func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
 	if u.Override != nil {
 		claims = append(claims, framework.Claim{
 			Type: api.SourceOverride, Name: "override", Count: u.Override, Display: fmt.Sprintf("%d (override)", *u.Override),
-			Detail: fmt.Sprintf("stored for %s%s", u.Named(), rules.Authorship(s, u.Stamp)),
+			Detail: fmt.Sprintf("stored for %s%s", u.Named(), entries.Authorship(s, u.Stamp)),
 		})
 	}
 	if count := u.Default(); count != nil {
@@ -53,8 +65,8 @@ func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
 	})
 }
 
-// inForce says whether the component's state accounts for the target's count.
-func (u Subject) inForce(s *framework.Snapshot) bool {
+// InForce says whether the component's state accounts for the target's count.
+func (u Subject) InForce(s *framework.Snapshot) bool {
 	if u.Target.Count == nil || s.Offline {
 		return true
 	}

@@ -42,6 +42,8 @@ type Component struct {
 	Settling bool
 	// Served says that a Styrmin server deploys the workloads.
 	Served bool
+	// Hidden says that the state could not be read.
+	Hidden bool
 	// Findings are the back end's own about the stored state.
 	Findings []api.Finding
 }

@@ -55,7 +55,7 @@ func (b Backend) Apply(s *framework.Snapshot, r framework.Request, veto Veto) (*
 
 // readable keeps an apply from taking what it cannot see for absent.
 func readable(s *framework.Snapshot) error {
-	_, ledger := framework.AllStored[deploymentEntry](s, s.Namespace, deploymentFamily)
+	ledger := ledgerRead(s, s.Namespace)
 	_, workloads := component.Workloads(s, s.Namespace)
 	switch {
 	case !ledger.Known():

@@ -50,7 +50,7 @@ func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
 }
 
 func ledgerSound(s *framework.Snapshot, namespace string) error {
-	if _, read := framework.AllStored[deploymentEntry](s, namespace, deploymentFamily); !read.Known() {
+	if read := ledgerRead(s, namespace); !read.Known() {
 		return fmt.Errorf("read the ledger: %w", read.Err)
 	}
 	for _, d := range storedDeployments(s, namespace) {

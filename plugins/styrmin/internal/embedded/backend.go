@@ -46,6 +46,19 @@ func (c catalog) find(name string) *deployment {
 // Kind implements [component.Backend].
 func (Backend) Kind() schema.GroupVersionKind { return manifest.DeploymentKind }
 
+// Read says whether the deployments of a namespace could be read.
+func (Backend) Read(s *framework.Snapshot, namespace string) framework.Read {
+	return ledgerRead(s, namespace)
+}
+
+func ledgerRead(s *framework.Snapshot, namespace string) framework.Read {
+	if s.Offline {
+		return framework.Read{State: framework.Absent}
+	}
+	_, read := framework.AllStored[deploymentEntry](s, namespace, deploymentFamily)
+	return read
+}
+
 func storedDeployments(s *framework.Snapshot, namespace string) catalog {
 	if s.Offline {
 		return nil

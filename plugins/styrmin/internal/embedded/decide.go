@@ -33,7 +33,7 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 	if decision.Err = blocked(s, u, read, r); decision.Err != nil {
 		return decision
 	}
-	move := transition{key: u.Key, entry: entry, before: u.Component.Component, after: u.Component.Component, members: members, request: r}
+	move := transition{key: u.Key, entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
 	decision.Notes = slices.Concat(u.Notes(members), move.aim())
 	move.fill(decision)
 	decision.SkipIfRefused = r.All && r.Action != framework.ActionSet
@@ -74,35 +74,19 @@ func skipReason(s *framework.Snapshot, u component.Subject, entry componentEntry
 	return ""
 }
 
-// aim sets the state that the request leads to, and returns notes on it.
+// aim drops an override that an autoscaler would own, and returns notes on the state that the request leads to.
 func (t *transition) aim() []string {
-	switch t.request.Action {
-	case framework.ActionStop:
-		t.after.Stopped = true
-	case framework.ActionStart:
-		if t.after.Stopped = false; !t.before.Stopped {
-			return []string{"it is not stopped"}
-		}
-	case framework.ActionClear:
-		if t.after.Override = nil; t.before.Override == nil {
-			return []string{"it has no override to clear"}
-		}
-		if t.after.Declared {
-			return []string{fmt.Sprintf("clearing the override of %d leaves %q", *t.before.Override, t.after.Cell())}
-		}
-	default:
-		return t.aimAtCount()
-	}
-	return nil
-}
-
-func (t *transition) aimAtCount() []string {
-	t.after.Override = &t.request.Count
 	manual := slices.ContainsFunc(t.members, func(member *framework.Target) bool { return workload.Autoscaler(member) == nil })
-	switch {
-	case t.before.Stopped:
+	switch action := t.request.Action; {
+	case action == framework.ActionStart && !t.before.Stopped:
+		return []string{"it is not stopped"}
+	case action == framework.ActionClear && t.before.Override == nil:
+		return []string{"it has no override to clear"}
+	case action == framework.ActionClear && t.after.Declared:
+		return []string{fmt.Sprintf("clearing the override of %d leaves %q", *t.before.Override, t.after.Cell())}
+	case action == framework.ActionSet && t.before.Stopped:
 		return []string{fmt.Sprintf("the component is stopped, so %d is stored for its start", t.request.Count)}
-	case len(t.members) > 0 && !manual:
+	case action == framework.ActionSet && len(t.members) > 0 && !manual:
 		t.after.Override = nil
 		return []string{"an autoscaler owns this count, so it is not stored as an override"}
 	}

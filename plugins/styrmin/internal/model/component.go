@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 // StoppedSuffix ends the cell of whatever is stopped.
@@ -50,6 +51,20 @@ func (c Component) Wanted() *int32 {
 	}
 	_, count := c.Resolve()
 	return count
+}
+
+// After returns the state that a request leads to.
+func (c Component) After(r framework.Request) Component {
+	switch r.Action {
+	case framework.ActionSet:
+		c.Override = &r.Count
+	case framework.ActionClear:
+		c.Override = nil
+	case framework.ActionStop, framework.ActionStart:
+		c.Stopped = r.Action == framework.ActionStop
+	case framework.ActionApply:
+	}
+	return c
 }
 
 // Cell spells the count and its source as styrminctl does.

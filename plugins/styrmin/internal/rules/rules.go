@@ -2,10 +2,6 @@
 package rules
 
 import (
-	"fmt"
-
-	"k8s.io/apimachinery/pkg/util/duration"
-
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -65,6 +61,33 @@ var (
 		Meaning: "Two deployments in one namespace select the same workload, and only the one whose name sorts last sets its count.",
 		Advice:  "Give each deployment a namespace of its own, as Styrmin does.",
 	}
+	ServerRequired = framework.Rule{
+		Code: "STYRMIN_SERVER_REQUIRED", Severity: api.SeverityError,
+		Meaning: "A Styrmin server deploys the workload, and there is no address or credential to store the count there. " +
+			"It also refuses `apply` of a deployment that a server owns.",
+		Advice: "Set `STYRMIN_ADDRESS` and a credential. With `--allow=STYRMIN_SERVER_REQUIRED` the count is written to the cluster, " +
+			"where it lasts until the server's next deploy. Apply a server's manifests with `styrminctl`.",
+	}
+	ClusterMismatch = framework.Rule{
+		Code: "STYRMIN_CLUSTER_MISMATCH", Severity: api.SeverityError, Final: true,
+		Meaning: "The server's deployment is not in this cluster, or this cluster's deployment is not on that server.",
+		Advice:  "Point kubectl's context and `STYRMIN_ADDRESS` at the same installation.",
+	}
+	ConfigUnmappable = framework.Rule{
+		Code: "STYRMIN_CONFIG_UNMAPPABLE", Severity: api.SeverityError, Final: true,
+		Meaning: "The server replaces a deployment's whole config with each change, and the stored one has a key that this release cannot send back.",
+		Advice:  "Upgrade kubectl-styrmin, or change the count in Styrmin's web interface.",
+	}
+	ConfigChanged = framework.Rule{
+		Code: "STYRMIN_CONFIG_CHANGED", Severity: api.SeverityWarning,
+		Meaning: "The config that was read back after a write differs in more than the count. Someone edited it at the same time, or the server altered a key.",
+		Advice:  "Compare the keys that the message names with the deployment's manifest.",
+	}
+	DriverValueIgnored = framework.Rule{
+		Code: "DRIVER_VALUE_IGNORED", Severity: api.SeverityWarning,
+		Meaning: "A driver that a server loaded earlier has an invalid `replicas` or `singleton`, which Styrmin passes over.",
+		Advice:  "Correct the driver, and load it as a new version.",
+	}
 )
 
 // All returns every rule.
@@ -72,24 +95,6 @@ func All() []framework.Rule {
 	return []framework.Rule{
 		Drift, OverrideSet, Stopped, LeftOver,
 		Singleton, UnknownComponent, DuplicateComponent, RetiredParameter, Orphaned, Overlap,
+		ServerRequired, ClusterMismatch, ConfigUnmappable, ConfigChanged, DriverValueIgnored,
 	}
-}
-
-// Authorship says who wrote an entry and when, such as " by ada 3h ago". It is "" where neither is known.
-func Authorship(s *framework.Snapshot, stamp framework.Stamp) string {
-	const longestName = 200
-	var text string
-	if by := []rune(stamp.By); len(by) > 0 {
-		text = " by " + string(by[:min(len(by), longestName)])
-	}
-	if !stamp.At.IsZero() {
-		text += " " + duration.HumanDuration(max(s.Now.Sub(stamp.At), 0)) + " ago"
-	}
-	return text
-}
-
-// RemoveEntry spells the command that deletes one entry of a ledger.
-func RemoveEntry(s *framework.Snapshot, namespace, key string) string {
-	patch := fmt.Sprintf(`{"data":{%q:null}}`, key)
-	return s.Kubectl(namespace, "patch", "configmap", framework.LedgerPage(key), "--type=merge", "-p", patch)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
 
@@ -22,10 +23,10 @@ func Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []ap
 	case r.Stop != nil:
 		return []api.Finding{rules.Stopped.Raise(
 			framework.Remedy(fmt.Sprintf("to return to %d", r.Stop.Count), s.Styrmin("scale", t, "--start")),
-			"stopped%s", rules.Authorship(s, r.Stamp))}
+			"stopped%s", entries.Authorship(s, r.Stamp))}
 	}
 	return []api.Finding{rules.OverrideSet.Raise(framework.Remedy("to undo it", s.Styrmin("scale", t, "--clear")),
-		"an override of %d was set%s", *r.Override, rules.Authorship(s, r.Stamp))}
+		"an override of %d was set%s", *r.Override, entries.Authorship(s, r.Stamp))}
 }
 
 func drift(s *framework.Snapshot, t *framework.Target, e entry) api.Finding {
@@ -45,7 +46,7 @@ func drift(s *framework.Snapshot, t *framework.Target, e entry) api.Finding {
 		cause = fmt.Sprintf("the command from %d to %d ended before its write, or %s set the count back", e.From, e.To, LastWriter(t))
 	}
 	return rules.Drift.Raise(strings.Join(remedies, "\n"), "%s was recorded%s, but the count is %d: %s",
-		subject, rules.Authorship(s, e.Stamp), t.Desired(), cause)
+		subject, entries.Authorship(s, e.Stamp), t.Desired(), cause)
 }
 
 // LastWriter names the field managers of a target's count, our own aside.
@@ -64,9 +65,9 @@ func LastWriter(t *framework.Target) string {
 
 // Audit lists the entries whose workloads are gone.
 func Audit(s *framework.Snapshot, namespace string) []framework.Audited {
-	entries, _ := framework.AllStored[entry](s, namespace, family)
+	all, _ := framework.AllStored[entry](s, namespace, family)
 	var audited []framework.Audited
-	for _, stored := range entries {
+	for _, stored := range all {
 		e := stored.Entry
 		live, read := liveObject(s, stored.Namespace, e)
 		if !read.Known() || live != nil && live.GetUID() == e.UID {
@@ -83,8 +84,8 @@ func Audit(s *framework.Snapshot, namespace string) []framework.Audited {
 		if served, ok := s.APIKind(e.groupKind()); ok {
 			ref.APIVersion = served.GroupVersion().String()
 		}
-		finding := rules.LeftOver.Raise(framework.Remedy("to remove it", rules.RemoveEntry(s, stored.Namespace, stored.Key)),
-			"an entry written%s is for a workload that %s", rules.Authorship(s, e.Stamp), fate)
+		finding := rules.LeftOver.Raise(framework.Remedy("to remove it", entries.Remove(s, stored.Namespace, stored.Key)),
+			"an entry written%s is for a workload that %s", entries.Authorship(s, e.Stamp), fate)
 		audited = append(audited, framework.Audited{Ref: ref, Findings: []api.Finding{finding}})
 	}
 	return audited

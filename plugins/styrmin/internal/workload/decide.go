@@ -61,6 +61,15 @@ func (d decider) withoutLedger() *framework.Decision {
 	return &framework.Decision{Findings: []api.Finding{finding}}
 }
 
+// next returns the entry to build on.
+func (d decider) next() entry {
+	next := d.entry
+	if d.empty() {
+		next.Writers = writersOf(d.target)
+	}
+	return next
+}
+
 func (d decider) set() *framework.Decision {
 	count := d.request.Count
 	decision := d.moveTo(count)
@@ -75,7 +84,7 @@ func (d decider) set() *framework.Decision {
 	case d.Stop == nil && d.Override != nil && *d.Override == count && d.live == count:
 		// The entry keeps the move that it was saved for.
 	default:
-		next := d.entry
+		next := d.next()
 		next.Override, next.Replaced, next.Stop = &count, d.replaced(), nil
 		next.From, next.To = d.live, count
 		decision.Save = d.write(next, true)

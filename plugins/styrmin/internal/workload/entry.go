@@ -29,6 +29,8 @@ type entry struct {
 	// Replaced is the count before the first of a run of overrides.
 	Replaced *int32 `json:"replaced,omitempty"`
 	Stop     *stop  `json:"stop,omitempty"`
+	// Writers owned the count before the first write of ours, which erased them from the managed fields.
+	Writers []api.Writer `json:"writers,omitempty"`
 	// From and To are the move that the entry was saved for.
 	From int32 `json:"from"`
 	To   int32 `json:"to"`
@@ -95,6 +97,17 @@ type record struct {
 	entry
 	read      framework.Read
 	namespace string
+}
+
+// writersOf returns as much of the count's owners as an entry has room for.
+func writersOf(t *framework.Target) []api.Writer {
+	const most = 3
+	writers := t.Writers()
+	writers = writers[:min(len(writers), most)]
+	for i := range writers {
+		writers[i].Time = nil
+	}
+	return writers
 }
 
 func load(s *framework.Snapshot, t *framework.Target) record {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
 
 // sourceWords name, in the cell of a stopped workload, where its count came from.
@@ -27,7 +27,12 @@ func Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
 		return nil
 	}
 	claim := framework.Claim{Type: api.SourceOverride, Count: new(r.wanted()), InForce: t.Desired() == r.wanted()}
-	author := rules.Authorship(s, r.Stamp)
+	if r.Override == nil {
+		claim.Replaced = &framework.Replaced{Count: r.Stop.Count, Writers: r.Writers, At: r.At}
+	} else if r.Replaced != nil {
+		claim.Replaced = &framework.Replaced{Count: *r.Replaced, Writers: r.Writers, At: r.At}
+	}
+	author := entries.Authorship(s, r.Stamp)
 	if r.Stop != nil {
 		claim.Name, claim.Display = "stop", r.Stop.cell()
 		claim.Detail = fmt.Sprintf("stopped%s; --start returns to %d", author, r.Stop.Count)

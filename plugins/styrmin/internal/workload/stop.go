@@ -16,7 +16,7 @@ func (d decider) stop() *framework.Decision {
 	}
 	decision := d.moveTo(0)
 	decision.SkipIfRefused = parking
-	next := d.entry
+	next := d.next()
 	if next.Stop = d.nextStop(); next.Stop == nil {
 		if promised {
 			decision.Notes = []string{"it has no count to remember"}
