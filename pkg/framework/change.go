@@ -62,8 +62,6 @@ type Decision struct {
 	Notes     []string
 	// Skip says why the request passes over a target that the user did not name.
 	Skip string
-	// SkipIfRefused turns a refusal of this target into a skip, so that the others go ahead.
-	SkipIfRefused bool
 	// Err says why the request cannot be carried out, where no finding does.
 	Err error
 }

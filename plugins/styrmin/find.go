@@ -36,28 +36,17 @@ func (p *plugin) Find(s *framework.Snapshot, namespace, name string) ([]*framewo
 	return targets, nil
 }
 
+// StandIn lets a request for an unknown component meet Styrmin's checks in their order.
 func (p *plugin) StandIn(s *framework.Snapshot, components []*framework.Target, name string) *framework.Target {
-	if c := p.sibling(s, components, name); c != nil {
-		return c.NewTarget(s)
-	}
-	return nil
-}
-
-func (p *plugin) UnknownComponent(s *framework.Snapshot, components []*framework.Target, name string) []api.Finding {
-	if c := p.sibling(s, components, name); c != nil {
-		return []api.Finding{c.Driver.Unknown(name)}
-	}
-	return nil
-}
-
-// sibling loads another component of the deployment that some targets belong to.
-func (p *plugin) sibling(s *framework.Snapshot, components []*framework.Target, name string) *component.Component {
 	if len(components) == 0 {
 		return nil
 	}
 	ref := components[0].Ref
 	ref.Component = name
-	return p.named(s, ref)
+	if c := p.named(s, ref); c != nil {
+		return c.NewTarget(s)
+	}
+	return nil
 }
 
 // subject returns the component that a target is, or is a workload of.

@@ -25,7 +25,6 @@ type plugin struct {
 var (
 	_ framework.Prefetcher       = (*plugin)(nil)
 	_ framework.Finder           = (*plugin)(nil)
-	_ framework.ComponentJudge   = (*plugin)(nil)
 	_ framework.ComponentStandIn = (*plugin)(nil)
 	_ framework.Source           = (*plugin)(nil)
 	_ framework.Keeper           = (*plugin)(nil)

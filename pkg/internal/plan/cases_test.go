@@ -25,6 +25,8 @@ type caseFile struct {
 	Scalable []string
 	Objects  []json.RawMessage
 	Cases    []ruleCase
+	// EndToEnd maps a code that needs a system outside Kubernetes to the file of test/e2e that raises and misses it.
+	EndToEnd map[string]string
 }
 
 type ruleCase struct {
@@ -88,6 +90,11 @@ func TestCases(t *testing.T) {
 func TestEveryRuleHasACaseAndANearMiss(t *testing.T) {
 	raised, missed := map[string]bool{}, map[string]bool{}
 	for _, file := range loadCaseFiles(t) {
+		for code, name := range file.EndToEnd {
+			text, _ := os.ReadFile(filepath.Join("../../../test/e2e", name))
+			raised[code] = strings.Contains(string(text), `HasFinding("`+code+`"`)
+			missed[code] = strings.Contains(string(text), `LacksFinding("`+code+`"`)
+		}
 		for _, c := range file.Cases {
 			for _, code := range c.Raises {
 				code, _, _ = strings.Cut(code, ":")

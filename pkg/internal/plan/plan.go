@@ -36,6 +36,9 @@ func (p *Planner) MakePart(part framework.Part, request Request) *Plan {
 type decider func(*framework.Target, framework.Request) *framework.Decision
 
 func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
+	if subject.standIn != nil {
+		subject.Target, subject.Err = subject.standIn, nil
+	}
 	plan := &Plan{Subject: subject, Request: request}
 	t := subject.Target
 	if t == nil {

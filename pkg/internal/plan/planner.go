@@ -45,6 +45,8 @@ type Subject struct {
 	Findings []api.Finding
 	Notes    []string
 
+	// standIn takes the place of a missing component in a request, so that its own rules refuse it.
+	standIn *framework.Target
 	// gaps are the reads that were missed while the target was made.
 	gaps []snapshot.Gap
 }

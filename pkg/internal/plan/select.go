@@ -163,6 +163,9 @@ func (p *Planner) components(item Item, maker any, targets []*framework.Target, 
 		return subjects
 	}
 	missing := Subject{Ref: item.Ref()}
+	if finder, ok := maker.(framework.ComponentStandIn); ok && component != "" {
+		missing.standIn = finder.StandIn(p.snapshot, targets, component)
+	}
 	if len(targets) > 0 {
 		missing.Ref = targets[0].Ref
 	}

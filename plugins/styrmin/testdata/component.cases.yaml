@@ -77,6 +77,13 @@ cases:
   ledger: *ledger
   raises: [UNKNOWN_COMPONENT_REPLICA_OVERRIDE]
   says: ["driver shop version 3", "cache, db, web"]
+- name: the range is checked before the name
+  target: styrmin/eu
+  component: wbe
+  request: {count: 0}
+  ledger: *ledger
+  raises: [INVALID_REPLICA_COUNT]
+  misses: [UNKNOWN_COMPONENT_REPLICA_OVERRIDE]
 - name: a singleton through its workload
   target: Deployment/db
   request: {count: 2}

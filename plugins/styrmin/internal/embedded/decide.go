@@ -36,7 +36,6 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 	move := transition{key: u.Key, entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
 	decision.Notes = slices.Concat(u.Notes(members), move.aim())
 	move.fill(decision)
-	decision.SkipIfRefused = r.All && r.Action != framework.ActionSet
 	return decision
 }
 

@@ -10,12 +10,10 @@ import (
 // stop serves --stop, and --replicas=0, which goes ahead even when it cannot remember.
 func (d decider) stop() *framework.Decision {
 	promised := d.request.Action == framework.ActionStop
-	parking := promised && d.request.All
-	if reason := d.reasonNotToPark(); parking && reason != "" {
+	if reason := d.reasonNotToPark(); promised && d.request.All && reason != "" {
 		return &framework.Decision{Skip: reason}
 	}
 	decision := d.moveTo(0)
-	decision.SkipIfRefused = parking
 	next := d.next()
 	if next.Stop = d.nextStop(); next.Stop == nil {
 		if promised {
@@ -82,7 +80,6 @@ func (d decider) start() *framework.Decision {
 		return &framework.Decision{Skip: "it was stopped singly; " + framework.Remedy("to start it", d.s.Styrmin("scale", d.target, "--start"))}
 	}
 	decision := d.resume(d.Stop.Count, "the count recorded at the stop")
-	decision.SkipIfRefused = d.request.All
 	next := d.entry
 	next.Stop, next.From, next.To = nil, 0, decision.Moves[0].To
 	decision.Forget = d.write(next, false)
