@@ -85,6 +85,19 @@ func TestCheckNamesAFieldOfTheWrongType(t *testing.T) {
 	runCLI(t, deploymentManifest("web", -1), "check -f -").exits(2).says("stdin:6: error: INVALID_REPLICA_COUNT")
 }
 
+func TestCheckDoesNotPassOverAMisspeltWorkload(t *testing.T) {
+	inFolder(t, nil)
+	for _, slip := range [][3]string{
+		{"kind: Deployment", "kind: deployment", "stdin:2: error: VALIDATION_ERROR"},
+		{"apps/v1", "v1", "must be apps/v1"},
+		{"apps/v1", "extensions/v1beta1", "must be apps/v1"},
+		{"name: web", "name:", "metadata.name is missing"},
+	} {
+		runCLI(t, strings.Replace(deploymentManifest("web", 3), slip[0], slip[1], 1), "check -f -").exits(2).says(slip[2])
+	}
+	runCLI(t, strings.Replace(deploymentManifest("web", 3), "apps/v1", "example.com/v1", 1), "check -f -").exits(0)
+}
+
 func TestCheckJudgesEachDefinitionOfANameInItsOwnFile(t *testing.T) {
 	sound, unsound := deploymentManifest("web", 3), deploymentManifest("web", -1)
 	inFolder(t, map[string]string{"a.yaml": sound, "b.yaml": unsound, "c.yaml": sound, "d.yaml": unsound})

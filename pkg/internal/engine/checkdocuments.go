@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
 
@@ -68,9 +69,11 @@ func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, d
 		// A manifest that was exported from a cluster is still a manifest.
 		content.SetResourceVersion("")
 		object, err := snapshot.Typed(content)
-		if err != nil {
+		if path, problem := misfit(content, err); problem != "" {
+			finding := framework.RuleValidation.Raise("correct that field: the API server would reject it", "document %d: %s", document.Index, problem)
+			finding.File, finding.Line = document.File, document.Line(path...)
 			report := plan.NewReport(framework.RefOf(content))
-			report.Findings = []api.Finding{misfit(document, err)}
+			report.Findings = []api.Finding{finding}
 			broken.join(checked{reports: []api.ReplicaReport{report}, allowed: [][]string{nil}})
 			continue
 		}
@@ -79,18 +82,35 @@ func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, d
 	return objects, documents
 }
 
-// misfit names the field that has the wrong type, and not its value.
-func misfit(document framework.Document, err error) api.Finding {
-	var path []string
-	problem := err.Error()
-	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+// builtIn are the built-in kinds that the rules are about, with the versions that every supported cluster serves.
+var builtIn = map[string][]string{
+	"Deployment": {"apps/v1"}, "StatefulSet": {"apps/v1"}, "ReplicaSet": {"apps/v1"},
+	"HorizontalPodAutoscaler": {"autoscaling/v2", "autoscaling/v1"},
+}
+
+// misfit names the field that the API server would reject, and not its value. decoding is the error of [snapshot.Typed].
+func misfit(content *unstructured.Unstructured, decoding error) (path []string, problem string) {
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](decoding); ok {
 		// The decoder's path also has the Go names of embedded structs.
 		path = slices.DeleteFunc(strings.Split(wrong.Field, "."), func(name string) bool { return name == "" || name[0] < 'a' })
-		problem = fmt.Sprintf("%s must be %s", strings.Join(path, "."), describeType(wrong.Type))
+		return path, fmt.Sprintf("%s must be %s", strings.Join(path, "."), describeType(wrong.Type))
 	}
-	finding := framework.RuleValidation.Raise("correct that field: the API server would reject it", "document %d: %s", document.Index, problem)
-	finding.File, finding.Line = document.File, document.Line(path...)
-	return finding
+	if decoding != nil {
+		return nil, decoding.Error()
+	}
+	// Passing over a misspelt Deployment as an unknown kind would pass the gate.
+	for kind, versions := range builtIn {
+		switch {
+		case !strings.EqualFold(kind, content.GetKind()) || !scheme.Scheme.IsGroupRegistered(framework.KindOf(content).Group):
+		case kind != content.GetKind():
+			return []string{"kind"}, "kind must be spelt " + kind
+		case !slices.Contains(versions, content.GetAPIVersion()):
+			return []string{"apiVersion"}, fmt.Sprintf("the apiVersion of a %s must be %s", kind, versions[0])
+		case content.GetName() == "" && content.GetGenerateName() == "":
+			return []string{"metadata", "name"}, "metadata.name is missing"
+		}
+	}
+	return nil, ""
 }
 
 func describeType(t reflect.Type) string {

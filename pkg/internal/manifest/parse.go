@@ -5,15 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+var (
+	apiVersionForm = regexp.MustCompile(`^([a-z0-9.-]+/)?[a-z0-9-]+$`)
+	kindForm       = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9-]*$`)
 )
 
 // fault is what is wrong at one line. It never quotes a value, which may be a secret.
@@ -137,9 +142,13 @@ func asObject(value any, at *place) (*unstructured.Unstructured, error) {
 			return nil, faultAt(at.lineOf(name), "%s must be a string", name)
 		}
 	}
+	// A slip here would make the object one of an unknown kind, which commands pass over.
 	content := &unstructured.Unstructured{Object: fields}
-	if _, err := schema.ParseGroupVersion(content.GetAPIVersion()); err != nil {
-		return nil, faultAt(at.lineOf("apiVersion"), "apiVersion must be VERSION or GROUP/VERSION")
+	if !apiVersionForm.MatchString(content.GetAPIVersion()) {
+		return nil, faultAt(at.lineOf("apiVersion"), "apiVersion must be VERSION or GROUP/VERSION in lower case, such as apps/v1")
+	}
+	if !kindForm.MatchString(content.GetKind()) {
+		return nil, faultAt(at.lineOf("kind"), "kind must be one word of ASCII letters and digits, such as Deployment")
 	}
 	return content, nil
 }

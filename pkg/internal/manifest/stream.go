@@ -37,7 +37,7 @@ func ReadStream(ctx context.Context, in io.Reader) (*Stream, error) {
 		stream.Text = text
 	}
 	c := &converter{budget: &b, stream: stream}
-	err = eachDocument(name, yamlNodes(text), func(origin framework.Document, root *yaml.Node) error {
+	err = eachDocument(name, nodes(text), func(origin framework.Document, root *yaml.Node) error {
 		stream.Documents, err = c.appendObjects(stream.Documents, origin, root)
 		return err
 	})

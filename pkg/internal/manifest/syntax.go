@@ -75,7 +75,38 @@ func syntaxFault(text []byte, err error) error {
 	if strings.Contains(problem, "max depth") {
 		return tooDeep(max(line, 1))
 	}
-	return faultAt(max(line, 1), "not valid YAML: %s", problem)
+	return faultAt(max(line, 1), "not valid YAML: %s%s", problem, hintFor(text, line))
+}
+
+// hints name the usual slips, which the library's messages do not.
+var hints = []struct {
+	slip   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile(`(?m)^ *\t`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`\x{A0}`), "replace the no-break space on or above this line"},
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`(?m)^\s*//`), "// starts no comment in YAML or JSON"},
+	{regexp.MustCompile(`\{\{`), "if this is a template, render it first"},
+}
+
+// hintFor also looks at the line above, since a slip often shows only on the next one.
+func hintFor(text []byte, line int) string {
+	var near []byte
+	number := 0
+	for one := range bytes.Lines(text) {
+		if number++; number > max(line, 1) {
+			break
+		} else if number >= line-1 {
+			near = append(near, one...)
+		}
+	}
+	for _, hint := range hints {
+		if hint.slip.Match(near) {
+			return "; " + hint.advice
+		}
+	}
+	return ""
 }
 
 // exactError asks version 2 of the library, which names the line of the problem and not that of the block around it.

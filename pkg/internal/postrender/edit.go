@@ -66,7 +66,7 @@ func (s *source) insert(mapping *yaml.Node, path []string, count int32) (edit, e
 	key, value := strconv.Quote(path[0]), flow(path[1:], count)
 	if len(mapping.Content) == 0 {
 		start := s.offset(mapping)
-		start += len(properties.Find(s.text[start:])) + len("{")
+		start = min(start+len(properties.Find(s.text[start:]))+len("{"), len(s.text))
 		return edit{start, start, key + ": " + value}, nil
 	}
 	// Kubernetes lets a merge overwrite the keys before it.

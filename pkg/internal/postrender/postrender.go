@@ -124,6 +124,8 @@ func (r Replacement) String() string {
 	rendered := "unset"
 	if count, ok := r.Rendered.(int64); ok {
 		rendered = strconv.FormatInt(count, 10)
+	} else if r.Rendered != nil {
+		rendered = "invalid"
 	}
 	return fmt.Sprintf("%s: %s %s → %d (%s)",
 		framework.RefOf(r.Object).Display, strings.Join(r.Override.Path, "."), rendered, r.Override.Count, r.Override.Reason)

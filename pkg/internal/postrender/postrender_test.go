@@ -47,6 +47,7 @@ var layouts = map[string]string{
 	"null parent":           head + "spec:«| {\"replicas\": 5}»\n",
 	"absent parent":         "«|\"spec\": {\"replicas\": 5}\n»" + head,
 	"JSON":                  `{"apiVersion":"apps/v1","kind":"Deployment","metadata":{"name":"web","x":"é日本"},"spec":{"replicas":«3|5»}}`,
+	"JSON values":           strings.Repeat(`{"apiVersion": "apps/v1", "kind": "Deployment",`+"\n\t"+`"metadata": {"name": "web", "x": "é\ud83d\ude00"}, "spec" : { «|"replicas": 5, »"a": null}}`+"\n", 2),
 	"byte-order marks":      "\uFEFFspec: {replicas: «3|5»}\n" + head + "---\n\uFEFFspec: {replicas: «3|5»}\n" + head,
 	"rare line breaks":      "# a\u2028# b\u0085# c\r" + head + "spec:\n  replicas: «3|5»\n",
 	"key set twice":         head + "spec:\n  replicas: 2\n  replicas: «3|5»\n",
