@@ -29,7 +29,7 @@ func ReadDriver(document *framework.Document) Driver {
 	driver.Place = top.Place
 	driver.Name = top.child("metadata").only("name").child("name").name()
 	spec := top.child("spec").only("version", "supported_versions", "default_version", "info", "helm",
-		"components", "parameters", "services", "actions", "env_vars")
+		"components", "parameters", "services", "actions", "env_vars", "container_overrides")
 	driver.Version = spec.child("version").name()
 	supported := spec.child("supported_versions").required()
 	driver.SupportedVersions = supported.text()

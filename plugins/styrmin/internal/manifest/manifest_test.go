@@ -52,9 +52,10 @@ func TestDriverProblemsNameTheirField(t *testing.T) {
 		expect(t, component, ReadDriver(document(t, text)).Problems, want)
 	}
 	for spec, want := range map[string]string{
-		"version: 3, supported_versions: '>=2'":                 "spec.version: must be a string",
-		"version: '3', supported_versions: two":                 "spec.supported_versions: \"two\" is not a PEP 440 range",
-		"version: '3', supported_versions: '>=2', component: 1": "spec.component: is not a field",
+		"version: '3', supported_versions: '', container_overrides: []": "",
+		"version: 3, supported_versions: '>=2'":                         "spec.version: must be a string",
+		"version: '3', supported_versions: two":                         "spec.supported_versions: \"two\" is not a PEP 440 range",
+		"version: '3', supported_versions: '>=2', component: 1":         "spec.component: is not a field",
 	} {
 		expect(t, spec, ReadDriver(document(t, "metadata: {name: shop}\nspec: {"+spec+"}")).Problems, want)
 	}
