@@ -1,0 +1,99 @@
+package main
+
+const namespace = "shop"
+
+// loadShop leaves checkout halfway through a rollout to an image that does not pull.
+const loadShop = `
+kubectl create namespace shop
+kubectl config set-context --current --namespace=shop
+kubectl apply -f shop.yaml
+kubectl rollout status deploy/checkout --timeout=5m
+sed -i.old 's|registry.example/shop/checkout:1.7.2|registry.invalid/shop/checkout:1.8.0|' shop.yaml
+kubectl apply -f shop.yaml
+until_it_is() { kubectl wait --timeout=5m "$1" --for="jsonpath={$2}=$3"; }
+until_it_is deploy/web .status.availableReplicas 3
+until_it_is hpa/search .status.currentReplicas 4
+until_it_is deploy/search .status.availableReplicas 4
+until_it_is sts/queue .status.availableReplicas 3
+until_it_is mysql/orders .status.readyInstances 3
+kubectl wait --timeout=5m deploy/checkout --for=condition=Progressing=false
+`
+
+// searchLoad, in millicores, is what four pods of search carry a little under their HPA's target.
+const searchLoad = 1300
+
+// firstLook is also the README's picture.
+var firstLook = scene{
+	title: "What runs here, and what is wrong with it?",
+	steps: []step{
+		{command: "kubectl styrmin get", prints: "HPA_VPA_CONFLICT"},
+		{command: "kubectl styrmin explain deploy/checkout", prints: "ROLLOUT_STALLED"},
+	},
+}
+
+var tour = []scene{
+	firstLook,
+	{
+		title: "Scale, wait until the pods are there, and undo it",
+		steps: []step{
+			{command: "kubectl styrmin scale deploy/web --by=2", prints: "5/5"},
+			{command: "kubectl styrmin scale deploy/web --clear", prints: "3/3"},
+		},
+	},
+	{
+		title: "An autoscaler would undo this count, so pin it for the incident and release it afterwards",
+		steps: []step{
+			{command: "kubectl styrmin scale deploy/search --replicas=12", exit: 2, prints: "HPA_OUT_OF_BOUNDS"},
+			{command: "kubectl styrmin scale deploy/search --replicas=12 --autoscaler=pin", prints: "12/12"},
+			{command: "kubectl styrmin get deploy/search", prints: "pin"},
+			{command: "kubectl styrmin scale deploy/search --clear", prints: "2-8"},
+		},
+	},
+	{
+		title: "Will the pods fit?",
+		steps: []step{
+			{command: "kubectl styrmin scale sts/queue --replicas=25 --dry-run=client", prints: "INSUFFICIENT_CAPACITY"},
+		},
+	},
+	{
+		title:   "Will the count outlive the next deploy?",
+		prepare: "helm install reviews ./chart; kubectl rollout status deploy/reviews --timeout=5m",
+		steps: []step{
+			{command: "kubectl styrmin scale deploy/reviews --replicas=4", prints: "HELM_UPGRADE_CONFLICT"},
+			{command: "helm upgrade reviews ./chart", exit: 1, prints: "conflict"},
+			{command: "kubectl styrmin post-render --install"},
+			{command: "helm upgrade reviews ./chart --post-renderer styrmin --post-renderer-args=--namespace=shop", prints: "deployed"},
+			{command: "kubectl styrmin get deploy/reviews", prints: "4/4"},
+		},
+	},
+	{
+		title: "A MySQL cluster has rules that its scale subresource does not check (a stand-in plays the operator)",
+		steps: []step{
+			{command: "kubectl styrmin scale mysql/orders --replicas=2", exit: 2, prints: "MYSQL_BELOW_SYNC_REPLICAS"},
+			{command: "kubectl styrmin scale mysql/orders --replicas=5", prints: "5/5"},
+		},
+	},
+	{
+		title: "One instance of a Dynamo component is several pods (a stand-in plays the operator)",
+		prepare: `kubectl apply -f chat.yaml
+			kubectl wait --timeout=5m dgd/chat --for='jsonpath={.status.components.decode.availableReplicas}=2'`,
+		steps: []step{
+			{command: "kubectl styrmin get dgd/chat", prints: "decode"},
+			{command: "kubectl styrmin scale dgd/chat --component decode --replicas=3", prints: "3 × 4 = 12 pods"},
+		},
+	},
+	{
+		title: "Apply a Styrmin driver, override a component, stop it and start it",
+		prepare: `kubectl create deployment wiki-pages --image=registry.example/wiki:2.1.0
+			kubectl create deployment wiki-db --image=registry.example/postgres:17
+			kubectl rollout status deploy --selector='app in (wiki-pages, wiki-db)' --timeout=5m`,
+		steps: []step{
+			{command: "kubectl styrmin apply -f wiki/", prints: "2/2"},
+			{command: "kubectl styrmin scale styrmin/wiki --component db --replicas=2", exit: 2, prints: "SINGLETON_REPLICA_OVERRIDE"},
+			{command: "kubectl styrmin scale styrmin/wiki --component pages --replicas=4", prints: "4/4"},
+			{command: "kubectl styrmin scale styrmin/wiki --component pages --stop", prints: "4 → 0"},
+			{command: "kubectl styrmin get styrmin/wiki", prints: "4 (override), stopped: 0 pods"},
+			{command: "kubectl styrmin scale styrmin/wiki --component pages --start", prints: "4/4"},
+		},
+	},
+}

@@ -1,0 +1,100 @@
+// Package install tests each way to install the plugin, and runs what was installed outside the checkout.
+package install
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"testing"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
+)
+
+const version = "v1.2.3"
+
+func TestMain(m *testing.M) {
+	os.Exit(harness.Main(m))
+}
+
+func TestKrew(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		dist := filepath.Join(h.Home, "dist")
+		release := httptest.NewServer(http.FileServer(http.Dir(dist)))
+		defer release.Close()
+		// Without -trimpath the build shares the tests' cache.
+		build(h, "make", "-C", testbed.Root(), "dist", "VERSION="+version, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH,
+			"DIST_DIR="+dist, "DIST_URL="+release.URL, "DIST_BUILD_FLAGS=")
+		manifest := filepath.Join(dist, "styrmin.yaml")
+		archive := filepath.Join(dist, "kubectl-styrmin_"+version+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz")
+
+		h.Must(os.Symlink(tool(h, testbed.Krew), filepath.Join(h.BinDir(), "kubectl-krew")))
+		h = h.WithEnv("KREW_NO_UPGRADE_CHECK=1", "PATH="+filepath.Join(h.Home, ".krew", "bin")+":"+h.BinDir()+":/usr/bin:/bin")
+
+		h.Sub("the manifest passes krew's validator", func(h *harness.H) {
+			h.Start(tool(h, testbed.KrewValidator), "-manifest", manifest).Wait().Exits(0)
+		})
+		h.Sub("another archive fails the checksum", func(h *harness.H) {
+			h.TryKubectl("krew install", "--manifest="+manifest, "--archive="+h.WriteFile("other.tar.gz", "other")).Exits(1).Contains("checksum")
+		})
+		h.Sub("the archive installs and works", func(h *harness.H) {
+			h.TryKubectl("styrmin version").Exits(1).Contains("unknown command")
+			h.Kubectl("krew install", "--manifest="+manifest, "--archive="+archive)
+			h.Kubectl("styrmin version").Contains(version)
+			doesTheMainJob(h)
+		})
+	})
+}
+
+func TestGoInstallFromAGitURL(t *testing.T) {
+	if _, err := os.Stat(filepath.Join(testbed.Root(), ".git")); err != nil {
+		t.Skip("this copy of the source is not a git repository")
+	}
+	harness.Run(t, func(h *harness.H) {
+		clone := filepath.Join(h.Home, "clone")
+		build(h, "git", "clone", "--depth=1", "file://"+testbed.Root(), clone)
+		build(h, "env", "GOBIN="+h.BinDir(), "go", "install", "-C", clone, "./cmd/kubectl-styrmin")
+
+		// "go install MODULE@VERSION" refuses a module that has either directive.
+		module, err := os.ReadFile(filepath.Join(clone, "go.mod"))
+		h.Must(err)
+		if directive := regexp.MustCompile(`(?m)^(replace|exclude)\b`).Find(module); directive != nil {
+			h.Errorf("go.mod has a %s directive", directive)
+		}
+
+		h.Must(os.RemoveAll(clone))
+		doesTheMainJob(h)
+	})
+}
+
+// doesTheMainJob goes through Kubectl, since Styrmin would put the checkout's own build on the PATH.
+func doesTheMainJob(h *harness.H) {
+	h.Helper()
+	h.Apply(harness.Deployment("web", 2))
+	h.WaitRollout("deploy/web")
+	h.Kubectl("styrmin get").Contains("deployment/web", "2/2")
+	h.Kubectl("styrmin explain deploy/web -o json").Source(api.SourceManifest).Healthy()
+	h.Kubectl("styrmin scale deploy/web --replicas=3 -o json").Outcome(api.OutcomeScaled)
+	h.WantReplicas("deploy/web", 3)
+}
+
+// build runs a command in the developer's environment, where Go and its caches are.
+func build(h *harness.H, program string, args ...string) {
+	h.Helper()
+	cmd := exec.CommandContext(h.Context(), program, args...)
+	if output, err := cmd.CombinedOutput(); err != nil {
+		h.Fatalf("%s: %v\n%s", cmd, err, output)
+	}
+}
+
+func tool(h *harness.H, pkg string) string {
+	h.Helper()
+	path, err := testbed.Tool(h.Context(), pkg)
+	h.Must(err)
+	return path
+}
