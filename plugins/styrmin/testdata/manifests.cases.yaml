@@ -44,3 +44,8 @@ cases:
   without: [ApplicationDriver/shop]
   raises: ["NOT_CHECKED:info"]
   quiet: true
+- name: a deployment under the apiVersion of a driver
+  mode: [offline, audit]
+  with: [{apiVersion: styrmin.io/v1, kind: Deployment, metadata: {name: eu}}]
+  raises: [VALIDATION_ERROR]
+  says: [not Deployment of styrmin.io/v1]

@@ -25,9 +25,7 @@ func (b Backend) Apply(s *framework.Snapshot, r framework.Request, veto Veto) (*
 	set := b.manifests(s)
 	if len(set.Others) > 0 {
 		other := set.Others[0]
-		return nil, fmt.Errorf("%s, document %d: kind: apply takes only %s of %s and %s of %s, not %.80s of %.80s",
-			other.File, other.Index, manifest.DriverKind.Kind, manifest.DriverKind.GroupVersion(),
-			manifest.DeploymentKind.Kind, manifest.DeploymentKind.GroupVersion(), other.Content.GetKind(), other.Content.GetAPIVersion())
+		return nil, fmt.Errorf("%s, document %d: kind: %s", other.File, other.Index, manifest.NotOurs(other))
 	}
 	maximum, err := b.maximum(r.Limit)
 	if err != nil {

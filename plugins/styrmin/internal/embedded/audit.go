@@ -7,6 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/manifest"
 )
 
 // Audit judges the command's manifests, as `apply` would.
@@ -17,6 +18,11 @@ func (b Backend) Audit(s *framework.Snapshot) []framework.Audited {
 	var audited []framework.Audited
 	for _, driver := range b.manifests(s).Drivers {
 		audited = append(audited, framework.Audited{Ref: driverRef(s, driver.Driver), Object: driver.Place.Document.Content, Findings: driver.Problems})
+	}
+	for _, other := range b.manifests(s).Others {
+		if problem := manifest.Stray(other); problem != nil {
+			audited = append(audited, framework.Audited{Ref: framework.RefOf(other.Content), Object: other.Content, Findings: []api.Finding{*problem}})
+		}
 	}
 	maximum, err := b.maximum(nil)
 	for _, p := range b.proposals(s) {

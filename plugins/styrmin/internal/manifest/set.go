@@ -1,8 +1,10 @@
 package manifest
 
 import (
+	"fmt"
 	"reflect"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -12,6 +14,21 @@ type Set struct {
 	Deployments []Deployment
 	// Others are not Styrmin's.
 	Others []*framework.Document
+}
+
+// Stray returns the problem of a document that is meant for Styrmin but has no type of Styrmin's, or nil.
+func Stray(document *framework.Document) *api.Finding {
+	kind := document.Content.GroupVersionKind()
+	if kind.Group != DeploymentKind.Group && kind.GroupVersion() != DriverKind.GroupVersion() {
+		return nil
+	}
+	return new(Place{Document: document}.At("kind").Invalid("%s", NotOurs(document)))
+}
+
+// NotOurs says that a document is of neither of Styrmin's types.
+func NotOurs(document *framework.Document) string {
+	return fmt.Sprintf("a Styrmin manifest is %s of %s or %s of %s, not %.80s of %.80s", DriverKind.Kind, DriverKind.GroupVersion(),
+		DeploymentKind.Kind, DeploymentKind.GroupVersion(), document.Content.GetKind(), document.Content.GetAPIVersion())
 }
 
 // Read sorts and reads documents, and rejects the second of two that disagree about one thing.
