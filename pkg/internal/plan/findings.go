@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 var severityOrder = []api.Severity{api.SeverityError, api.SeverityWarning, api.SeverityInfo}
