@@ -79,7 +79,7 @@ func overbooked(quota *corev1.ResourceQuota, workloads []workload) []api.Finding
 		if !slices.Contains(w.quotas, quota) {
 			continue
 		}
-		for _, line := range w.headrooms(quota, nil) {
+		for _, line := range w.headrooms(quota) {
 			if line.total < w.count {
 				// That workload has a finding of its own.
 				return nil

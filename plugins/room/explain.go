@@ -63,7 +63,7 @@ func quotaSection(o *order, from int64) api.Section {
 		}
 	}
 	for _, quota := range o.quotas {
-		for _, line := range o.headrooms(quota, nil) {
+		for _, line := range o.headrooms(quota) {
 			section.Columns = []string{"QUOTA", "RESOURCE", "USED", "HARD", "PER REPLICA", "ROOM FOR"}
 			section.Rows = append(section.Rows, []string{
 				quota.Name, string(line.name), line.used.String(), line.hard.String(), line.each().String(),

@@ -7,7 +7,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -24,17 +23,20 @@ type headroom struct {
 	total int64
 }
 
-// headrooms returns the lines of a quota that charge the target, tightest first. The leaving pods count as gone.
-func (o *order) headrooms(quota *corev1.ResourceQuota, leaving []*corev1.Pod) []headroom {
-	used := corev1.ResourceList{}
-	if !o.offline {
-		charge(used, quota.Status.Used, 1)
+// used returns what a quota has been charged.
+func (o *order) used(quota *corev1.ResourceQuota) corev1.ResourceList {
+	if o.offline {
+		return nil
 	}
-	for _, pod := range leaving {
-		if countsPod(quota, pod) {
-			charge(used, podUsage(pod), -1)
-		}
-	}
+	return quota.Status.Used
+}
+
+// headrooms returns the lines of a quota that charge the target, tightest first.
+func (o *order) headrooms(quota *corev1.ResourceQuota) []headroom {
+	return o.headroomsAt(quota, o.used(quota))
+}
+
+func (o *order) headroomsAt(quota *corev1.ResourceQuota, used corev1.ResourceList) []headroom {
 	costs := o.costs(quota)
 	var lines []headroom
 	for _, name := range slices.Sorted(maps.Keys(quota.Spec.Hard)) {
@@ -49,14 +51,6 @@ func (o *order) headrooms(quota *corev1.ResourceQuota, leaving []*corev1.Pod) []
 	}
 	slices.SortStableFunc(lines, func(a, b headroom) int { return cmp.Compare(a.total, b.total) })
 	return lines
-}
-
-// stillCharged keeps the terminating pods that a quota counts: it forgets one whose grace period is over.
-func stillCharged(pods []*corev1.Pod, now time.Time) []*corev1.Pod {
-	return slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool {
-		grace := pod.DeletionGracePeriodSeconds
-		return pod.DeletionTimestamp == nil || grace != nil && now.After(pod.DeletionTimestamp.Add(time.Duration(*grace)*time.Second))
-	})
 }
 
 func (h headroom) each() *resource.Quantity { return &h.costs[len(h.costs)-1] }

@@ -2,6 +2,7 @@ package room
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -57,7 +58,7 @@ func newOrder(s *framework.Snapshot, t *framework.Target, shape *framework.Shape
 		o.defaultPriority(s)
 	}
 	o.findEphemeralClaims(s)
-	if shape.Claims != nil {
+	if shape.Claims != nil && (eager || o.limitsClaims()) {
 		o.findNextClaims(s, t.Ref.Namespace)
 	}
 	return o
@@ -99,6 +100,19 @@ func (o *order) findEphemeralClaims(s *framework.Snapshot) {
 	}
 }
 
+func (o *order) limitsClaims() bool {
+	for _, quota := range o.quotas {
+		for name := range quota.Spec.Hard {
+			if strings.HasSuffix(string(name), "persistentvolumeclaims") || strings.HasSuffix(string(name), "requests.storage") {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(o.Ranges, func(r *corev1.LimitRange) bool {
+		return slices.ContainsFunc(r.Spec.Limits, func(item corev1.LimitRangeItem) bool { return item.Type == corev1.LimitTypePersistentVolumeClaim })
+	})
+}
+
 // claimGaps is how many replicas with no claims may come before the last one that has kept its own.
 const claimGaps = 100
 
@@ -109,7 +123,7 @@ func (o *order) findNextClaims(s *framework.Snapshot, namespace string) {
 	}
 	withClass(s, first[0])
 	query := fit.ClaimsOf(namespace)
-	query.MetadataOnly = true
+	query.MetadataOnly, query.Optional = true, !o.limitsClaims()
 	existing, read := s.Objects(query)
 	if !read.Known() && !s.Offline {
 		// The claims may all exist, so charging for them could refuse a count that fits.

@@ -57,6 +57,10 @@ func gpuTemplate(count int) *corev1.PodTemplateSpec {
 	return &corev1.PodTemplateSpec{Spec: corev1.PodSpec{Containers: []corev1.Container{{Resources: corev1.ResourceRequirements{Limits: gpus("", count)}}}}}
 }
 
+func gpuPod(count int) *corev1.Pod {
+	return &corev1.Pod{Spec: corev1.PodSpec{Containers: []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: gpus("", count)}}}}}
+}
+
 func gpuQuota(hard, used int) *corev1.ResourceQuota {
 	return &corev1.ResourceQuota{
 		Spec: corev1.ResourceQuotaSpec{Hard: gpus("requests.", hard)}, Status: corev1.ResourceQuotaStatus{Used: gpus("requests.", used)},
@@ -84,7 +88,8 @@ func TestAQuotaRefusesExactlyTheCountsWhosePodsOverdrawIt(t *testing.T) {
 		needed := used + (count*size-existing)*each
 		want := count*size > existing && needed > hard
 
-		got := find(k.grow(store{objects: map[string][]framework.Object{"ResourceQuota": {gpuQuota(hard, used)}}}, int32(count)), ruleQuota.Code)
+		objects := map[string][]framework.Object{"ResourceQuota": {gpuQuota(hard, used)}, "Pod": {gpuPod(used)}}
+		got := find(k.grow(store{objects: objects}, int32(count)), ruleQuota.Code)
 		if (got.Severity == api.SeverityError) != want || want && !strings.Contains(got.Remedy, fmt.Sprintf(`gpu":"%d"`, needed)) {
 			t.Fatalf("seed %d: %d replicas of %d pods, %d existing, need %d of %d: got %+v", seed, count, size, existing, needed, hard, got)
 		}
@@ -148,7 +153,10 @@ func TestAnIncreaseReadsInOneRound(t *testing.T) {
 			"PersistentVolumeClaim": {&corev1.PersistentVolumeClaim{Spec: corev1.PersistentVolumeClaimSpec{VolumeName: "disk"}}},
 		},
 		state: func(q framework.Query) framework.ReadState {
-			if !asked[q] {
+			// The engine answers for one namespace from the list of all.
+			everywhere := q
+			everywhere.Namespace = ""
+			if !asked[q] && !asked[everywhere] {
 				t.Errorf("%+v waits for a second round", q)
 			}
 			return framework.Loaded

@@ -3,6 +3,7 @@ package room
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 // quotaCheck holds one count against the quotas and LimitRanges of its namespace.
@@ -42,18 +44,36 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 	if shape == nil {
 		return nil
 	}
-	judge := func(own []*corev1.Pod) []api.Finding {
-		o := newOrder(s, t, shape, own, c.Grows())
-		if o == nil {
+	// Among thousands of targets, pods are read only for one whose template shows a fault.
+	if s.Wide && !lacking {
+		if findings, _ := judgeQuota(s, t, c, shape, nil); len(findings) == 0 {
 			return nil
 		}
-		return quotaCheck{order: o, s: s, t: t, c: c, count: int64(c.Count(t))}.findings()
 	}
-	// Among thousands of targets, pods are read only for one whose template shows a fault.
-	if s.Wide && !lacking && len(judge(nil)) == 0 {
-		return nil
+	findings, injected := judgeQuota(s, t, c, shape, fit.OwnPods(s, t))
+	if len(injected) == 0 || !slices.ContainsFunc(findings, refuses) {
+		return findings
 	}
-	return judge(fit.OwnPods(s, t))
+	// The webhook may be gone by now, so what it added is no ground for a refusal.
+	plain, _ := judgeQuota(s, t, c, shape, nil)
+	for i := range findings {
+		findings[i].Message += ", counting injected container " + strings.Join(injected, " and ")
+		if refuses(findings[i]) && !slices.ContainsFunc(plain, refuses) {
+			findings[i].Severity = api.SeverityWarning
+		}
+	}
+	return findings
+}
+
+func refuses(finding api.Finding) bool { return finding.Severity == api.SeverityError }
+
+// judgeQuota also returns the containers that it took from the target's pods.
+func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, own []*corev1.Pod) ([]api.Finding, []string) {
+	o := newOrder(s, t, shape, own, c.Grows())
+	if o == nil {
+		return nil, nil
+	}
+	return quotaCheck{order: o, s: s, t: t, c: c, count: int64(c.Count(t))}.findings(), o.Injected
 }
 
 func (q quotaCheck) findings() []api.Finding {
@@ -62,7 +82,7 @@ func (q quotaCheck) findings() []api.Finding {
 		findings = append(findings, q.refusalFinding(refused))
 	}
 	for _, quota := range q.quotas {
-		if lines := q.headrooms(quota, nil); len(lines) > 0 && lines[0].total < q.count {
+		if lines := q.headrooms(quota); len(lines) > 0 && lines[0].total < q.count {
 			findings = append(findings, q.exceeded(quota, lines))
 		}
 	}
@@ -106,9 +126,9 @@ func (q quotaCheck) exceeded(quota *corev1.ResourceQuota, lines []headroom) api.
 	}
 	remedies := slices.Concat(scaleTo(q.s, q.t, q.c, q.fitting()), []string{q.raise(quota, lines, q.count)})
 	finding := withSeverity(ruleQuota.Raise(strings.Join(remedies, "\n"), "%s", message), q.severity())
-	if leaving := q.leaving(); len(leaving) > 0 && q.headrooms(quota, leaving)[0].total >= q.count {
+	if q.admitsSoon(quota, q.count) {
 		finding.Severity = api.SeverityWarning
-		finding.Message += "; the rest can follow the " + fit.Count(int64(len(leaving)), "terminating pod")
+		finding.Message += "; the rest can follow, since it still counts pods that are terminating or gone"
 	}
 	return finding
 }
@@ -120,27 +140,43 @@ func (o *order) fitting() int64 {
 	}
 	total := int64(fit.All)
 	for _, quota := range o.quotas {
-		if lines := o.headrooms(quota, nil); len(lines) > 0 {
+		if lines := o.headrooms(quota); len(lines) > 0 {
 			total = min(total, lines[0].total)
 		}
 	}
 	return total
 }
 
-// leaving returns the pods that will soon give their quota back. The capacity check of an increase has read the neighbours' too.
-func (q quotaCheck) leaving() []*corev1.Pod {
-	if q.c.Grows() {
-		if all, known := fit.Leaving(q.s, q.t.Ref.Namespace); known {
-			return stillCharged(all, q.s.Now)
+// admitsSoon says whether a quota will admit a count once it stops charging for pods that are terminating or gone.
+func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
+	// Where the pods that were read are not those that the target reports, the quota's own sum is the better one.
+	if !q.c.Grows() || len(q.Own) == 0 && q.created > 0 {
+		return false
+	}
+	// The capacity check has read these already, unless the cluster is too large for it.
+	query := framework.Query{Kind: pods.Kind, Namespace: quota.Namespace, Limit: fit.MaxPods, Optional: true}
+	all, read := framework.List[corev1.Pod](q.s, query)
+	if read.State == framework.Skipped {
+		query.Limit = 0
+		all, read = framework.List[corev1.Pod](q.s, query)
+	}
+	if !read.Known() {
+		return false
+	}
+	lasting, used := lastingUsage(quota, all), corev1.ResourceList{}
+	maps.Copy(used, q.used(quota))
+	for _, set := range q.Pods {
+		for name := range podUsage(set.Pod) {
+			used[name] = lasting[name]
 		}
 	}
-	return stillCharged(q.Own, q.s.Now)
+	return q.headroomsAt(quota, used)[0].total >= count
 }
 
 func (q quotaCheck) surgeFindings(quota *corev1.ResourceQuota) []api.Finding {
 	extra := surge(q.Shape, fit.Clamp(q.count))
-	lines := q.headrooms(quota, q.leaving())
-	if len(lines) == 0 || lines[0].total >= q.count+extra {
+	lines := q.headrooms(quota)
+	if len(lines) == 0 || lines[0].total >= q.count+extra || q.admitsSoon(quota, q.count+extra) {
 		return nil
 	}
 	finding := ruleSurge.Raise(q.raise(quota, lines, q.count+extra)+"\n"+surgeRemedy,

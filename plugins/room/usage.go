@@ -7,13 +7,18 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
 	volumehelper "k8s.io/component-helpers/storage/volume"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
+
+// podObjects counts finished pods too, which no other name does.
+const podObjects = "count/pods"
 
 var one = resource.MustParse("1")
 
 // podUsage returns what a pod is charged, under every name by which a quota may limit it.
 func podUsage(pod *corev1.Pod) corev1.ResourceList {
-	usage := corev1.ResourceList{corev1.ResourcePods: one, "count/pods": one}
+	usage := corev1.ResourceList{corev1.ResourcePods: one, podObjects: one}
 	options := resourcehelper.PodResourcesOptions{UseStatusResources: true}
 	for name, quantity := range resourcehelper.PodRequests(pod, options) {
 		usage["requests."+name] = quantity
@@ -28,6 +33,21 @@ func podUsage(pod *corev1.Pod) corev1.ResourceList {
 		}
 	}
 	return usage
+}
+
+// lastingUsage returns what a quota charges for those of the pods that are not terminating.
+func lastingUsage(quota *corev1.ResourceQuota, all []*corev1.Pod) corev1.ResourceList {
+	sum := corev1.ResourceList{}
+	for _, pod := range all {
+		switch {
+		case pods.Terminating(pod) || !countsPod(quota, pod):
+		case pods.Finished(pod):
+			charge(sum, corev1.ResourceList{podObjects: one}, 1)
+		default:
+			charge(sum, podUsage(pod), 1)
+		}
+	}
+	return sum
 }
 
 // claimUsage is podUsage for a volume claim.

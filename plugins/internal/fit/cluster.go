@@ -59,18 +59,6 @@ func readCluster(s *framework.Snapshot) *cluster {
 	})
 }
 
-// Leaving returns the terminating pods of a namespace, from the list that an estimate reads. It is false without that list.
-func Leaving(s *framework.Snapshot, namespace string) ([]*corev1.Pod, bool) {
-	today := readCluster(s)
-	var leaving []*corev1.Pod
-	for _, r := range today.residents[namespace] {
-		if pods.Terminating(r.Pod) {
-			leaving = append(leaving, r.Pod)
-		}
-	}
-	return leaving, today.read.Known()
-}
-
 func newCluster(nodes []*corev1.Node, all []*corev1.Pod) *cluster {
 	c := &cluster{read: framework.Read{State: framework.Loaded}, residents: map[string][]*resident{}}
 	byName := make(map[string]*host, len(nodes))

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
@@ -24,6 +25,8 @@ type Replica struct {
 	Ranges []*corev1.LimitRange
 	// DefaultsKnown says that no LimitRange can have been missed, and that their defaults agree.
 	DefaultsKnown bool
+	// Injected names the containers that were taken from Sample, since the template lacks them.
+	Injected []string
 	// Unmodelled names what may make real pods larger than these.
 	Unmodelled []string
 
@@ -58,7 +61,7 @@ func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, o
 			replica.Pods = append(replica.Pods, PodSet{Pod: replica.admit(s, t, set.Template), Count: set.Count})
 		}
 	}
-	replica.noteInjectedContainers()
+	replica.inject(t)
 	return replica
 }
 
@@ -144,7 +147,9 @@ func (r *Replica) applyRuntimeClass(s *framework.Snapshot, spec *corev1.PodSpec)
 	}
 }
 
-func (r *Replica) noteInjectedContainers() {
+// inject adds the containers that a webhook gave the newest pod, such as a mesh's proxy.
+// During a rollout they may as well be left over from an older template, so they are only named.
+func (r *Replica) inject(t *framework.Target) {
 	if r.Sample == nil {
 		return
 	}
@@ -154,9 +159,19 @@ func (r *Replica) noteInjectedContainers() {
 			known[container.Name] = true
 		}
 	}
-	for _, container := range Containers(&r.Sample.Spec) {
-		if !known[container.Name] && len(container.Resources.Requests) > 0 {
+	current := len(r.Pods) == 1 && t.Replicas.Updated != nil && ptr.Equal(t.Replicas.Updated, t.Replicas.Current)
+	for i, container := range Containers(&r.Sample.Spec) {
+		switch {
+		case known[container.Name] || len(container.Resources.Requests) == 0:
+		case !current:
 			r.Unmodelled = append(r.Unmodelled, "container "+container.Name+", which its pods have and their template lacks")
+		default:
+			r.Injected = append(r.Injected, container.Name)
+			list := &r.Pods[0].Pod.Spec.Containers
+			if i < len(r.Sample.Spec.InitContainers) {
+				list = &r.Pods[0].Pod.Spec.InitContainers
+			}
+			*list = append(*list, *container)
 		}
 	}
 }

@@ -182,7 +182,7 @@ cases:
   target: StatefulSet/web
   request: {count: 2}
   with:
-  - {kind: StatefulSet, metadata: {name: web}, spec: {template: {spec: {schedulerName: gang, resourceClaims: [{name: gpu}]}}}}
+  - {kind: StatefulSet, metadata: {name: web}, spec: {template: {spec: {schedulerName: gang, resourceClaims: [{name: gpu}]}}}, status: {updatedReplicas: 0}}
   - {kind: Pod, metadata: {name: web-0}, spec: {initContainers: [{name: proxy, resources: {requests: {cpu: 100m}}}]}}
   raises: [NOT_CHECKED:info]
   verdict: HOLDS

@@ -37,6 +37,12 @@ cases:
   denied: [PersistentVolumeClaim]
   misses: [QUOTA_EXCEEDED]
   raises: [NOT_CHECKED:warning]
+- name: with no quota on claims they need not be read
+  target: StatefulSet/db
+  request: {count: 3}
+  denied: [PersistentVolumeClaim]
+  without: [ResourceQuota/storage]
+  quiet: true
 - name: the default storage class has a quota
   target: StatefulSet/db
   request: {count: 2}

@@ -86,25 +86,26 @@ cases:
   raises: [NOT_CHECKED:warning]
   misses: [QUOTA_EXCEEDED]
   says: [by nodes alone]
-- name: a neighbour's terminating pod will give its quota back
+- name: a terminating pod will give its quota back
   target: Deployment/web
-  request: {count: 6}
+  request: {count: 4}
   with:
+  - &stopped {kind: Deployment, metadata: {name: web}, spec: {replicas: 0}, status: {replicas: 0, readyReplicas: 0}}
   - apiVersion: v1
     kind: Pod
-    metadata: {name: old, deletionTimestamp: "2026-01-05T12:00:10Z", deletionGracePeriodSeconds: 30}
-    spec: {nodeName: big, containers: [{name: app, resources: {requests: {cpu: 250m}}}]}
-  - {kind: ResourceQuota, metadata: {name: compute}, spec: {hard: {requests.cpu: "1.5"}}, status: {used: {requests.cpu: 750m}}}
+    metadata: {name: old, deletionTimestamp: "2026-01-05T12:00:10Z"}
+    spec: &half {nodeName: big, containers: [{name: app, resources: {requests: {cpu: 500m}}}]}
   raises: [QUOTA_EXCEEDED:warning]
-  says: [the rest can follow the 1 terminating pod]
-- name: a pod past its grace period has given it back already
+  says: [the rest can follow]
+- name: the quota's status still counts pods that are gone
   target: Deployment/web
-  request: {count: 6}
-  with:
-  - apiVersion: v1
-    kind: Pod
-    metadata: {name: old, deletionTimestamp: "2026-01-05T11:00:00Z", deletionGracePeriodSeconds: 30}
-    spec: {nodeName: big, containers: [{name: app, resources: {requests: {cpu: 250m}}}]}
+  request: {count: 4}
+  with: [*stopped]
+  raises: [QUOTA_EXCEEDED:warning]
+- name: a pod that stays keeps its quota
+  target: Deployment/web
+  request: {count: 4}
+  with: [*stopped, {apiVersion: v1, kind: Pod, metadata: {name: old}, spec: *half}]
   raises: [QUOTA_EXCEEDED:error]
 
 - name: the count fits and the surge does not
@@ -182,6 +183,35 @@ cases:
     status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
   raises: [QUOTA_EXCEEDED:warning]
   says: [pod web-1-a would pass]
+- name: an injected container counts, and is no ground for a refusal
+  target: Deployment/web
+  request: {count: 4}
+  with:
+  - &revision
+    apiVersion: apps/v1
+    kind: ReplicaSet
+    metadata:
+      name: web-1
+      labels: {app: web}
+      ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: web, uid: uid-deployment-web, controller: true}]
+    spec: {replicas: 1, selector: {matchLabels: {app: web}}}
+  - &single {kind: Deployment, metadata: {name: web}, spec: {replicas: 1}, status: {replicas: 1, updatedReplicas: 1, readyReplicas: 1}}
+  - &meshed
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: web-1-a
+      labels: {app: web}
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-1, uid: uid-replicaset-web-1, controller: true}]
+    spec: {nodeName: big, containers: [{name: app, resources: {requests: {cpu: 250m}}}, {name: proxy, resources: {requests: {cpu: 250m}}}]}
+    status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
+  raises: [QUOTA_EXCEEDED:warning]
+  says: [so 2 of 4 replicas, counting injected container proxy]
+- name: the count does not fit without that container either
+  target: Deployment/web
+  request: {count: 6}
+  with: [*revision, *single, *meshed]
+  raises: [QUOTA_EXCEEDED:error]
 - name: resources of the whole pod waive the demand
   target: Deployment/web
   request: {count: 3}
