@@ -20,13 +20,17 @@ import (
 	"syscall"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 )
 
-const startTimeout = 5 * time.Minute
+const (
+	startTimeout = 5 * time.Minute
+	maxRestarts  = 10
+)
 
 // supervisor creates the cluster, and deletes it when its standard input closes. The kernel closes that pipe
 // however this process ends, so not even SIGKILL or a test time-out leaves a control plane behind.
@@ -79,16 +83,23 @@ func Start(ctx context.Context, options Options) (*ControlPlane, error) {
 		return nil, err
 	}
 	c.Kubeconfig = filepath.Join(c.dir, "kubeconfig")
-	if err := c.create(flags); err != nil {
-		return nil, errors.Join(err, c.Stop())
-	}
-	if c.Config, err = LoadConfig(c.Kubeconfig); err != nil {
-		return nil, errors.Join(err, c.Stop())
-	}
-	if err := c.waitReady(ctx); err != nil {
+	if err := c.start(ctx, flags, options); err != nil {
 		return nil, errors.Join(err, c.Stop())
 	}
 	return c, nil
+}
+
+func (c *ControlPlane) start(ctx context.Context, flags []string, options Options) (err error) {
+	if err := c.create(flags); err != nil {
+		return err
+	}
+	if c.Config, err = LoadConfig(c.Kubeconfig); err != nil {
+		return err
+	}
+	if err := c.waitReady(ctx); err != nil || options.APIServerOnly {
+		return err
+	}
+	return c.waitForControllers(ctx)
 }
 
 // LoadConfig reads a kubeconfig for clients that are not throttled.
@@ -143,9 +154,31 @@ func (c *ControlPlane) waitReady(ctx context.Context) error {
 	})
 }
 
+// waitForControllers waits for the first thing that the controller manager does.
+func (c *ControlPlane) waitForControllers(ctx context.Context) error {
+	client, err := kubernetes.NewForConfig(c.Config)
+	if err != nil {
+		return err
+	}
+	return c.poll(ctx, "the controller manager", func(ctx context.Context) bool {
+		_, err := client.CoreV1().ServiceAccounts(metav1.NamespaceDefault).Get(ctx, "default", metav1.GetOptions{})
+		return err == nil
+	})
+}
+
+// poll waits for a condition, and meanwhile starts again any program that has ended. On a busy machine the
+// controller manager does: it gives the API server only ten seconds to turn healthy.
 func (c *ControlPlane) poll(ctx context.Context, what string, ready func(context.Context) bool) error {
+	restarts := 0
 	err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, startTimeout, true, func(ctx context.Context) (bool, error) {
-		return ready(ctx), nil
+		ended := c.ended()
+		if ended == "" {
+			return ready(ctx), nil
+		}
+		if restarts++; restarts > maxRestarts {
+			return false, fmt.Errorf("%s keeps ending", ended)
+		}
+		return false, c.startEnded(ctx)
 	})
 	if err != nil {
 		return fmt.Errorf("waiting for %s: %w\n%s", what, err, c.logs())
@@ -153,10 +186,23 @@ func (c *ControlPlane) poll(ctx context.Context, what string, ready func(context
 	return nil
 }
 
-// RestartAPIServer kills the API server, starts it again on the same port and data, and waits until it is ready.
-func (c *ControlPlane) RestartAPIServer(ctx context.Context) error {
-	pidFile := c.clusterFile("pids", "kube-apiserver.pid")
-	text, err := os.ReadFile(pidFile)
+func (c *ControlPlane) startEnded(ctx context.Context) error {
+	return run(c.command(ctx, c.kwokctl, "start", "cluster")) // leaves the running programs alone
+}
+
+// ended returns the name of a program that no longer runs, if there is one.
+func (c *ControlPlane) ended() string {
+	files, _ := filepath.Glob(c.clusterFile("pids", "*.pid"))
+	for _, file := range files {
+		if program := strings.TrimSuffix(filepath.Base(file), ".pid"); c.signal(program, 0) != nil {
+			return program
+		}
+	}
+	return ""
+}
+
+func (c *ControlPlane) signal(program string, signal syscall.Signal) error {
+	text, err := os.ReadFile(c.clusterFile("pids", program+".pid"))
 	if err != nil {
 		return err
 	}
@@ -164,11 +210,14 @@ func (c *ControlPlane) RestartAPIServer(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(syscall.Kill(pid, syscall.SIGKILL), os.Remove(pidFile)); err != nil {
-		return err
-	}
-	// kwokctl starts whatever has no pid file, and leaves the rest running.
-	if err := run(c.command(ctx, c.kwokctl, "start", "cluster")); err != nil {
+	return syscall.Kill(pid, signal)
+}
+
+// RestartAPIServer kills the API server, starts it again on the same port and data, and waits until it is ready.
+func (c *ControlPlane) RestartAPIServer(ctx context.Context) error {
+	// The pid file goes too, or kwokctl would take a process that nobody has reaped yet for a running one.
+	const program = "kube-apiserver"
+	if err := errors.Join(c.signal(program, syscall.SIGKILL), os.Remove(c.clusterFile("pids", program+".pid")), c.startEnded(ctx)); err != nil {
 		return err
 	}
 	return c.waitReady(ctx)

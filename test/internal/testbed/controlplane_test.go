@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -59,6 +60,22 @@ func TestAKilledOwnerLeavesNothingBehind(t *testing.T) {
 	})
 	if err != nil {
 		t.Errorf("%s or its servers are still there: %v", dir, err)
+	}
+}
+
+func TestAControllerManagerThatEndedIsStartedAgain(t *testing.T) {
+	plane, err := Start(t.Context(), Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	err = errors.Join(
+		plane.signal("kube-controller-manager", syscall.SIGKILL),
+		plane.AddNodes(t.Context(), 1, "1", "1Gi"),
+		plane.WaitForNodes(t.Context()),
+		plane.Stop(),
+	)
+	if err != nil {
+		t.Error(err)
 	}
 }
 
