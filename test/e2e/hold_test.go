@@ -143,3 +143,18 @@ func TestHoldRestoresAScaledObjectExactly(t *testing.T) {
 		wantNoHold(h)
 	})
 }
+
+// The test writes the count as a controller would whose cache does not have the pin yet.
+func TestHoldWaitsForAnAutoscalerThatLags(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 2, harness.Unready), `{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: web},
+  spec: {scaleTargetRef: {name: web}, maxReplicaCount: 2, triggers: [{type: cron}]}}`)
+		pin := h.StartStyrmin("scale deploy/web --replicas=3 --autoscaler=pin").WaitFor("0/3")
+
+		h.Kubectl("patch deploy web --subresource=scale --field-manager=keda --type=merge -p", `{"spec": {"replicas": 2}}`)
+		pin.WaitFor("waiting for the autoscaler to act on its new settings")
+
+		h.Kubectl("annotate scaledobject web autoscaling.keda.sh/paused-replicas-")
+		pin.Wait().Exits(4).Contains("keda")
+	})
+}

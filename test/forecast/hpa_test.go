@@ -30,13 +30,13 @@ func hpaSituations() group {
 		{name: "inside the bounds, until the metrics return", arrange: settles(contested(hpa(3, noLoad), "--replicas=5"), 3), verdict: moves, finding: managed},
 		{name: "inside the bounds, with scaling disabled", arrange: then(hpa(3, 3), frozen), verdict: holds},
 		{name: "scaled to zero under load", quick: true, arrange: then(hpa(3, 3), with("--replicas=0", "0")), verdict: holds},
-		{name: "a pin above the maximum", quick: true, arrange: then(hpa(3, 3), with("--replicas=9 --autoscaler=pin", "9")), verdict: holds},
-		{name: "a pin below the minimum", arrange: then(hpa(3, 3), with("--replicas=1 --autoscaler=pin", "1")), verdict: holds},
+		{name: "a pin above the maximum", quick: true, arrange: contested(hpa(3, 3), "--replicas=9 --autoscaler=pin"), verdict: holds},
+		{name: "a pin below the minimum", arrange: contested(hpa(3, 3), "--replicas=1 --autoscaler=pin"), verdict: holds},
 		{name: "a floor, and then more load", arrange: settles(contested(hpa(3, 3), "--replicas=4 --autoscaler=floor"), 5), verdict: moves},
-		{name: "a floor above the maximum", arrange: then(hpa(3, 3), with("--replicas=9 --autoscaler=floor", "9")), verdict: holds},
+		{name: "a floor above the maximum", arrange: contested(hpa(3, 3), "--replicas=9 --autoscaler=floor"), verdict: holds},
 		{
-			name:    "its target is named without the group",
-			arrange: then(then(hpa(3, 3), patched(`{"scaleTargetRef": {"apiVersion": "v1"}}`)), misdirected), verdict: holds,
+			name:    "its target is named with the wrong group",
+			arrange: then(then(hpa(3, 3), patched(`{"scaleTargetRef": {"apiVersion": "extensions/v1beta1"}}`)), misdirected), verdict: holds,
 		},
 	}}
 }

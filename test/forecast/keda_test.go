@@ -38,7 +38,7 @@ func kedaSituations() group {
 		{name: "no active trigger and a minimum of 0", arrange: contested(quiet.deploy, "--replicas=5"), verdict: reverts, finding: kedaReverts},
 		{name: "no active trigger and an idle count", arrange: contested(idling.deploy, "--replicas=5"), verdict: reverts, finding: kedaReverts},
 		{name: "no active trigger and a floor", arrange: settles(contested(idling.andCPU().deploy, "--replicas=3 --autoscaler=floor"), 4), verdict: moves},
-		{name: "a floor above the maximum, over an idle count", arrange: then(idling.deploy, with("--replicas=9 --autoscaler=floor", "9")), verdict: holds},
+		{name: "a floor above the maximum, over an idle count", arrange: contested(idling.deploy, "--replicas=9 --autoscaler=floor"), verdict: holds},
 		{name: "a pin above the maximum", arrange: contested(busy.deploy, "--replicas=9 --autoscaler=pin"), verdict: holds},
 		{name: "a stop with an active trigger", arrange: then(contested(busy.deploy, "--stop"), with("--stop", "0")), verdict: holds},
 		{name: "scaled to zero below a minimum", arrange: contested(atLeast2.deploy, "--replicas=0"), verdict: holds},

@@ -19,10 +19,13 @@ type Goal struct {
 	Open bool
 	// Awaited says that another system has yet to set the count, so a different one is no overwrite.
 	Awaited bool
+	// Edits are those made to the autoscaler before the count was written.
+	Edits []framework.FieldWrite
 }
 
 func newGoal(t *framework.Target, change *framework.Change, open bool) Goal {
 	goal := Goal{Target: t, Goal: framework.Goal{Count: change.To, Raised: change.Grows()}, Bounds: change.Bounds, Open: open, Awaited: change.Delegated}
+	goal.Edits = change.Edits
 	if goal.Bounds == nil {
 		goal.Bounds = boundsOf(t)
 	}
@@ -79,6 +82,9 @@ func (p *Planner) Stand(goal Goal) Standing {
 	case autoscaled(t, goal.Bounds):
 		standing.Note = fmt.Sprintf("the autoscaler moved %s to %d, inside its bounds of %d-%d", t, desired, goal.Bounds.Min, goal.Bounds.Max)
 		aim = framework.Goal{Count: desired}
+	case p.lagging(t, goal):
+		standing.Status = fmt.Sprintf("waiting for the autoscaler to act on its new settings, now %d", desired)
+		return standing
 	default:
 		message := fmt.Sprintf("%s was set to %d after it was scaled to %d", t, desired, aim.Count)
 		return Standing{Outcome: api.OutcomeOverwritten, Message: message, By: managers(t.Writers())}
