@@ -15,7 +15,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
 )
 
-const syncOptionsAnnotation = "argocd.argoproj.io/sync-options"
+const (
+	syncOptionsAnnotation = "argocd.argoproj.io/sync-options"
+	respectOption         = "RespectIgnoreDifferences=true"
+)
 
 type plugin struct{ gitops.Tool }
 
@@ -42,9 +45,23 @@ func (t tracked) Identity() gitops.Identity {
 
 func (t tracked) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
 	d := t.applied(s, f)
+	// A sync that respects an autoscaler's count copies that into what it applies, in place of the source's.
+	if d.State == gitops.Declared && f.Autoscaled && f.Changed {
+		if app, _ := t.application(s, false); app != nil && app.hasOption(respectOption) {
+			d.Value = ""
+		}
+	}
 	// Whether a sync replaces the object matters only once the field is someone else's.
-	if d.State == gitops.Omitted && (f.Changed || len(f.Owners) > 0 || f.Value == "0") && t.replaces(s, f) {
+	taken := f.Changed || f.Value == "0" || d.State != gitops.Defaulted && len(f.Owners) > 0
+	if d.State == gitops.Declared || !taken || !t.replaces(s, f) {
+		return d
+	}
+	if d.State == gitops.Omitted {
 		return gitops.Declaration{State: gitops.Cleared, Evidence: d.Evidence}
+	}
+	// Without self-heal it makes no difference whether the manifest has the field.
+	if app, _ := t.application(s, false); app != nil && !app.heals() {
+		return gitops.Declaration{State: gitops.Stripped}
 	}
 	return d
 }
@@ -96,7 +113,7 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 		return gitops.Holds("%s no longer has this object in its source", name)
 	}
 	// A field that the manifest lacks is never drift, so only a sync clears it.
-	heals, respects := app.heals() && d.State != gitops.Cleared, app.hasOption("RespectIgnoreDifferences=true")
+	heals, respects := app.heals() && d.State != gitops.Cleared, app.hasOption(respectOption)
 	if !heals && !respects {
 		return t.atNextSync(s, app, f, d, status)
 	}
@@ -113,27 +130,19 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 		return t.atNextSync(s, app, f, d, status)
 	}
 	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert,
-		fmt.Sprintf("%s self-heals, and will set %s %s within seconds", name, f, t.back(d, respects, f)), stopHealing(s, app, f), f.SetIn("its source"))
+		fmt.Sprintf("%s self-heals, and will set %s %s within seconds", name, f, d.Back()), stopHealing(s, app, f), f.SetIn("its source"))
 	outcome.Imminent = true
 	return outcome
 }
 
-// back names no value where a sync that respected someone's write may have copied that into the last applied configuration.
-func (tracked) back(d gitops.Declaration, respects bool, f gitops.Field) string {
-	if respects && f.Autoscaled {
-		d.Value = ""
-	}
-	return d.Back()
-}
-
 func (t tracked) atNextSync(s *framework.Snapshot, app *application, f gitops.Field, d gitops.Declaration, status resourceStatus) gitops.Outcome {
 	name := t.Identity().Name
-	if d.Doubtful() && t.accepts(s, f, status) && ignoredBy(s, app, f) == (ignoring{}) {
+	if d.Doubtful() && t.accepts(s, f, status) && !t.replaces(s, f) && ignoredBy(s, app, f) == (ignoring{}) {
 		return gitops.Holds("%s finds this object in sync as it is", name)
 	}
 	message := fmt.Sprintf("%s will set %s %s %s", name, f, d.Back(), app.when(false))
-	if d.State == gitops.Cleared {
-		return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message+", although its source gives no value", f.SetIn("its source"))
+	if t.replaces(s, f) {
+		message += ", since it syncs with Replace=true"
 	}
 	ignore := fmt.Sprintf("or add %s to its spec.ignoreDifferences, with the sync option RespectIgnoreDifferences=true", f.Pointer())
 	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, f.SetIn("its source"), ignore)

@@ -3,6 +3,7 @@ package forecast
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -56,7 +57,8 @@ func argoSituations() group {
 		reverting("self-heal, a pin on its HPA", then(healing(autoscaled, "", "", ""), pinned)),
 		holding("self-heal, the manifest leaves the count out", healing(omits, "", "", "")),
 		holding("self-heal, server-side apply, the manifest leaves the count out", healing(omits, serverSide, "", "")),
-		waiting("self-heal, `Replace=true`, the manifest leaves the count out", healing(omits, "Replace=true", "", "")),
+		{name: "self-heal, `Replace=true`, a count of 1 that may be the default", arrange: healing(omits, "Replace=true", "", ""), verdict: unknown, truth: untilDeploy},
+		waiting("manual sync, `Replace=true`, the manifest leaves the count out", argo{manifest: omits, options: "Replace=true"}.arrange),
 		waiting("self-heal turned off by the finding's command", then(healing(declares, "", "", ""), followRemedy("self-heal off"))),
 		waiting("automated without self-heal", argo{manifest: declares, automated: "automated: {},"}.arrange),
 		waiting("self-heal with `automated.enabled: false`", argo{manifest: declares, automated: "automated: {selfHeal: true, enabled: false},"}.arrange),
@@ -114,7 +116,7 @@ func (a argo) arrange(h *harness.H) scene {
 	app := application{H: h.NewNamespace(), name: "applications.argoproj.io/" + h.Namespace}
 	publish := func(m manifest) string { return h.WriteFile("source.json", strings.Join(m.documents(h), "\n")) }
 	app.Apply(a.objects(h.Namespace, publish(a.manifest))...)
-	logOnFailure(h, h.Start(program, app.Namespace))
+	logOnFailure(h, h.Start(calledAs(h, program, "argocd-application-controller"), app.Namespace))
 	automated := a.automated != "" && !strings.Contains(a.automated, "enabled: false")
 	sync := func() bool {
 		if app.refresh(); !automated {
@@ -171,6 +173,13 @@ func (a application) refresh() {
 		busy := a.Field(a.name, `.metadata.annotations.argocd\.argoproj\.io/refresh}{.operation}{.status.operationState.phase`)
 		return busy == "" || busy == "Succeeded" || busy == "Failed" || busy == "Error"
 	})
+}
+
+// calledAs gives a program the name that it has in production, from which the API server derives its field manager.
+func calledAs(h *harness.H, program, name string) string {
+	link := filepath.Join(h.BinDir(), name)
+	h.Must(os.Symlink(program, link))
+	return link
 }
 
 func logOnFailure(h *harness.H, controller *harness.Process) {

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"os"
 	"path/filepath"
 	"strconv"
 	"sync/atomic"
@@ -161,8 +160,7 @@ func (r helmRelease) arrange(h *harness.H) scene {
 	h.Must(err)
 	helm4, err := testbed.Helm(h.Context(), 4)
 	h.Must(err)
-	controller := filepath.Join(h.BinDir(), "helm-controller")
-	h.Must(os.Symlink(helm4, controller))
+	controller := calledAs(h, helm4, "helm-controller")
 
 	// The HelmRelease, and with it the release's storage, is in another namespace than the workload.
 	home, ignore := h.NewNamespace(), cmp.Or(r.ignore, "[]")

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"sync"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
@@ -110,16 +111,19 @@ func installCRDs(h *harness.H, files ...string) {
 	h.Helper()
 	for _, file := range files {
 		once, _ := crdFiles.LoadOrStore(file, new(sync.Once))
-		once.(*sync.Once).Do(func() { h.Kubectl("create --validate=false -f", file) })
-		h.Kubectl(fmt.Sprintf("wait --for=condition=Established --timeout=%s -f", harness.Patience), file)
+		once.(*sync.Once).Do(func() {
+			h.Kubectl("create --validate=false -f", file)
+			h.Kubectl(fmt.Sprintf("wait --for=condition=Established --timeout=%s -f", harness.Patience), file)
+		})
 	}
 }
 
 // viewer may scale and keep the ledger, and may read all that is in the test's namespace but Secrets.
 func viewer(h *harness.H) *harness.H {
-	return h.AsUser(
+	return h.AsClusterUser([]rbacv1.PolicyRule{
 		harness.Rule("get,list,watch", "apps,autoscaling,policy", "*"),
 		harness.Rule("get,patch,update", "apps", "deployments/scale"),
 		harness.Rule("get,list,watch", "", "pods,events,resourcequotas,limitranges,persistentvolumeclaims"),
-		harness.Rule("get,list,create,patch,update,delete", "", "configmaps"))
+		harness.Rule("get,list,create,patch,update,delete", "", "configmaps"),
+	}, []rbacv1.PolicyRule{harness.Rule("get,list", "", "nodes,pods")})
 }

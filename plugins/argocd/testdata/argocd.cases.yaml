@@ -78,6 +78,16 @@ cases:
   - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/sync-options: "Prune=false, Replace=true"}}}
   verdict: UNTIL_NEXT_DEPLOY
   raises: [GITOPS_WILL_REVERT:warning]
+- name: a replaced count of 1 resets whether or not it is declared
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {kind: Deployment, metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: null}}}
+  - {kind: Deployment, metadata: {name: web, managedFields: [{manager: argocd-controller, operation: Update, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 1}}
+  - {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {automated: null, syncOptions: [Replace=true]}}}
+  says: ["since it syncs with Replace=true"]
+  verdict: UNTIL_NEXT_DEPLOY
+  raises: [GITOPS_WILL_REVERT:warning]
 - name: no self-heal
   target: Deployment/web
   request: {count: 5}
@@ -404,6 +414,16 @@ cases:
   - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [kube-controller-manager]}]}}
   misses: [HPA_REPLICAS_IN_MANIFEST]
   verdict: AUTOSCALED
+- name: a respected sync may have copied the count of the HPA
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *scaler
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [kube-controller-manager]}]}}
+  says: ["back to the declared value"]
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
 - name: a floor on a declared minimum
   target: Deployment/web
   request: {count: 5, hold: floor}

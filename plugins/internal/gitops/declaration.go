@@ -23,7 +23,7 @@ const (
 	Omitted
 	// Cleared is a field that the manifest gives no value, and that applying it resets all the same.
 	Cleared
-	// Stripped is a field that the tool resets because of who wrote it, whether or not the manifest has it.
+	// Stripped is a field that the tool resets whether or not the manifest has it.
 	Stripped
 	// Declared is a field that the manifest sets.
 	Declared

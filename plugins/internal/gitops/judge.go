@@ -106,7 +106,7 @@ func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Depl
 		if !d.Known() && j.Verdict != api.VerdictHolds {
 			// Asking again, now that it matters, reports the read that failed.
 			deployer.Declares(s, f)
-			j.Outcome = Unsure(j.Remedy, "nothing shows whether %s declares %s; if it does, %s", name, f, j.Message)
+			j.Outcome = Unsure(j.Remedy, "nothing shows whether %s declares %s; if it does, %s", name, f, strings.Replace(j.Message, name, "it", 1))
 		}
 	}
 	return j
