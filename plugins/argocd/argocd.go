@@ -121,7 +121,7 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 	case ignored.doubt != "":
 		return gitops.Unsure(f.SetIn("its source"), "%s sets %s %s %s, unless %s", name, f, d.Back(), app.when(heals), ignored.doubt)
 	case ignored.surely && respects:
-		return gitops.Holds("%s ignores %s, and respects that when it syncs", name, f.Pointer())
+		return gitops.Ignores("%s ignores %s, and respects that when it syncs", name, f.Pointer())
 	case ignored.surely:
 		message := fmt.Sprintf("%s ignores %s only when it compares, so its next sync will set %s %s", name, f.Pointer(), f, d.Back())
 		return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message,

@@ -68,6 +68,14 @@ func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, 
 	case !synced && (labels[defaultLabel] == "" || helmrelease.Of(object) != nil):
 		return tracked{}, false
 	}
+	if t = named(labels[defaultLabel]); t.name != "" {
+		if apps, _ := applications(s, t.anywhere(s)); t.pick(apps, object, true) != nil {
+			return t, true
+		}
+	}
+	if !synced {
+		return tracked{}, false
+	}
 	// The label's key is a setting, so any label will do whose Application lists the object.
 	apps, read := applications(s, framework.Query{Kind: applicationKind, Optional: true})
 	for _, value := range labels {
@@ -78,7 +86,7 @@ func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, 
 	if t = named(labels[defaultLabel]); read.Known() && len(apps[t.name]) > 0 {
 		return tracked{}, false
 	}
-	return t, synced
+	return t, true
 }
 
 // applications answers a query by name.
@@ -116,6 +124,15 @@ func (t tracked) pick(apps map[string][]*application, object framework.Object, m
 	return unlisted
 }
 
+// anywhere looks for the Application in all namespaces. Many targets share one list.
+func (t tracked) anywhere(s *framework.Snapshot) framework.Query {
+	q := framework.Query{Kind: applicationKind, Optional: true}
+	if !s.Wide {
+		q.Fields = fields.OneTermEqualSelector("metadata.name", t.name).String()
+	}
+	return q
+}
+
 // application returns nil for one that cannot be read, or lives in another cluster.
 func (t tracked) application(s *framework.Snapshot, required bool) (*application, framework.Read) {
 	if t.name == "" {
@@ -128,10 +145,7 @@ func (t tracked) application(s *framework.Snapshot, required bool) (*application
 		return t.pick(apps, t.object, false), read
 	}
 	// Nothing says where Argo CD is installed. A user who may not look everywhere may still read the usual place.
-	anywhere := framework.Query{Kind: applicationKind, Optional: true}
-	if !s.Wide {
-		anywhere.Fields = fields.OneTermEqualSelector("metadata.name", t.name).String()
-	}
+	anywhere := t.anywhere(s)
 	apps, read := applications(s, anywhere)
 	if read.Known() || read.State == framework.Pending {
 		return t.pick(apps, t.object, false), read

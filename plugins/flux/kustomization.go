@@ -79,7 +79,7 @@ func (k kustomization) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decl
 	case stored.disowns(k.object):
 		return gitops.Holds("%s does not have this object in its inventory", name)
 	case ignores(stored.Spec.Ignore, f):
-		return gitops.Holds("%s ignores %s", name, f.Pointer())
+		return gitops.Ignores("%s ignores %s", name, f.Pointer())
 	case d.Doubtful() && stored.spared(f):
 		return gitops.Holds("%s has reconciled since %s was set, and left it alone", name, f)
 	case stored.Spec.Suspend:

@@ -43,6 +43,7 @@ func kustomizationSituations() group {
 		reverting("a pin on its HPA", then(plain(autoscaled), pinned)),
 		reverting("scaled, cleared and scaled again", then(plain(declares), scaledAndCleared)),
 		holding("the manifest leaves the count out", plain(omits)),
+		reverting("the manifest leaves the count out, and `kubectl patch` set it", then(plain(omits), after("patch deploy/web -p", `{"spec": {"replicas": 5}}`))),
 		{name: "suspended by the finding's command", arrange: then(plain(declares), followRemedy("suspend it")), verdict: untilDeploy},
 		holding("`reconcile: disabled` on the live object", then(plain(declares), after("annotate deploy/web kustomize.toolkit.fluxcd.io/reconcile=Disabled"))),
 		holding("`ssa: Ignore` on the live object", then(plain(declares), after("label deploy/web "+ssaSwitch+"=Ignore"))),

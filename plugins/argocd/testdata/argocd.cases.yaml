@@ -368,6 +368,18 @@ cases:
   without: [Application/shop]
   verdict: UNKNOWN
   misses: [GITOPS_WILL_REVERT]
+- name: clear does not take a respected count for the declared one
+  target: Deployment/web
+  request: {action: clear}
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}]}}
+  - {kind: Deployment, metadata: {name: web, managedFields: [{manager: argocd-controller, operation: Update, fieldsV1: {"f:spec": {"f:template": {}}}}, {manager: styrmin, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 7}}
+  - {kind: Deployment, metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"replicas": 5}}'}}}
+  ledger: [{key: workload_deployment.apps_web, entry: {kind: Deployment.apps, name: web, uid: uid-deployment-web, override: 7, replaced: 3, from: 5, to: 7}}]
+  says: ["returns to 3"]
+  verdict: HOLDS
+  misses: [GITOPS_WILL_REVERT]
 - name: server-side, whatever an old annotation says
   target: Deployment/web
   request: {count: 5}

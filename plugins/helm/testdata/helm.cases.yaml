@@ -165,6 +165,21 @@ cases:
   verdict: UNKNOWN
   misses: [HELM_UPGRADE_CONFLICT, HELM_UPGRADE_RESETS]
   says: ["nothing shows whether Helm release shop declares the count"]
+- name: an upgrade since our write has left the count
+  target: Deployment/web
+  with:
+  - {kind: Deployment, metadata: {name: web, managedFields: [{manager: helm, operation: Apply, time: "2026-01-05T11:30:00Z", fieldsV1: {"f:spec": {"f:template": {}}}}, {manager: styrmin, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 5}}
+  denied: [Secret]
+  ledger: [{key: declared_helm_deployment.apps_web, entry: {at: "2026-01-05T11:00:00Z", fields: [{kind: Deployment.apps, name: web, uid: uid-deployment-web, path: [spec, replicas], declared: "3", wrote: "5"}]}}]
+  verdict: HOLDS
+  misses: [HELM_UPGRADE_CONFLICT, HELM_UPGRADE_RESETS]
+- name: someone may have scaled after that upgrade
+  target: Deployment/web
+  with:
+  - {kind: Deployment, metadata: {name: web, managedFields: [{manager: helm, operation: Apply, time: "2026-01-05T11:30:00Z", fieldsV1: {"f:spec": {"f:template": {}}}}, {manager: kubectl, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}, spec: {replicas: 5}}
+  denied: [Secret]
+  ledger: [{key: declared_helm_deployment.apps_web, entry: {at: "2026-01-05T11:00:00Z", fields: [{kind: Deployment.apps, name: web, uid: uid-deployment-web, path: [spec, replicas], declared: "3", wrote: "5"}]}}]
+  raises: [HELM_UPGRADE_CONFLICT]
 - name: a damaged release
   target: Deployment/web
   with:

@@ -3,6 +3,7 @@ package gitops
 import (
 	"slices"
 	"strconv"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -40,6 +41,9 @@ type Declaration struct {
 	Fleeting bool
 	// Recalled says that this was so before the field was written, and may have changed since.
 	Recalled bool
+
+	// applied is when a server-side apply last passed over a field that someone else owns.
+	applied time.Time
 }
 
 // Known says whether the manifest is known to have, or to lack, the field.
@@ -89,8 +93,7 @@ func (d Declaration) accountsFor(f Field) bool {
 	case Declared:
 		return d.Value == f.Live
 	case Omitted, Cleared:
-		scaled := slices.ContainsFunc(f.Owners, func(owner api.Writer) bool { return owner.Subresource != "" })
-		return !scaled && (f.Live == "" || f.Live == serverDefault)
+		return !f.scaled() && (f.Live == "" || f.Live == serverDefault)
 	default:
 		return d.State == Defaulted
 	}
@@ -140,6 +143,9 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 		return known(Defaulted, "")
 	case len(owners) == 0 && f.Live != "0" && AppliesServerSide(f.Object, isTool):
 		return known(Omitted, "")
+	}
+	if last := LastWrite(f.Object, isTool); last != nil && last.Time != nil && AppliesServerSide(f.Object, isTool) {
+		return Declaration{applied: last.Time.Time}
 	}
 	return Declaration{}
 }

@@ -97,6 +97,16 @@ func writersNamed(managers []string) []api.Writer {
 	return writers
 }
 
+// lastWrittenByUs is also true of a field that nobody owns, as after a scale to zero.
+func (f Field) lastWrittenByUs() bool {
+	return !slices.ContainsFunc(framework.Writers(f.Object, f.Path...), func(owner api.Writer) bool { return owner.Manager != framework.FieldManager })
+}
+
+// scaled says whether the live value came through the scale subresource.
+func (f Field) scaled() bool {
+	return len(f.Owners) == 0 && f.Live == "0" || slices.ContainsFunc(f.Owners, func(owner api.Writer) bool { return owner.Subresource != "" })
+}
+
 // String names the field in a message.
 func (f Field) String() string {
 	if f.IsCount {

@@ -18,11 +18,20 @@ type Outcome struct {
 	Rule *framework.Rule
 	// Imminent says that the tool acts within seconds, which makes a write pointless.
 	Imminent bool
+	// Echoes says that the tool copies the live value into what it applies, which then says nothing about its source.
+	Echoes bool
 }
 
 // Holds is the outcome of a field that the tool leaves alone.
 func Holds(format string, args ...any) Outcome {
 	return Outcome{Verdict: api.VerdictHolds, Message: fmt.Sprintf(format, args...)}
+}
+
+// Ignores is the outcome of a field that the tool was told to leave as it finds it.
+func Ignores(format string, args ...any) Outcome {
+	outcome := Holds(format, args...)
+	outcome.Echoes = true
+	return outcome
 }
 
 // Unsure is the outcome of a field whose fate cannot be known from here.
@@ -125,11 +134,16 @@ func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deploye
 		}
 	}
 	memory := tool.recall(s, t)
-	if note := memory.noteOn(f); note != nil {
-		if note.Wrote == f.Live {
-			since = memory.At
-		}
-		return note.declaration(), since
+	note := memory.noteOn(f)
+	if note == nil {
+		return d, since
 	}
-	return d, since
+	if note.Wrote == f.Live && f.lastWrittenByUs() {
+		since = memory.At
+		// An apply since then would own the field if it declared it.
+		if !since.IsZero() && since.Add(clockSkew).Before(d.applied) {
+			return Declaration{State: Omitted, Evidence: "managed fields", Fleeting: true}, since
+		}
+	}
+	return note.declaration(), since
 }

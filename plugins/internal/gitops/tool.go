@@ -81,12 +81,16 @@ func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 		Type: id.Type, Name: id.Name, Display: fmt.Sprintf("%d (%s)", t.Desired(), id.Cell), Detail: d.detail(),
 		InForce: d.accountsFor(f), Declares: d.State == Declared, Count: d.count(), Supersedes: tool.Supersedes,
 	}
-	// A count that the tool was told to leave to an autoscaler is not fought over.
-	if scaler := autoscaler(t); scaler != nil && claim.Declares {
+	switch scaler := autoscaler(t); {
+	case !claim.Declares:
+	case scaler != nil:
+		// A count that the tool was told to leave to an autoscaler is not fought over.
 		f.Owners, f.Changed = writersNamed(scaler.Bounds.Managers), true
 		if deployer.Acts(s, f, d).Verdict == api.VerdictHolds {
-			claim.Declares, claim.Detail = false, claim.Detail+", but leaves the count to "+scaler.Name
+			claim.Declares, claim.Count, claim.Detail = false, nil, "leaves the count to "+scaler.Name
 		}
+	case f.scaled() && deployer.Acts(s, f, d).Echoes:
+		claim.InForce, claim.Declares, claim.Count, claim.Detail = false, false, nil, "ignores the count"
 	}
 	return []framework.Claim{claim}
 }
