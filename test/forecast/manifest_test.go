@@ -121,7 +121,7 @@ func installCRDs(h *harness.H, files ...string) {
 // viewer may scale and keep the ledger, and may read all that is in the test's namespace but Secrets.
 func viewer(h *harness.H) *harness.H {
 	return h.AsClusterUser([]rbacv1.PolicyRule{
-		harness.Rule("get,list,watch", "apps,autoscaling,policy", "*"),
+		harness.Rule("get,list,watch", "apps,autoscaling,autoscaling.k8s.io,keda.sh,policy", "*"),
 		harness.Rule("get,patch,update", "apps", "deployments/scale"),
 		harness.Rule("get,list,watch", "", "pods,events,resourcequotas,limitranges,persistentvolumeclaims"),
 		harness.Rule("get,list,create,patch,update,delete", "", "configmaps"),
