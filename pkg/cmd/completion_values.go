@@ -4,7 +4,6 @@ import (
 	"context"
 	"io"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -19,9 +18,6 @@ import (
 
 // completionPatience is how long a Tab press may block the shell.
 const completionPatience = 10 * time.Second
-
-// inertWord is what may be put on a command line. A component's name is not held to the rules of Kubernetes names.
-var inertWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
 
 // candidates returns values for the word that is being typed.
 type candidates func(command *cobra.Command, args []string, typed string) []string
@@ -68,7 +64,8 @@ func completeFlag(command *cobra.Command, name string, complete candidates) {
 func matching(complete candidates) cobra.CompletionFunc {
 	return func(command *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
 		matches := slices.DeleteFunc(complete(command, args, typed), func(word string) bool {
-			return !strings.HasPrefix(word, typed) || !inertWord.MatchString(word) || slices.Contains(args, word)
+			// A component's name may be any text, and only a plain word may be put on a command line.
+			return !strings.HasPrefix(word, typed) || framework.ShellCommand(word) != word || slices.Contains(args, word)
 		})
 		slices.Sort(matches)
 		return slices.Compact(matches), cobra.ShellCompDirectiveNoFileComp

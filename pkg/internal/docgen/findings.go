@@ -20,7 +20,7 @@ A finding has a code, a severity, a message with the numbers, and a remedy. Code
 | info | Print it | Prints it | Leaves it out |
 
 The severity below is the usual one; a single finding may be milder. ´--allow=CODE´ lets an error
-through, unless it is marked as final: no write could carry such a request out.
+through. ´scale´ and ´apply´ never pass one that is marked as final: no write could carry the request out.
 
 `
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 // Warnings prints findings that belong to no one target.
@@ -82,14 +83,23 @@ func bySeverity(findings []api.Finding) []api.Finding {
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b api.Finding) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// repeats counts how often each finding occurs in a list, so that one which many targets share is printed once.
-type repeats map[api.Finding]int
+// repeats counts the targets that share a finding about the command's own access, so that it is printed once.
+// Any other finding is printed for each target, since a reader has to know which ones have it.
+type repeats map[[2]string]int
+
+func isShared(f api.Finding) bool {
+	return f.Code == framework.RuleNotChecked.Code || f.Code == framework.RuleNotRecorded.Code || strings.HasPrefix(f.Code, "LEDGER_")
+}
+
+func repeatKey(f api.Finding) [2]string { return [2]string{labelOf(f), f.Message} }
 
 func repeatsIn(list api.ReplicaReportList) repeats {
 	counts := repeats{}
 	for i := range list.Items {
 		for _, finding := range list.Items[i].Findings {
-			counts[finding]++
+			if isShared(finding) {
+				counts[repeatKey(finding)]++
+			}
 		}
 	}
 	return counts
@@ -97,8 +107,11 @@ func repeatsIn(list api.ReplicaReportList) repeats {
 
 // take returns whom to name beside a finding, or false when it has been printed already.
 func (r repeats) take(f api.Finding, name string) (subject string, first bool) {
-	count, known := r[f]
-	r[f] = 0
+	if !isShared(f) {
+		return name, true
+	}
+	count, known := r[repeatKey(f)]
+	r[repeatKey(f)] = 0
 	if name != "" && count > 1 {
 		name += " and " + strconv.Itoa(count-1) + " more"
 	}
@@ -106,7 +119,7 @@ func (r repeats) take(f api.Finding, name string) (subject string, first bool) {
 }
 
 // retryPurpose introduces the command that passes every error of a refusal.
-const retryPurpose = "to go ahead"
+const retryPurpose = "to go ahead anyway"
 
 // offers says whether a remedy of one of the findings ends in the given advice or command.
 func offers(findings []api.Finding, advice string) bool {

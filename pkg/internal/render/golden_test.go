@@ -75,13 +75,16 @@ func TestViews(t *testing.T) {
 	}
 }
 
-func TestExplainOnANarrowTerminal(t *testing.T) {
+func TestANarrowTerminal(t *testing.T) {
+	reports := load[api.ReplicaReportList](t, "targets.yaml").Items
+	reports[0].Sources[1].Detail += ", from the value replicaCount of the chart"
 	var out bytes.Buffer
-	p := newPage(&out)
-	p.colour, p.columns = true, 80
-	p.explain(&load[api.ReplicaReportList](t, "targets.yaml").Items[0], now)
-	must(t, p.flush())
-	golden(t, "explain-terminal", strings.ReplaceAll(out.String(), "\x1b", "␛"))
+	table := NewTable(&out, TableOptions{})
+	table.page.colour, table.page.columns = true, 90
+	table.page.explain(&reports[0], now)
+	table.page.blank()
+	must(t, table.Print(reports, now))
+	golden(t, "terminal", strings.ReplaceAll(out.String(), "\x1b", "␛"))
 }
 
 // stream marks each line with the stream that it went to.

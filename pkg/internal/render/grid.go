@@ -5,7 +5,11 @@ import (
 	"strings"
 )
 
-const columnGap = 2
+const (
+	columnGap = 2
+	// leastRoomToWrap is the narrowest column in which wrapped words still read well.
+	leastRoomToWrap = 24
+)
 
 // cell holds escaped text.
 type cell struct {
@@ -25,7 +29,11 @@ func cells(s style, texts ...string) []cell {
 
 // grid aligns rows. Its columns only ever grow, so the rows of a watch stay under their header.
 // A tab writer cannot do this job: it counts the bytes of a colour as text.
-type grid struct{ widths []int }
+type grid struct {
+	widths []int
+	// folds keeps a last cell inside a terminal's width.
+	folds bool
+}
 
 func (g *grid) measure(rows [][]cell) {
 	for _, row := range rows {
@@ -51,6 +59,9 @@ func (g *grid) print(p *page, indent int, rows [][]cell) {
 	for _, row := range rows {
 		padding := indent
 		for i, c := range row {
+			if c.text != "" && g.folds && i > 0 && i == len(row)-1 {
+				c.text, padding = p.fold(c.text, indent+g.offset(i), padding)
+			}
 			if c.text != "" {
 				p.write(strings.Repeat(" ", padding), p.paint(c.style, c.text))
 				padding = 0
@@ -61,8 +72,21 @@ func (g *grid) print(p *page, indent int, rows [][]cell) {
 	}
 }
 
+// fold wraps a last cell that would pass the terminal's edge, or else moves it under its row.
+func (p *page) fold(text string, column, padding int) (folded string, newPadding int) {
+	switch room := p.columns - column; {
+	case p.columns == 0 || columnsOf(text) <= room:
+		return text, padding
+	case room >= leastRoomToWrap && strings.Contains(text, " "):
+		return wrap(text, column, column, p.columns), padding
+	default:
+		const mark = "    ↳ "
+		return "\n" + mark + wrap(text, columnsOf(mark), columnsOf(mark), p.columns), 0
+	}
+}
+
 func (p *page) table(indent int, rows [][]cell) {
-	var g grid
+	g := grid{folds: true}
 	g.measure(rows)
 	g.print(p, indent, rows)
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 )
 
-// pageColumns is the width that tables aim for, and the most that prose takes on a terminal.
+// pageColumns is the width that tables aim for off a terminal, and the most that prose takes on one.
 const pageColumns = 100
 
 // style is the parameter of an SGR sequence. Words always say what a style only stresses.
@@ -28,13 +28,13 @@ const (
 type page struct {
 	out    *bufio.Writer
 	colour bool
-	// columns is 0 off a terminal, where a sentence stays on one line for grep.
+	// columns is the terminal's width. It is 0 off a terminal, where a sentence or a row stays on one line for grep.
 	columns int
 }
 
 func newPage(w io.Writer) *page {
 	columns, _ := terminalSize(w)
-	return &page{out: bufio.NewWriter(w), colour: printers.AllowsColorOutput(w), columns: min(columns, pageColumns)}
+	return &page{out: bufio.NewWriter(w), colour: printers.AllowsColorOutput(w), columns: columns}
 }
 
 // terminalSize returns zeros for a stream that is not a terminal.
@@ -72,24 +72,29 @@ func (p *page) line(indent int, s style, text string) {
 
 // prose prints a styled label and a text. On a terminal it wraps between words, and indents what follows by hang.
 func (p *page) prose(indent, hang int, s style, label, text string) {
-	label, text = Escape(label), Escape(text)
+	label = Escape(label)
 	p.write(strings.Repeat(" ", indent), p.paint(s, label))
-	used := indent + columnsOf(label)
+	p.write(wrap(Escape(text), indent+columnsOf(label), hang, min(p.columns, pageColumns)), "\n")
+}
+
+// wrap breaks text that starts at a column between its words. A limit of 0 leaves it whole.
+func wrap(text string, used, hang, limit int) string {
+	var lines strings.Builder
 	for i, word := range strings.Split(text, " ") {
 		columns := columnsOf(word)
 		switch {
 		case i == 0:
-		case p.columns > 0 && used+1+columns > p.columns:
-			p.write("\n", strings.Repeat(" ", hang))
+		case limit > 0 && used+1+columns > limit:
+			lines.WriteString("\n" + strings.Repeat(" ", hang))
 			used = hang
 		default:
-			p.write(" ")
+			lines.WriteByte(' ')
 			used++
 		}
-		p.write(word)
+		lines.WriteString(word)
 		used += columns
 	}
-	p.blank()
+	return lines.String()
 }
 
 // text prints a sentence that may end in a command, which stays on one line.

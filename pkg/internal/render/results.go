@@ -133,7 +133,12 @@ func (p *problemPage) report(r *api.ReplicaReport) {
 }
 
 func (p *problemPage) findings(name string, findings []api.Finding, outcome api.Outcome) {
-	for _, finding := range bySeverity(findings) {
+	findings = bySeverity(findings)
+	if first := slices.IndexFunc(findings, func(f api.Finding) bool { return !blocks(f) }); first > 0 {
+		// What refused stands last, next to the command that passes it, where a terminal or a log ends.
+		findings = slices.Concat(findings[first:], findings[:first])
+	}
+	for _, finding := range findings {
 		label := labelOf(finding)
 		if blocks(finding) && outcome == api.OutcomeRefused {
 			label = "refused"

@@ -24,7 +24,9 @@ type Table struct {
 }
 
 // NewTable returns a table that has printed nothing yet.
-func NewTable(w io.Writer, o TableOptions) *Table { return &Table{options: o, page: newPage(w)} }
+func NewTable(w io.Writer, o TableOptions) *Table {
+	return &Table{options: o, page: newPage(w), grid: grid{folds: !o.Wide}}
+}
 
 // Print adds rows. The header stands above the first ones.
 func (t *Table) Print(reports []api.ReplicaReport, now time.Time) error {
@@ -92,14 +94,15 @@ func (t *Table) revisionRows(lead []cell, r *api.ReplicaReport, now time.Time) [
 	return rows
 }
 
-// addFindings fills the last column with as many codes as the other columns leave room for.
+// addFindings fills the last column. Off a terminal, where no row is folded, it has as many codes as fit the page.
 func (t *Table) addFindings(rows [][]cell, reports []api.ReplicaReport) {
 	last := len(t.grid.widths) - 1
 	room := pageColumns - t.grid.offset(last)
+	whole := t.options.Wide || t.page.columns > 0
 	for i := range reports {
 		codes, s := problemCodes(reports[i].Findings)
 		text := strings.Join(codes, ",")
-		for shown := len(codes) - 1; shown > 0 && len(text) > room && !t.options.Wide; shown-- {
+		for shown := len(codes) - 1; shown > 0 && len(text) > room && !whole; shown-- {
 			text = fmt.Sprintf("%s,+%d", strings.Join(codes[:shown], ","), len(codes)-shown)
 		}
 		rows[i][last] = styled(s, text)

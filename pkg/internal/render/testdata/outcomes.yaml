@@ -39,6 +39,11 @@ refused for two reasons:
     - {code: LARGE_CHANGE, severity: error, message: 3 to 300}
     - {code: QUOTA_EXCEEDED, severity: error, message: room for 4 more}
     retry: scale --allow=LARGE_CHANGE,QUOTA_EXCEEDED
+refused twice for one reason:
+  outcome: REFUSED
+  items:
+  - {target: *web, outcome: REFUSED, findings: &large [{code: LARGE_CHANGE, severity: error, message: 3 to 300}], retry: scale --allow=LARGE_CHANGE}
+  - {target: {namespace: shop, display: deployment/api}, outcome: REFUSED, findings: *large, retry: scale --allow=LARGE_CHANGE}
 failed:
   outcome: FAILED
   message: deployment/web not found
