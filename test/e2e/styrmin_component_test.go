@@ -189,3 +189,18 @@ spec: {minReplicas: 3, maxReplicas: 5, scaleTargetRef: {apiVersion: apps/v1, kin
 		h.WantReplicas("deploy/web", 3)
 	})
 }
+
+func TestComponentTakesOverAWorkloadsOwnRecord(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Kubectl("create deployment cache --replicas=2 --image=registry.k8s.io/pause:3.10")
+		h.Kubectl("label deployment cache tier=cache")
+		h.Styrmin("scale deploy/cache --stop").Exits(0)
+		componentApply(h, componentDriver("9", componentDeclarations), componentManifest("{components: [{name: cache, replicas: 1}]}")).
+			Exits(0).Contains("its own override or stop ends")
+		h.Styrmin("scale deploy/cache --clear").Exits(0)
+		h.WantReplicas("deploy/cache", 2)
+		if left := overrideEntries(h, "workload"); len(left) > 0 {
+			h.Errorf("left in the ledger: %v", left)
+		}
+	})
+}

@@ -117,9 +117,9 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 func (p *Planner) judgeUnmoved(plan *Plan, decision *framework.Decision) {
 	t := plan.Subject.Target
 	var change *framework.Change
-	if requested := plan.Report.Replicas.Requested; requested != nil && t.Count == nil {
+	if t.Count == nil {
 		change = &framework.Change{
-			Request: plan.Request.Request, From: base(t), To: *requested,
+			Request: plan.Request.Request, From: base(t), To: ptr.Deref(plan.Report.Replicas.Requested, base(t)),
 			Restores: decision.Restores, Delegated: decision.Delegated,
 		}
 	}

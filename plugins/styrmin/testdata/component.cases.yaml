@@ -69,7 +69,7 @@ cases:
   component: mailer
   request: {action: clear}
   ledger: *orphan
-  misses: [UNKNOWN_COMPONENT_REPLICA_OVERRIDE]
+  quiet: true
 - name: an unknown component
   target: styrmin/eu
   component: wbe

@@ -121,7 +121,7 @@ func (b Backend) componentParts(s *framework.Snapshot, p *proposal, r framework.
 			continue
 		}
 		part.Decision.Notes = component.Subject{Component: c, Target: part.Target}.Notes(move.members)
-		move.fill(&part.Decision)
+		move.fill(s, &part.Decision)
 		part.Changed = p.repinned()
 		parts = append(parts, part)
 	}

@@ -35,7 +35,7 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 	}
 	move := transition{key: u.Key, entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
 	decision.Notes = slices.Concat(u.Notes(members), move.aim())
-	move.fill(decision)
+	move.fill(s, decision)
 	return decision
 }
 

@@ -20,13 +20,14 @@ type transition struct {
 	members       []*framework.Target
 	// released are workloads that the component no longer selects. They return to the chart's count.
 	released []*framework.Target
-	// inherited are the chart's counts of workloads that another component had before.
+	// inherited are the chart's counts of workloads that were in other hands before.
 	inherited counts
 	request   framework.Request
 }
 
 // fill adds the moves, and the ledger writes around them.
-func (t transition) fill(decision *framework.Decision) {
+func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
+	adopted := t.adopt(s, decision)
 	saved := t.saved()
 	action := t.request.Action
 	if action == framework.ActionSet && t.after.Stopped {
@@ -46,10 +47,28 @@ func (t transition) fill(decision *framework.Decision) {
 	if action != framework.ActionClear && action != framework.ActionStart {
 		decision.Save = saved.write(t.key, optional)
 	}
-	decision.Forget = t.settled(saved).write(t.key, optional)
+	decision.Forget = append(t.settled(saved).write(t.key, optional), adopted...)
 }
 
-func (t transition) addMoves(decision *framework.Decision, members []*framework.Target, pick func(*framework.Target) (int32, string)) {
+// adopt takes over what was recorded for workloads before the component selected them. It returns the writes that forget that.
+func (t *transition) adopt(s *framework.Snapshot, decision *framework.Decision) []framework.Write {
+	var writes []framework.Write
+	inherited := counts{}
+	maps.Copy(inherited, t.inherited)
+	for _, member := range t.members {
+		earlier, forget := workload.Surrender(s, member)
+		if earlier != nil {
+			inherited[member.Object.GetUID()] = *earlier
+		}
+		if writes = append(writes, forget...); forget != nil {
+			decision.Notes = append(decision.Notes, member.Ref.Display+": its own override or stop ends, since the component sets its count now")
+		}
+	}
+	t.inherited = inherited
+	return writes
+}
+
+func (t *transition) addMoves(decision *framework.Decision, members []*framework.Target, pick func(*framework.Target) (int32, string)) {
 	for _, member := range members {
 		count, note := pick(member)
 		decision.Moves = append(decision.Moves, framework.Move{Target: member, To: count})
@@ -60,7 +79,7 @@ func (t transition) addMoves(decision *framework.Decision, members []*framework.
 }
 
 // saved is the entry while the workloads move. It holds the new state and all that is needed to leave it again.
-func (t transition) saved() componentEntry {
+func (t *transition) saved() componentEntry {
 	saved := t.entry
 	saved.Replaced = counts{}
 	maps.Copy(saved.Replaced, t.entry.Replaced)
@@ -86,7 +105,7 @@ func (t transition) saved() componentEntry {
 }
 
 // countOfChart returns a workload's count where that was not of our making.
-func (t transition) countOfChart(member *framework.Target) *int32 {
+func (t *transition) countOfChart(member *framework.Target) *int32 {
 	count := member.Desired()
 	if t.entry.Stop != nil && count == 0 {
 		count = t.entry.Stop.Counts[member.Object.GetUID()]
@@ -97,7 +116,7 @@ func (t transition) countOfChart(member *framework.Target) *int32 {
 	return &count
 }
 
-func (t transition) nextStop() *stop {
+func (t *transition) nextStop() *stop {
 	next, old := &stop{Counts: counts{}, All: t.request.All}, t.entry.Stop
 	for _, member := range t.members {
 		uid := member.Object.GetUID()
@@ -111,7 +130,7 @@ func (t transition) nextStop() *stop {
 }
 
 // settled is the entry once the workloads have moved.
-func (t transition) settled(saved componentEntry) componentEntry {
+func (t *transition) settled(saved componentEntry) componentEntry {
 	settled := saved
 	settled.Override, settled.Replaced = t.after.Override, counts{}
 	if !t.after.Stopped || !t.after.Declared {
@@ -133,7 +152,7 @@ func (t transition) settled(saved componentEntry) componentEntry {
 }
 
 // countFor picks a workload's count in the new state, with a note where the choice needs one.
-func (t transition) countFor(member *framework.Target, saved componentEntry) (count int32, note string) {
+func (t *transition) countFor(member *framework.Target, saved componentEntry) (count int32, note string) {
 	action, wanted := t.request.Action, t.after.Wanted()
 	newOverride := t.after.Override != nil && !ptr.Equal(t.before.Override, t.after.Override)
 	switch {
@@ -153,7 +172,7 @@ func (t transition) countFor(member *framework.Target, saved componentEntry) (co
 	return t.chartCount(member, saved)
 }
 
-func (t transition) resumed(member *framework.Target, saved componentEntry) (count int32, note string) {
+func (t *transition) resumed(member *framework.Target, saved componentEntry) (count int32, note string) {
 	uid := member.Object.GetUID()
 	stopped, recorded := saved.Stop.Counts[uid]
 	replaced, overridden := saved.Replaced[uid]
@@ -175,7 +194,7 @@ func (t transition) resumed(member *framework.Target, saved componentEntry) (cou
 }
 
 // chartCount returns a workload to the chart's count, if ours ever replaced that.
-func (t transition) chartCount(member *framework.Target, saved componentEntry) (count int32, note string) {
+func (t *transition) chartCount(member *framework.Target, saved componentEntry) (count int32, note string) {
 	var recorded *int32
 	if replaced, known := saved.Replaced[member.Object.GetUID()]; known {
 		recorded = &replaced

@@ -52,7 +52,7 @@ var (
 		Advice: "Take the parameter out. If it set a count, give that under `config.components`.",
 	}
 	Orphaned = framework.Rule{
-		Code: "ORPHANED_OVERRIDE", Severity: api.SeverityWarning, Passing: true,
+		Code: "ORPHANED_OVERRIDE", Severity: api.SeverityWarning,
 		Meaning: "An override is stored but not applied, because the driver version no longer declares its component.",
 		Advice:  "Clear it or take it out of the manifest, or load a driver version that declares the component.",
 	}

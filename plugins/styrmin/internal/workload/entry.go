@@ -131,3 +131,16 @@ func (r record) write(next entry, optional bool) []framework.Write {
 	}
 	return []framework.Write{write}
 }
+
+// Surrender hands a workload's entry over to a component that has come to select it. It returns the
+// count from before the entry, where that is known, and the write that deletes the entry, if there is one.
+func Surrender(s *framework.Snapshot, t *framework.Target) (earlier *int32, forget []framework.Write) {
+	r := load(s, t)
+	switch {
+	case r.empty():
+		return nil, nil
+	case r.Override != nil:
+		return r.Replaced, r.write(entry{}, true)
+	}
+	return &r.Stop.Count, r.write(entry{}, true)
+}
