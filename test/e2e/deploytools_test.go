@@ -7,6 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/faultproxy"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
 // deploytoolsChart writes a chart of one Deployment that is named after its release.
@@ -56,7 +57,9 @@ func TestDeploytoolsHelmRemediesWork(t *testing.T) {
 		remedy := h.Styrmin("scale deploy/web --replicas=5 --wait=false -o json").Exits(0).Finding("HELM_UPGRADE_CONFLICT").Remedy
 		first, _, _ := strings.Cut(remedy, "\n")
 		_, upgrade, _ := strings.Cut(first, ":  helm ")
-		h.Styrmin("post-render --install").Exits(0)
+		helm, err := testbed.Helm(h.Context(), 4)
+		h.Must(err)
+		h.Styrmin("post-render --install --helm", helm).Exits(0)
 		h.Helm(4, strings.Replace(upgrade, "...", "./chart", 1)).Exits(0)
 		h.WantReplicas("deploy/web", 5)
 
