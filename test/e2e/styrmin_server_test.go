@@ -107,7 +107,7 @@ func TestServerTakesEveryChange(t *testing.T) {
 		scale("web --replicas=3").Exits(0).Outcome(api.OutcomeScaled).Verdict(api.VerdictHolds).
 			LacksFinding("STYRMIN_CONFIG_CHANGED").LacksFinding("STYRMIN_CONFIG_UNMAPPABLE").LacksFinding("STYRMIN_CLUSTER_MISMATCH")
 		scale("web --replicas=3").Exits(0).Outcome(api.OutcomeUnchanged)
-		scale("web --replicas=31").Exits(2).HasFinding("REPLICA_COUNT_ABOVE_MAXIMUM", "30")
+		scale("web --replicas=31").Exits(2).HasFinding("REPLICA_COUNT_ABOVE_MAXIMUM", "30").Lacks("--allow")
 		scale("web --stop").Exits(0)
 		overrideCell(h, "deploy/web", "3 (override), stopped: 0 pods")
 		scale("web --start").Exits(0)

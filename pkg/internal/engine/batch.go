@@ -41,7 +41,8 @@ func (b *batch) suggestRetry(request plan.Request, again []string) {
 	for _, r := range b.runs {
 		if r.report.Outcome == api.OutcomeRefused {
 			errs := plan.Errors(r.report.Findings)
-			if len(errs) == 0 || !b.planner.Passable(errs) {
+			// A plan that still has steps passed our checks, so the refusal is another system's.
+			if len(errs) == 0 || !b.planner.Passable(errs) || len(r.plan.Steps) > 0 {
 				return
 			}
 			refused, codes = append(refused, r), append(codes, errs...)

@@ -133,3 +133,11 @@ cases:
   target: Deployment/db
   ledger: [*driver, *deployment, {key: component_eu_web, entry: {deployment: eu, component: web, override: -3}}]
   quiet: true
+- name: the manifest that installed a workload still has its forecast
+  target: Deployment/web
+  with:
+  - kind: Deployment
+    metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"replicas":1}}'}}
+  ledger: *ledger
+  display: 2 (driver default)
+  verdict: UNTIL_NEXT_DEPLOY

@@ -110,7 +110,7 @@ func (u Subject) Refusal(s *framework.Snapshot, r framework.Request, present *in
 	case framework.RuleInvalidCount.Code:
 		refusal.Finding.Remedy = u.scale(s, "to run no pods", "--stop")
 	case rules.Singleton.Code:
-		refusal.Finding.Remedy = u.scale(s, "use 1, or clear the override", "--clear")
+		refusal.Finding.Remedy = "keep it at 1, or load a driver version that does not mark it as a singleton"
 	}
 	return &refusal.Finding
 }

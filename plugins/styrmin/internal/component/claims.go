@@ -27,21 +27,21 @@ func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
 	if u.Served {
 		winner.Supersedes = servedThrough
 	}
-	if !u.Stopped || u.Target.Count == nil {
+	if u.Target.Count == nil {
 		return claims
 	}
-	// A stop leaves the source as it is, unless a deploy tool's claim would otherwise take the cell.
-	outranked := source == api.SourceChart && !u.Served && slices.ContainsFunc(u.Target.Claims, outranksChart)
-	return append(claims, framework.Claim{
-		Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(), InForce: winner.InForce && outranked,
-		Detail: "stopped" + entries.Authorship(s, u.Stamp),
-	})
+	stop := framework.Claim{Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(), Detail: "stopped" + entries.Authorship(s, u.Stamp)}
+	if !u.Served {
+		// Whatever installed the workload has its own claim, and knows more than that it may be a chart.
+		stop.InForce, claims = winner.InForce && source == api.SourceChart, claims[:len(claims)-1]
+	}
+	if u.Stopped {
+		claims = append(claims, stop)
+	}
+	return claims
 }
 
-func outranksChart(claim framework.Claim) bool {
-	return claim.InForce && (claim.Type == api.SourceGitOps || claim.Type == api.SourceChart)
-}
-
+// sources ends with the chart.
 func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
 	var claims []framework.Claim
 	if u.Override != nil {
@@ -73,13 +73,11 @@ func (u Subject) InForce(s *framework.Snapshot) bool {
 	if wanted := u.Wanted(); wanted != nil {
 		return *wanted == u.Target.Desired()
 	}
-	// The chart's count is not known, but one that came through the scale subresource is not the chart's, unless we put it back.
-	return !slices.ContainsFunc(u.Target.Writers(), func(writer api.Writer) bool {
-		return writer.Subresource == "scale" && (u.Served || writer.Manager != framework.FieldManager)
-	})
+	// The chart's count is not known, but one that came through the scale subresource is not the chart's.
+	return !slices.ContainsFunc(u.Target.Writers(), func(writer api.Writer) bool { return writer.Subresource == "scale" })
 }
 
-// Explain describes the component once, on the target that the user named.
+// Explain says how the component selects a workload, or that it selects none.
 func (u Subject) Explain(s *framework.Snapshot) []api.Section {
 	if u.Target.Count != nil {
 		return []api.Section{{Title: "Component", Lines: []string{

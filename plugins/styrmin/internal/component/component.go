@@ -119,6 +119,9 @@ func (c *Component) NewTarget(s *framework.Snapshot) *framework.Target {
 	t.Unlisted = len(t.Members) > 0 || c.Declared && s.Offline
 	if len(t.Members) == 0 {
 		t.Replicas.Desired = c.Wanted()
+		if _, read := Workloads(s, c.Key.Namespace); read.Known() && !s.Offline && t.Replicas.Desired != nil {
+			t.Replicas.Current, t.Replicas.Ready = new(int32(0)), new(int32(0))
+		}
 	}
 	if _, count := c.Resolve(); c.Stopped || len(t.Members) == 0 {
 		t.Base = count

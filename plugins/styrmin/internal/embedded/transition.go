@@ -31,7 +31,7 @@ func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
 	saved := t.saved()
 	action := t.request.Action
 	if action == framework.ActionSet && t.after.Stopped {
-		decision.Requested = &t.request.Count
+		decision.Requested = component.Present(t.members)
 	} else {
 		t.addMoves(decision, t.members, func(member *framework.Target) (int32, string) { return t.countFor(member, saved) })
 	}

@@ -110,7 +110,7 @@ func delegate(s *framework.Snapshot, u component.Subject, members []*framework.T
 
 func addMoves(decision *framework.Decision, members []*framework.Target, r framework.Request, after model.Component) {
 	if r.Action == framework.ActionSet && after.Stopped {
-		decision.Requested = &r.Count
+		decision.Requested = component.Present(members)
 		decision.Notes = append(decision.Notes, fmt.Sprintf("the component is stopped, so %d is stored for its start", r.Count))
 		return
 	}
