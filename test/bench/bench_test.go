@@ -1,10 +1,29 @@
 package main
 
 import (
+	"os"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 )
+
+// The figures of so small a run mean nothing. It shows that the commands still run and do their work.
+func TestASmallRunFillsThePage(t *testing.T) {
+	page := filepath.Join(t.TempDir(), "page.md")
+	if err := os.WriteFile(page, []byte("before\n<!-- figures -->\nold\n<!-- end of figures -->\nafter\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	only := regexp.MustCompile("beside `kubectl")
+	if err := run(t.Context(), options{size: size{deployments: 8, namespaces: 2}, runs: 1, only: *only, page: page}); err != nil {
+		t.Fatal(err)
+	}
+	text, err := os.ReadFile(page)
+	if want := regexp.MustCompile(`(?s)^before\n<!-- figures -->\n8 Deployments.*(beside .kubectl.*){4}after\n$`); err != nil || !want.Match(text) {
+		t.Errorf("want %s, got %v:\n%s", want, err, text)
+	}
+}
 
 func requestsAt(spans ...[2]int64) []request {
 	var requests []request

@@ -75,12 +75,13 @@ func (p *slowProxy) record(r *http.Request, start time.Time) {
 	p.requests = append(p.requests, request{line: r.Method + " " + r.URL.RequestURI(), start: start, end: time.Now()})
 }
 
-// take returns the requests since the last call.
+// take returns the requests since the last call, by their start.
 func (p *slowProxy) take() []request {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	taken := p.requests
 	p.requests = nil
+	slices.SortFunc(taken, func(a, b request) int { return a.start.Compare(b.start) })
 	return taken
 }
 
