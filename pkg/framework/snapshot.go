@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
 )
 
 // Snapshot is all that a rule may look at.
@@ -82,16 +83,29 @@ func As[T any](s *Snapshot, object Object) *T {
 	}
 	return Memo(s, object, func() *T {
 		value := new(T)
-		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-		if err == nil {
-			err = runtime.DefaultUnstructuredConverter.FromUnstructured(content, value)
-		}
-		if err != nil {
+		if err := convert(object, value); err != nil {
 			s.Distrust(fmt.Errorf("%s has an unexpected shape: %w", RefOf(object).Display, err))
 			return nil
 		}
 		return value
 	})
+}
+
+// convert takes a manifest through JSON, which names a field of the wrong type and rejects a number
+// that is too large. An object of the cluster has passed its schema, and takes the quicker way.
+func convert(object Object, into any) error {
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
+	if err != nil {
+		return err
+	}
+	if object.GetResourceVersion() != "" {
+		return runtime.DefaultUnstructuredConverter.FromUnstructured(content, into)
+	}
+	encoded, err := json.Marshal(content)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(encoded, into)
 }
 
 // Memo builds a value once for all targets, such as an index of a namespace's

@@ -117,7 +117,7 @@ func (j judge) sizingSection() api.Section {
 	e := j.Spec.Execution
 	section := api.Section{
 		Title: "Size of a member", Columns: []string{"RESOURCE", "REQUEST", "LIMIT"},
-		Lines: []string{fmt.Sprintf("For a member that is removed, %s. Neither proves that its shutdown was safe.", j.Spec.Lifecycle)},
+		Lines: []string{j.Spec.Lifecycle.String() + ".", "Neither proves that a removed member shut down safely."},
 	}
 	for _, size := range e.sizes() {
 		section.Rows = append(section.Rows, []string{string(size.resource), size.request.String(), size.limit.String()})

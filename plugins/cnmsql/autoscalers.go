@@ -101,15 +101,15 @@ func (j judge) evictionEffect() string {
 func (j judge) autoscalingSection() api.Section {
 	lines := []string{
 		"More instances serve more reads. Write throughput does not grow, since each applies every write.",
-		"HPA: it sets spec.instances with no check, and each instance that it adds is cloned from the primary. " +
-			"Give it a scale-up stabilisation window" + j.minimumAdvice() + ".",
-		"VPA: it resizes live pods and leaves spec.resources alone, and the operator does not undo that. Evicting the primary causes " +
-			j.evictionEffect() + ", so prefer InPlaceOrRecreate, with RequestsOnly and a minAllowed that mysqld can run on.",
+		"An HPA sets spec.instances with no check, and each new instance is a clone of the primary.",
+		"Give it a scale-up stabilisation window" + j.minimumAdvice() + ".",
+		"A VPA resizes live pods, and the operator keeps those sizes. Give it a minAllowed for mysqld.",
+		"Evicting the primary causes " + j.evictionEffect() + ", so prefer InPlaceOrRecreate.",
 	}
 	if j.count == 1 {
-		lines = append(lines, "A VPA does not evict a single instance unless its minReplicas is 1, so new sizes reach only a new pod.")
+		lines = append(lines, "A VPA does not evict a single instance unless its minReplicas is 1.")
 	}
-	lines = append(lines, "An HPA and a VPA on the same resource oscillate. Give the VPA CPU and memory, and the HPA another metric.")
+	lines = append(lines, "An HPA and a VPA on one resource oscillate: give the HPA a custom or external metric.")
 	return api.Section{Title: "Autoscaling MySQL", Lines: lines}
 }
 

@@ -71,7 +71,7 @@ func (j judge) volumes() []string {
 }
 
 func (j judge) volumeLines(volumes []string) []string {
-	lines := []string{"Growth adds one instance at a time. A shrink removes the highest ordinals together, and keeps their volumes."}
+	lines := []string{"Growth adds one instance at a time. A shrink removes the highest ordinals and keeps their volumes."}
 	idle := slices.DeleteFunc(slices.Clone(volumes), func(name string) bool { return j.ordinal(name) <= j.t.Desired() })
 	if len(idle) > 0 {
 		lines = append(lines, "Volumes kept from an earlier shrink, which growth uses again: "+strings.Join(idle, ", ")+".")

@@ -37,7 +37,7 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 		return j.stuckAdapter()
 	}
 	findings := slices.Concat(j.validCount(), j.stuckAdapter())
-	if j.Multinode != nil && operator.Moves(j.c) {
+	if j.Multinode != nil && operator.Moves(j.c) && j.count > 0 {
 		findings = append(findings, ruleInstanceLayout.Raise("", "the count is of whole instances: %s", j.layout(j.count)))
 	}
 	// The faults of a graph's manifest are reported once, for the graph and not for an adapter beside it.

@@ -86,8 +86,8 @@ func (j judge) childLine() string {
 	if j.status == nil || j.status.Kind == "" {
 		return ""
 	}
-	return fmt.Sprintf("It runs as %s %s, which chooses the instances that a shrink removes.",
-		j.status.Kind, cmp.Or(strings.Join(j.status.Names, ", "), j.status.Name))
+	child := strings.TrimSpace(j.status.Kind + " " + cmp.Or(strings.Join(j.status.Names, ", "), j.status.Name))
+	return fmt.Sprintf("It runs as %s, which chooses the instances that a shrink removes.", child)
 }
 
 func (j judge) rolesSection() api.Section {

@@ -41,7 +41,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 }
 
 func (j judge) untaken(count int32) framework.Progress {
-	progress := framework.Progress{Status: fmt.Sprintf("waiting for the adapter to give the graph the count, now %d", j.replicas())}
+	progress := framework.Progress{Status: fmt.Sprintf("the adapter has not passed the count on yet, and the graph has %d", j.replicas())}
 	if minimum, field := j.minAvailable(); j.belowMinAvailable(count) {
 		progress.DeadEnd = fmt.Sprintf("the adapter holds %d, but the graph keeps %d, because %s is %d", count, j.replicas(), field, minimum)
 	}

@@ -105,6 +105,9 @@ func TestCelldManifest(t *testing.T) {
 		h.WriteFile("cells.yaml", celldManifest(1, "Strict", "execution: {memoryRequest: 2Gi}"))
 		h.Styrmin("check -f cells.yaml").Exits(2).Contains("CELLD_BELOW_AZ_COUNT", "cells.yaml:6", "CELLD_INVALID_SIZING", "cells.yaml:10")
 
+		h.WriteFile("cells.yaml", celldManifest(1<<32+3, "Strict", ""))
+		h.Styrmin("check -f cells.yaml").Exits(2).Contains("VALIDATION_ERROR", "spec.replicas", "cells.yaml:6")
+
 		h.Apply(celldManifest(2, "Strict", ""))
 		h.WriteFile("cells.yaml", celldManifest(2, "Relaxed", ""))
 		h.Styrmin("check -f cells.yaml --fail-on=warning").Exits(0)

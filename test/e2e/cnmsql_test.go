@@ -102,6 +102,8 @@ func TestMySQLManifest(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.WriteFile("orders.yaml", mysqlManifest(2, "maxSyncReplicas: 2"))
 		h.Styrmin("check -f orders.yaml").Exits(2).Contains("MYSQL_BELOW_SYNC_REPLICAS", "orders.yaml:5")
+		h.WriteFile("orders.yaml", mysqlManifest(2, "maxSyncReplicas: two"))
+		h.Styrmin("check -f orders.yaml").Exits(2).Contains("VALIDATION_ERROR", "spec.maxSyncReplicas", "orders.yaml:7")
 		h.WithStdin(mysqlManifest(3, "maxSyncReplicas: 2")).Styrmin("check -f - --fail-on=warning").Exits(0)
 		h.WithStdin(mysqlManifest(3, "maxSyncReplicas: 2")).Styrmin("check -f - --live").Exits(0)
 		h.WithStdin(mysqlManifest(2, "maxSyncReplicas: 2")).Styrmin("check -f - --live").Exits(2).Contains("MYSQL_BELOW_SYNC_REPLICAS")

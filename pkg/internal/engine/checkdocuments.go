@@ -69,6 +69,9 @@ func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, d
 		// A manifest that was exported from a cluster is still a manifest.
 		content.SetResourceVersion("")
 		object, err := snapshot.Typed(content)
+		if object == framework.Object(content) {
+			err = e.unreadable(content)
+		}
 		if path, problem := misfit(content, err); problem != "" {
 			finding := framework.RuleValidation.Raise("correct that field: the API server would reject it", "document %d: %s", document.Index, problem)
 			finding.File, finding.Line = document.File, document.Line(path...)
@@ -80,6 +83,17 @@ func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, d
 		objects, documents = append(objects, object), append(documents, document)
 	}
 	return objects, documents
+}
+
+// unreadable returns why the plugin of a custom kind cannot read a document, which would otherwise give no target and pass.
+func (e *Engine) unreadable(content *unstructured.Unstructured) error {
+	planner := e.plannerOn(snapshot.NewManifests([]framework.Object{content}))
+	var targets []*framework.Target
+	trace := planner.Store().Observe(func() { targets = planner.Snapshot().Targets(content) })
+	if len(targets) > 0 || len(trace.Gaps) == 0 {
+		return nil
+	}
+	return trace.Gaps[0].Err
 }
 
 // builtIn are the built-in kinds that the rules are about, with the versions that every supported cluster serves.

@@ -186,7 +186,7 @@ cases:
   with: [&two {kind: Cluster, metadata: {name: orders}, spec: {instances: 2}, status: {instances: 2, readyInstances: 2}}]
   progress: {count: 2, says: orders-3 still running}
 - {name: without pods the status decides, target: Cluster/orders, with: [*two], denied: [Pod], raises: [NOT_CHECKED], progress: {count: 2, done: true}}
-- {name: a stale status, target: Cluster/orders, with: [{kind: Cluster, metadata: {name: orders, generation: 2}}], progress: {count: 3, says: waiting for the operator}}
+- {name: a stale status, target: Cluster/orders, with: [{kind: Cluster, metadata: {name: orders, generation: 2}}], progress: {count: 3, says: has not seen the count}}
 - {name: above a floor, target: Cluster/orders, progress: {count: 2, atLeast: true, done: true}}
 
 - name: an HPA with no window

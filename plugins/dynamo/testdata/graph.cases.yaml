@@ -87,7 +87,7 @@ cases:
   component: decode
   with: [{kind: DynamoGraphDeploymentScalingAdapter, metadata: {name: chat-decode}, spec: {replicas: 3}, status: {replicas: 3}}]
   misses: [DYNAMO_ADAPTER_STUCK]
-  progress: {count: 3, says: waiting for the adapter}
+  progress: {count: 3, says: has not passed the count on}
 - name: an adapter whose component opted out
   target: DynamoGraphDeploymentScalingAdapter/chat-decode
   request: {count: 3}
@@ -142,7 +142,7 @@ cases:
   target: DynamoGraphDeployment/chat
   component: Frontend
   with: [{kind: DynamoGraphDeployment, metadata: {name: chat, generation: 2}}]
-  progress: {count: 1, says: waiting for the operator}
+  progress: {count: 1, says: has not seen the count}
 - name: a surplus pod
   target: DynamoGraphDeployment/chat
   component: Frontend

@@ -137,4 +137,4 @@ func Reached(goal framework.Goal, count int32) bool {
 }
 
 // Unseen is the progress of a count that the operator has not looked at yet.
-var Unseen = framework.Progress{Status: "waiting for the operator to see the count"}
+var Unseen = framework.Progress{Status: "the operator has not seen the count yet"}
