@@ -96,6 +96,18 @@ cases:
   misses: [HOLD_SETTING_CHANGED]
   verdict: AUTOSCALED
   says: ["the pin is released, and hpa/web allows 2-8"]
+- name: a release far above the maximum is no slipped digit
+  target: Deployment/web
+  request: {action: clear}
+  with:
+  - {kind: Deployment, metadata: {name: web}, spec: {replicas: 200}}
+  - {kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 200, maxReplicas: 200}}
+  ledger:
+  - key: hold_hpa_Deployment.apps_web
+    entry: {kind: Deployment.apps, name: web, mode: pin, count: 200, autoscalers: [
+      {name: web, uid: uid-horizontalpodautoscaler-web, settings: {min: {before: 2, from: 2, to: 200}, max: {before: 8, from: 8, to: 200}}}]}
+  misses: [LARGE_CHANGE, HPA_OUT_OF_BOUNDS]
+  says: [so the count goes to 8]
 - name: a release leaves a changed maximum alone
   target: Deployment/web
   request: {action: clear}

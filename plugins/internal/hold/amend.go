@@ -223,7 +223,7 @@ func (a amendment) moveCount() {
 	}
 	if inside := min(max(c.To, c.Bounds.Min), c.Bounds.Max); inside != c.To {
 		c.Notes = append(c.Notes, fmt.Sprintf("%d is outside the bounds of %s, so the count goes to %d", c.To, a.names(), inside))
-		c.To = inside
+		c.To, c.Restores = inside, true
 	}
 }
 
