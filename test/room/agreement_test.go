@@ -87,21 +87,21 @@ func (st stage) play() result {
 	r := result{name: st.Name(), twists: s.twists, wanted: int(s.to), waiting: len(before.waiting) > 0}
 	replicas := fmt.Sprintf("--replicas=%d", s.to)
 
-	section := roomSection(st.Styrmin("explain -o json", st.target(), replicas).Exits(0))
+	section := roomSection(st.styrmin("explain", replicas).Exits(0))
 	total := totalIn(section.Lines[0])
 	r.predicted = min(total, r.wanted)
 	if total < r.wanted {
 		r.rules = bindingRules(section, total, int(s.from))
 	}
 	if r.triedBrim = r.predicted > int(s.from) && r.predicted < r.wanted; r.triedBrim {
-		brim := st.Styrmin("scale --dry-run=client -o json", st.target(), fmt.Sprintf("--replicas=%d", r.predicted)).Exits(0)
+		brim := st.styrmin("scale", "--dry-run=client", fmt.Sprintf("--replicas=%d", r.predicted)).Exits(0)
 		brim.Expect(!alarms(brim), "want no alarm at the highest count that fits")
 	}
 
-	scaled := st.Styrmin("scale --wait=false -o json", st.target(), replicas)
+	scaled := st.styrmin("scale", "--wait=false", replicas)
 	r.alarmed = alarms(scaled)
 	if r.refused = scaled.ExitCode == 2; r.refused {
-		scaled = st.Styrmin("scale --wait=false --allow=QUOTA_EXCEEDED", st.target(), replicas)
+		scaled = st.styrmin("scale", "--wait=false", "--allow=QUOTA_EXCEEDED", replicas)
 	}
 	scaled.Exits(0)
 
@@ -115,6 +115,11 @@ func (st stage) play() result {
 		st.Logf("%+v\n%s\n%v", r, strings.Join(section.Lines, "\n"), section.Rows)
 	}
 	return r
+}
+
+// styrmin runs the binary itself: hundreds of cases feel the start of kubectl.
+func (st stage) styrmin(verb string, flags ...string) *harness.Result {
+	return st.Start(st.Plugin(), append([]string{verb, st.target(), "-o", "json"}, flags...)...).Wait()
 }
 
 func alarms(scaled *harness.Result) bool {

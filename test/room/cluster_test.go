@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -132,15 +133,30 @@ type outcome struct{ bound, waiting []corev1.Pod }
 
 func (o outcome) created() int { return len(o.bound) + len(o.waiting) }
 
+// firstMissing returns the lowest ordinal that a StatefulSet lacks. Pods are created side by side, so it may be a hole.
+func (o outcome) firstMissing() int {
+	all := slices.Concat(o.bound, o.waiting)
+	for ordinal := 0; ; ordinal++ {
+		if !slices.ContainsFunc(all, func(pod corev1.Pod) bool { return pod.Name == fmt.Sprint("web-", ordinal) }) {
+			return ordinal
+		}
+	}
+}
+
 // settle returns when no further pod will be bound. A pod may have been turned down before
 // its siblings moved, so one is replaced, and the state is final when the fresh one is turned down too.
 func (st stage) settle(count int32, before outcome) outcome {
 	for last := st.decided(count, 0); ; {
+		// A StatefulSet replaces no pod beyond one that it cannot create.
+		replaceable := slices.IndexFunc(last.waiting, func(pod corev1.Pod) bool {
+			ordinal, err := strconv.Atoi(pod.Labels[appsv1.PodIndexLabel])
+			return err != nil || ordinal < last.firstMissing()
+		})
 		// With no new pod nothing has moved, and an overdrawn quota would not admit the replacement.
-		if len(last.waiting) == 0 || last.created() == before.created() {
+		if replaceable < 0 || last.created() == before.created() {
 			return last
 		}
-		probe := last.waiting[0]
+		probe := last.waiting[replaceable]
 		err := st.Client.CoreV1().Pods(st.s.id).Delete(st.Context(), probe.Name, metav1.DeleteOptions{
 			Preconditions: &metav1.Preconditions{ResourceVersion: &probe.ResourceVersion},
 		})
@@ -173,8 +189,10 @@ func (st stage) decided(count int32, atLeast int) outcome {
 		if o.created() == int(count) {
 			return nil
 		}
-		if o.created() < atLeast || !st.refusesAnother(o.created()) || len(st.Pods("app=web")) != o.created() || !st.reportsRefusal() {
-			return fmt.Errorf("%d of %d pods exist", o.created(), count)
+		refused, reported := st.refusesAnother(o.firstMissing()), st.reportsRefusal()
+		if o.created() < atLeast || !refused || !reported || len(st.Pods("app=web")) != o.created() {
+			return fmt.Errorf("%d of %d pods exist, and %d did; another is refused: %t, reportedly: %t; twists: %q",
+				o.created(), count, atLeast, refused, reported, st.s.twists)
 		}
 		return nil
 	})
