@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/xml"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -14,12 +13,10 @@ func TestEveryStepOfTheTourEndsAsItShould(t *testing.T) {
 	}
 }
 
-func TestThePictureKeepsItsText(t *testing.T) {
-	lines := []string{"$ kubectl styrmin get", `web   3 → 5 <none> & "more" 100%`}
-	var picture struct {
-		Lines []string `xml:"g>text"`
-	}
-	if err := xml.Unmarshal([]byte(svg(lines)), &picture); err != nil || !slices.Equal(picture.Lines, lines) {
-		t.Errorf("got %q, %v; want %q", picture.Lines, err, lines)
+func TestThePictureKeepsTextAndColour(t *testing.T) {
+	picture := svg([]string{"\x1b[1;33mwarning:\x1b[0m 3 → 5  <none> & 100%"})
+	want := `<tspan style="font-weight:bold;fill:#e3b341">warning:</tspan> 3 → 5  &lt;none&gt; &amp; 100%</text>`
+	if err := xml.Unmarshal([]byte(picture), new(struct{})); err != nil || !strings.Contains(picture, want) {
+		t.Errorf("want well-formed XML with %s, got %v:\n%s", want, err, picture)
 	}
 }
