@@ -8,11 +8,14 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/util/retry"
 )
 
 // Node returns a simulated node with room for 110 pods. An empty zone gives it no zone label.
@@ -83,8 +86,11 @@ func InstallCRDs(ctx context.Context, kubeconfig string) error {
 	if err := run(exec.CommandContext(ctx, kubectl, slices.Concat(connection, create)...)); err != nil {
 		return err
 	}
-	established := []string{"wait", "crd", "--all", "--for=condition=Established", "--timeout=" + startTimeout.String()}
-	return run(exec.CommandContext(ctx, kubectl, slices.Concat(connection, established)...))
+	// "kubectl wait" fails outright on a CRD that has no conditions yet, so it gets further tries.
+	established := slices.Concat(connection, []string{"wait", "crd", "--all", "--for=condition=Established", "--timeout=1m"})
+	return retry.OnError(wait.Backoff{Steps: 5, Duration: time.Second, Factor: 2}, func(error) bool { return ctx.Err() == nil }, func() error {
+		return run(exec.CommandContext(ctx, kubectl, established...))
+	})
 }
 
 func crdFiles() ([]string, error) {
