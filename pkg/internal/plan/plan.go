@@ -170,9 +170,11 @@ func (plan *Plan) settle(err error) {
 	switch {
 	case len(errs) > 0 && parking && !slices.Contains(errs, framework.RuleNotRecorded.Code):
 		report.Outcome, report.Message = api.OutcomeSkipped, report.Findings[0].Code+": "+report.Findings[0].Message
+		// The skip says the reason, and nothing of the plan comes true.
+		report.Notes = nil
 		for i := range report.Findings {
 			if report.Findings[i].Severity == api.SeverityError {
-				report.Findings[i].Severity = api.SeverityWarning
+				report.Findings[i].Severity = api.SeverityInfo
 			}
 		}
 	case len(errs) > 0:

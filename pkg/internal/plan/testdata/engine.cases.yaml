@@ -85,3 +85,19 @@ cases:
   with: [{apiVersion: v1, kind: ConfigMap, metadata: {name: styrmin-ledger-5}, data: {format: "1"}}]
   request: {count: 9}
   misses: [LEDGER_FORMAT_UNKNOWN, NOT_RECORDED]
+
+- name: a skipped stop promises no start
+  target: StatefulSet/db
+  with:
+  - apiVersion: apps/v1
+    kind: StatefulSet
+    metadata: {name: db}
+    spec:
+      replicas: 2
+      selector: {matchLabels: {app: db}}
+      persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}
+      volumeClaimTemplates: [{metadata: {name: data}}]
+  request: {action: stop, all: true}
+  outcome: SKIPPED
+  raises: ["SCALE_DOWN_DELETES_VOLUMES:info"]
+  omits: [--start returns]
