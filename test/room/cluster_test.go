@@ -143,17 +143,22 @@ func (o outcome) firstMissing() int {
 	}
 }
 
+// wouldReplace is false for a pod from before the policies, which may not admit it
+// again, and for one that a StatefulSet has beyond a pod that it cannot create.
+func (o outcome) wouldReplace(pod corev1.Pod, before outcome) bool {
+	if slices.ContainsFunc(before.waiting, func(old corev1.Pod) bool { return old.UID == pod.UID }) {
+		return false
+	}
+	ordinal, err := strconv.Atoi(pod.Labels[appsv1.PodIndexLabel])
+	return err != nil || ordinal < o.firstMissing()
+}
+
 // settle returns when no further pod will be bound. A pod may have been turned down before
 // its siblings moved, so one is replaced, and the state is final when the fresh one is turned down too.
 func (st stage) settle(count int32, before outcome) outcome {
 	for last := st.decided(count, 0); ; {
-		// A StatefulSet replaces no pod beyond one that it cannot create.
-		replaceable := slices.IndexFunc(last.waiting, func(pod corev1.Pod) bool {
-			ordinal, err := strconv.Atoi(pod.Labels[appsv1.PodIndexLabel])
-			return err != nil || ordinal < last.firstMissing()
-		})
-		// With no new pod nothing has moved, and an overdrawn quota would not admit the replacement.
-		if replaceable < 0 || last.created() == before.created() {
+		replaceable := slices.IndexFunc(last.waiting, func(pod corev1.Pod) bool { return last.wouldReplace(pod, before) })
+		if replaceable < 0 {
 			return last
 		}
 		probe := last.waiting[replaceable]
