@@ -72,6 +72,7 @@ func TestCheckManifestsAgainstTheCluster(t *testing.T) {
 		h.WriteFile("new/api.yaml", h.YAML(harness.Deployment("api", 5)))
 
 		h.Styrmin("check -f same --live --fail-on=warning").Exits(0).Contains("checked 1 target: no findings")
+		h.Shell("kubectl get all -o yaml | kubectl styrmin check -f - --live --fail-on=warning").Exits(0).Contains("no findings")
 		h.Styrmin("check -f fits --live").Exits(0)
 		h.Styrmin("check -f large").Exits(0)
 		h.Styrmin("check -f large --live").Exits(2).Matches(`large/web.yaml:\d+: error: QUOTA_EXCEEDED`)
