@@ -66,7 +66,7 @@ func freePorts(n int) ([]int, error) {
 
 // createFlags fetches the control plane's programs, and returns the flags of "kwokctl create cluster".
 func createFlags(ctx context.Context, options Options) ([]string, error) {
-	servers, err := serverFlags(ctx)
+	flags, err := serverFlags(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func createFlags(ctx context.Context, options Options) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags := append(servers, "--etcd-binary="+etcdPath, "--extra-args=etcd=unsafe-no-fsync=true")
+	flags = append(flags, "--etcd-binary="+etcdPath, "--extra-args=etcd=unsafe-no-fsync=true")
 	if options.APIServerOnly {
 		return append(flags, "--components=etcd,kube-apiserver"), nil
 	}
