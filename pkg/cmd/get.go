@@ -3,6 +3,7 @@ package cmd
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"time"
 
@@ -31,6 +32,8 @@ const getExamples = `  # Every count in the namespace
 
   # The forecast, for a script
   kubectl styrmin get deploy/web -o jsonpath='{.forecast.verdict}'`
+
+const listingGCPercent = 50
 
 type getOptions struct {
 	*session
@@ -82,6 +85,10 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 		return show(engine.Failure(ctx, targets, err))
 	}
 	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions
+	if o.allNamespaces {
+		// Nearly all that a listing allocates stays live, and Go's default would let the heap grow to twice that.
+		debug.SetGCPercent(listingGCPercent)
+	}
 	if o.watch {
 		return e.Watch(ctx, targets, show)
 	}

@@ -22,8 +22,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/render"
 )
 
-// defaultPageSize is four times kubectl's, because pages come one after another and protobuf ones are small.
-const defaultPageSize = 2000
+// defaultPageSize is twice kubectl's. Pages come one after another, but each is held whole while it is decoded.
+const defaultPageSize = 1000
 
 // session is what all verbs share: the streams, the plugins and the connection flags.
 type session struct {

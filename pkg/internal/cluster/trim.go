@@ -1,7 +1,7 @@
 package cluster
 
 import (
-	"bytes"
+	"encoding/json"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -24,25 +24,37 @@ func trim(object framework.Object, lean bool) {
 	case *corev1.ConfigMap, *corev1.Event:
 		object.SetManagedFields(nil)
 	case *appsv1.Deployment:
-		trimWorkload(&object.ObjectMeta, &object.Spec.Template, lean)
+		trimWorkload(object, &object.Spec.Template, lean)
 	case *appsv1.StatefulSet:
-		trimWorkload(&object.ObjectMeta, &object.Spec.Template, lean)
+		trimWorkload(object, &object.Spec.Template, lean)
 	case *appsv1.ReplicaSet:
-		trimWorkload(&object.ObjectMeta, &object.Spec.Template, lean)
+		// Most objects of a cluster are these, and their count is their owner's whoever wrote it.
+		if lean && metav1.GetControllerOfNoCopy(object) != nil {
+			object.ManagedFields = nil
+		}
+		trimWorkload(object, &object.Spec.Template, lean)
 	}
 }
 
-func trimWorkload(metadata *metav1.ObjectMeta, template *corev1.PodTemplateSpec, lean bool) {
+// ownedFields are the parts of a manager's field set that rules ask about: its marks and the count.
+type ownedFields struct {
+	Metadata json.RawMessage `json:"f:metadata,omitempty"`
+	Spec     struct {
+		Replicas json.RawMessage `json:"f:replicas,omitempty"`
+	} `json:"f:spec,omitzero"`
+}
+
+func trimWorkload(object framework.Object, template *corev1.PodTemplateSpec, lean bool) {
 	if !lean {
 		return
 	}
-	for i, entry := range metadata.ManagedFields {
-		if entry.FieldsV1 == nil {
+	for _, entry := range object.GetManagedFields() {
+		var kept ownedFields
+		if entry.FieldsV1 == nil || (entry.Subresource != "status" && json.Unmarshal(entry.FieldsV1.GetRawBytes(), &kept) != nil) {
 			continue
 		}
-		ownsCount := entry.Subresource != "status" && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:replicas"`))
-		if !ownsCount {
-			metadata.ManagedFields[i].FieldsV1 = nil
+		if compact, err := json.Marshal(kept); err == nil {
+			entry.FieldsV1.SetRawBytes(compact)
 		}
 	}
 	trimPodSpec(&template.Spec)
