@@ -16,11 +16,11 @@ func (endless) Read(p []byte) (int, error) { return len(p), nil }
 
 // aliasTower has ten times as many values on each floor as on the one below.
 func aliasTower(floors int, bottom string) string {
-	text := anyObject + "a0: &a0 " + bottom + "\n"
+	lines := []string{anyObject + "a0: &a0 " + bottom + "\n"}
 	for i := 1; i <= floors; i++ {
-		text += fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 10))
+		lines = append(lines, fmt.Sprintf("a%d: &a%d [%s]\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 10)))
 	}
-	return text
+	return strings.Join(lines, "")
 }
 
 func nested(levels int, open, shut string) string {

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
@@ -43,18 +44,18 @@ func Findings(w io.Writer, list api.ReplicaReportList) error {
 func (p *page) checked(subject string, f api.Finding) {
 	label := joinPresent(": ", placeOf(f), labelOf(f))
 	f.File = ""
-	p.finding(0, label, subject, f)
+	p.finding(label, subject, f)
 }
 
 func summary(tally map[string]int) string {
 	if len(tally) == 0 {
 		return "no findings"
 	}
-	text := plural(tally[string(api.SeverityError)], "error") + ", " + plural(tally[string(api.SeverityWarning)], "warning")
+	parts := []string{plural(tally[string(api.SeverityError)], "error"), plural(tally[string(api.SeverityWarning)], "warning")}
 	for _, label := range []string{"allowed", string(api.SeverityInfo)} {
 		if tally[label] > 0 {
-			text += fmt.Sprintf(", %d %s", tally[label], label)
+			parts = append(parts, fmt.Sprintf("%d %s", tally[label], label))
 		}
 	}
-	return text
+	return strings.Join(parts, ", ")
 }

@@ -81,7 +81,7 @@ func (p *page) causes(r *api.ReplicaReport) {
 		p.blank()
 	}
 	for _, finding := range bySeverity(r.Findings) {
-		p.finding(0, labelOf(finding), "", finding)
+		p.finding(labelOf(finding), "", finding)
 	}
 	if r.Retry != "" && !offers(r.Findings, r.Retry) {
 		p.text(0, retryPurpose+commandMark+r.Retry)

@@ -15,7 +15,7 @@ import (
 func Warnings(errOut io.Writer, findings []api.Finding) error {
 	p := newPage(errOut)
 	for _, finding := range bySeverity(findings) {
-		p.finding(0, labelOf(finding), "", finding)
+		p.finding(labelOf(finding), "", finding)
 	}
 	return p.flush()
 }
@@ -42,12 +42,12 @@ func (p *page) message(s style, label, message string) {
 }
 
 // finding prints "label: CODE: subject: message", and the remedies under it.
-func (p *page) finding(indent int, label, subject string, f api.Finding) {
+func (p *page) finding(label, subject string, f api.Finding) {
 	if subject != "" && strings.HasPrefix(f.Message, subject+" ") {
 		subject = ""
 	}
-	p.prose(indent, indent+4, severityStyle(f), label+": "+f.Code+": ", joinPresent(": ", placeOf(f), subject, f.Message))
-	p.remedy(indent+2, f.Remedy)
+	p.prose(0, 4, severityStyle(f), label+": "+f.Code+": ", joinPresent(": ", placeOf(f), subject, f.Message))
+	p.remedy(2, f.Remedy)
 }
 
 func placeOf(f api.Finding) string {

@@ -144,7 +144,7 @@ func (p *problemPage) findings(name string, findings []api.Finding, outcome api.
 			label = "refused"
 		}
 		if subject, first := p.shared.take(finding, name); first {
-			p.finding(0, label, subject, finding)
+			p.finding(label, subject, finding)
 		}
 	}
 }
