@@ -122,12 +122,27 @@ func TestAWatchKeepsItsColumnsAndOneHeader(t *testing.T) {
 	}
 }
 
-func TestATableFitsThePage(t *testing.T) {
+func TestATableFitsATerminal(t *testing.T) {
 	var out bytes.Buffer
-	must(t, views["table"](&out, load[api.ReplicaReportList](t, "targets.yaml")))
+	table := NewTable(&out, TableOptions{})
+	table.page.columns = pageColumns
+	must(t, table.Print(load[api.ReplicaReportList](t, "targets.yaml").Items, now))
 	for line := range strings.SplitSeq(out.String(), "\n") {
 		if columnsOf(line) > pageColumns {
 			t.Errorf("too wide: %s", line)
+		}
+	}
+}
+
+func TestAPipedRowHasEveryCode(t *testing.T) {
+	report := load[api.ReplicaReportList](t, "targets.yaml").Items[0]
+	report.Target.Display += strings.Repeat("x", pageColumns)
+	var out bytes.Buffer
+	must(t, NewTable(&out, TableOptions{NoHeaders: true}).Print([]api.ReplicaReport{report}, now))
+	row, _, _ := strings.Cut(out.String(), "\n")
+	for _, finding := range report.Findings {
+		if finding.Severity != api.SeverityInfo && !strings.Contains(row, finding.Code) {
+			t.Errorf("%s is not in %q", finding.Code, row)
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/cli-runtime/pkg/printers"
 )
 
-// pageColumns is the width that tables aim for off a terminal, and the most that prose takes on one.
+// pageColumns is the most that prose takes on a terminal.
 const pageColumns = 100
 
 // style is the parameter of an SGR sequence. Words always say what a style only stresses.

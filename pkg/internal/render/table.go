@@ -2,7 +2,6 @@ package render
 
 import (
 	"cmp"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -38,14 +37,10 @@ func (t *Table) Print(reports []api.ReplicaReport, now time.Time) error {
 		rows = append(rows, t.header())
 	}
 	t.started = true
-	first := len(rows)
 	for i := range reports {
 		rows = append(rows, t.rows(&reports[i], now)...)
 	}
 	t.grid.measure(rows)
-	if !t.options.Revisions {
-		t.addFindings(rows[first:], reports)
-	}
 	t.grid.print(t.page, 0, rows)
 	return t.page.flush()
 }
@@ -79,7 +74,8 @@ func (t *Table) rows(r *api.ReplicaReport, now time.Time) [][]cell {
 		counts := r.Replicas
 		row = append(row, cells(plain, countOf(counts.Updated), countOf(counts.Available), countOf(counts.Terminating), managersOf(r))...)
 	}
-	return [][]cell{append(row, styled(plain, liveRevisions(r.Revisions)), forecastCell(r.Forecast), cell{})}
+	codes, worst := problemCodes(r.Findings)
+	return [][]cell{append(row, styled(plain, liveRevisions(r.Revisions)), forecastCell(r.Forecast), styled(worst, strings.Join(codes, ",")))}
 }
 
 func (t *Table) revisionRows(lead []cell, r *api.ReplicaReport, now time.Time) [][]cell {
@@ -92,21 +88,6 @@ func (t *Table) revisionRows(lead []cell, r *api.ReplicaReport, now time.Time) [
 		rows[i] = slices.Concat(lead, revisionRow(revision, t.options.Wide, now))
 	}
 	return rows
-}
-
-// addFindings fills the last column. Off a terminal, where no row is folded, it has as many codes as fit the page.
-func (t *Table) addFindings(rows [][]cell, reports []api.ReplicaReport) {
-	last := len(t.grid.widths) - 1
-	room := pageColumns - t.grid.offset(last)
-	whole := t.options.Wide || t.page.columns > 0
-	for i := range reports {
-		codes, s := problemCodes(reports[i].Findings)
-		text := strings.Join(codes, ",")
-		for shown := len(codes) - 1; shown > 0 && len(text) > room && !whole; shown-- {
-			text = fmt.Sprintf("%s,+%d", strings.Join(codes[:shown], ","), len(codes)-shown)
-		}
-		rows[i][last] = styled(s, text)
-	}
 }
 
 // problemCodes returns the codes of errors, then of warnings, and the style of the worst.
