@@ -39,7 +39,7 @@ func TestDocsHaveTheTable(t *testing.T) {
 
 func table() string {
 	var rows strings.Builder
-	count, real := 0, 0
+	count, againstTool := 0, 0
 	for _, g := range groups() {
 		for _, s := range g.situations {
 			verdict := fmt.Sprintf("`%s`", s.verdict)
@@ -53,10 +53,10 @@ func table() string {
 			ranAgainst := cmp.Or(s.proof, realTool)
 			fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", g.tool, s.name, verdict, finding, ranAgainst)
 			if count++; ranAgainst == realTool {
-				real++
+				againstTool++
 			}
 		}
 	}
-	return fmt.Sprintf("There are %d situations, %d of them against the real tool.\n\n", count, real) +
+	return fmt.Sprintf("There are %d situations, %d of them against the real tool.\n\n", count, againstTool) +
 		"| Tool | Situation | Verdict | Finding | Run against |\n|---|---|---|---|---|\n" + rows.String()
 }

@@ -173,7 +173,7 @@ func (m *Member) load(s *framework.Snapshot, required bool) *release {
 
 type decoded struct {
 	stored *release
-	err     error
+	err    error
 }
 
 func decodeObject(object framework.Object) (result decoded) {
