@@ -24,21 +24,21 @@ func (e exitError) Error() string { return fmt.Sprintf("exit code %d", int(e)) }
 func (e exitError) ExitCode() int { return int(e) }
 
 const (
-	exitFailed      exitError = 1
-	exitRefused     exitError = 2
-	exitNotReached  exitError = 3
-	exitOverwritten exitError = 4
-	exitIncomplete  exitError = 5
-	exitInterrupted exitError = 130
-	exitTerminated  exitError = 143
+	errFailed      exitError = 1
+	errRefused     exitError = 2
+	errNotReached  exitError = 3
+	errOverwritten exitError = 4
+	errIncomplete  exitError = 5
+	errInterrupted exitError = 130
+	errTerminated  exitError = 143
 )
 
 var exitCodes = map[api.Outcome]exitError{
-	api.OutcomeFailed:      exitFailed,
-	api.OutcomeRefused:     exitRefused,
-	api.OutcomeNotReached:  exitNotReached,
-	api.OutcomeOverwritten: exitOverwritten,
-	api.OutcomeIncomplete:  exitIncomplete,
+	api.OutcomeFailed:      errFailed,
+	api.OutcomeRefused:     errRefused,
+	api.OutcomeNotReached:  errNotReached,
+	api.OutcomeOverwritten: errOverwritten,
+	api.OutcomeIncomplete:  errIncomplete,
 }
 
 // exitFor returns nil for an outcome that means done.
@@ -77,12 +77,12 @@ func (s *session) fail(command *cobra.Command, err error) error {
 	}
 	if signalled, ok := errors.AsType[*engine.SignalError](err); ok {
 		if signalled.Signal == syscall.SIGTERM {
-			return exitTerminated
+			return errTerminated
 		}
-		return exitInterrupted
+		return errInterrupted
 	}
 	render.Error(s.ErrOut, err)
-	return exitFailed
+	return errFailed
 }
 
 // untilSignal returns a context that the first SIGINT or SIGTERM ends. A second one kills the process.

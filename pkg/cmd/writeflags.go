@@ -91,8 +91,8 @@ func (f *writeFlags) print(ctx context.Context, s *session, result engine.Result
 		return exit
 	case result.Outcome == api.OutcomeScaled || result.Outcome == api.OutcomeWritten:
 		// Exit code 1 would say that nothing was written.
-		return exitIncomplete
+		return errIncomplete
 	default:
-		return exitFailed
+		return errFailed
 	}
 }

@@ -61,7 +61,7 @@ func (l *legacyPodSpec) legacyTemplate() *corev1.PodTemplateSpec {
 	main.Name = mainContainer
 	main.Resources.Requests = l.Resources.Requests.over(main.Resources.Requests)
 	main.Resources.Limits = l.Resources.Limits.over(main.Resources.Limits)
-	template := &corev1.PodTemplateSpec{Spec: *l.ExtraPodSpec.PodSpec.DeepCopy()}
+	template := &corev1.PodTemplateSpec{Spec: *l.ExtraPodSpec.DeepCopy()}
 	template.Labels = l.ExtraPodMetadata.Labels
 	template.Spec.Containers = slices.Insert(template.Spec.Containers, 0, main)
 	return template

@@ -90,7 +90,7 @@ func (p *plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framewo
 
 func (p *plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
 	if subject, ok := p.subject(s, t); ok {
-		return subject.Explain(s)
+		return subject.Explain()
 	}
 	return nil
 }

@@ -17,10 +17,10 @@ import (
 )
 
 // faultHeldScaleDown starts a scale-down that cannot finish before h.ReleasePods.
-func faultHeldScaleDown(h, as *harness.H, flags string) *harness.Process {
+func faultHeldScaleDown(h, as *harness.H) *harness.Process {
 	h.Apply(harness.Deployment("web", 3, harness.StuckTerminating))
 	h.WaitRollout("deploy/web")
-	return as.StartStyrmin("scale deploy/web --replicas=1 -o json " + flags).WaitFor("terminating")
+	return as.StartStyrmin("scale deploy/web --replicas=1 -o json").WaitFor("terminating")
 }
 
 func TestFaultWatchesThatFail(t *testing.T) {
@@ -37,7 +37,7 @@ func TestFaultWatchesThatFail(t *testing.T) {
 					}
 					return nil
 				})
-				scale := faultHeldScaleDown(h, h.WithServer(proxy.URL), "")
+				scale := faultHeldScaleDown(h, h.WithServer(proxy.URL))
 				h.Eventually("a second try at a watch", func() bool { return faultWatched(proxy, 2) })
 				h.ReleasePods()
 				scale.Wait().Exits(0).Outcome(api.OutcomeScaled)
@@ -55,7 +55,7 @@ func faultWatched(proxy *faultproxy.Proxy, times int) bool {
 func TestFaultWatchIsCut(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		proxy := faultProxy(h)
-		scale := faultHeldScaleDown(h, h.WithServer(proxy.URL), "")
+		scale := faultHeldScaleDown(h, h.WithServer(proxy.URL))
 		h.Eventually("the watch", func() bool { return faultWatched(proxy, 1) })
 		proxy.Cut()
 		h.ReleasePods()
@@ -65,7 +65,7 @@ func TestFaultWatchIsCut(t *testing.T) {
 
 func TestFaultAPIServerRestartsDuringAWait(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		scale := faultHeldScaleDown(h, h, "")
+		scale := faultHeldScaleDown(h, h)
 		h.RestartAPIServer()
 		h.ReleasePods()
 		scale.Wait().Exits(0).Outcome(api.OutcomeScaled)
@@ -93,7 +93,7 @@ func TestFaultClusterIsGoneWhenTheWaitEnds(t *testing.T) {
 
 func TestFaultTargetIsDeletedDuringAWait(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		scale := faultHeldScaleDown(h, h, "")
+		scale := faultHeldScaleDown(h, h)
 		h.Kubectl("delete deploy/web --wait=false")
 		scale.Wait().Exits(4).Contains("deployment/web was deleted")
 	})
@@ -101,7 +101,7 @@ func TestFaultTargetIsDeletedDuringAWait(t *testing.T) {
 
 func TestFaultTargetIsRecreatedDuringAWait(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		scale := faultHeldScaleDown(h, h, "")
+		scale := faultHeldScaleDown(h, h)
 		// Stopped, the plugin cannot see the moment without a target. The new one has the very count that it waits for.
 		scale.Signal(syscall.SIGSTOP)
 		h.Kubectl("delete deploy/web --wait=false")
@@ -118,7 +118,7 @@ func TestFaultSignalsDuringAWait(t *testing.T) {
 	for code, signal := range map[int]os.Signal{130: os.Interrupt, 143: syscall.SIGTERM} {
 		t.Run(signal.String(), func(t *testing.T) {
 			harness.Run(t, func(h *harness.H) {
-				result := faultHeldScaleDown(h, h, "").Signal(signal).Wait().Exits(code).Outcome(api.OutcomeInterrupted)
+				result := faultHeldScaleDown(h, h).Signal(signal).Wait().Exits(code).Outcome(api.OutcomeInterrupted)
 				result.Contains("was written").Expect(result.Report().Written == api.WrittenYes, "the write is not reported")
 				h.WantReplicas("deploy/web", 1)
 			})

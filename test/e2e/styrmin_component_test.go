@@ -72,7 +72,7 @@ func TestComponentApplyFollowsTheManifest(t *testing.T) {
   spec: {suspend: true, template: {spec: {restartPolicy: Never, containers: [{name: job, image: "registry.k8s.io/pause:3.10"}]}}}}`)
 		driver := componentDriver("9", componentDeclarations)
 		overridden := componentManifest("{env_vars: [{name: KEY, value: hunter2}], components: [{name: web, replicas: 3}, {name: cache, replicas: 1}]}")
-		h.WithStdin(overridden+driver).Styrmin("apply -f - --dry-run=client").Exits(0)
+		h.WithStdin(overridden + driver).Styrmin("apply -f - --dry-run=client").Exits(0)
 		componentCounts(h, 1, 2, 2)
 		componentApply(h, overridden, driver).Exits(0).LacksFinding("OVERRIDE_DRIFT")
 		componentCounts(h, 3, 1, 1)

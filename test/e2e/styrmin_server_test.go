@@ -133,7 +133,7 @@ func TestServerFaultsAreNamed(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		server := startServed(h)
 		scale := func(flags string) *harness.Result {
-			return server.connected.Styrmin("scale deploy/web -o json " + flags).Lacks("hunter2", styrmintest.Token)
+			return server.connected.Styrmin("scale deploy/web -o json "+flags).Lacks("hunter2", styrmintest.Token)
 		}
 		server.connected.WithEnv("STYRMIN_TOKEN=expired").Styrmin("scale deploy/web --replicas=3").Exits(1).Contains("UNAUTHENTICATED")
 

@@ -22,34 +22,34 @@ func hpaSituations() group {
 	}
 	frozen := patched(`{"behavior": {"scaleUp": {"selectPolicy": "Disabled"}, "scaleDown": {"selectPolicy": "Disabled"}}}`)
 	return group{"HPA", []situation{
-		{name: "above the maximum", quick: true, arrange: contested(hpa(3, 9), "--replicas=9"), verdict: reverts, finding: outOfBounds},
-		{name: "below the minimum", arrange: contested(hpa(3, 1), "--replicas=1"), verdict: reverts, finding: outOfBounds},
-		{name: "above the maximum, with no metrics", arrange: contested(hpa(3, noLoad), "--replicas=9"), verdict: reverts, finding: outOfBounds},
-		{name: "above the maximum, with scaling disabled", arrange: contested(then(hpa(3, 3), frozen), "--replicas=9"), verdict: reverts, finding: outOfBounds},
-		{name: "inside the bounds", quick: true, arrange: settles(contested(hpa(3, 3), "--replicas=5"), 3), verdict: moves, finding: managed},
-		{name: "inside the bounds, until the metrics return", arrange: settles(contested(hpa(3, noLoad), "--replicas=5"), 3), verdict: moves, finding: managed},
-		{name: "inside the bounds, with scaling disabled", arrange: then(hpa(3, 3), frozen), verdict: holds},
-		{name: "scaled to zero under load", quick: true, arrange: then(hpa(3, 3), with("--replicas=0", "0")), verdict: holds},
-		{name: "a pin above the maximum", quick: true, arrange: contested(hpa(3, 3), "--replicas=9 --autoscaler=pin"), verdict: holds},
-		{name: "a pin below the minimum", arrange: contested(hpa(3, 3), "--replicas=1 --autoscaler=pin"), verdict: holds},
-		{name: "a floor, and then more load", arrange: settles(contested(hpa(3, 3), "--replicas=4 --autoscaler=floor"), 5), verdict: moves},
-		{name: "a floor above the maximum", arrange: contested(hpa(3, 3), "--replicas=9 --autoscaler=floor"), verdict: holds},
+		{name: "above the maximum", quick: true, arrange: contested(hpa(9), "--replicas=9"), verdict: reverts, finding: outOfBounds},
+		{name: "below the minimum", arrange: contested(hpa(1), "--replicas=1"), verdict: reverts, finding: outOfBounds},
+		{name: "above the maximum, with no metrics", arrange: contested(hpa(noLoad), "--replicas=9"), verdict: reverts, finding: outOfBounds},
+		{name: "above the maximum, with scaling disabled", arrange: contested(then(hpa(3), frozen), "--replicas=9"), verdict: reverts, finding: outOfBounds},
+		{name: "inside the bounds", quick: true, arrange: settles(contested(hpa(3), "--replicas=5"), 3), verdict: moves, finding: managed},
+		{name: "inside the bounds, until the metrics return", arrange: settles(contested(hpa(noLoad), "--replicas=5"), 3), verdict: moves, finding: managed},
+		{name: "inside the bounds, with scaling disabled", arrange: then(hpa(3), frozen), verdict: holds},
+		{name: "scaled to zero under load", quick: true, arrange: then(hpa(3), with("--replicas=0", "0")), verdict: holds},
+		{name: "a pin above the maximum", quick: true, arrange: contested(hpa(3), "--replicas=9 --autoscaler=pin"), verdict: holds},
+		{name: "a pin below the minimum", arrange: contested(hpa(3), "--replicas=1 --autoscaler=pin"), verdict: holds},
+		{name: "a floor, and then more load", arrange: settles(contested(hpa(3), "--replicas=4 --autoscaler=floor"), 5), verdict: moves},
+		{name: "a floor above the maximum", arrange: contested(hpa(3), "--replicas=9 --autoscaler=floor"), verdict: holds},
 		{
 			name:    "its target is named with the wrong group",
-			arrange: then(then(hpa(3, 3), patched(`{"scaleTargetRef": {"apiVersion": "extensions/v1beta1"}}`)), misdirected), verdict: holds,
+			arrange: then(then(hpa(3), patched(`{"scaleTargetRef": {"apiVersion": "extensions/v1beta1"}}`)), misdirected), verdict: holds,
 		},
 	}}
 }
 
 // hpa deploys a workload under an HPA that allows 2-6, with a load that calls for so many pods.
-func hpa(replicas int32, load int) arranger {
+func hpa(load int) arranger {
 	return func(h *harness.H) scene {
-		createWorkload(h, replicas)
+		createWorkload(h, 3)
 		if load != noLoad {
 			h.SetLoad("web", load)
 		}
 		h.Apply(harness.HPA("web", 2, 6))
-		h.WaitField("deploy/web", ".spec.replicas", strconv.Itoa(settled(replicas, load)))
+		h.WaitField("deploy/web", ".spec.3", strconv.Itoa(settled(replicas, load)))
 		return scene{idle: func() { h.WaitHPASync("hpa/web") }}
 	}
 }

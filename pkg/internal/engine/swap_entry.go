@@ -62,7 +62,7 @@ func (s entrySwap) look(ctx context.Context) (state, error) {
 	}
 	page, ok := result.Objects[0].(*corev1.ConfigMap)
 	switch {
-	case !ok || ledger.CheckFormat(page) != nil:
+	case !ok || page.Data[ledger.FormatKey] != ledger.Format:
 		return stateOther, nil
 	case page.Data[s.Key] == s.From:
 		return stateBefore, nil

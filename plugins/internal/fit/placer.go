@@ -3,6 +3,7 @@ package fit
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"sort"
 )
 
@@ -86,12 +87,13 @@ func (p *placer) group(hosts []*host) {
 	slices.SortStableFunc(hosts, func(a, b *host) int { return cmp.Compare(p.crowding(a), p.crowding(b)) })
 	indexes := map[string]int{}
 	for _, h := range hosts {
-		var domains string
+		var values []string
 		for _, s := range p.spreads {
 			if !s.perNode {
-				domains += h.Labels[s.constraint.TopologyKey] + "/"
+				values = append(values, h.Labels[s.constraint.TopologyKey])
 			}
 		}
+		domains := strings.Join(values, "/")
 		if _, ok := indexes[domains]; !ok {
 			indexes[domains] = len(p.groups)
 			p.groups = append(p.groups, nil)

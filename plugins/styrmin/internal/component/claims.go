@@ -78,7 +78,7 @@ func (u Subject) InForce(s *framework.Snapshot) bool {
 }
 
 // Explain says how the component selects a workload, or that it selects none.
-func (u Subject) Explain(s *framework.Snapshot) []api.Section {
+func (u Subject) Explain() []api.Section {
 	if u.Target.Count != nil {
 		return []api.Section{{Title: "Component", Lines: []string{
 			fmt.Sprintf("%s selects it by %s, under %s", u.Named(), u.Label, u.Driver),

@@ -5,10 +5,8 @@ import (
 	"testing"
 )
 
-func count(n int32) *int32 { return &n }
-
 var shop = Driver{Name: "shop", Version: "3", Components: []Declaration{
-	{Name: "web", Replicas: count(2), Label: Label{"tier", "web"}},
+	{Name: "web", Replicas: new(int32(2)), Label: Label{"tier", "web"}},
 	{Name: "db", Singleton: true, Label: Label{"tier", "db"}},
 	{Name: "cache", Label: Label{"role", "cache"}},
 }}
@@ -20,15 +18,15 @@ func TestCells(t *testing.T) {
 		stopped  bool
 		want     string
 	}{
-		{"web", count(3), false, "OVERRIDE 3 (override)"},
+		{"web", new(int32(3)), false, "OVERRIDE 3 (override)"},
 		{"web", nil, false, "DRIVER_DEFAULT 2 (driver default)"},
-		{"web", count(3), true, "OVERRIDE 3 (override), stopped: 0 pods"},
+		{"web", new(int32(3)), true, "OVERRIDE 3 (override), stopped: 0 pods"},
 		{"db", nil, false, "DRIVER_DEFAULT 1 (driver default, singleton)"},
-		{"db", count(1), false, "OVERRIDE 1 (override)"},
-		{"db", count(4), false, "DRIVER_DEFAULT 1 (driver default, singleton)"},
+		{"db", new(int32(1)), false, "OVERRIDE 1 (override)"},
+		{"db", new(int32(4)), false, "DRIVER_DEFAULT 1 (driver default, singleton)"},
 		{"cache", nil, false, "CHART chart"},
 		{"cache", nil, true, "CHART chart, stopped: 0 pods"},
-		{"mailer", count(3), true, "CHART 3 (override, not applied: no longer declared)"},
+		{"mailer", new(int32(3)), true, "CHART 3 (override, not applied: no longer declared)"},
 	} {
 		component := shop.Component(c.name)
 		component.Override, component.Stopped = c.override, c.stopped
@@ -47,11 +45,11 @@ func TestOrderOfChecks(t *testing.T) {
 		"then block by block":              {[]Block{{Component: "web", Count: 21}, {Component: "x", Count: 2}}, "REPLICA_COUNT_ABOVE_MAXIMUM"},
 		"the name before the maximum":      {[]Block{{Component: "x", Count: 21}}, "UNKNOWN_COMPONENT_REPLICA_OVERRIDE"},
 		"the singleton before the maximum": {[]Block{{Component: "db", Count: 21}}, "SINGLETON_REPLICA_OVERRIDE"},
-		"a stored count on a singleton":    {[]Block{{Component: "db", Count: 2, Stored: count(2)}}, "SINGLETON_REPLICA_OVERRIDE"},
-		"a changed orphan":                 {[]Block{{Component: "x", Count: 2, Stored: count(3)}}, "UNKNOWN_COMPONENT_REPLICA_OVERRIDE"},
-		"an orphan sent again":             {[]Block{{Component: "x", Count: 30, Stored: count(30)}}, ""},
+		"a stored count on a singleton":    {[]Block{{Component: "db", Count: 2, Stored: new(int32(2))}}, "SINGLETON_REPLICA_OVERRIDE"},
+		"a changed orphan":                 {[]Block{{Component: "x", Count: 2, Stored: new(int32(3))}}, "UNKNOWN_COMPONENT_REPLICA_OVERRIDE"},
+		"an orphan sent again":             {[]Block{{Component: "x", Count: 30, Stored: new(int32(30))}}, ""},
 		"the maximum itself":               {[]Block{{Component: "web", Count: 20}}, ""},
-		"lowered above the maximum":        {[]Block{{Component: "web", Count: 25, Present: count(30)}}, ""},
+		"lowered above the maximum":        {[]Block{{Component: "web", Count: 25, Present: new(int32(30))}}, ""},
 	} {
 		got := ""
 		if refusal := shop.Check(c.blocks, &Maximum{Count: 20}); refusal != nil {
