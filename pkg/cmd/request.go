@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
@@ -56,7 +55,7 @@ func (f *countFlags) request(command *cobra.Command, action framework.Action) (p
 	case err != nil:
 		request.Malformed = text
 	case relative:
-		request.By = ptr.To(count)
+		request.By = new(count)
 	default:
 		request.Count = int32(count)
 	}

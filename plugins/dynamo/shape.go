@@ -2,6 +2,7 @@ package dynamo
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -80,8 +81,6 @@ func (r legacyResources) over(list corev1.ResourceList) corev1.ResourceList {
 			list[name] = *amount
 		}
 	}
-	for name, amount := range r.Custom {
-		list[name] = amount
-	}
+	maps.Copy(list, r.Custom)
 	return list
 }

@@ -49,7 +49,7 @@ func hpa(load int) arranger {
 			h.SetLoad("web", load)
 		}
 		h.Apply(harness.HPA("web", 2, 6))
-		h.WaitField("deploy/web", ".spec.3", strconv.Itoa(settled(replicas, load)))
+		h.WaitField("deploy/web", ".spec.replicas", strconv.Itoa(settled(3, load)))
 		return scene{idle: func() { h.WaitHPASync("hpa/web") }}
 	}
 }

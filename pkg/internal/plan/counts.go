@@ -20,7 +20,7 @@ func counts(t *framework.Target) api.Replicas {
 			}
 		}
 		if *field(&replicas) == nil && len(values) > 0 {
-			*field(&replicas) = ptr.To(pick(values))
+			*field(&replicas) = new(pick(values))
 		}
 	}
 	fill(func(r *api.Replicas) **int32 { return &r.Desired }, slices.Max)

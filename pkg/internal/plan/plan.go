@@ -102,7 +102,7 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 	}
 	steps.add(slices.Concat(forget, decision.Forget)...)
 	if request := plan.Request; report.Replicas.Requested == nil && request.Action == framework.ActionSet {
-		report.Replicas.Requested = ptr.To(request.Count)
+		report.Replicas.Requested = new(request.Count)
 	}
 	if !slices.ContainsFunc(decision.Moves, func(move framework.Move) bool { return move.Target.Ref.Display == t.Ref.Display }) {
 		p.judgeUnmoved(plan, decision)
@@ -148,7 +148,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	report.Notes = append(report.Notes, change.Notes...)
 	p.judge(report, t, change)
 	if report.Replicas.Requested == nil && !move.Open && !change.AtLeast {
-		report.Replicas.Requested = ptr.To(change.To)
+		report.Replicas.Requested = new(change.To)
 	}
 
 	steps.add(change.Save...)

@@ -3,8 +3,8 @@ package fit
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sort"
+	"strings"
 )
 
 // filter is one of the scheduler's hard rules, for one kind of pod.
