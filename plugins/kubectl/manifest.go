@@ -9,6 +9,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -97,7 +98,7 @@ func formerlyApplied(t *framework.Target, writers []api.Writer) *manifest {
 	m := &manifest{by: applyName(entry.Manager), conflicts: true}
 	before := replaced(t)
 	switch {
-	case isDefault(t, writers):
+	case before == nil && isDefault(t, writers):
 		m.inForce = true
 	case before == nil || !hasOwners(t):
 		m.unsure = true
@@ -106,7 +107,7 @@ func formerlyApplied(t *framework.Target, writers []api.Writer) *manifest {
 	case applier(before.Writers) != nil:
 		m.count = &before.Count
 	default:
-		m.unsure = len(before.Writers) > 0 || before.Count == 0
+		m.unsure = len(before.Writers) > 0 || before.Count != 1
 	}
 	return m
 }
@@ -122,9 +123,16 @@ func lastServerSideApply(t *framework.Target) *metav1.ManagedFieldsEntry {
 	return &entries[i]
 }
 
-// isDefault says whether nobody has set the count. A count that was scaled to zero has no owner either.
+// isDefault says whether nobody has set the count. That it has no owner is not enough: a scale to zero
+// erases the owner, and a write to the scale subresource records none for a count that has none.
 func isDefault(t *framework.Target, writers []api.Writer) bool {
-	return t.Count.Unset || (len(writers) == 0 && t.Desired() > 0 && hasOwners(t))
+	if t.Count.Unset {
+		return true
+	}
+	// A custom resource's default may be any count, and is certain only until the object first changes.
+	_, custom := t.Count.Object.(*unstructured.Unstructured)
+	plausible := t.Desired() == 1 || custom && t.Desired() > 0 && t.Count.Object.GetGeneration() == 1
+	return plausible && len(writers) == 0 && hasOwners(t)
 }
 
 // hasOwners says whether managed fields can tell who wrote the count. They do not reach into a list.

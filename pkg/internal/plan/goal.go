@@ -87,6 +87,9 @@ func (p *Planner) Stand(goal Goal) Standing {
 		return standing
 	default:
 		message := fmt.Sprintf("%s was set to %d after it was scaled to %d", t, desired, aim.Count)
+		if len(t.Writers()) == 0 {
+			message += "; the object does not record by whom"
+		}
 		return Standing{Outcome: api.OutcomeOverwritten, Message: message, By: managers(t.Writers())}
 	}
 	trace := p.store.Observe(func() { standing.Progress = t.Kind.Progress(p.snapshot, t, aim) })

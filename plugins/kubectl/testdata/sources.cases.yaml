@@ -54,8 +54,21 @@ cases:
 - name: applied server-side without a count
   target: Deployment/web
   request: {count: 5}
-  with: [{kind: Deployment, metadata: {name: web, managedFields: [&rest {manager: kubectl, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}}]
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [&rest {manager: kubectl, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}, spec: {replicas: 1}}]
+  display: 1 (default)
   verdict: HOLDS
+- name: scaled to zero and back, which leaves no owner but is no default
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [*rest]}}]
+  display: 3 (unknown)
+  verdict: UNKNOWN
+- name: an override that was stopped and started still meets the manifest's count
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [*rest]}, spec: {replicas: 1}}]
+  ledger:
+  - key: workload_deployment.apps_web
+    entry: {kind: Deployment.apps, name: web, uid: uid-deployment-web, override: 1, replaced: 3, writers: [{manager: kubectl, operation: Apply}]}
+  verdict: UNTIL_NEXT_DEPLOY
 - name: applied server-side, and the count taken by hand
   target: Deployment/web
   with: [{kind: Deployment, metadata: {name: web, managedFields: [*rest, *byHand]}}]
