@@ -97,6 +97,20 @@ func TestComponentApplyFollowsTheManifest(t *testing.T) {
 	})
 }
 
+func TestWorkloadsOfOneComponentShareAWrite(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Styrmin("scale --stop --all").Exits(0).Contains("nothing to stop")
+		componentChart(h)
+		componentApply(h, componentDriver("9", componentDeclarations), componentManifest("{}")).Exits(0)
+		h.Styrmin("scale --stop -l tier=wbe").Exits(1).Contains("nothing matches")
+		h.Styrmin("scale deploy/web sts/sessions --current-replicas=2 --by=1").Exits(0).
+			Contains("deployment/web: 2 → 3", "statefulset/sessions: 2 → 3")
+		h.Styrmin("scale --stop --all").Exits(0).Lacks("unchanged")
+		h.Styrmin("scale --start --all").Exits(0).Lacks("skipped")
+		componentCounts(h, 3, 1, 2)
+	})
+}
+
 func TestComponentScaleStopAndStart(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		componentChart(h)

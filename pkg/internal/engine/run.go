@@ -1,6 +1,10 @@
 package engine
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -57,6 +61,33 @@ func (r *run) take(result executed) {
 	if result.outcome != "" {
 		r.end(result.outcome, result.message)
 	}
+}
+
+// byWorkloads groups the runs that move the same workloads, as those of one component do. One write serves a group.
+func byWorkloads(runs []*run) [][]*run {
+	var groups [][]*run
+	index := map[string]int{}
+	for _, r := range runs {
+		var names []string
+		for _, goal := range r.plan.Goals {
+			names = append(names, fmt.Sprint(goal.Target.Ref))
+		}
+		slices.Sort(names)
+		key := strings.Join(names, "\n")
+		if i, seen := index[key]; seen && key != "" {
+			groups[i] = append(groups[i], r)
+			continue
+		}
+		index[key], groups = len(groups), append(groups, []*run{r})
+	}
+	return groups
+}
+
+// share takes the result of the run that wrote for both.
+func (r *run) share(first *run) {
+	r.plan.Steps, r.plan.Goals = first.plan.Steps, slices.Clone(first.plan.Goals)
+	r.report.Written, r.report.Replicas.Requested = first.report.Written, first.report.Replicas.Requested
+	r.end(first.report.Outcome, first.report.Message)
 }
 
 // update replaces the counts and sources from before the write.

@@ -35,14 +35,22 @@ func (e *Engine) Scale(ctx context.Context, targets Targets, request plan.Reques
 		}
 		return failure
 	}
+	if len(b.runs) == 0 {
+		result := b.result()
+		result.Outcome, result.Message = api.OutcomeSkipped, "nothing to "+string(request.Action)+" in namespace "+targets.Namespace
+		return result
+	}
 	// One workload that cannot start must not keep a whole namespace parked.
 	resuming := request.All && request.Action == framework.ActionStart
 	if resuming || !b.holdBack() {
 		var group errgroup.Group
 		group.SetLimit(parallelWrites)
-		for _, r := range b.openRuns() {
+		for _, alike := range byWorkloads(b.openRuns()) {
 			group.Go(func() error {
-				guard([]*run{r}, func() { e.write(ctx, w, r) })
+				guard(alike, func() { e.write(ctx, w, alike[0]) })
+				for _, r := range alike[1:] {
+					r.share(alike[0])
+				}
 				return nil
 			})
 		}
@@ -78,11 +86,12 @@ func (g *gathered) unfitFor(request plan.Request, targets Targets) error {
 			return fmt.Errorf("not every target could be found: %s", g.planner.GapFindings([]snapshot.Gap{gap})[0].Message)
 		}
 	}
+	// An empty namespace is parked already, but a selector that matches nothing is a mistake.
+	if len(g.subjects) == 0 && (request.Action == framework.ActionSet || !request.All) {
+		return errors.New("no objects passed to scale: nothing matches")
+	}
 	if request.Action != framework.ActionSet {
 		return nil
-	}
-	if len(g.subjects) == 0 {
-		return errors.New("no objects passed to scale: nothing matches")
 	}
 	if request.ResourceVersion != "" && len(g.subjects) > 1 {
 		return errors.New("--resource-version cannot be used with several targets")
