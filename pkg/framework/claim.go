@@ -25,6 +25,8 @@ type Claim struct {
 	Declares bool
 	// Count is the count that the source asks for, where that is known.
 	Count *int32
+	// Base is the count that --by starts from, where the source would store the result and leave the target's count alone.
+	Base *int32
 	// Bounds is set for an autoscaler, or a policy, that moves the count by itself.
 	Bounds *Bounds
 	// Covers says that the source is a target itself, under which this one is listed.

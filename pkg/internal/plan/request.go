@@ -49,6 +49,11 @@ func base(t *framework.Target) int32 {
 	if t.Base != nil {
 		return *t.Base
 	}
+	for _, claim := range t.Claims {
+		if claim.Base != nil {
+			return *claim.Base
+		}
+	}
 	if desired := counts(t).Desired; desired != nil {
 		return *desired
 	}

@@ -69,6 +69,7 @@ cases:
   component: mailer
   request: {action: clear}
   ledger: *orphan
+  says: [the orphaned override of 3 is removed]
   quiet: true
 - name: an unknown component
   target: styrmin/eu
@@ -128,6 +129,12 @@ cases:
   with: [{kind: Deployment, metadata: {name: web}, spec: {replicas: 0}}]
   ledger: [*driver, *deployment, {key: component_eu_web, entry: {deployment: eu, component: web, override: 3, stop: {}}}]
   display: "3 (override), stopped: 0 pods"
+  says: [4 is stored for its start]
+- name: a step through a stopped workload starts from the stored count
+  target: Deployment/web
+  request: {by: 1}
+  with: [{kind: Deployment, metadata: {name: web}, spec: {replicas: 0}}]
+  ledger: [*driver, *deployment, {key: component_eu_web, entry: {deployment: eu, component: web, override: 3, stop: {}}}]
   says: [4 is stored for its start]
 - name: a damaged entry costs no other workload
   target: Deployment/db

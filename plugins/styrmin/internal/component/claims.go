@@ -21,7 +21,7 @@ func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
 		}}
 	}
 	claims := u.sources(s)
-	source, _ := u.Resolve()
+	source, count := u.Resolve()
 	winner := &claims[slices.IndexFunc(claims, func(claim framework.Claim) bool { return claim.Type == source })]
 	winner.Display, winner.InForce = u.Cell(), u.InForce(s)
 	if u.Served {
@@ -36,6 +36,7 @@ func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
 		stop.InForce, claims = winner.InForce && source == api.SourceChart, claims[:len(claims)-1]
 	}
 	if u.Stopped {
+		stop.Base = count
 		claims = append(claims, stop)
 	}
 	return claims

@@ -83,6 +83,8 @@ func (t *transition) aim() []string {
 		return []string{"it has no override to clear"}
 	case action == framework.ActionClear && t.after.Declared:
 		return []string{fmt.Sprintf("clearing the override of %d leaves %q", *t.before.Override, t.after.Cell())}
+	case action == framework.ActionClear:
+		return []string{fmt.Sprintf("the orphaned override of %d is removed", *t.before.Override)}
 	case action == framework.ActionSet && t.before.Stopped:
 		return []string{fmt.Sprintf("the component is stopped, so %d is stored for its start", t.request.Count)}
 	case action == framework.ActionSet && len(t.members) > 0 && !manual:

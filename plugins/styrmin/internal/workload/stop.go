@@ -106,6 +106,6 @@ func (d decider) startUnrecorded() *framework.Decision {
 	case declared != nil && *declared.Count > 0:
 		return d.resume(*declared.Count, "which "+declared.Name+" declares")
 	}
-	return &framework.Decision{Err: fmt.Errorf("%s is at 0, but no stop is recorded and no count is declared; %s", d.target,
+	return &framework.Decision{Err: fmt.Errorf("%s is at 0, but no stop is recorded and no higher count is declared; %s", d.target,
 		framework.Remedy("to give one", d.s.Styrmin("scale", d.target, "--replicas=N")))}
 }
