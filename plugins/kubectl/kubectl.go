@@ -30,12 +30,13 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	}
 	var claims []framework.Claim
 	decided := othersDecide(t)
-	if m := manifestOf(s, t); m != nil {
+	m := manifestOf(s, t)
+	if m != nil {
 		claims = append(claims, m.claim(t, m.inForce && !decided))
 		decided = decided || m.inForce
 	}
 	if !decided {
-		claims = append(claims, writerOf(s, t).claim(t))
+		claims = append(claims, writerOf(s, t).claim(t, m))
 	}
 	return claims
 }

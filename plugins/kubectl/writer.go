@@ -41,7 +41,7 @@ func writerOf(s *framework.Snapshot, t *framework.Target) writer {
 	return writer{manual: true}
 }
 
-func (w writer) claim(t *framework.Target) framework.Claim {
+func (w writer) claim(t *framework.Target, m *manifest) framework.Claim {
 	claim := framework.Claim{Type: api.SourceUnknown, Name: w.Manager, Display: cell(t, w.Manager), InForce: true, Count: t.Replicas.Desired}
 	switch {
 	case w.manual:
@@ -49,7 +49,7 @@ func (w writer) claim(t *framework.Target) framework.Claim {
 		claim.Detail = "set by hand"
 	case t.Replicas.Desired == nil:
 		claim.Display, claim.Detail = "not set", "no count is set"
-	case w.Manager == "" && isDefault(t, nil):
+	case w.Manager == "" && isDefault(t, nil) && (m == nil || m.count == nil):
 		claim.Display, claim.Detail = cell(t, "default"), "nobody has set a count"
 	case w.Manager == "":
 		claim.Display, claim.Detail = cell(t, "unknown"), "the object does not show who wrote the count"

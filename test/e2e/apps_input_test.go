@@ -14,6 +14,7 @@ func TestAppsBadInput(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 2))
 		h.Kubectl("run loner --image", harness.Image)
+		h.WriteFile("typo.yaml", "{apiVersion: apps/v1, kind: Deploymnt, metadata: {name: web}, spec: {replicas: 2}}")
 		h.WriteFile("broken.yaml", "kind: [")
 		for _, c := range []struct {
 			args string
@@ -34,6 +35,7 @@ func TestAppsBadInput(t *testing.T) {
 			{"scale deploy -l app=(( --replicas=1", 1, "selector"},
 			{"scale -f absent.yaml --replicas=1", 1, "absent.yaml"},
 			{"scale -f broken.yaml --replicas=1", 1, "broken.yaml"},
+			{"scale -f typo.yaml --replicas=1", 1, "typo.yaml:1: the cluster has no kind Deploymnt.apps"},
 			{"scale deploy/web", 1, "--replicas"},
 			{"scale deploy/web --replicas=1 --by=1", 1, "exactly one"},
 			{"scale deploy/web --replica=1", 1, "--replica"},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -115,7 +116,11 @@ func (t Targets) resolve(kinds *catalog.Catalog, planner *plan.Planner) (plan.Se
 	// A manifest often holds a Service beside its Deployment, so kinds with no count are passed over.
 	for _, document := range t.Documents {
 		content := document.Content
-		if kind, _ := kinds.Lookup(framework.KindOf(content)); planner.Snapshot().KindFor(kind.GroupKind()) != nil && content.GetName() != "" {
+		kind, served := kinds.Lookup(framework.KindOf(content))
+		if _, counted, _ := unstructured.NestedFieldNoCopy(content.Object, "spec", "replicas"); counted && !served {
+			return selection, fmt.Errorf("%s:%d: the cluster has no kind %s", document.File, document.Line(), framework.KindOf(content))
+		}
+		if planner.Snapshot().KindFor(kind.GroupKind()) != nil && content.GetName() != "" {
 			selection.Items = append(selection.Items, plan.Item{Kind: kind, Namespace: cmp.Or(content.GetNamespace(), t.Namespace), Name: content.GetName()})
 		}
 	}

@@ -70,6 +70,9 @@ func (r *Request) precondition(t *framework.Target) error {
 			return fmt.Errorf("expected %d replicas (--current-replicas), but it has %d", *r.CurrentReplicas, *desired)
 		}
 	}
+	if r.By != nil && t.Count != nil && t.Replicas.Desired == nil {
+		return fmt.Errorf("%s has no count set, so --by has none to start from: give --replicas", t)
+	}
 	if r.ResourceVersion != "" {
 		if t.Count == nil {
 			return fmt.Errorf("--resource-version needs one object, and %s stands for its workloads", t)

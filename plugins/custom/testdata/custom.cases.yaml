@@ -48,6 +48,18 @@ cases:
   with: [{kind: Pool, metadata: {name: blue}, spec: null}]
   display: not set
   quiet: true
+- name: no count to stop at, while its operator may run a default
+  target: Pool/blue
+  request: {action: stop}
+  with: [{kind: Pool, metadata: {name: blue}, spec: null}]
+  outcome: FAILED
+  says: [--replicas=0]
+- name: no count to step from
+  target: Pool/blue
+  request: {by: 2}
+  with: [{kind: Pool, metadata: {name: blue}, spec: null}]
+  outcome: FAILED
+  says: [give --replicas]
 - name: above the schema's maximum
   target: Pool/blue
   request: {count: 10}

@@ -57,6 +57,10 @@ cases:
   with: [{kind: Deployment, metadata: {name: web, managedFields: [&rest {manager: kubectl, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}, spec: {replicas: 1}}]
   display: 1 (default)
   verdict: HOLDS
+- name: an unowned 1 is no default where the manifest declares a count
+  target: Deployment/web
+  with: [*applied, {kind: Deployment, metadata: {name: web, managedFields: [{manager: kubectl-client-side-apply, operation: Update, fieldsV1: {}}]}, spec: {replicas: 1}}]
+  display: 1 (unknown)
 - name: scaled to zero and back, which leaves no owner but is no default
   target: Deployment/web
   with: [{kind: Deployment, metadata: {name: web, managedFields: [*rest]}}]

@@ -13,6 +13,10 @@ func (d decider) stop() *framework.Decision {
 	if reason := d.reasonNotToPark(); promised && d.request.All && reason != "" {
 		return &framework.Decision{Skip: reason}
 	}
+	if promised && d.target.Replicas.Desired == nil {
+		return &framework.Decision{Err: fmt.Errorf("%s has no count set, so --start would have none to return to; %s", d.target,
+			framework.Remedy("to run no pods all the same", d.s.Styrmin("scale", d.target, "--replicas=0")))}
+	}
 	decision := d.moveTo(0)
 	next := d.next()
 	if next.Stop = d.nextStop(); next.Stop == nil {
