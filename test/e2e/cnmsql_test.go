@@ -66,7 +66,7 @@ func TestMySQLRefusals(t *testing.T) {
 
 		h.Styrmin("scale mysql/orders --replicas=2 -o json").Exits(2).HasFinding("MYSQL_PRIMARY_STRANDED", "kubectl cnmsql promote orders orders-1")
 		h.Styrmin("scale mysql/orders --replicas=1 -o json").Exits(2).HasFinding("MYSQL_BELOW_SYNC_REPLICAS").HasFinding("MYSQL_PRIMARY_RESTARTS")
-		h.Styrmin("scale mysql/orders --replicas=0 -o json").Exits(2).HasFinding("INVALID_REPLICA_COUNT")
+		h.Styrmin("scale mysql/orders --replicas=0 -o json").Exits(2).HasFinding("INVALID_REPLICA_COUNT", "at least 1 instance").Lacks("the rule allows")
 		h.Styrmin("scale --stop --all").Exits(0).Contains("at least 1 instance")
 		h.WaitField("mysql/orders", ".spec.instances", "3")
 

@@ -64,8 +64,8 @@ func (e *Engine) planScale(ctx context.Context, targets Targets, request plan.Re
 	b := &batch{engine: e}
 	g, err := e.gather(ctx, targets, func(g *gathered) {
 		b.runs = nil
-		for _, subject := range g.subjects {
-			b.runs = append(b.runs, newRun(g.planner.Make(subject, request)))
+		for _, made := range g.planner.MakeAll(g.subjects, request) {
+			b.runs = append(b.runs, newRun(made))
 		}
 	})
 	if err == nil {

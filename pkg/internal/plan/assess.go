@@ -62,10 +62,15 @@ func (p *Planner) describeSource(report *api.ReplicaReport, t *framework.Target)
 
 // judge adds what the plugins say about one target: the report's own, or a workload that it stands for.
 func (p *Planner) judge(report *api.ReplicaReport, t *framework.Target, change *framework.Change) {
-	prefix := prefixFor(report, t)
+	prefix, first := prefixFor(report, t), len(report.Findings)
 	for _, plugin := range p.pluginsFor(t) {
 		if checker, ok := plugin.(framework.Checker); ok {
-			addFindings(report, prefix, checker.Check(p.snapshot, t, change))
+			found := checker.Check(p.snapshot, t, change)
+			// An operator's plugin and its schema both know the range. The first to say so is enough.
+			if invalid := framework.RuleInvalidCount.Code; hasCode(report.Findings[first:], invalid) {
+				found = slices.DeleteFunc(found, func(finding api.Finding) bool { return finding.Code == invalid })
+			}
+			addFindings(report, prefix, found)
 		}
 		if forecaster, ok := plugin.(framework.Forecaster); ok {
 			report.Forecast = lessFavourable(report.Forecast, forecaster.Forecast(p.snapshot, t, change))
