@@ -103,6 +103,9 @@ func TestWorkloadsOfOneComponentShareAWrite(t *testing.T) {
 		componentChart(h)
 		componentApply(h, componentDriver("9", componentDeclarations), componentManifest("{}")).Exits(0)
 		h.Styrmin("scale --stop -l tier=wbe").Exits(1).Contains("nothing matches")
+		// The quota has room for the two new pods once, but not twice.
+		h.Kubectl("create quota pods --hard=pods=9")
+		h.Kubectl("wait quota/pods --timeout=3m --for=jsonpath={.status.used.pods}=7")
 		h.Styrmin("scale deploy/web sts/sessions --current-replicas=2 --by=1").Exits(0).
 			Contains("deployment/web: 2 → 3", "statefulset/sessions: 2 → 3")
 		h.Styrmin("scale --stop --all").Exits(0).Lacks("unchanged")

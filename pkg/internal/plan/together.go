@@ -9,10 +9,15 @@ import (
 func (p *Planner) MakeAll(subjects []Subject, request Request) []*Plan {
 	plans := make([]*Plan, len(subjects))
 	var moves []framework.Move
+	// Each workload of a component brings its siblings along, and each must count once.
+	seen := map[api.Target]bool{}
 	for i, subject := range subjects {
 		plans[i] = p.Make(subject, request)
 		for _, goal := range plans[i].Goals {
-			moves = append(moves, framework.Move{Target: goal.Target, To: goal.Count})
+			if !seen[goal.Target.Ref] {
+				seen[goal.Target.Ref] = true
+				moves = append(moves, framework.Move{Target: goal.Target, To: goal.Count})
+			}
 		}
 	}
 	if len(moves) < 2 {
