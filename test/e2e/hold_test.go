@@ -107,6 +107,25 @@ func TestHoldThatIsForbiddenLeavesNothingBehind(t *testing.T) {
 	})
 }
 
+func TestZeroUnderAScaledObjectNeedsOnlyTheRightToScale(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 2), `{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, metadata: {name: web},
+			spec: {scaleTargetRef: {name: web}, triggers: [{type: cron}]}}`)
+		reads, scales := harness.Rule("get,list,watch", "*", "*"), harness.Rule("patch,update", "apps", "deployments/scale")
+
+		scaler := h.AsUser(reads, scales)
+		scaler.Styrmin("scale deploy/web --stop").Exits(2).Contains("NOT_RECORDED")
+		scaler.Styrmin("scale deploy/web --replicas=0").Exits(0).Contains("NOT_RECORDED", "scaledobject/web is not paused", "HPA_MANAGED")
+		h.WantReplicas("deploy/web", 0)
+
+		h.Kubectl("scale deploy/web --replicas=2")
+		h.AsUser(reads, scales, harness.Rule("create,patch", "", "configmaps")).
+			Styrmin("scale deploy/web --replicas=0").Exits(0).Contains("scaledobject/web is not paused").Lacks("NOT_RECORDED")
+		h.WantReplicas("deploy/web", 0)
+		wantNoHold(h)
+	})
+}
+
 // No operator runs here, so this shows only what is written. The forecast suite has the real KEDA.
 func TestHoldRestoresAScaledObjectExactly(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {

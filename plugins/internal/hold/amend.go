@@ -1,10 +1,13 @@
 package hold
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -46,9 +49,32 @@ func (y *System) Hold(s *framework.Snapshot, t *framework.Target, c *framework.C
 		a.was = stored.intent
 	}
 	a.wants = a.intent()
-	if read.Known() && (a.changesBounds() || a.changesPause()) {
+	if read.Known() && (a.changesBounds() || a.changesPause()) && !a.goesWithoutPause() {
 		a.amend()
 	}
+}
+
+// goesWithoutPause lets a user who may only scale set a count of 0. Unlike --stop, that promises no pause.
+func (a amendment) goesWithoutPause() bool {
+	if request := a.c.Request; request.Action != framework.ActionSet || request.Count > 0 || request.Hold != "" || a.was.Stopped {
+		return false
+	}
+	namespace := a.t.Ref.Namespace
+	writes := []framework.Query{{Kind: schema.GroupKind{Kind: "ConfigMap"}, Name: framework.LedgerPage(a.key(a.workload))}}
+	for _, autoscaler := range a.autoscalers {
+		writes = append(writes, framework.Query{Kind: a.Kind, Name: autoscaler.Object.GetName()})
+	}
+	var denied error
+	for _, write := range writes {
+		write.Namespace, write.DryRunPatch, write.Optional = namespace, "{}", true
+		if _, read := a.s.Objects(write); read.State == framework.Denied {
+			denied = cmp.Or(denied, read.Err)
+		}
+	}
+	if denied != nil {
+		a.c.Notes = append(a.c.Notes, fmt.Sprintf("%s is not paused: %v", a.names(), denied))
+	}
+	return denied != nil
 }
 
 func (a amendment) recorded(autoscaler Autoscaler) bool {
