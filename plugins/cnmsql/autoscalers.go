@@ -40,20 +40,16 @@ func (j judge) stabilization() []api.Finding {
 }
 
 func (j judge) autoscalerMinimum() []api.Finding {
-	claim := j.t.Claim(api.SourceAutoscaler)
-	if claim == nil || claim.Bounds == nil {
+	name, bounds := operator.AutoscalerRange(j.t, j.c)
+	if bounds == nil {
 		return nil
-	}
-	bounds := claim.Bounds
-	if j.c != nil && j.c.Bounds != nil {
-		bounds = j.c.Bounds
 	}
 	safe, harms := j.safeMinimum(bounds.Min)
-	if len(harms) == 0 || bounds.Min == bounds.Max {
+	if len(harms) == 0 {
 		return nil
 	}
-	return []api.Finding{ruleUnsafeMinimum.Raise(fmt.Sprintf("raise the minimum of %s to %d", claim.Name, safe),
-		"%s may go down to %d, which %s", claim.Name, bounds.Min, strings.Join(harms, ", and "))}
+	return []api.Finding{ruleUnsafeMinimum.Raise(fmt.Sprintf("raise the minimum of %s to %d", name, safe),
+		"%s may go down to %d, which %s", name, bounds.Min, strings.Join(harms, ", and "))}
 }
 
 // safeMinimum returns what a shrink to count would harm, and the lowest count that harms nothing.

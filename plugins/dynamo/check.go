@@ -36,7 +36,7 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if operator.Replaced(s, t.Object) {
 		return j.stuckAdapter()
 	}
-	findings := slices.Concat(j.validCount(), j.stuckAdapter())
+	findings := slices.Concat(j.validCount(), j.stuckAdapter(), j.autoscalerMinimum())
 	if j.Multinode != nil && operator.Moves(j.c) && j.count > 0 {
 		findings = append(findings, ruleInstanceLayout.Raise("", "the count is of whole instances: %s", j.layout(j.count)))
 	}
@@ -71,6 +71,19 @@ func (j judge) validCount() []api.Finding {
 		return nil
 	}
 	return operator.RefuseIf(j.c, operator.Moves(j.c), finding)
+}
+
+// autoscalerMinimum is silent on a minimum of 0, which may be an idle count that stands apart from the range.
+func (j judge) autoscalerMinimum() []api.Finding {
+	name, bounds := operator.AutoscalerRange(j.t, j.c)
+	if bounds == nil || !j.belowMinAvailable(bounds.Min) {
+		return nil
+	}
+	minimum, field := j.minAvailable()
+	finding := ruleBelowMinAvailable.Raise(fmt.Sprintf("raise the minimum of %s to %d", name, minimum),
+		"%s may go down to %d, which the graph never takes: %s has %s %d", name, bounds.Min, j.Name, field, minimum)
+	finding.Severity = api.SeverityWarning
+	return []api.Finding{finding}
 }
 
 func (j judge) multinode() []api.Finding {

@@ -9,7 +9,7 @@ var (
 	ruleBelowMinAvailable = framework.Rule{
 		Code: "DYNAMO_BELOW_MIN_AVAILABLE", Severity: api.SeverityError,
 		Meaning: "A Dynamo component's count is above 0 and below its `minAvailable`. The graph rejects that count. " +
-			"A scaling adapter takes it all the same, and then retries without end.",
+			"A scaling adapter takes it all the same, and then retries without end. It is a warning for an autoscaler whose minimum is that low.",
 		Advice: "Choose 0, or at least `minAvailable`, which cannot be changed.",
 	}
 	ruleRoleReplicas = framework.Rule{

@@ -34,7 +34,7 @@ func checkDeclared(s *framework.Snapshot, t *framework.Target, autoscaler string
 	if source.Count != nil {
 		declared = replicas(*source.Count)
 	}
-	return []api.Finding{ruleInManifest.Raise(safeRemoval(s, t),
+	return []api.Finding{ruleInManifest.Raise(safeRemoval(s, t, source),
 		"%s declares %s while %s scales it, so each deploy undoes the autoscaler's count or fails on it", source.Name, declared, autoscaler)}
 }
 
@@ -55,10 +55,14 @@ func declarer(s *framework.Snapshot, t *framework.Target) *framework.Claim {
 
 // safeRemoval gives the steps that end the declaration. They depend on how the object is applied,
 // since each way deletes a field that it no longer declares, and a deleted count falls back to 1.
-func safeRemoval(s *framework.Snapshot, t *framework.Target) string {
+func safeRemoval(s *framework.Snapshot, t *framework.Target, source *framework.Claim) string {
 	object, field := t.Count.Object, "the count"
 	if t.Count.Path != nil {
 		field = strings.Join(t.Count.Path, ".")
+	}
+	// A component's count is declared in its parent, although an adapter holds it.
+	if kind, ok := t.Kind.(framework.Plugin); ok && source.Plugin == kind.Name() && t.Ref.Component != "" {
+		object, field = t.Object, "the count of "+t.Ref.Component
 	}
 	annotations := object.GetAnnotations()
 	editApplied := s.Kubectl(object.GetNamespace(), "apply", "edit-last-applied", autoscaling.RefTo(object).String())

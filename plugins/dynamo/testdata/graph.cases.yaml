@@ -225,3 +225,28 @@ cases:
   with: [{apiVersion: nvidia.com/v1beta1, kind: DynamoComponentDeployment, metadata: {name: solo}, spec: {multinode: {}}}]
   manifest: {spec: {multinode: {nodeCount: 3}}}
   raises: [DYNAMO_NODE_COUNT_IMMUTABLE]
+- name: an HPA may go below minAvailable
+  target: DynamoGraphDeployment/chat
+  component: decode
+  with:
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: decode}
+    spec: {scaleTargetRef: &adapter {apiVersion: nvidia.com/v1beta1, kind: DynamoGraphDeploymentScalingAdapter, name: chat-decode}, maxReplicas: 4}
+  raises: ["DYNAMO_BELOW_MIN_AVAILABLE:warning"]
+  says: [raise the minimum of hpa/decode to 2]
+- name: an HPA stays at minAvailable, and the graph's manifest declares the count
+  target: DynamoGraphDeployment/chat
+  component: decode
+  with:
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: decode}
+    spec: {scaleTargetRef: *adapter, minReplicas: 2, maxReplicas: 4}
+  - kind: DynamoGraphDeployment
+    metadata:
+      name: chat
+      annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"components": [{"name": "decode", "replicas": 2}]}}'}
+  raises: [HPA_REPLICAS_IN_MANIFEST]
+  misses: [DYNAMO_BELOW_MIN_AVAILABLE]
+  says: [delete the count of decode, edit-last-applied dynamographdeployment.nvidia/chat]

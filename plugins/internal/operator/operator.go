@@ -138,3 +138,19 @@ func Reached(goal framework.Goal, count int32) bool {
 
 // Unseen is the progress of a count that the operator has not looked at yet.
 var Unseen = framework.Progress{Status: "the operator has not seen the count yet"}
+
+// AutoscalerRange names the target's autoscaler, with its bounds once a change is made. They are nil where nothing moves the count.
+func AutoscalerRange(t *framework.Target, c *framework.Change) (string, *framework.Bounds) {
+	claim := t.Claim(api.SourceAutoscaler)
+	if claim == nil || claim.Bounds == nil {
+		return "", nil
+	}
+	bounds := claim.Bounds
+	if c != nil && c.Bounds != nil {
+		bounds = c.Bounds
+	}
+	if bounds.Min == bounds.Max {
+		return "", nil
+	}
+	return claim.Name, bounds
+}
