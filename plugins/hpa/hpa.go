@@ -9,6 +9,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 )
 
 type plugin struct{}
@@ -111,8 +112,20 @@ func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited
 	for _, h := range all {
 		if h.ScaledObject() == "" {
 			aim := autoscaling.Aim{Object: h.Object, Name: h.String(), Target: h.Target(), Field: "scaleTargetRef", Scales: true}
-			audited = append(audited, aim.Audit(s)...)
+			audited = append(append(audited, aim.Audit(s)...), auditBounds(s, h)...)
 		}
 	}
 	return audited
+}
+
+// auditBounds finds bounds that only a manifest can have.
+func auditBounds(s *framework.Snapshot, h *autoscaling.HPA) []framework.Audited {
+	if h.Spec.MaxReplicas >= max(h.Min(), 1) {
+		return nil
+	}
+	finding := framework.RuleValidation.Raise("correct the bounds: the API server would reject them",
+		"maxReplicas is %d, and has to be at least %d", h.Spec.MaxReplicas, max(h.Min(), 1))
+	ref := framework.RefOf(h.Object)
+	ref.Display = h.String()
+	return []framework.Audited{{Ref: ref, Object: h.Object, Findings: []api.Finding{operator.At(s, h.Object, finding, "spec", "maxReplicas")}}}
 }

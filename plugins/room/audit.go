@@ -65,7 +65,10 @@ func workloadsOf(s *framework.Snapshot, object framework.Object) []workload {
 	for _, t := range s.Targets(object) {
 		if shape := s.Shape(t); shape != nil && t.Desired() > 0 {
 			if o := newOrder(s, t, shape, nil, false); o != nil {
-				workloads = append(workloads, workload{order: o, count: int64(t.Desired())})
+				for _, source := range framework.Implementing[framework.Source](s) {
+					t.Claims = append(t.Claims, source.Claims(s, t)...)
+				}
+				workloads = append(workloads, workload{order: o, count: int64(leastCount(s, t, nil))})
 			}
 		}
 	}
@@ -91,10 +94,10 @@ func overbooked(quota *corev1.ResourceQuota, workloads []workload) []api.Finding
 	var findings []api.Finding
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		if sum, hard := needed[name], quota.Spec.Hard[name]; sum.Cmp(hard) > 0 {
-			findings = append(findings, withSeverity(ruleQuota.Raise(
+			findings = append(findings, ruleQuota.Raise(
 				fmt.Sprintf("raise the quota's %s to %s, or lower a count", name, &sum),
 				"%d workloads together need %s of %s, and resourcequota/%s allows %s", sharers[name], &sum, name, quota.Name, &hard,
-			), api.SeverityWarning))
+			))
 		}
 	}
 	return findings

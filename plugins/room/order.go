@@ -9,6 +9,7 @@ import (
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
@@ -50,7 +51,7 @@ func newOrder(s *framework.Snapshot, t *framework.Target, shape *framework.Shape
 	}
 	query := quotasOf(t.Ref.Namespace)
 	query.Optional = true
-	o.quotas, _ = framework.List[corev1.ResourceQuota](s, query)
+	o.quotas, _ = deployed.List[corev1.ResourceQuota](s, query)
 	if !o.DefaultsKnown {
 		o.dropQuotas(corev1.ResourceQuotaScopeBestEffort)
 	}

@@ -15,7 +15,7 @@ var (
 		Code: "QUOTA_EXCEEDED", Severity: api.SeverityError, Passing: true,
 		Meaning: "A ResourceQuota has no room for the pods or volume claims of the count, or demands a request or limit that the pods lack, " +
 			"or a LimitRange refuses them. The count would be accepted, and the pods never created. " +
-			"It is a warning unless the count grows, and where the pods fit once terminating ones are gone or without injected containers.",
+			"It is a warning for a live count that does not grow, and where the pods fit once terminating ones are gone or without injected containers.",
 		Advice: "Raise the quota, give the pods the requests and limits that the message names, or choose the count that fits.",
 	}
 	ruleSurge = framework.Rule{
@@ -29,10 +29,11 @@ var (
 type plugin struct{}
 
 var (
-	_ framework.Prefetcher = plugin{}
-	_ framework.Checker    = plugin{}
-	_ framework.Explainer  = plugin{}
-	_ framework.Auditor    = plugin{}
+	_ framework.Prefetcher   = plugin{}
+	_ framework.Checker      = plugin{}
+	_ framework.JointChecker = plugin{}
+	_ framework.Explainer    = plugin{}
+	_ framework.Auditor      = plugin{}
 )
 
 // New returns the plugin.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
@@ -73,7 +74,16 @@ func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change,
 	if o == nil {
 		return nil, nil
 	}
-	return quotaCheck{order: o, s: s, t: t, c: c, count: int64(c.Count(t))}.findings(), o.Injected
+	return quotaCheck{order: o, s: s, t: t, c: c, count: int64(leastCount(s, t, c))}.findings(), o.Injected
+}
+
+// leastCount is the count to judge. A manifest that leaves it to an autoscaler runs at least the autoscaler's minimum.
+func leastCount(s *framework.Snapshot, t *framework.Target, c *framework.Change) int32 {
+	count := c.Count(t)
+	if scaler := t.Claim(api.SourceAutoscaler); s.Offline && t.Count != nil && t.Count.Unset && scaler != nil && scaler.Bounds != nil {
+		return max(count, scaler.Bounds.Min)
+	}
+	return count
 }
 
 func (q quotaCheck) findings() []api.Finding {
@@ -126,11 +136,18 @@ func (q quotaCheck) exceeded(quota *corev1.ResourceQuota, lines []headroom) api.
 	}
 	remedies := slices.Concat(scaleTo(q.s, q.t, q.c, q.fitting()), []string{q.raise(quota, lines, q.count)})
 	finding := withSeverity(ruleQuota.Raise(strings.Join(remedies, "\n"), "%s", message), q.severity())
-	if q.admitsSoon(quota, q.count) {
-		finding.Severity = api.SeverityWarning
-		finding.Message += "; the rest can follow, since it still counts pods that are terminating or gone"
+	switch {
+	case q.offline:
+		finding.Severity = api.SeverityError
+	case q.admitsSoon(quota, q.count):
+		return canFollow(finding)
 	}
 	return finding
+}
+
+func canFollow(finding api.Finding) api.Finding {
+	finding.Message += "; the rest can follow, since it still counts pods that are terminating or gone"
+	return withSeverity(finding, api.SeverityWarning)
 }
 
 // fitting returns the highest count that every quota admits.
@@ -153,6 +170,12 @@ func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
 	if !q.c.Grows() || len(q.Own) == 0 && q.created > 0 {
 		return false
 	}
+	used, known := q.usedSoon(quota)
+	return known && q.headroomsAt(quota, used)[0].total >= count
+}
+
+// usedSoon returns what a quota is charged without the pods that are terminating or gone.
+func (q quotaCheck) usedSoon(quota *corev1.ResourceQuota) (corev1.ResourceList, bool) {
 	// The capacity check has read these already, unless the cluster is too large for it.
 	query := framework.Query{Kind: pods.Kind, Namespace: quota.Namespace, Limit: fit.MaxPods, Optional: true}
 	all, read := framework.List[corev1.Pod](q.s, query)
@@ -161,7 +184,7 @@ func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
 		all, read = framework.List[corev1.Pod](q.s, query)
 	}
 	if !read.Known() {
-		return false
+		return nil, false
 	}
 	lasting, used := lastingUsage(quota, all), corev1.ResourceList{}
 	maps.Copy(used, q.used(quota))
@@ -170,7 +193,7 @@ func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
 			used[name] = lasting[name]
 		}
 	}
-	return q.headroomsAt(quota, used)[0].total >= count
+	return used, true
 }
 
 func (q quotaCheck) surgeFindings(quota *corev1.ResourceQuota) []api.Finding {
@@ -193,16 +216,21 @@ const surgeRemedy = "or let the rollout remove a pod first, with maxSurge 0 and 
 // raise is the remedy that lifts every line of a quota which is too low for a count.
 func (q quotaCheck) raise(quota *corev1.ResourceQuota, lines []headroom, count int64) string {
 	hard := corev1.ResourceList{}
-	var settings []string
 	for _, line := range lines {
 		if line.total < count {
-			needed := line.needed(count)
-			hard[line.name] = needed
-			settings = append(settings, fmt.Sprintf("%s to %s", line.name, &needed))
+			hard[line.name] = line.needed(count)
 		}
 	}
+	return q.raiseTo(quota, hard)
+}
+
+func (q quotaCheck) raiseTo(quota *corev1.ResourceQuota, hard corev1.ResourceList) string {
+	var settings []string
+	for _, name := range slices.Sorted(maps.Keys(hard)) {
+		settings = append(settings, fmt.Sprintf("%s to %s", name, new(hard[name])))
+	}
 	patch, err := json.Marshal(map[string]corev1.ResourceQuotaSpec{"spec": {Hard: hard}})
-	if err != nil || q.offline {
+	if err != nil || q.offline || deployed.Replaces(q.s, quota) {
 		return "raise the quota's " + strings.Join(settings, " and ")
 	}
 	return framework.Remedy("to raise the quota",

@@ -60,6 +60,23 @@ func TestCheckFailsOnAReadThatIsDenied(t *testing.T) {
 	})
 }
 
+func TestCheckLiveTakesQuotasAndAutoscalersFromTheManifests(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		roomFence(h, harness.Deployment("web", 2, harness.Requests("100m", "64Mi")), "300m")
+		h.Apply(harness.HPA("web", 2, 4))
+		h.WriteFile("next/web.yaml", h.YAML(harness.Deployment("web", 6, harness.Requests("100m", "64Mi"))))
+		h.Styrmin("check -f next --live -o json").Exits(2).HasFinding("QUOTA_EXCEEDED").HasFinding("HPA_OUT_OF_BOUNDS")
+
+		h.WriteFile("next/quota.yaml", roomQuota("1"))
+		h.WriteFile("next/hpa.yaml", h.YAML(harness.HPA("web", 2, 8)))
+		h.Styrmin("check -f next --live -o json").Exits(0).LacksFinding("QUOTA_EXCEEDED", "HPA_OUT_OF_BOUNDS")
+
+		h.Styrmin("scale deploy/web --replicas=3 --autoscaler=pin --wait=false").Exits(0)
+		h.WriteFile("next/web.yaml", h.YAML(harness.Deployment("web", 3, harness.Requests("100m", "64Mi"))))
+		h.Styrmin("check -f next --live -o json").Exits(0).HasFinding("HOLD_NOT_IN_EFFECT", "the manifest of hpa/web")
+	})
+}
+
 func TestCheckManifestsAgainstTheCluster(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(`{apiVersion: v1, kind: ResourceQuota, metadata: {name: pods}, spec: {hard: {pods: "6"}}}`)

@@ -44,6 +44,21 @@ func TestRoomQuotaRefusesUntilItsRemedyIsRun(t *testing.T) {
 	})
 }
 
+func TestRoomQuotaIsSharedByTheTargetsOfOneCommand(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("api", 0, harness.Requests("100m", "64Mi")), harness.Deployment("job", 0, harness.Requests("100m", "64Mi")))
+		roomFence(h, harness.Deployment("web", 2, harness.Requests("100m", "64Mi")), "300m")
+		h.Styrmin("scale deploy api job web --replicas=1 --dry-run=client -o json").Exits(0).LacksFinding("QUOTA_EXCEEDED")
+		h.Styrmin("scale deploy api job --replicas=1 --dry-run=client --allow=QUOTA_EXCEEDED").Exits(0)
+		refusal := h.Styrmin("scale deploy api job --replicas=1 -o json").Exits(2).
+			Finding("QUOTA_EXCEEDED", "2 targets of this command together need 200m more of requests.cpu")
+		h.WantReplicas("deploy/api", 0)
+
+		roomRaiseQuota(h, refusal, "400m")
+		h.Styrmin("scale deploy api job --replicas=1 -o json").Exits(0).LacksFinding("QUOTA_EXCEEDED")
+	})
+}
+
 func TestRoomQuotaIsNamedWhenItHoldsACountBack(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		roomFence(h, harness.Deployment("web", 2, harness.Requests("100m", "64Mi")), "300m")

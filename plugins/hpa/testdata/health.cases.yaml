@@ -159,3 +159,12 @@ cases:
   target: Deployment/web
   with: [*vpa, *average]
   misses: [HPA_VPA_CONFLICT]
+- name: a manifest's minimum is above its maximum
+  mode: [offline, audit, wide]
+  with: [{kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 9}}]
+  raises: [VALIDATION_ERROR]
+  says: ["maxReplicas is 8, and has to be at least 9"]
+- name: a manifest's minimum is its maximum
+  mode: [offline, audit, wide]
+  with: [{kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 8}}]
+  misses: [VALIDATION_ERROR]

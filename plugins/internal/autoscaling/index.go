@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 )
 
 // Ref is an autoscaler's target. The controllers ignore its version.
@@ -93,7 +94,7 @@ func (c Catalog[T]) index(s *framework.Snapshot, namespace string) index[T] {
 		objects, read := s.Objects(c.Query(namespace))
 		found := index[T]{byTarget: make(map[Ref][]T, len(objects)), read: read}
 		for _, object := range objects {
-			if autoscaler, ok := c.Decode(s, object); ok {
+			if autoscaler, ok := c.Decode(s, deployed.Object(s, object)); ok {
 				target := autoscaler.Target()
 				found.all = append(found.all, autoscaler)
 				found.byTarget[target] = append(found.byTarget[target], autoscaler)

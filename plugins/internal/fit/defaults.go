@@ -6,6 +6,7 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 )
 
 // LimitRangesOf is the read of a namespace's LimitRanges.
@@ -17,7 +18,7 @@ func LimitRangesOf(namespace string) framework.Query {
 func limitRanges(s *framework.Snapshot, namespace string) ([]*corev1.LimitRange, bool) {
 	query := LimitRangesOf(namespace)
 	query.Optional = true
-	ranges, read := framework.List[corev1.LimitRange](s, query)
+	ranges, read := deployed.List[corev1.LimitRange](s, query)
 	for i := range ranges {
 		ranges[i] = ranges[i].DeepCopy()
 		for j := range ranges[i].Spec.Limits {

@@ -8,6 +8,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 )
 
@@ -18,6 +19,8 @@ type State struct {
 	name   string
 	// live are the autoscaler's settings, and own what a release would make them.
 	live, own Values
+	// replaced says that live are the settings of a manifest which is yet to be deployed.
+	replaced bool
 }
 
 // State returns the hold on an autoscaler of the target, or nil.
@@ -31,7 +34,10 @@ func (y *System) State(s *framework.Snapshot, t *framework.Target, a Autoscaler)
 	if !found {
 		return nil
 	}
-	return &State{system: y, entry: stored, name: y.name(a.Object.GetName()), live: a.Values, own: r.ownValues(a.Values)}
+	return &State{
+		system: y, entry: stored, name: y.name(a.Object.GetName()),
+		live: a.Values, own: r.ownValues(a.Values), replaced: deployed.Replaces(s, a.Object),
+	}
 }
 
 func (h *State) inEffect() bool { return maps.Equal(h.system.want(h.live, h.entry.intent, 0), h.live) }
@@ -87,6 +93,9 @@ func (h *State) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 	}
 	in, author := h.entry.intent, entries.Authorship(s, h.entry.Stamp)
 	switch {
+	case !h.inEffect() && h.replaced:
+		return []api.Finding{ruleNotInEffect.Raise("give the manifest the held settings\n"+h.Release(s, t),
+			"a %s was set%s, and the manifest of %s does not carry it out", in, author, h.name)}
 	case !h.inEffect():
 		again := []string{fmt.Sprintf("--replicas=%d", in.Count), "--autoscaler=" + string(in.Mode)}
 		if in.Stopped {

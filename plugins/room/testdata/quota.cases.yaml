@@ -298,7 +298,7 @@ cases:
   target: Deployment/web
   mode: [offline, audit, wide]
   with: [{kind: Deployment, metadata: {name: web}, spec: {replicas: 6}}]
-  raises: [QUOTA_EXCEEDED:warning]
+  raises: [QUOTA_EXCEEDED:error]
   says: [admits at most 5 of 6 replicas, raise the quota's requests.cpu to 1500m]
 - name: a manifest's status counts for nothing
   target: Deployment/web
@@ -326,7 +326,7 @@ cases:
     kind: Deployment
     metadata: {name: api}
     spec: {selector: {matchLabels: {app: api}}, template: {spec: {containers: [{name: app, resources: {requests: {cpu: 801m}}}]}}}
-  raises: [QUOTA_EXCEEDED:warning]
+  raises: [QUOTA_EXCEEDED:error]
   says: ["2 workloads together need 1301m of requests.cpu, and resourcequota/compute allows 1300m"]
 - name: two manifests fit together
   mode: [offline, audit, wide]
@@ -336,3 +336,38 @@ cases:
     metadata: {name: api}
     spec: {selector: {matchLabels: {app: api}}, template: {spec: {containers: [{name: app, resources: {requests: {cpu: 800m}}}]}}}
   misses: [QUOTA_EXCEEDED]
+- name: a manifest leaves its count to an HPA whose minimum is too much
+  target: Deployment/web
+  mode: [offline, audit, wide]
+  with:
+  - {kind: Deployment, metadata: {name: web}, spec: {replicas: null}}
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minReplicas: 6, maxReplicas: 9}
+  raises: [QUOTA_EXCEEDED:error]
+  says: [admits at most 5 of 6 replicas]
+- name: only the maximum of a manifest's HPA is too much
+  target: Deployment/web
+  mode: [offline, audit, wide]
+  with:
+  - {kind: Deployment, metadata: {name: web}, spec: {replicas: null}}
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minReplicas: 5, maxReplicas: 9}
+  misses: [QUOTA_EXCEEDED]
+- name: the minimum of an HPA counts in the sum of the manifests
+  mode: [offline, audit, wide]
+  with:
+  - {kind: Deployment, metadata: {name: web}, spec: {replicas: null}}
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minReplicas: 5, maxReplicas: 9}
+  - apiVersion: apps/v1
+    kind: Deployment
+    metadata: {name: api}
+    spec: {selector: {matchLabels: {app: api}}, template: {spec: {containers: [{name: app, resources: {requests: {cpu: 51m}}}]}}}
+  raises: [QUOTA_EXCEEDED:error]
+  says: [together need 1301m]
