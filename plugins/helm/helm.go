@@ -21,7 +21,7 @@ var (
 	ruleResets = framework.Rule{
 		Code: "HELM_UPGRADE_RESETS", Severity: api.SeverityWarning,
 		Meaning: "A Helm release declares another value for the count, or for a setting that a floor or pin changes, and its next upgrade or rollback " +
-			"puts that back without a word: the release is applied client-side, or the count is zero and so has no owner to conflict with.",
+			"puts that back without a word: the release is applied client-side, or the count is or was zero and so has no owner to conflict with.",
 		Advice: "Put the count into the chart's values, or upgrade through `post-render`.",
 	}
 )

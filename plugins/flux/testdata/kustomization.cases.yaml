@@ -235,3 +235,15 @@ cases:
   - *byHPA
   ledger: [{key: declared_flux_deployment.apps_web, entry: {fields: [{kind: HorizontalPodAutoscaler.autoscaling, name: web, uid: uid-horizontalpodautoscaler-web, path: [spec, minReplicas], hold: true, declared: "2", wrote: "5"}]}}]
   misses: [GITOPS_WILL_REVERT]
+- name: a count that came back from zero is no default
+  target: Deployment/web
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: kustomize-controller, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}, spec: {replicas: 4}}]
+  verdict: UNKNOWN
+- name: a count of 1 that came back from a stop is still declared
+  target: Deployment/web
+  request: {count: 5}
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: kustomize-controller, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}, spec: {replicas: 1}}]
+  ledger:
+  - key: declared_flux_deployment.apps_web
+    entry: {fields: [{kind: Deployment.apps, name: web, uid: uid-deployment-web, path: [spec, replicas], declared: "1", wrote: "1"}]}
+  verdict: REVERTS

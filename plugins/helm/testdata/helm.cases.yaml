@@ -270,3 +270,14 @@ cases:
   ledger: [{key: workload_deployment.apps_web, entry: {kind: Deployment.apps, name: web, uid: uid-deployment-web, override: 5, replaced: 4, from: 4, to: 5}}]
   says: ["returns to 3"]
   verdict: HOLDS
+- name: a count that came back from zero has no owner, and the chart still declares one
+  target: Deployment/web
+  with: [&unowned {kind: Deployment, metadata: {name: web, managedFields: [{manager: helm, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}, spec: {replicas: 4}}]
+  raises: [HELM_UPGRADE_RESETS]
+  verdict: UNTIL_NEXT_DEPLOY
+- name: a scale gives such a count no owner to conflict with
+  target: Deployment/web
+  request: {count: 5}
+  with: [*unowned]
+  raises: [HELM_UPGRADE_RESETS]
+  misses: [HELM_UPGRADE_CONFLICT]

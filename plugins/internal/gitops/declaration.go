@@ -44,6 +44,8 @@ type Declaration struct {
 
 	// applied is when a server-side apply last passed over a field that someone else owns.
 	applied time.Time
+	// presumed marks a field that is Omitted only because nobody owns it.
+	presumed bool
 }
 
 // Known says whether the manifest is known to have, or to lack, the field.
@@ -141,13 +143,18 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 	case len(own) > 0:
 		// A client-side write owns the defaults too.
 		return known(Defaulted, "")
-	case len(owners) == 0 && f.Live != "0" && AppliesServerSide(f.Object, isTool):
-		return known(Omitted, "")
+	case !AppliesServerSide(f.Object, isTool):
+		return Declaration{}
 	}
-	if last := LastWrite(f.Object, isTool); last != nil && last.Time != nil && AppliesServerSide(f.Object, isTool) {
-		return Declaration{applied: last.Time.Time}
+	var d Declaration
+	if len(owners) == 0 && f.mayBeDefault() {
+		d = known(Omitted, "")
+		d.presumed = true
 	}
-	return Declaration{}
+	if last := LastWrite(f.Object, isTool); last.Time != nil {
+		d.applied = last.Time.Time
+	}
+	return d
 }
 
 // outsideLists cuts a path at its first list index.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -34,6 +35,8 @@ type Field struct {
 	Autoscaled bool
 	// Override says that the ledger has, or is about to have, Value as an override.
 	Override bool
+	// overridden says that the ledger has an override, so Live is no default.
+	overridden bool
 	// Required says that the verdict hangs on this question, so a read that fails is NOT_CHECKED.
 	Required bool
 }
@@ -53,10 +56,11 @@ func countField(t *framework.Target, c *framework.Change) Field {
 	}
 	override := t.Claim(api.SourceOverride)
 	f.Override = count == 0 && f.Changed || scaler == nil && f.Changed || !f.Changed && override != nil && override.InForce
+	f.overridden = override != nil
 	switch {
 	case !f.Changed:
-	case count == 0 && !t.Count.Direct:
-		// A Scale has no count at zero, so the write leaves the field without an owner.
+	case !t.Count.Direct && (count == 0 || len(f.Owners) == 0):
+		// A Scale has no count at zero, which leaves the field without an owner. A later Scale gives it none either.
 		f.Owners = nil
 	default:
 		f.Owners = writersNamed([]string{framework.FieldManager})
@@ -105,6 +109,13 @@ func (f Field) lastWrittenByUs() bool {
 // scaled says whether the live value came through the scale subresource.
 func (f Field) scaled() bool {
 	return len(f.Owners) == 0 && f.Live == "0" || slices.ContainsFunc(f.Owners, func(owner api.Writer) bool { return owner.Subresource != "" })
+}
+
+// mayBeDefault says whether a value that nobody owns can be taken for one that a manifest left out.
+// The other way to such a value leads through zero. An autoscaler explains it too, and a custom kind has defaults of its own.
+func (f Field) mayBeDefault() bool {
+	_, custom := f.Object.(*unstructured.Unstructured)
+	return f.Live != "0" && !f.overridden && (f.Live == serverDefault || !f.IsCount || f.Autoscaled || custom)
 }
 
 // String names the field in a message.

@@ -124,7 +124,7 @@ func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Depl
 // declaration asks the deployer, then the ledger. It also returns when the live value was written, if that is known.
 func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) (Declaration, time.Time) {
 	d := deployer.Declares(s, f)
-	if d.State != Unknown {
+	if d.State != Unknown && !d.presumed {
 		return d, time.Time{}
 	}
 	var since time.Time
@@ -135,7 +135,7 @@ func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deploye
 	}
 	memory := tool.recall(s, t)
 	note := memory.noteOn(f)
-	if note == nil {
+	if note == nil || d.presumed && note.Wrote != f.Live {
 		return d, since
 	}
 	if note.Wrote == f.Live && f.lastWrittenByUs() {
