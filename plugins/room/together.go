@@ -47,8 +47,14 @@ func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []
 func book(s *framework.Snapshot, r framework.Request, moves []framework.Move) ([]*corev1.ResourceQuota, map[*corev1.ResourceQuota]*booking) {
 	var quotas []*corev1.ResourceQuota
 	bookings := map[*corev1.ResourceQuota]*booking{}
+	booked := map[api.Target]bool{}
 	for _, move := range moves {
 		t := move.Target
+		// Each named workload of a component brings the moves of all its workloads.
+		if booked[t.Ref] {
+			continue
+		}
+		booked[t.Ref] = true
 		if fenced, _ := s.Objects(quotasOf(t.Ref.Namespace)); len(fenced) == 0 || s.Shape(t) == nil {
 			continue
 		}
