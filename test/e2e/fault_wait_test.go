@@ -183,7 +183,7 @@ func TestFaultSomeoneWritesBetweenTheCheckAndTheWrite(t *testing.T) {
 			return h.WithServer(proxy.URL).Styrmin("scale deploy/web --wait=false " + command)
 		}
 
-		racing(2, "3", "--by=3").Exits(0).Contains("3 → 5")
+		racing(2, "3", "--by=3").Exits(0).Contains("3 → 5", "set to 3 meanwhile")
 		racing(2, "9", "--by=3").Exits(1).Contains("someone else set 9")
 		racing(2, "5", "--replicas=5 --current-replicas=2").Exits(1).Contains("expected 2")
 		racing(9, "1", "--replicas=60").Exits(2).Contains("LARGE_CHANGE", "1 to 60")

@@ -35,7 +35,11 @@ func documentedRole(h *harness.H, name string) []rbacv1.PolicyRule {
 	h.Eventually("the aggregated role", func() bool {
 		return len(rules("styrmin-full")) == len(rules("styrmin-read"))+len(rules("styrmin-scale"))+len(rules("styrmin-full-writes"))
 	})
-	return rules(name)
+	if name == "styrmin-scale" {
+		return rules(name)
+	}
+	// The suite has a scalable kind of its own, which a user adds as the file says.
+	return append(rules(name), harness.Rule("get,list,watch", "testbed.example", "pools"))
 }
 
 func rolesShop(h *harness.H) {

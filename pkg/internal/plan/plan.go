@@ -50,6 +50,7 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 		p.claim(t)
 		plan.Report = p.describe(subject)
 		plan.Report.Replicas.Previous = plan.Report.Replicas.Desired
+		plan.Report.Notes = append(plan.Report.Notes, request.overtaken(t)...)
 		plan.Report.Findings = plan.Request.resolve(t)
 		if len(plan.Report.Findings) == 0 {
 			if err = plan.Request.precondition(t); err == nil {
@@ -108,7 +109,7 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 		p.judgeUnmoved(plan, decision)
 	}
 	if plan.Request.Hold != "" && !held && len(Errors(report.Findings)) == 0 {
-		return errors.New("--autoscaler needs an HPA or a ScaledObject that targets it, and none was found")
+		return errors.New("--autoscaler needs an HPA or a ScaledObject that targets it, and none was found among those that can be read")
 	}
 	return steps.err
 }

@@ -60,6 +60,14 @@ func base(t *framework.Target) int32 {
 	return 0
 }
 
+// overtaken says that the count has moved since --by became absolute, so that the step is no longer the one asked for.
+func (r *Request) overtaken(t *framework.Target) []string {
+	if !r.Resolved || int64(base(t))+*r.By == int64(r.Count) {
+		return nil
+	}
+	return []string{fmt.Sprintf("--by=%d came to %d, and the count was set to %d meanwhile; it is not added again", *r.By, r.Count, base(t))}
+}
+
 // precondition returns why the target is not in the state that the request was made for.
 func (r *Request) precondition(t *framework.Target) error {
 	if desired := counts(t).Desired; r.CurrentReplicas != nil {

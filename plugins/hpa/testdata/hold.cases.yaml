@@ -96,6 +96,19 @@ cases:
   misses: [HOLD_SETTING_CHANGED]
   verdict: AUTOSCALED
   says: ["the pin is released, and hpa/web allows 2-8"]
+- name: a release that cannot read the HPA is not done
+  target: Deployment/web
+  request: {action: clear}
+  with: [*pinned]
+  ledger: *pin
+  denied: [HorizontalPodAutoscaler]
+  outcome: FAILED
+  says: ["its hpa is held"]
+- name: with nothing held, a clear needs no HPA
+  target: Deployment/web
+  request: {action: clear}
+  denied: [HorizontalPodAutoscaler]
+  raises: [NOT_CHECKED]
 - name: a release far above the maximum is no slipped digit
   target: Deployment/web
   request: {action: clear}

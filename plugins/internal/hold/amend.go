@@ -35,6 +35,9 @@ func (y *System) Hold(s *framework.Snapshot, t *framework.Target, c *framework.C
 		return
 	}
 	autoscalers, found := y.Find(s, t.Ref.Namespace, workload)
+	if y.releases(c) && (!found.Known() || len(autoscalers) > 0) && c.Err == nil {
+		c.Err = y.unreleasable(s, t.Ref.Namespace, workload, found)
+	}
 	if !found.Known() || len(autoscalers) == 0 && c.Request.Action != framework.ActionClear {
 		return
 	}
@@ -75,6 +78,24 @@ func (a amendment) goesWithoutPause() bool {
 		a.c.Notes = append(a.c.Notes, fmt.Sprintf("%s is not paused: %v", a.names(), denied))
 	}
 	return denied != nil
+}
+
+// releases says that the request promises to undo whatever hold this system has.
+func (y *System) releases(c *framework.Change) bool {
+	action := c.Request.Action
+	return action == framework.ActionClear || action == framework.ActionStart && y.Paths[Paused] != nil
+}
+
+// unreleasable says why a hold may be left in place, so that the request must not be called done.
+func (y *System) unreleasable(s *framework.Snapshot, namespace string, workload autoscaling.Ref, found framework.Read) error {
+	stored, read := framework.Stored[entry](s, namespace, y.key(workload))
+	switch {
+	case read.Err != nil:
+		return fmt.Errorf("cannot tell whether its %s is held: %w", y.Word, read.Err)
+	case stored != nil && found.Err != nil:
+		return fmt.Errorf("its %s is held, and cannot be read to release it: %w", y.Word, found.Err)
+	}
+	return nil
 }
 
 func (a amendment) recorded(autoscaler Autoscaler) bool {
