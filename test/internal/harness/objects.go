@@ -18,7 +18,8 @@ import (
 // Apply runs "kubectl apply" on YAML strings and typed objects.
 func (h *H) Apply(objects ...any) {
 	h.Helper()
-	h.WithStdin(h.YAML(objects...)).Kubectl("apply -f -")
+	// Older versions of kubectl take a stream that starts with a brace for JSON.
+	h.WithStdin("---\n" + h.YAML(objects...)).Kubectl("apply -f -")
 }
 
 // YAML joins YAML strings and typed objects, which need their apiVersion and kind, into one manifest.
