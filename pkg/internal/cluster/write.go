@@ -15,7 +15,10 @@ import (
 )
 
 // Patch sends one patch to the object, or the Scale, that a query names. It never repeats it.
-func (c *Client) Patch(ctx context.Context, q framework.Query, kind types.PatchType, patch any, dryRun bool) error {
+// It returns the JSON of what the server stored, which a webhook may have altered.
+func (c *Client) Patch(
+	ctx context.Context, q framework.Query, kind types.PatchType, patch any, dryRun bool,
+) (stored []byte, err error) {
 	return c.write(ctx, c.at(c.rest.Patch(kind), q), patch, dryRun)
 }
 
@@ -23,16 +26,16 @@ func (c *Client) Patch(ctx context.Context, q framework.Query, kind types.PatchT
 func (c *Client) Create(ctx context.Context, object framework.Object, dryRun bool) error {
 	collection := QueryFor(object)
 	collection.Name = ""
-	return c.write(ctx, c.at(c.rest.Post(), collection).SetHeader("Content-Type", runtime.ContentTypeJSON), object, dryRun)
+	_, err := c.write(ctx, c.at(c.rest.Post(), collection).SetHeader("Content-Type", runtime.ContentTypeJSON), object, dryRun)
+	return err
 }
 
-func (c *Client) write(ctx context.Context, request *rest.Request, content any, dryRun bool) error {
+func (c *Client) write(ctx context.Context, request *rest.Request, content any, dryRun bool) ([]byte, error) {
 	body, err := json.Marshal(content)
 	if err != nil {
-		return fmt.Errorf("encode the write: %w", err)
+		return nil, fmt.Errorf("encode the write: %w", err)
 	}
-	_, err = c.send(ctx, c.writing(request, dryRun).Body(body))
-	return err
+	return c.send(ctx, c.writing(request, dryRun).SetHeader("Accept", runtime.ContentTypeJSON).Body(body))
 }
 
 func (c *Client) writing(request *rest.Request, dryRun bool) *rest.Request {

@@ -39,7 +39,8 @@ func (s entrySwap) send(ctx context.Context, dryRun bool) error {
 	if s.Blank {
 		patch[1] = test("", "data", s.Key)
 	}
-	return s.reader.Patch(ctx, cluster.QueryFor(s.page()), types.JSONPatchType, patch, dryRun)
+	_, err := s.reader.Patch(ctx, cluster.QueryFor(s.page()), types.JSONPatchType, patch, dryRun)
+	return err
 }
 
 func orAbsent(text string) any {

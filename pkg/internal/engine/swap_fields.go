@@ -57,7 +57,8 @@ func (s fieldSwap) send(ctx context.Context, dryRun bool) error {
 			patch = append(patch, test(s.from[i].Value, field.Path...), set(field.Value, field.Path...))
 		}
 	}
-	return s.reader.Patch(ctx, cluster.QueryFor(s.object), types.JSONPatchType, patch, dryRun)
+	_, err := s.reader.Patch(ctx, cluster.QueryFor(s.object), types.JSONPatchType, patch, dryRun)
+	return err
 }
 
 func (s fieldSwap) look(ctx context.Context) (state, error) {

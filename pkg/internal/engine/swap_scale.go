@@ -40,7 +40,8 @@ func (s scaleSwap) send(ctx context.Context, dryRun bool) error {
 	if s.ResourceVersion != "" {
 		patch = append(patch, test(s.ResourceVersion, "metadata", "resourceVersion"))
 	}
-	return s.reader.Patch(ctx, s.query(), types.JSONPatchType, patch, dryRun)
+	_, err := s.reader.Patch(ctx, s.query(), types.JSONPatchType, patch, dryRun)
+	return err
 }
 
 func (s scaleSwap) look(ctx context.Context) (state, error) {
