@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,13 +9,14 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/postrender"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
-// Overrides returns, for each rendered object, the count that replaces its own, or nil.
+// Overrides returns, for each rendered object, the edits that put the recorded counts in it.
 // With no Client they come from e.Settings.Documents alone.
-func (e *Engine) Overrides(ctx context.Context, rendered []framework.Object) ([]*framework.Override, error) {
-	var overrides []*framework.Override
+func (e *Engine) Overrides(ctx context.Context, rendered []framework.Object) ([][]postrender.Edit, error) {
+	var overrides [][]postrender.Edit
 	gather := func(planner *plan.Planner) error {
 		var failure error
 		err := planner.Store().Settle(ctx, func() { overrides, failure = override(planner, rendered) })
@@ -29,15 +31,15 @@ func (e *Engine) Overrides(ctx context.Context, rendered []framework.Object) ([]
 	return overrides, err
 }
 
-func override(planner *plan.Planner, rendered []framework.Object) ([]*framework.Override, error) {
-	overrides := make([]*framework.Override, len(rendered))
+func override(planner *plan.Planner, rendered []framework.Object) ([][]postrender.Edit, error) {
+	overrides := make([][]postrender.Edit, len(rendered))
 	var failure error
 	trace := planner.Store().Observe(func() {
 		for _, overrider := range framework.Implementing[framework.Overrider](planner.Snapshot()) {
 			for i, object := range rendered {
 				found, err := overrider.Override(planner.Snapshot(), object)
 				if found != nil {
-					overrides[i] = found
+					overrides[i] = editsOf(*found)
 				}
 				if failure == nil {
 					failure = err
@@ -52,4 +54,12 @@ func override(planner *plan.Planner, rendered []framework.Object) ([]*framework.
 		}
 	}
 	return overrides, failure
+}
+
+func editsOf(override framework.Override) []postrender.Edit {
+	edits := []postrender.Edit{{Path: override.Path, Value: int64(override.Count), Reason: cmp.Or(override.Reason, "override")}}
+	for _, also := range override.Also {
+		edits = append(edits, editsOf(also)...)
+	}
+	return edits
 }

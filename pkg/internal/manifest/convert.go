@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"math"
+	"slices"
 	"strconv"
 
 	"go.yaml.in/yaml/v3"
@@ -72,7 +73,7 @@ func (c *converter) mapping(node *yaml.Node, depth int) (any, place, error) {
 	if c.stream != nil {
 		at.node = node
 	}
-	var merges []*yaml.Node
+	lines := map[string]int{}
 	for i := 0; i+1 < len(node.Content); i += 2 {
 		key, line := node.Content[i], node.Content[i].Line
 		if key.Kind == yaml.AliasNode {
@@ -82,34 +83,31 @@ func (c *converter) mapping(node *yaml.Node, depth int) (any, place, error) {
 			return nil, at, faultAt(line, "a key must be a string; if this is a template, render it first")
 		}
 		if key.Tag == "!!merge" {
-			merges = append(merges, node.Content[i+1])
+			if err := c.merge(fields, &at, node.Content[i+1], depth); err != nil {
+				return nil, at, err
+			}
 			continue
 		}
-		if _, twice := fields[key.Value]; twice && c.stream == nil {
-			return nil, at, faultAt(line, "the key %.80q is already set on line %d", key.Value, at.lineOf(key.Value))
+		if first, twice := lines[key.Value]; twice && c.stream == nil {
+			return nil, at, faultAt(line, "the key %.80q is already set on line %d", key.Value, first)
 		}
 		value, child, err := c.convert(node.Content[i+1], depth+1)
 		if err != nil {
 			return nil, at, err
 		}
-		child.key, child.line = key.Value, line
-		fields[key.Value], at.children = value, append(at.children, child)
-	}
-	for _, merge := range merges {
-		if err := c.merge(fields, &at, merge, depth); err != nil {
-			return nil, at, err
-		}
+		child.key, child.line, lines[key.Value] = key.Value, line, line
+		at.set(fields, child, value)
 	}
 	return fields, at, nil
 }
 
-// merge adds the fields behind a "<<" key that are not set yet.
+// merge adds the fields behind a "<<" key. As in kubectl, they overwrite the keys before it.
 func (c *converter) merge(fields map[string]any, at *place, node *yaml.Node, depth int) error {
 	sources := []*yaml.Node{node}
 	if node.Kind == yaml.SequenceNode {
 		sources = node.Content
 	}
-	for _, source := range sources {
+	for _, source := range slices.Backward(sources) {
 		value, from, err := c.convert(source, depth+1)
 		if err != nil {
 			return err
@@ -119,9 +117,7 @@ func (c *converter) merge(fields map[string]any, at *place, node *yaml.Node, dep
 			return faultAt(source.Line, "<< can only merge mappings")
 		}
 		for _, child := range from.children {
-			if _, set := fields[child.key]; !set {
-				fields[child.key], at.children = merged[child.key], append(at.children, child)
-			}
+			at.set(fields, child, merged[child.key])
 		}
 	}
 	return nil
@@ -160,4 +156,20 @@ func scalar(node *yaml.Node) (any, error) {
 		}
 	}
 	return value, nil
+}
+
+func (p *place) set(fields map[string]any, child place, value any) {
+	if _, set := fields[child.key]; set {
+		*p.child(child.key) = child
+	} else {
+		p.children = append(p.children, child)
+	}
+	fields[child.key] = value
+}
+
+// Fields returns the value of a mapping of a [Stream], or of an alias of one.
+func Fields(node *yaml.Node) map[string]any {
+	value, _, _ := (&converter{budget: &budget{}, stream: &Stream{}}).convert(node, 0)
+	fields, _ := value.(map[string]any)
+	return fields
 }

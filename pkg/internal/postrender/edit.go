@@ -1,91 +1,142 @@
 package postrender
 
 import (
+	"encoding/json"
 	"errors"
+	"maps"
+	"reflect"
 	"regexp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 )
 
-var (
-	// properties are the anchor and the tag in front of a value.
-	properties = regexp.MustCompile(`^(?:[&!]\S*\s+)*`)
-	scalarText = regexp.MustCompile(`^(?:"[^"]*"|'[^']*'|[^\s,\]}]*)`)
-	// plainKey is too long to be read as a boolean or null.
-	plainKey = regexp.MustCompile(`^[a-z][A-Za-z]{5,}$`)
+// plainKey is too long to be read as a boolean or null.
+var plainKey = regexp.MustCompile(`^[a-z][A-Za-z]{5,}$`)
 
-	errShape = errors.New("the manifest has no place for it")
-)
+var errShape = errors.New("the manifest has no place for it")
 
-// set returns the edit that puts a count at a path under a node.
-func (s *source) set(node *yaml.Node, path []string, count int32) (edit, error) {
+// editor finds the splices that give nodes new values.
+type editor struct {
+	splices []splice
+	// anchored holds what each changed node with an anchor stood for before.
+	anchored map[*yaml.Node]any
+}
+
+// change turns the value of a node from old into next.
+func (e *editor) change(node *yaml.Node, old, next any) error {
+	if reflect.DeepEqual(old, next) {
+		return nil
+	}
+	if node.Anchor != "" {
+		e.anchored[node] = old
+	}
+	fields, wantsMapping := next.(map[string]any)
+	items, wantsList := next.([]any)
 	switch {
-	case len(path) == 0 && (node.Kind == yaml.ScalarNode || node.Kind == yaml.AliasNode), node.Tag == "!!null":
-		return s.replace(node, flow(path, count)), nil
-	case node.Kind == yaml.AliasNode:
-		return edit{}, errShared
-	case len(path) == 0:
-	case node.Kind == yaml.SequenceNode:
-		if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(node.Content) {
-			return s.set(node.Content[i], path[1:], count)
+	case node.Kind == yaml.AliasNode, node.Kind == yaml.ScalarNode && (old == nil || !wantsMapping):
+		e.splices = append(e.splices, splice{node, over, inline(next)})
+		return nil
+	case node.Kind == yaml.MappingNode && wantsMapping:
+		return e.changeFields(node, old.(map[string]any), fields)
+	case node.Kind == yaml.SequenceNode && wantsList:
+		var err error
+		for i, item := range old.([]any) {
+			err = errors.Join(err, e.change(node.Content[i], item, items[i]))
 		}
-	case node.Kind == yaml.MappingNode:
-		// Of two equal keys the last one counts.
-		for i := len(node.Content) - 2; i >= 0; i -= 2 {
-			if node.Content[i].Value == path[0] {
-				return s.set(node.Content[i+1], path[1:], count)
-			}
+		return err
+	}
+	return errShape
+}
+
+func (e *editor) changeFields(mapping *yaml.Node, old, next map[string]any) error {
+	var err error
+	added, merged := map[string]any{}, map[string]any{}
+	for _, key := range slices.Sorted(maps.Keys(next)) {
+		if reflect.DeepEqual(old[key], next[key]) {
+			continue
 		}
-		return s.insert(node, path, count)
+		switch i := setterOf(mapping, key); {
+		case i < 0:
+			added[key] = next[key]
+		case mapping.Content[i].Tag != "!!merge":
+			err = errors.Join(err, e.change(mapping.Content[i+1], old[key], next[key]))
+		case i+2 < len(mapping.Content):
+			e.insert(mapping, i+2, map[string]any{key: next[key]})
+		default:
+			merged[key] = next[key]
+		}
 	}
-	return edit{}, errShape
+	if len(added) > 0 {
+		e.insert(mapping, 0, added)
+	}
+	if len(merged) > 0 {
+		// No key follows this merge, so the fields go into it. Of several sources the first one wins.
+		source := mergeSources(mapping.Content[len(mapping.Content)-1])[0]
+		before := manifest.Fields(source)
+		after := maps.Clone(before)
+		maps.Copy(after, merged)
+		err = errors.Join(err, e.change(source, before, after))
+	}
+	return err
 }
 
-// flow spells a count under a path, in a form that is both YAML and JSON.
-func flow(path []string, count int32) string {
-	if len(path) == 0 {
-		return strconv.Itoa(int(count))
+// setterOf returns the index of the key or merge that gives a field its value, or -1.
+// In Kubernetes that is the last one, even where it is a merge.
+func setterOf(mapping *yaml.Node, key string) int {
+	holdsKey := func(source *yaml.Node) bool {
+		_, found := manifest.Fields(source)[key]
+		return found
 	}
-	return "{" + strconv.Quote(path[0]) + ": " + flow(path[1:], count) + "}"
+	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
+		name, value := mapping.Content[i], mapping.Content[i+1]
+		if name.Value == key || name.Tag == "!!merge" && slices.ContainsFunc(mergeSources(value), holdsKey) {
+			return i
+		}
+	}
+	return -1
 }
 
-func (s *source) replace(node *yaml.Node, value string) edit {
-	start := s.offset(node)
-	if node.Kind == yaml.ScalarNode && node.Value == "" && node.Style == 0 {
-		// An absent value stands right behind its colon.
-		return edit{start, start, " " + value}
+func mergeSources(merge *yaml.Node) []*yaml.Node {
+	if merge.Kind == yaml.SequenceNode {
+		return merge.Content
 	}
-	start += len(properties.Find(s.text[start:]))
-	return edit{start, start + len(scalarText.Find(s.text[start:])), value}
+	return []*yaml.Node{merge}
 }
 
-// insert adds a key in front of another one, whose indentation it takes.
-func (s *source) insert(mapping *yaml.Node, path []string, count int32) (edit, error) {
-	key, value := strconv.Quote(path[0]), flow(path[1:], count)
+// insert adds fields in front of the key at an index.
+func (e *editor) insert(mapping *yaml.Node, index int, fields map[string]any) {
 	if len(mapping.Content) == 0 {
-		start := s.offset(mapping)
-		start = min(start+len(properties.Find(s.text[start:]))+len("{"), len(s.text))
-		return edit{start, start, key + ": " + value}, nil
+		text := inline(fields)
+		e.splices = append(e.splices, splice{mapping, insideBrace, text[1 : len(text)-1]})
+		return
 	}
-	// Kubernetes lets a merge overwrite the keys before it.
-	next := 0
-	for i := 0; i < len(mapping.Content); i += 2 {
-		if mapping.Content[i].Tag == "!!merge" {
-			next = i + 2
+	for _, key := range slices.Sorted(maps.Keys(fields)) {
+		entry := splice{mapping.Content[index], lineBefore, inline(key) + ": " + inline(fields[key])}
+		if mapping.Style&yaml.FlowStyle != 0 {
+			entry.place = entryBefore
+		} else if plainKey.MatchString(key) {
+			entry.text = key + ": " + inline(fields[key])
 		}
+		e.splices = append(e.splices, entry)
 	}
-	if next == len(mapping.Content) {
-		return edit{}, errShared
+}
+
+// keepAliases spells out the aliases of changed nodes, which would otherwise change with them.
+func (e *editor) keepAliases(node *yaml.Node) {
+	if old, changed := e.anchored[node.Alias]; changed {
+		e.splices = append(e.splices, splice{node, over, inline(old)})
 	}
-	neighbour := mapping.Content[next]
-	start := s.offset(neighbour)
-	if mapping.Style&yaml.FlowStyle != 0 {
-		return edit{start, start, key + ": " + value + ", "}, nil
+	for _, child := range node.Content {
+		e.keepAliases(child)
 	}
-	if plainKey.MatchString(path[0]) {
-		key = path[0]
-	}
-	return edit{start, start, key + ": " + value + s.lineEnd(neighbour.Line) + strings.Repeat(" ", neighbour.Column-1)}, nil
+}
+
+// inline spells a value on one line, in a form that is both YAML and JSON.
+func inline(value any) string {
+	text, _ := json.MarshalIndent(value, "", "") // What was read from a manifest has a JSON form.
+	return strings.NewReplacer(",\n", ", ", "\n", "").Replace(string(text))
 }
