@@ -54,6 +54,8 @@ func (x *execution) run(ctx context.Context, steps []plan.Step) executed {
 	x.written, x.stored = api.WrittenNo, map[[2]string]string{}
 	for _, step := range steps {
 		switch {
+		case step.HandBack != nil:
+			x.runHandBack(ctx, step.HandBack)
 		case ctx.Err() != nil:
 			x.abort(ctx, api.OutcomeFailed, "stopped before the next write")
 		case step.Remote != nil:
@@ -84,6 +86,26 @@ func (x *execution) runRemote(ctx context.Context, write *framework.RemoteWrite)
 		x.outcome, x.message = result.Outcome, result.Message
 	default:
 		x.abort(ctx, result.Outcome, result.Message)
+	}
+}
+
+// runHandBack cannot fail the plan. What it leaves undone shows in the object's managed fields.
+func (x *execution) runHandBack(ctx context.Context, step *plan.HandBackStep) {
+	if x.dryRun || ctx.Err() != nil {
+		return
+	}
+	wrote, err := handBack(ctx, x.reader, step)
+	if err != nil {
+		return
+	}
+	for _, then := range step.Then {
+		if s, err := x.swapFor(then); err == nil {
+			result, _ := commit(ctx, s)
+			wrote = wrote || result == landed
+		}
+	}
+	if wrote {
+		x.written = api.WrittenYes
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
@@ -14,10 +15,11 @@ import (
 
 // Step is one write, with the state that it expects to replace. Exactly one field is set.
 type Step struct {
-	Scale  *ScaleStep
-	Fields *framework.FieldWrite
-	Entry  *EntryStep
-	Remote *framework.RemoteWrite
+	Scale    *ScaleStep
+	Fields   *framework.FieldWrite
+	Entry    *EntryStep
+	Remote   *framework.RemoteWrite
+	HandBack *HandBackStep
 	// Count marks a step that writes a count. It is never taken back.
 	Count bool
 }
@@ -42,6 +44,15 @@ type EntryStep struct {
 	// Blank says that the key is there with an empty text, which is a damaged entry.
 	Blank    bool
 	Optional bool
+	// restamp says that only the stamp changes.
+	restamp bool
+}
+
+// HandBackStep gives up the ownership of fields.
+type HandBackStep struct {
+	override.HandBack
+	// Then holds the entry steps that are tried afterwards.
+	Then []Step
 }
 
 // stepper turns the plugins' writes into steps, leaving out those that change nothing.
@@ -50,7 +61,9 @@ type stepper struct {
 	plan    *Plan
 	// entries holds what earlier steps of the plan will have stored.
 	entries map[[2]string]string
-	err     error
+	// steps also holds the restamps, which the plan may not need.
+	steps []Step
+	err   error
 }
 
 func (p *Planner) newStepper(plan *Plan) *stepper {
@@ -67,19 +80,39 @@ func (p *Planner) MakeWrites(writes []framework.Write, request Request) *Plan {
 	return plan
 }
 
+// push appends a step. An entry that stays the same is stamped again if, and only if, the plan writes the cluster:
+// another command may be about to delete that entry or take it back, and its test must then fail.
+func (s *stepper) push(step Step) {
+	s.steps = append(s.steps, step)
+	s.plan.Steps = s.steps
+	if !slices.ContainsFunc(s.steps, func(step Step) bool { return step.Scale != nil || step.Fields != nil }) {
+		s.plan.Steps = slices.DeleteFunc(slices.Clone(s.steps), func(step Step) bool { return step.Entry != nil && step.Entry.restamp })
+	}
+}
+
 func (s *stepper) add(writes ...framework.Write) {
 	for _, write := range writes {
 		switch write := write.(type) {
 		case framework.FieldWrite:
-			s.plan.Steps = append(s.plan.Steps, Step{Fields: &write})
+			s.push(Step{Fields: &write})
 		case framework.RemoteWrite:
-			s.plan.Steps = append(s.plan.Steps, Step{Remote: &write})
+			s.push(Step{Remote: &write})
 		case framework.LedgerWrite:
 			s.addEntry(write)
+		case override.HandBack:
+			s.addHandBack(write)
 		default:
 			s.err = fmt.Errorf("internal error: a plan cannot hold a %T", write)
 		}
 	}
+}
+
+// addHandBack drops the findings of the writes that follow it: a ledger that cannot be tidied is no fault.
+func (s *stepper) addHandBack(write override.HandBack) {
+	then := &stepper{planner: s.planner, plan: &Plan{}, entries: s.entries}
+	then.add(write.Then...)
+	entries := slices.DeleteFunc(then.plan.Steps, func(step Step) bool { return step.Entry == nil })
+	s.push(Step{HandBack: &HandBackStep{HandBack: write, Then: entries}})
 }
 
 func (s *stepper) addCount(t *framework.Target, change *framework.Change) {
@@ -97,14 +130,14 @@ func (s *stepper) addCount(t *framework.Target, change *framework.Change) {
 	}
 	if !count.Direct {
 		step := &ScaleStep{Object: count.Object, From: change.From, To: change.To, Unset: count.Unset, ResourceVersion: version}
-		s.plan.Steps = append(s.plan.Steps, Step{Scale: step, Count: true})
+		s.push(Step{Scale: step, Count: true})
 		return
 	}
 	write := &framework.FieldWrite{Object: count.Object, Set: []framework.Field{{Path: count.Path, Value: change.To}}, Guards: count.Guards}
 	if version != "" {
 		write.Guards = append(slices.Clone(write.Guards), framework.Field{Path: []string{"metadata", "resourceVersion"}, Value: version})
 	}
-	s.plan.Steps = append(s.plan.Steps, Step{Fields: write, Count: true})
+	s.push(Step{Fields: write, Count: true})
 }
 
 func (s *stepper) addEntry(write framework.LedgerWrite) {
@@ -127,9 +160,14 @@ func (s *stepper) addEntry(write framework.LedgerWrite) {
 			s.err = err
 		}
 	}
-	if changed {
+	// One stamp from this plan is enough.
+	step.restamp = !changed && write.Entry != nil && !planned
+	if step.restamp {
+		step.To = step.From
+	}
+	if changed || step.restamp {
 		s.entries[id] = step.To
-		s.plan.Steps = append(s.plan.Steps, Step{Entry: step})
+		s.push(Step{Entry: step})
 	}
 }
 
@@ -179,10 +217,16 @@ func NotRecorded(optional bool, cause error) api.Finding {
 
 // Touched returns a read for each object that the plan writes.
 func (plan *Plan) Touched() []framework.Query {
+	return touched(plan.Steps)
+}
+
+func touched(steps []Step) []framework.Query {
 	var queries []framework.Query
-	for _, step := range plan.Steps {
+	for _, step := range steps {
 		var object framework.Object
 		switch {
+		case step.HandBack != nil:
+			object, queries = step.HandBack.Object, append(queries, touched(step.HandBack.Then)...)
 		case step.Scale != nil:
 			object = step.Scale.Object
 		case step.Fields != nil:
