@@ -84,7 +84,9 @@ func (s *session) namespace() (namespace string, explicit bool) {
 // offline returns an engine that has no cluster.
 func (s *session) offline() *engine.Engine {
 	namespace, _ := s.namespace()
-	return &engine.Engine{Settings: framework.Snapshot{Plugins: s.plugins, Namespace: namespace, Flags: s.connectionFlags()}}
+	return &engine.Engine{Settings: framework.Snapshot{
+		Plugins: s.plugins, Namespace: namespace, Flags: s.connectionFlags(), FieldManager: s.fieldManager,
+	}}
 }
 
 // connect returns an engine for the cluster. It makes no request.

@@ -67,3 +67,13 @@ func (t *Target) Claim(source api.SourceType) *Claim {
 	}
 	return nil
 }
+
+// Autoscaler returns the first claim that moves the count by itself, and so has Bounds, or nil.
+func (t *Target) Autoscaler() *Claim {
+	for i := range t.Claims {
+		if t.Claims[i].Bounds != nil {
+			return &t.Claims[i]
+		}
+	}
+	return nil
+}

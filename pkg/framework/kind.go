@@ -32,6 +32,9 @@ type Goal struct {
 	Raised bool
 }
 
+// MetBy says whether a count is the goal's, or one that the goal accepts too.
+func (g Goal) MetBy(count int32) bool { return count == g.Count || (g.AtLeast && count > g.Count) }
+
 // Progress is how far a target is from a goal.
 type Progress struct {
 	Done bool

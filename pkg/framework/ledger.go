@@ -25,9 +25,13 @@ type Stamp struct {
 // A key cannot be turned back into its parts, so an entry carries its own names.
 func LedgerKey(family string, parts ...string) string { return ledger.Key(family, parts...) }
 
+// LedgerPage returns the name of the ConfigMap that holds a key, for a message that points to an entry.
+func LedgerPage(key string) string { return ledger.PageOf(key) }
+
 // Stored reads one entry of a namespace's ledger, which is untrusted input. A
 // damaged entry, or a ledger of a newer format, is Failed and is reported by the engine.
 // An entry is damaged too when *T has a method `Validate() error` that rejects it.
+// With no cluster the read is Skipped.
 func Stored[T any](s *Snapshot, namespace, key string) (*T, Read) {
 	page, read := ledgerPage(s, namespace, ledger.PageOf(key))
 	if page == nil {
@@ -86,6 +90,9 @@ func pageQuery(namespace, name string) Query {
 }
 
 func ledgerPage(s *Snapshot, namespace, name string) (*corev1.ConfigMap, Read) {
+	if s.Offline {
+		return nil, Read{State: Skipped}
+	}
 	if namespace == "" {
 		return nil, Read{State: Absent}
 	}

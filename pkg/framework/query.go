@@ -29,6 +29,12 @@ type Query struct {
 	// Optional keeps a read that is denied or fails from raising NOT_CHECKED,
 	// for a rule that has another way to know, or that only adds detail.
 	Optional bool
+	// Detail makes the read Skipped in a listing, which may have thousands of targets. Use it
+	// where the target shows no need for the read. Skipping it may hide a finding or make the
+	// verdict UNKNOWN, but must never lead to another answer.
+	Detail bool
+	// Inventory makes the read Skipped outside `check`.
+	Inventory bool
 }
 
 // ReadState says what became of a query.
@@ -46,7 +52,7 @@ const (
 	Denied
 	// Failed ended in any other error.
 	Failed
-	// Skipped was left out on purpose: it is over its limit, or there is no cluster to ask.
+	// Skipped was left out on purpose: it is over its limit, it is Detail or Inventory, or there is no cluster to ask.
 	Skipped
 )
 

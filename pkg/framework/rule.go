@@ -18,6 +18,8 @@ type Rule struct {
 	Passing bool
 	// Final marks an error that --allow cannot pass, because no write could carry the request out.
 	Final bool
+	// Inventory marks a finding that only `check` shows, such as a reminder of what is easily forgotten.
+	Inventory bool
 }
 
 // Raise makes a finding. The remedy comes first because the message takes arguments.

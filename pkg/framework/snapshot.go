@@ -1,6 +1,7 @@
 package framework
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"reflect"
@@ -22,6 +23,8 @@ type Snapshot struct {
 	Flags []string
 	// Documents are the manifests that the command was given.
 	Documents []Document
+	// FieldManager is the value of --field-manager. Read it through [Snapshot.Manager].
+	FieldManager string
 
 	// Wide says that the targets were listed, not named, and may be thousands.
 	// Read pods, events and releases only for a target that shows a need.
@@ -35,6 +38,41 @@ type Snapshot struct {
 	// Offline says that there is no cluster. A read gives the documents of its
 	// kind, and is Skipped where there are none. Objects have no status, UID or defaults.
 	Offline bool
+}
+
+// Manager returns the field manager of this command's writes.
+func (s *Snapshot) Manager() string { return cmp.Or(s.FieldManager, FieldManager) }
+
+// Overdue says whether a grace period that ends at the given time is over. A wait that runs out ends every one.
+func (s *Snapshot) Overdue(due time.Time) bool { return s.Impatient || !s.Now.Before(due) }
+
+// Require makes an optional read count after all, so that its failure gives NOT_CHECKED.
+func (s *Snapshot) Require(q Query) {
+	q.Optional = false
+	s.Objects(q)
+}
+
+// ForDetail returns a snapshot in which every read is [Query.Detail], to pass to code that makes its own queries.
+func (s *Snapshot) ForDetail() *Snapshot {
+	if !s.Wide {
+		return s
+	}
+	view := *s
+	view.Store = detailStore{s.Store}
+	return &view
+}
+
+type detailStore struct{ Store }
+
+func (d detailStore) Objects(q Query) ([]Object, Read) {
+	q.Detail = true
+	return d.Store.Objects(q)
+}
+
+// Remember keeps what is built from skipped reads apart from what is built from real ones.
+func (d detailStore) Remember(key any, build func() any) any {
+	type detailKey struct{ key any }
+	return d.Store.Remember(detailKey{key}, build)
 }
 
 // Store is the engine's side of a snapshot. Plugins use it through [List], [Get], [Memo] and [Remote].

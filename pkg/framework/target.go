@@ -3,25 +3,10 @@ package framework
 import (
 	"strings"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
-
-// Object is an API object: its k8s.io/api type where it is built in, else
-// *unstructured.Unstructured. Its group, version and kind are always set.
-// Objects are shared between rules, so never change one.
-type Object interface {
-	metav1.Object
-	runtime.Object
-}
-
-// KindOf returns the group and kind of an object.
-func KindOf(object Object) schema.GroupKind {
-	return object.GetObjectKind().GroupVersionKind().GroupKind()
-}
 
 // Target is one thing that has a count.
 type Target struct {

@@ -121,7 +121,7 @@ func (f *Feed) watch(ctx context.Context, version string) {
 		if err != nil {
 			return
 		}
-		trim(object, f.reader.Lean)
+		Trim(object, f.reader.Lean)
 		f.update(func() { f.apply(event.Type, object) })
 	}
 }

@@ -110,7 +110,7 @@ func (r Reader) collect(result *snapshot.Result, q framework.Query, decoded runt
 	if !q.Scale {
 		object.GetObjectKind().SetGroupVersionKind(r.kindOf(q).GroupVersionKind)
 	}
-	trim(object, r.Lean)
+	Trim(object, r.Lean)
 	result.Objects = append(result.Objects, object)
 	return nil
 }

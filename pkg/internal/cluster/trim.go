@@ -10,9 +10,9 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// trim drops what no rule reads, as each page arrives, so that memory follows
+// Trim drops what no rule reads, as each page arrives, so that memory follows
 // the number of objects and not their bulk. Lean also drops what only explain reads.
-func trim(object framework.Object, lean bool) {
+func Trim(object framework.Object, lean bool) {
 	switch object := object.(type) {
 	case *corev1.Node:
 		object.ManagedFields, object.Status.Images = nil, nil

@@ -19,7 +19,7 @@ func TestALeanWorkloadKeepsTheOwnersOfItsCountAndMarks(t *testing.T) {
 		{Manager: "controller", Subresource: "status", FieldsV1: metav1.NewFieldsV1(`{"f:status":{"f:replicas":{}}}`)},
 	}}}
 	lean := whole.DeepCopy()
-	trim(lean, true)
+	Trim(lean, true)
 	for _, path := range [][]string{{"spec", "replicas"}, {"metadata", "annotations", "mark"}} {
 		if got, want := framework.Writers(lean, path...), framework.Writers(whole, path...); len(want) != 1 || !reflect.DeepEqual(got, want) {
 			t.Errorf("%v: got %v, want %v", path, got, want)

@@ -120,6 +120,9 @@ func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps 
 	case report.Forecast == nil:
 		report.Forecast = &api.Forecast{Verdict: api.VerdictHolds, Message: "nothing is known to change this count"}
 	}
+	if p.store.SkipInventory {
+		report.Findings = slices.DeleteFunc(report.Findings, func(f api.Finding) bool { return p.rule(f.Code).Inventory })
+	}
 	report.Findings = Tidy(append(report.Findings, missed...))
 	p.place(report.Findings, t.Object, countPath(t)...)
 }

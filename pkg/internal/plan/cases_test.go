@@ -33,6 +33,7 @@ type ruleCase struct {
 	Name, Target, Component string
 	Request                 *plan.Request
 	Mode                    []string
+	FieldManager            string
 	With                    []json.RawMessage
 	Manifest                json.RawMessage
 	Without, Denied         []string
@@ -47,7 +48,10 @@ type ruleCase struct {
 	Source                      api.SourceType
 	Display                     string
 	Outcome                     api.Outcome
-	Progress                    *struct {
+	// Writes and LedgerAfter are described in writes_test.go.
+	Writes      *[]string
+	LedgerAfter map[string]any
+	Progress *struct {
 		Count                  int32
 		AtLeast, Done, DeadEnd bool
 		Says                   string
@@ -82,7 +86,12 @@ func loadCaseFiles(t *testing.T) []caseFile {
 func TestCases(t *testing.T) {
 	for _, file := range loadCaseFiles(t) {
 		for _, c := range file.Cases {
-			t.Run(file.name+"/"+c.Name, func(t *testing.T) { c.verify(t, c.run(t, file)) })
+			t.Run(file.name+"/"+c.Name, func(t *testing.T) {
+				got := c.run(t, file)
+				c.verify(t, got.report)
+				c.verifyProgress(t, got.progress)
+				c.verifyWrites(t, got.steps)
+			})
 		}
 	}
 }
@@ -102,7 +111,7 @@ func TestEveryRuleHasACaseAndANearMiss(t *testing.T) {
 			}
 			for _, code := range c.Misses {
 				code, _, _ = strings.Cut(code, ":")
-				missed[code] = true
+				missed[code] = missed[code] || file.raisesNear(c, code)
 			}
 		}
 	}
@@ -125,53 +134,62 @@ func TestEveryRuleHasACaseAndANearMiss(t *testing.T) {
 	}
 }
 
-func (c ruleCase) run(t *testing.T, file caseFile) api.ReplicaReport {
+// raisesNear says whether another case raises the code for the same target among the same objects.
+func (f caseFile) raisesNear(miss ruleCase, code string) bool {
+	return slices.ContainsFunc(f.Cases, func(c ruleCase) bool {
+		return c.Name != miss.Name && c.Target == miss.Target && slices.ContainsFunc(c.Raises, func(raised string) bool {
+			return raised == code || strings.HasPrefix(raised, code+":")
+		})
+	})
+}
+
+// caseResult is what a case came to.
+type caseResult struct {
+	report   api.ReplicaReport
+	steps    []plan.Step
+	progress framework.Progress
+}
+
+func (c ruleCase) in(mode string) bool { return slices.Contains(c.Mode, mode) }
+
+func (c ruleCase) planner(t *testing.T, cluster *memoryCluster) *plan.Planner {
 	t.Helper()
-	cluster := newMemoryCluster(t, file, c)
-	mode := func(name string) bool { return slices.Contains(c.Mode, name) }
 	settings := framework.Snapshot{
-		Now: caseTime, Plugins: plugins.All(), Namespace: caseNamespace,
-		Wide: mode("wide"), Brief: mode("brief"), Audit: mode("audit"), Impatient: mode("impatient"), Offline: mode("offline"),
+		Now: caseTime, Plugins: plugins.All(), Namespace: caseNamespace, FieldManager: c.FieldManager,
+		Wide: c.in("wide"), Brief: c.in("brief"), Audit: c.in("audit"), Impatient: c.in("impatient"), Offline: c.in("offline"),
 	}
 	var source snapshot.Source = cluster
-	if settings.Offline {
+	if c.in("offline") {
 		source, settings.Documents = snapshot.NewManifests(cluster.objects), cluster.documents
 	}
 	if c.Manifest != nil {
 		settings.Audit, settings.Documents = true, c.changedManifest(t, cluster)
 	}
-	store := snapshot.NewStore(source)
-	planner := plan.New(settings, store)
-	planner.Explain = !settings.Wide && !settings.Brief
-	var report api.ReplicaReport
-	var progress framework.Progress
-	err := store.Settle(t.Context(), func() {
-		if c.Target == "" {
-			report = audit(planner)
-			return
-		}
-		if c.Manifest != nil {
-			subjects := planner.SubjectsOf(settings.Documents[0].Content)
-			report = planner.Compare(subjects[slices.IndexFunc(subjects, func(s plan.Subject) bool { return s.Ref.Component == c.Component })])
-			return
-		}
-		subjects, _ := planner.Select(c.selection(t, planner.Snapshot(), cluster))
-		if len(subjects) == 0 {
-			return
-		}
-		report = c.evaluate(planner, subjects[0])
-		if target := subjects[0].Target; c.Progress != nil && target != nil {
-			progress = target.Kind.Progress(planner.Snapshot(), target, framework.Goal{Count: c.Progress.Count, AtLeast: c.Progress.AtLeast})
-		}
-	})
-	if err != nil {
+	planner := plan.New(settings, snapshot.NewStore(source))
+	planner.Explain = !c.in("wide") && !c.in("brief")
+	return planner
+}
+
+func (c ruleCase) run(t *testing.T, file caseFile) (got caseResult) {
+	t.Helper()
+	cluster := newMemoryCluster(t, file, c)
+	planner := c.planner(t, cluster)
+	var found bool
+	if err := planner.Store().Settle(t.Context(), func() { got, found = c.evaluate(t, planner, cluster) }); err != nil {
 		t.Fatal(err)
 	}
+	if !found {
+		t.Fatal("the case selects no target")
+	}
+	return got
+}
+
+func (c ruleCase) verifyProgress(t *testing.T, progress framework.Progress) {
+	t.Helper()
 	if want := c.Progress; want != nil && (progress.Done != want.Done || (progress.DeadEnd != "") != want.DeadEnd ||
 		!strings.Contains(progress.Status+" "+progress.DeadEnd, want.Says)) {
 		t.Errorf("progress is %+v, want %+v", progress, *want)
 	}
-	return report
 }
 
 // changedManifest is the custom target's document with the case's patch, as `check -f --live` is given it.
@@ -193,16 +211,40 @@ func (c ruleCase) changedManifest(t *testing.T, cluster *memoryCluster) []framew
 	return []framework.Document{document}
 }
 
-func (c ruleCase) evaluate(planner *plan.Planner, subject plan.Subject) api.ReplicaReport {
-	if c.Request == nil {
-		return planner.Assess(subject)
+func (c ruleCase) evaluate(t *testing.T, planner *plan.Planner, cluster *memoryCluster) (got caseResult, found bool) {
+	t.Helper()
+	if c.Target == "" {
+		return caseResult{report: audit(planner)}, true
 	}
+	if c.Manifest != nil {
+		subjects := planner.SubjectsOf(planner.Snapshot().Documents[0].Content)
+		i := slices.IndexFunc(subjects, func(s plan.Subject) bool { return s.Ref.Component == c.Component })
+		return caseResult{report: planner.Compare(subjects[i])}, true
+	}
+	subjects, _ := planner.Select(c.selection(t, planner.Snapshot(), cluster))
+	if len(subjects) == 0 {
+		return got, false
+	}
+	if c.Request == nil {
+		got.report = planner.Assess(subjects[0])
+	} else {
+		made := planner.Make(subjects[0], c.request())
+		got.report, got.steps = made.Report, made.Steps
+	}
+	if target := subjects[0].Target; c.Progress != nil && target != nil {
+		goal := framework.Goal{Count: c.Progress.Count, AtLeast: c.Progress.AtLeast}
+		got.progress = target.Kind.Progress(planner.Snapshot(), target, goal)
+	}
+	return got, true
+}
+
+func (c ruleCase) request() plan.Request {
 	request := *c.Request
 	if request.Action == "" {
 		request.Action = framework.ActionSet
 	}
 	request.Selected = request.Selected || request.All
-	return planner.Make(subject, request).Report
+	return request
 }
 
 func audit(planner *plan.Planner) api.ReplicaReport {

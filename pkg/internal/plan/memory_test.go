@@ -23,6 +23,7 @@ import (
 	utiljson "k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	pkgcluster "github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -57,6 +58,9 @@ func newMemoryCluster(t *testing.T, file caseFile, c ruleCase) *memoryCluster {
 		object, err := snapshot.Typed(content)
 		if err != nil {
 			t.Fatal(err)
+		}
+		if !c.in("offline") {
+			pkgcluster.Trim(object, c.in("wide"))
 		}
 		cluster.objects = append(cluster.objects, object)
 	}

@@ -20,6 +20,7 @@ type Planner struct {
 // New returns a planner for a snapshot of the store. The settings' own Store is ignored.
 func New(settings framework.Snapshot, store *snapshot.Store) *Planner {
 	settings.Store = store
+	store.SkipDetail, store.SkipInventory = settings.Wide, !settings.Audit
 	return &Planner{snapshot: &settings, store: store}
 }
 

@@ -30,6 +30,9 @@ type Result struct {
 
 // Store implements [framework.Store]. It is for one goroutine at a time.
 type Store struct {
+	// SkipDetail and SkipInventory make queries with that mark Skipped.
+	SkipDetail, SkipInventory bool
+
 	source  Source
 	fetched map[framework.Query]*collection
 	remote  map[string]remoteResult
@@ -71,6 +74,9 @@ func (s *Store) APIKind(kind schema.GroupKind) (framework.APIKind, bool) {
 
 // Objects implements [framework.Store].
 func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) {
+	if s.skips(q) {
+		return nil, framework.Read{State: framework.Skipped}
+	}
 	optional := q.Optional
 	q, served := s.normalize(q)
 	var objects []framework.Object
@@ -111,6 +117,9 @@ func (s *Store) Distrust(err error) {
 // Want adds queries to the next round, although no rule has asked for them yet.
 func (s *Store) Want(queries ...framework.Query) {
 	for _, q := range queries {
+		if s.skips(q) {
+			continue
+		}
 		if q, served := s.normalize(q); served && s.covering(q) == nil {
 			s.wanted[q] = true
 		}
@@ -151,6 +160,10 @@ func (s *Store) Expire(objects map[framework.Query]bool) {
 // Forget drops what the rules have remembered, which may depend on the time.
 func (s *Store) Forget() { clear(s.memos) }
 
+func (s *Store) skips(q framework.Query) bool {
+	return (q.Detail && s.SkipDetail) || (q.Inventory && s.SkipInventory)
+}
+
 func (s *Store) miss() framework.Read {
 	if s.exhausted {
 		return framework.Read{State: framework.Failed, Err: errTooManyRounds}
@@ -162,7 +175,7 @@ func (s *Store) miss() framework.Read {
 // normalize makes queries that ask for the same thing equal.
 func (s *Store) normalize(q framework.Query) (framework.Query, bool) {
 	kind, served := s.source.APIKind(q.Kind)
-	q.Optional = false
+	q.Optional, q.Detail, q.Inventory = false, false, false
 	if q.Version == kind.Version {
 		q.Version = ""
 	}

@@ -130,6 +130,15 @@ cases:
     status: null
   raises: [HPA_NO_SELECTOR]
   display: 3 (hpa/web, 2-8)
+- name: a custom kind with a selector
+  target: Pool/workers
+  with:
+  - {apiVersion: example.com/v1, kind: Pool, metadata: {name: workers}, spec: {replicas: 3}, status: {replicas: 3, selector: app=workers}}
+  - kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {scaleTargetRef: {apiVersion: example.com/v1, kind: Pool, name: workers}}
+    status: null
+  misses: [HPA_NO_SELECTOR]
 
 - name: a VPA on the same resource
   target: Deployment/web

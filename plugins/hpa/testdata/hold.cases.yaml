@@ -29,6 +29,10 @@ cases:
 - name: a pin above the maximum
   target: Deployment/web
   request: {count: 12, hold: pin}
+  writes:
+  - save hold_hpa_Deployment.apps_web
+  - patch horizontalpodautoscaler/web spec.minReplicas=12 spec.maxReplicas=12
+  - scale deployment/web 4 -> 12
   quiet: true
   verdict: HOLDS
   says: [hpa/web is pinned at 12, "to return it to 2-8: kubectl styrmin scale deployment/web --clear"]

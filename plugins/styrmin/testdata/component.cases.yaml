@@ -90,6 +90,11 @@ cases:
   request: {count: 2}
   ledger: *ledger
   raises: [SINGLETON_REPLICA_OVERRIDE]
+- name: a singleton takes 1 through its workload
+  target: Deployment/db
+  request: {count: 1}
+  ledger: *ledger
+  misses: [SINGLETON_REPLICA_OVERRIDE]
 - name: a singleton takes 1
   target: styrmin/eu
   component: db

@@ -71,6 +71,11 @@ cases:
   - {kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}
   - {kind: StyrminDeployment, metadata: {name: site}, status: {phase: CreatingHelmRelease}}
   misses: [OVERRIDE_DRIFT]
+- name: a valid driver value is taken
+  target: styrmin/1111
+  component: db
+  with: [{kind: StyrminDeployment, metadata: {name: site}, spec: {context: {components: {db: {config: {replicas: 1}}}}}}]
+  misses: [DRIVER_VALUE_IGNORED]
 - name: an invalid driver value is passed over
   target: styrmin/1111
   component: db

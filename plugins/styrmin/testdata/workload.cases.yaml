@@ -106,6 +106,11 @@ cases:
   request: {action: stop}
   denied: [ConfigMap]
   raises: ["NOT_RECORDED:error"]
+  writes: []
+- name: a stop is recorded with the count that ran
+  target: Deployment/web
+  request: {action: stop}
+  ledgerAfter: {*key : {stop: {count: 5}, override: null}}
 - name: zero does not need the ledger
   target: Deployment/web
   request: {count: 0}
