@@ -25,7 +25,7 @@ test-unit: ## Run the tests that need no cluster
 	go test $$(go list ./... | grep -v '/kubectl-styrmin/test/') $(TESTFLAGS)
 
 test-e2e: ## Run the end-to-end tests on a local control plane
-	$(E2E) ./test/... $(TESTFLAGS)
+	$(E2E) -shuffle on ./test/... $(TESTFLAGS)
 
 test-faults: ## Inject every fault into every request of every write
 	STYRMIN_TEST_FAULTS=all $(E2E) ./test/e2e -run '^TestFault' $(TESTFLAGS)

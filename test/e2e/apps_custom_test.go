@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"sync/atomic"
 	"testing"
 
 	admissionv1 "k8s.io/api/admission/v1"
@@ -37,7 +38,7 @@ func TestAppsCustomResourceIsJudgedByItsPods(t *testing.T) {
 		h.Styrmin("scale pool/blue --replicas=2 --wait=false").Exits(0)
 		h.WaitField("pool/blue", ".spec.workers.count", "2")
 		h.SetStatus("pool/blue", "{workers: 2}")
-		h.Styrmin("scale pool/blue --replicas=2 --timeout=1s").Exits(3).Contains("ready 0/2")
+		h.Styrmin("scale pool/blue --replicas=2 --timeout=1s").Exits(3).StderrContains("ready 0/2")
 		waiting := h.StartStyrmin("scale pool/blue --replicas=2 -o json").WaitFor("ready 0/2")
 		h.Kubectl("scale deploy/workers --replicas=2")
 		waiting.Wait().Exits(0).Healthy()
@@ -92,7 +93,13 @@ func appsAdmitFive(w http.ResponseWriter, r *http.Request) {
 
 func TestAppsWebhookIsAsked(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		webhook := httptest.NewTLSServer(http.HandlerFunc(appsAdmitFive))
+		var down atomic.Bool
+		webhook := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if down.Load() {
+				panic(http.ErrAbortHandler)
+			}
+			appsAdmitFive(w, r)
+		}))
 		h.Cleanup(webhook.Close)
 		authority := pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: webhook.Certificate().Raw})
 		h.Apply(appsPool("blue", "{workers: {count: 2}}"), fmt.Sprintf(`
@@ -107,8 +114,9 @@ webhooks:
   sideEffects: None
   admissionReviewVersions: [v1]
 `, h.Namespace, webhook.URL, base64.StdEncoding.EncodeToString(authority), corev1.LabelMetadataName))
+		h.Cleanup(func() { h.Kubectl("delete validatingwebhookconfiguration", h.Namespace) })
 		h.Until(func() error {
-			return h.TryKubectl("patch pool/blue --dry-run=server --type=merge -p", `{"spec": {"workers": {"count": 6}}}`).Has("licence")
+			return h.TryKubectl("patch pool/blue --dry-run=server --type=merge -p", `{"spec": {"workers": {"count": 6}}}`).StderrHas("licence")
 		})
 		scale := func(args string) *harness.Result { return h.Styrmin("scale pool/blue --wait=false -o json " + args) }
 
@@ -122,8 +130,7 @@ webhooks:
 		scale("--replicas=10").Exits(2).HasFinding("ADMISSION_DENIED")
 		scale("--replicas=7").Exits(0).HasFinding("ADMISSION_DENIED", "rejected as well")
 
-		webhook.Close()
+		down.Store(true)
 		scale("--replicas=8").Exits(0).HasFinding("NOT_CHECKED", "failed calling webhook").LacksFinding("ADMISSION_DENIED")
-		h.Kubectl("delete validatingwebhookconfiguration", h.Namespace)
 	}, harness.LocalOnly)
 }

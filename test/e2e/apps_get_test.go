@@ -37,7 +37,6 @@ func TestAppsGetFormats(t *testing.T) {
 			result.Expect(regexp.MustCompile(pattern).MatchString(result.Stdout) && result.Stderr == "", "stdout does not match %s, or stderr is not empty", pattern)
 		}
 		h.Styrmin("get rs").Matches(`replicaset/web-\w+ +2 \(deployment/web\)`)
-		h.NewNamespace().Styrmin("get deploy -A -l app=web").Exits(0).Matches(h.Namespace + ` +deployment/web`)
 	})
 }
 

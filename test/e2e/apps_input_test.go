@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"net/http"
 	"net/http/httptest"
 	"os"
 	"strings"
@@ -54,10 +55,10 @@ func TestAppsBadInput(t *testing.T) {
 			{"scale deploy/web --by=-3", 2, "INVALID_REPLICA_COUNT"},
 			{"resize deploy/web", 1, "resize"},
 		} {
-			result := h.Styrmin(c.args).Exits(c.exit).Contains(c.says).Lacks("Usage:", "goroutine")
+			result := h.Styrmin(c.args).Exits(c.exit).StderrContains(c.says).Lacks("Usage:", "goroutine")
 			result.Expect(strings.Count(result.Stderr, "\n") <= 4 && result.Stdout == "", "the message is not short, or not on stderr alone")
 		}
-		h.Styrmin("scale deploy/web deploy/wob --replicas=1").Exits(1).Contains("wob not found", "nothing was written")
+		h.Styrmin("scale deploy/web deploy/wob --replicas=1").Exits(1).StderrContains("wob not found", "nothing was written")
 		h.WantReplicas("deploy/web", 2)
 		h.Styrmin("scale deploy/wob --replicas=1 -o json").Exits(1).Outcome(api.OutcomeFailed)
 	})
@@ -69,10 +70,9 @@ func TestAppsAmbiguousKind(t *testing.T) {
 		pools, err := os.ReadFile("../crds/testbed.example_pools.yaml")
 		h.Must(err)
 		h.Apply(strings.ReplaceAll(string(pools), "testbed.example", "rival.example"))
-		defer h.Kubectl("delete crd pools.rival.example")
-		h.Until(func() error { return h.TryKubectl("api-resources --api-group=rival.example").Has("Pool") })
+		h.WaitDiscovery()
 
-		h.Styrmin("scale pool/blue --replicas=2").Exits(1).Contains("pools.rival.example", "pools.testbed.example")
+		h.Styrmin("scale pool/blue --replicas=2").Exits(1).StderrContains("pools.rival.example", "pools.testbed.example")
 		h.WaitField("pools.testbed.example/blue", ".spec.workers.count", "1")
 		for _, name := range []string{"pool.testbed/blue", "pools.testbed.example/blue", "pools.v1.testbed.example/blue"} {
 			h.Styrmin("get", name).Exits(0).Contains("pool.testbed/blue")
@@ -82,10 +82,10 @@ func TestAppsAmbiguousKind(t *testing.T) {
 
 func TestAppsNoClusterToReach(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		gone := httptest.NewServer(nil)
-		gone.Close()
+		gone := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }))
+		h.Cleanup(gone.Close)
 		for _, args := range []string{"get", "explain deploy/web", "scale deploy/web --replicas=1"} {
-			result := h.WithServer(gone.URL).Styrmin(args).Exits(1).Contains(gone.Listener.Addr().String())
+			result := h.WithServer(gone.URL).Styrmin(args).Exits(1).StderrContains(gone.Listener.Addr().String())
 			result.Expect(strings.Count(result.Stderr, "\n") <= 3, "the message is not short")
 		}
 		h.WithServer(gone.URL).Styrmin("scale deploy/web --replicas=1 -o json").Exits(1).Outcome(api.OutcomeFailed)

@@ -97,6 +97,6 @@ func TestAppsOverwrittenNamesTheWriter(t *testing.T) {
 		verifying := h.StartStyrmin("scale deploy/api --replicas=2 --verify-for=1h")
 		h.WaitField("deploy/api", ".status.availableReplicas", "2")
 		h.Kubectl("scale deploy/api --replicas=1")
-		verifying.Wait().Exits(4).Contains("changed by kubectl")
+		verifying.Wait().Exits(4).StderrContains("changed by kubectl")
 	})
 }

@@ -107,7 +107,7 @@ func TestAppsScalePreconditions(t *testing.T) {
 		h.Apply(harness.Deployment("web", 1))
 		h.WaitRollout("deploy/web")
 		h.Styrmin("scale deploy/web --current-replicas=2 --replicas=3 -o json").Exits(1).Outcome(api.OutcomeFailed)
-		h.Styrmin("scale deploy/web --resource-version=1 --replicas=3").Exits(1).Contains("nothing was written")
+		h.Styrmin("scale deploy/web --resource-version=1 --replicas=3").Exits(1).StderrContains("nothing was written")
 		h.WantReplicas("deploy/web", 1)
 		h.Styrmin("scale deploy/web --replicas=3 --resource-version", h.Field("deploy/web", ".metadata.resourceVersion")).Exits(0)
 		h.WantReplicas("deploy/web", 3)
@@ -131,7 +131,7 @@ func TestAppsRefusalWritesNothing(t *testing.T) {
 		h.WaitPods("app=db", 2, "Unschedulable")
 
 		h.Styrmin("scale deploy/web sts/db --replicas=1 -o json").Exits(2).Outcome(api.OutcomeRefused).HasFinding("SCALE_DOWN_DELETES_VOLUMES", "data-db-1")
-		h.Styrmin("scale deploy/web --replicas=200").Exits(2).Contains("LARGE_CHANGE", "--allow=LARGE_CHANGE", "nothing was written")
+		h.Styrmin("scale deploy/web --replicas=200").Exits(2).StderrContains("LARGE_CHANGE", "--allow=LARGE_CHANGE", "nothing was written")
 		h.Styrmin("scale deploy/web --replicas=5 --limit=4 -o json").Exits(2).HasFinding("REPLICA_COUNT_ABOVE_MAXIMUM")
 		h.WantReplicas("deploy/web", 2)
 		h.WantReplicas("sts/db", 2)
@@ -150,7 +150,7 @@ func TestAppsOwnedReplicaSet(t *testing.T) {
 		h.WaitRollout("deploy/web")
 		set := strings.TrimSpace(h.Kubectl("get rs -o name").Stdout)
 		refusal := h.Styrmin("scale --replicas=3 -o json", set).Exits(2).Source(api.SourceOwner).Verdict(api.VerdictReverts).Finding("OWNED_BY_CONTROLLER")
-		h.Styrmin("scale --replicas=3 --allow=OWNED_BY_CONTROLLER --verify-for=2m -o json", set).Exits(4).Contains("kube-controller-manager")
+		h.Styrmin("scale --replicas=3 --allow=OWNED_BY_CONTROLLER --verify-for=2m -o json", set).Exits(4).StderrContains("kube-controller-manager")
 		h.Shell(appsCommandOf(refusal.Remedy)).Exits(0)
 		h.WantReplicas(set, 3)
 	})
@@ -165,7 +165,7 @@ func appsCommandOf(remedy string) string {
 func TestAppsScaleWithTheLeastRights(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 1))
-		h.AsUser(harness.Rule("get", "apps", "deployments")).Styrmin("scale deploy/web --replicas=2").Exits(1).Contains("forbidden", "nothing was written")
+		h.AsUser(harness.Rule("get", "apps", "deployments")).Styrmin("scale deploy/web --replicas=2").Exits(1).StderrContains("forbidden", "nothing was written")
 		h.WantReplicas("deploy/web", 1)
 		user := h.AsUser(harness.Rule("get", "apps", "deployments"), harness.Rule("patch", "apps", "deployments/scale"))
 		user.Styrmin("scale deploy/web --replicas=2 -o json").Exits(0).Outcome(api.OutcomeScaled).Verdict(api.VerdictUnknown).HasFinding("NOT_CHECKED", "list pods")

@@ -29,7 +29,7 @@ func TestAppsNotReachedNamesTheBlocker(t *testing.T) {
 				h.WaitPods("app=web", 1, c.state)
 				// A real kubelet moves a failing pod between states.
 				h.Until(func() error {
-					return h.Styrmin("scale deploy/web --replicas=1 --timeout=1s").Exits(3).Contains("warning: " + c.code).Has(c.says)
+					return h.Styrmin("scale deploy/web --replicas=1 --timeout=1s").Exits(3).StderrContains("warning: " + c.code).StderrHas(c.says)
 				})
 			})
 		})
@@ -39,7 +39,7 @@ func TestAppsNotReachedNamesTheBlocker(t *testing.T) {
 func TestAppsDeadEndDoesNotWait(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 0, harness.WithImage(harness.InvalidImage)))
-		h.Styrmin("scale deploy/web --replicas=2 --timeout=1h").Exits(3).Contains("InvalidImageName")
+		h.Styrmin("scale deploy/web --replicas=2 --timeout=1h").Exits(3).StderrContains("InvalidImageName")
 		h.Styrmin("scale deploy/web --replicas=0").Exits(0)
 	})
 }
@@ -52,7 +52,7 @@ func TestAppsQuotaRefusalIsNamed(t *testing.T) {
 		h.WaitField("quota/team", ".status.used.pods", "2")
 		for _, target := range []string{"deploy/web", "sts/db"} {
 			h.Until(func() error {
-				return h.Styrmin("scale --replicas=2 --timeout=1s --allow=QUOTA_EXCEEDED", target).Exits(3).Has("REPLICA_FAILURE")
+				return h.Styrmin("scale --replicas=2 --timeout=1s --allow=QUOTA_EXCEEDED", target).Exits(3).StderrHas("REPLICA_FAILURE")
 			})
 			h.Styrmin("explain -o json", target).HasFinding("REPLICA_FAILURE", "has 1 of 2 pods", "exceeded quota: team")
 			h.Styrmin("scale --replicas=1 -o json", target).Exits(0).LacksFinding("REPLICA_FAILURE")

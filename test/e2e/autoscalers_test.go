@@ -34,7 +34,7 @@ func TestHPAForecastsAgreeWithTheController(t *testing.T) {
 		h.Styrmin("explain deploy/web -o json").Exits(0).Healthy().Source(api.SourceAutoscaler).Verdict(api.VerdictAutoscaled)
 		h.Styrmin("explain deploy/web").Contains("3 (hpa/web, 2-6)").Matches(`cpu +50% +50%`)
 
-		h.Styrmin("scale deploy/web --replicas=9").Exits(2).Contains("HPA_OUT_OF_BOUNDS", "allows 2-6", "--replicas=9 --autoscaler=floor")
+		h.Styrmin("scale deploy/web --replicas=9").Exits(2).StderrContains("HPA_OUT_OF_BOUNDS", "allows 2-6", "--replicas=9 --autoscaler=floor")
 		h.WantReplicas("deploy/web", 3)
 
 		h.Styrmin("scale deploy/web --replicas=5 --wait=false -o json").Exits(0).HasFinding("HPA_MANAGED", "last asked for 3")
@@ -45,7 +45,7 @@ func TestHPAForecastsAgreeWithTheController(t *testing.T) {
 		waitAutoscaledTo(h, 6)
 		h.Styrmin("get deploy/web -o json").HasFinding("HPA_AT_MAXIMUM", "maximum of 6")
 
-		h.Styrmin("scale deploy/web --replicas=9 --allow=HPA_OUT_OF_BOUNDS --verify-for=2m -o json").Exits(4).Contains("kube-controller-manager")
+		h.Styrmin("scale deploy/web --replicas=9 --allow=HPA_OUT_OF_BOUNDS --verify-for=2m -o json").Exits(4).StderrContains("kube-controller-manager")
 		h.WantReplicas("deploy/web", 6)
 	}, harness.LocalOnly)
 }
@@ -87,12 +87,12 @@ func TestHPAOnACustomResourceWithNoSelector(t *testing.T) {
   spec: {group: hpa.example.com, scope: Namespaced, names: {kind: Herd, plural: herds}, versions: [{name: v1, served: true, storage: true,
     schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}},
     subresources: {scale: {specReplicasPath: .spec.size, statusReplicasPath: .status.size}}}]}}`)
-		h.Kubectl("wait --for=condition=Established --timeout=3m crd/herds.hpa.example.com")
+		h.WaitDiscovery()
 		h.WithStdin(`{"apiVersion": "hpa.example.com/v1", "kind": "Herd", "metadata": {"name": "web"}, "spec": {"size": 3}}`).Kubectl("create -f -")
 		h.Apply(`{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: web},
   spec: {scaleTargetRef: {apiVersion: hpa.example.com/v1, kind: Herd, name: web}, maxReplicas: 4}}`)
 		h.Styrmin("scale herd/web --replicas=5 -o json").Exits(2).HasFinding("HPA_OUT_OF_BOUNDS", "allows 1-4").HasFinding("HPA_NO_SELECTOR")
-	})
+	}, harness.Alone)
 }
 
 func TestAutoscalerAudit(t *testing.T) {

@@ -89,8 +89,8 @@ func TestCelldStrictForecastComesTrue(t *testing.T) {
 		startCelld(h, 2, "Strict", "")
 
 		h.Styrmin("scale cf/cells --replicas=5 -o json").Exits(0).LacksFinding("INSUFFICIENT_CAPACITY")
-		result := h.Styrmin("scale cf/cells --replicas=6 --wait=false").Exits(0).Contains("5 of 6 members fit", "zone-a is short")
-		result.Expect(strings.Count(result.Stdout+result.Stderr, "INSUFFICIENT_CAPACITY") == 1, "want one capacity finding")
+		result := h.Styrmin("scale cf/cells --replicas=6 --wait=false").Exits(0).StderrContains("5 of 6 members fit", "zone-a is short")
+		result.Expect(strings.Count(result.Stderr, "INSUFFICIENT_CAPACITY") == 1, "want one capacity finding")
 		h.WaitPods(celldMembers, 1, "Unschedulable")
 		h.WaitPods(celldMembers, 5, "Ready")
 		page := strings.Join(strings.Fields(h.Styrmin("explain cf/cells").Exits(0).Stdout), " ")

@@ -26,7 +26,7 @@ func TestCheckANamespace(t *testing.T) {
 		h.Apply(checkedHPA("one", "web"), checkedHPA("two", "web"))
 		h.Styrmin("check").Exits(0).Contains("warning: HPA_DUPLICATE")
 		failed := h.Styrmin("check --fail-on=warning -o json").Exits(2).HasFinding("HPA_DUPLICATE").Outcome(api.OutcomeRefused)
-		h.Styrmin("check deploy/absent").Exits(1).Contains("not found").Lacks("no findings")
+		h.Styrmin("check deploy/absent").Exits(1).StderrContains("not found").Lacks("no findings")
 
 		// The autoscalers have no metrics here, which may raise more findings at any moment.
 		codes := []string{"HPA_INACTIVE"}
@@ -39,13 +39,14 @@ func TestCheckANamespace(t *testing.T) {
 	})
 }
 
-func TestCheckEveryNamespace(t *testing.T) {
+func TestCheckAndGetEveryNamespace(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		other := h.NewNamespace()
 		h.Apply(harness.Deployment("web", 2))
 		other.Apply(harness.Deployment("web", 2), checkedHPA("one", "web"), checkedHPA("two", "web"))
 		h.Styrmin("check").Exits(0).Lacks("HPA_DUPLICATE")
 		h.Styrmin("check -A --fail-on=warning").Exits(2).Contains("HPA_DUPLICATE: deployment/web -n " + other.Namespace)
+		h.Styrmin("get deploy -A -l app=web").Exits(0).Matches(h.Namespace + ` +deployment/web`).Matches(other.Namespace + ` +deployment/web`)
 	}, harness.Alone)
 }
 
@@ -53,7 +54,7 @@ func TestCheckFailsOnAReadThatIsDenied(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 1), harness.Deployment("api", 1))
 		reader := h.AsUser(harness.Rule("get,list", "apps", "deployments"))
-		result := reader.Styrmin("check").Exits(1).Contains("not everything could be checked")
+		result := reader.Styrmin("check").Exits(1).StderrContains("not everything could be checked")
 		result.Expect(strings.Count(result.Stdout, "list horizontalpodautoscalers") == 1, "want the permission named once")
 		reader.Styrmin("check --allow=NOT_CHECKED").Exits(0)
 		h.AsUser().Styrmin("check").Exits(1).Lacks("no findings")

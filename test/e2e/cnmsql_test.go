@@ -48,7 +48,7 @@ func TestMySQLGrowsAndShrinks(t *testing.T) {
 		h.Kubectl("scale mysql/orders --replicas=3")
 		h.WaitField("mysql/orders", ".status.readyInstances", "3")
 		h.WaitField("mysql/orders", ".status.conditions[0].status", "True")
-		h.Styrmin("scale", mysqlOrders, "--replicas=3", standInTimeout).Exits(3).Contains("orders-4 still running")
+		h.Styrmin("scale", mysqlOrders, "--replicas=3", standInTimeout).Exits(3).StderrContains("orders-4 still running")
 		releaseStandIn(h, "mysql/orders")
 		h.Styrmin("scale", mysqlOrders, "--replicas=3").Exits(0)
 		if left := h.Pods(mysqlInstances); len(left) != 3 {
@@ -70,7 +70,7 @@ func TestMySQLRefusals(t *testing.T) {
 		h.Styrmin("scale --stop --all").Exits(0).Contains("at least 1 instance")
 		h.WaitField("mysql/orders", ".spec.instances", "3")
 
-		h.Styrmin("scale mysql/orders --replicas=2 --allow=MYSQL_PRIMARY_STRANDED", standInTimeout).Exits(3).Contains("orders-3 still running")
+		h.Styrmin("scale mysql/orders --replicas=2 --allow=MYSQL_PRIMARY_STRANDED", standInTimeout).Exits(3).StderrContains("orders-3 still running")
 		h.SetStatus("mysql/orders", "{targetPrimary: orders-1}")
 		h.WaitField("mysql/orders", ".status.currentPrimary", "orders-1")
 		h.Styrmin("scale mysql/orders --replicas=2").Exits(0)
@@ -93,7 +93,7 @@ func TestMySQLGroupNeverShrinksToOne(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		startMySQL(h, 2, "replication: {mode: groupReplication}")
 		h.Styrmin("scale mysql/orders --replicas=1 -o json").Exits(2).HasFinding("MYSQL_QUORUM_AT_RISK")
-		h.Styrmin("scale mysql/orders --replicas=1 --allow=MYSQL_QUORUM_AT_RISK,MYSQL_PRIMARY_RESTARTS").Exits(3).Contains("leaves orders-2 running")
+		h.Styrmin("scale mysql/orders --replicas=1 --allow=MYSQL_QUORUM_AT_RISK,MYSQL_PRIMARY_RESTARTS").Exits(3).StderrContains("leaves orders-2 running")
 		h.Styrmin("check -o json").Exits(2).Contains("MYSQL_QUORUM_AT_RISK")
 	})
 }

@@ -68,7 +68,7 @@ func TestDeploytoolsHelmRemediesWork(t *testing.T) {
 		h.Styrmin("explain deploy/web -o json").Verdict(api.VerdictHolds).LacksFinding("HELM_UPGRADE_CONFLICT")
 
 		// The field is shared now, so a change of the chart's count has to be forced.
-		h.Helm(4, "upgrade web ./chart --set replicas=3").Exits(1).Contains(`conflict with "styrmin"`)
+		h.Helm(4, "upgrade web ./chart --set replicas=3").Exits(1).StderrContains(`conflict with "styrmin"`)
 		h.Helm(4, "upgrade web ./chart --set replicas=3 --force-conflicts").Exits(0)
 		h.WantReplicas("deploy/web", 3)
 	})

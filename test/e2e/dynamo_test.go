@@ -87,8 +87,8 @@ func TestDynamoRefusals(t *testing.T) {
 		startDynamo(h)
 		h.Styrmin("scale dgd/chat --component decode --replicas=1 -o json").Exits(2).HasFinding("DYNAMO_BELOW_MIN_AVAILABLE")
 		h.Styrmin("scale dgdsa/chat-decode --replicas=1 -o json").Exits(2).HasFinding("DYNAMO_BELOW_MIN_AVAILABLE").LacksFinding("OWNED_BY_CONTROLLER")
-		h.Styrmin("scale dgd/chat --component decode/worker --replicas=5").Exits(2).Contains("DYNAMO_ROLE_NOT_SCALABLE")
-		h.Styrmin("scale dgd/chat --replicas=5").Exits(1).Contains("--component")
+		h.Styrmin("scale dgd/chat --component decode/worker --replicas=5").Exits(2).StderrContains("DYNAMO_ROLE_NOT_SCALABLE")
+		h.Styrmin("scale dgd/chat --replicas=5").Exits(1).StderrContains("--component")
 		h.WantReplicas("dgdsa/chat-decode", 2)
 
 		refusal := h.Styrmin("scale deploy/chat-frontend --replicas=2 -o json").Exits(2).Finding("OWNED_BY_CONTROLLER")
@@ -96,7 +96,7 @@ func TestDynamoRefusals(t *testing.T) {
 		h.Shell(command).Exits(0)
 		h.WantReplicas("deploy/chat-frontend", 2)
 
-		h.Styrmin("scale dgd/chat --component decode --replicas=1 --allow=DYNAMO_BELOW_MIN_AVAILABLE").Exits(3).Contains("the graph keeps 2")
+		h.Styrmin("scale dgd/chat --component decode --replicas=1 --allow=DYNAMO_BELOW_MIN_AVAILABLE").Exits(3).StderrContains("the graph keeps 2")
 		h.Eventually("the adapter's event to be quoted", func() bool {
 			return strings.Contains(h.Styrmin("explain dgd/chat --component decode").Stdout, "DYNAMO_ADAPTER_STUCK")
 		})
@@ -208,11 +208,11 @@ func serveOnlyV1alpha1(h *harness.H) {
 			_, err := definitions.Patch(context.Background(), name, types.JSONPatchType, patch, metav1.PatchOptions{})
 			h.Must(err)
 		}
-		h.Eventually("discovery to follow", func() bool {
-			_, lists, err := h.Client.Discovery().ServerGroupsAndResources()
-			return err == nil && served == slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "nvidia.com/v1beta1" })
-		})
 	}
 	serveV1beta1(false)
 	h.Cleanup(func() { serveV1beta1(true) })
+	h.Eventually("discovery to follow", func() bool {
+		_, lists, err := h.Client.Discovery().ServerGroupsAndResources()
+		return err == nil && !slices.ContainsFunc(lists, func(list *metav1.APIResourceList) bool { return list.GroupVersion == "nvidia.com/v1beta1" })
+	})
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/faultproxy"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
@@ -164,8 +166,8 @@ func (s faultScenario) try(h *harness.H, proxy *faultproxy.Proxy, c faultCase) {
 func (s faultScenario) verifyTruth(h *harness.H, result *harness.Result, ledgerBefore string) {
 	now := s.state(h)
 	// The real HPA may act on bounds that were in place for a moment, or that were written without the count.
-	countOf := func(state faultState) bool { return now.count == state.count || s.autoscaled }
-	untouched := countOf(s.before) && now.min == s.before.min && now.max == s.before.max
+	countUntouched := now.count == s.before.count || s.autoscaled && faultCountIsTheHPAs(h)
+	untouched := countUntouched && now.min == s.before.min && now.max == s.before.max
 	result.Expect(now.count == s.before.count || now.count == s.after.count, "the count is %d, which nobody asked for", now.count)
 	switch result.ExitCode {
 	case -1:
@@ -177,7 +179,7 @@ func (s faultScenario) verifyTruth(h *harness.H, result *harness.Result, ledgerB
 		result.Expect(faultLedger(h) == ledgerBefore, "it says that nothing was written, and the ledger went from %s to %s", ledgerBefore, faultLedger(h))
 	case 5:
 		result.Matches(`"written": "(YES|PARTLY|UNKNOWN)"`)
-		result.Expect(!strings.Contains(result.Stderr, "the count was not written") || countOf(s.before), "the count was written")
+		result.Expect(!strings.Contains(result.Stderr, "the count was not written") || countUntouched, "the count was written")
 		result.Expect(!strings.Contains(result.Stderr, "the count was written") || now.count == s.after.count, "the count was not written")
 	default:
 		result.Expect(false, "no fault should give this exit code")
@@ -190,4 +192,13 @@ func (s faultScenario) verifyTruth(h *harness.H, result *harness.Result, ledgerB
 	result.Decode(&report)
 	result.Expect(slices.Contains(outcomes[result.ExitCode], report.Outcome), "the outcome does not go with the exit code")
 	result.Expect(result.ExitCode == 0 || result.Stderr != "", "it failed without a message")
+}
+
+// faultCountIsTheHPAs reports whether the HPA controller, and nobody since, wrote the count of deploy/web.
+func faultCountIsTheHPAs(h *harness.H) bool {
+	web, err := h.Client.AppsV1().Deployments(h.Namespace).Get(h.Context(), "web", metav1.GetOptions{})
+	h.Must(err)
+	return slices.ContainsFunc(web.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Manager == "kube-controller-manager" && entry.Subresource == "scale"
+	})
 }

@@ -87,7 +87,7 @@ func TestFaultClusterIsGoneWhenTheWaitEnds(t *testing.T) {
 		})
 		h.Apply(harness.Deployment("web", 1))
 		result := h.WithServer(proxy.URL).Styrmin("scale deploy/web --replicas=2 --timeout=2s -o json").Exits(5)
-		result.Contains("not known whether the count was reached").Expect(result.Report().Written == api.WrittenYes, "the write is not reported")
+		result.StderrContains("not known whether the count was reached").Expect(result.Report().Written == api.WrittenYes, "the write is not reported")
 	}, harness.LocalOnly)
 }
 
@@ -95,7 +95,7 @@ func TestFaultTargetIsDeletedDuringAWait(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		scale := faultHeldScaleDown(h, h)
 		h.Kubectl("delete deploy/web --wait=false")
-		scale.Wait().Exits(4).Contains("deployment/web was deleted")
+		scale.Wait().Exits(4).StderrContains("deployment/web was deleted")
 	})
 }
 
@@ -108,7 +108,7 @@ func TestFaultTargetIsRecreatedDuringAWait(t *testing.T) {
 		h.Apply(harness.Deployment("web", 1))
 		h.ReleasePods()
 		h.WaitRollout("deploy/web")
-		scale.Signal(syscall.SIGCONT).Wait().Exits(4).Contains("was deleted")
+		scale.Signal(syscall.SIGCONT).Wait().Exits(4).StderrContains("was deleted")
 		h.Styrmin("get deploy/web").Exits(0).Lacks("override")
 	})
 }
@@ -119,7 +119,7 @@ func TestFaultSignalsDuringAWait(t *testing.T) {
 		t.Run(signal.String(), func(t *testing.T) {
 			harness.Run(t, func(h *harness.H) {
 				result := faultHeldScaleDown(h, h).Signal(signal).Wait().Exits(code).Outcome(api.OutcomeInterrupted)
-				result.Contains("was written").Expect(result.Report().Written == api.WrittenYes, "the write is not reported")
+				result.StderrContains("was written").Expect(result.Report().Written == api.WrittenYes, "the write is not reported")
 				h.WantReplicas("deploy/web", 1)
 			})
 		})
@@ -146,7 +146,7 @@ func TestFaultServerThatHangs(t *testing.T) {
 		}
 
 		hangOn("")
-		proxied.Styrmin("get --request-timeout=1s").Exits(1).Contains("did not answer in time")
+		proxied.Styrmin("get --request-timeout=1s").Exits(1).StderrContains("did not answer in time")
 
 		hangOn("/deployments/web")
 		scale := proxied.StartStyrmin("scale deploy/web --replicas=2 -o json")
@@ -157,7 +157,7 @@ func TestFaultServerThatHangs(t *testing.T) {
 		hangOn("/scale")
 		scale = proxied.StartStyrmin("scale deploy/web --replicas=2 -o json")
 		h.Eventually("the write", seen("/scale"))
-		result = scale.Signal(os.Interrupt).Wait().Exits(130).Contains("may have been written")
+		result = scale.Signal(os.Interrupt).Wait().Exits(130).StderrContains("may have been written")
 		result.Expect(result.Report().Written == api.WrittenUnknown, "the write may yet land")
 	}, harness.LocalOnly)
 }
@@ -184,9 +184,9 @@ func TestFaultSomeoneWritesBetweenTheCheckAndTheWrite(t *testing.T) {
 		}
 
 		racing(2, "3", "--by=3").Exits(0).Contains("3 → 5", "set to 3 meanwhile")
-		racing(2, "9", "--by=3").Exits(1).Contains("someone else set 9")
-		racing(2, "5", "--replicas=5 --current-replicas=2").Exits(1).Contains("expected 2")
-		racing(9, "1", "--replicas=60").Exits(2).Contains("LARGE_CHANGE", "1 to 60")
+		racing(2, "9", "--by=3").Exits(1).StderrContains("someone else set 9")
+		racing(2, "5", "--replicas=5 --current-replicas=2").Exits(1).StderrContains("expected 2")
+		racing(9, "1", "--replicas=60").Exits(2).StderrContains("LARGE_CHANGE", "1 to 60")
 		h.WantReplicas("deploy/web", 1)
 		if entries := faultLedger(h); entries != "map[]" {
 			h.Errorf("a refused write left %s", entries)
@@ -208,8 +208,7 @@ spec:
   versionPriority: 100
   insecureSkipTLSVerify: true
   service: {namespace: default, name: missing}`)
-		defer h.Kubectl("delete apiservice v1.broken.example.com")
-		h.Until(func() error { return h.Styrmin("get widgets").Exits(1).Has("broken.example.com") })
+		h.Until(func() error { return h.Styrmin("get widgets").Exits(1).StderrHas("broken.example.com") })
 		h.Styrmin("scale deploy/web --replicas=2").Exits(0)
 		h.Styrmin("get -o json").Exits(0).Healthy()
 	}, harness.Alone)

@@ -51,13 +51,13 @@ func TestHarnessEnforcesRBACAndQuotas(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		reader := h.AsUser(harness.Rule("list", "apps", "deployments"))
 		reader.Kubectl("get deployments")
-		reader.TryKubectl("get pods").Exits(1).Contains("Forbidden")
-		reader.TryKubectl("get deployments -A").Exits(1).Contains("Forbidden")
+		reader.TryKubectl("get pods").Exits(1).StderrContains("Forbidden")
+		reader.TryKubectl("get deployments -A").Exits(1).StderrContains("Forbidden")
 
 		h.Kubectl("create quota none --hard=pods=0")
 		h.WaitField("quota/none", ".status.hard.pods", "0")
 		h.Until(func() error {
-			return h.TryKubectl("run web --dry-run=server --image", harness.Image).Has("exceeded quota")
+			return h.TryKubectl("run web --dry-run=server --image", harness.Image).StderrHas("exceeded quota")
 		})
 	})
 }

@@ -97,9 +97,9 @@ func TestHoldThatIsForbiddenLeavesNothingBehind(t *testing.T) {
 		reads, scales := harness.Rule("get,list,watch", "*", "*"), harness.Rule("patch,update", "apps", "deployments/scale")
 
 		h.AsUser(reads, scales, harness.Rule("create,patch,update,delete", "", "configmaps")).
-			Styrmin("scale deploy/web --replicas=8 --autoscaler=pin").Exits(1).Contains("horizontalpodautoscalers")
+			Styrmin("scale deploy/web --replicas=8 --autoscaler=pin").Exits(1).StderrContains("horizontalpodautoscalers")
 		h.AsUser(reads, scales, harness.Rule("patch,update", "autoscaling", "horizontalpodautoscalers")).
-			Styrmin("scale deploy/web --replicas=8 --autoscaler=pin").Exits(2).Contains("NOT_RECORDED")
+			Styrmin("scale deploy/web --replicas=8 --autoscaler=pin").Exits(2).StderrContains("NOT_RECORDED")
 
 		wantHPABounds(h, "2-6")
 		h.WantReplicas("deploy/web", 2)
@@ -114,8 +114,9 @@ func TestZeroUnderAScaledObjectNeedsOnlyTheRightToScale(t *testing.T) {
 		reads, scales := harness.Rule("get,list,watch", "*", "*"), harness.Rule("patch,update", "apps", "deployments/scale")
 
 		scaler := h.AsUser(reads, scales)
-		scaler.Styrmin("scale deploy/web --stop").Exits(2).Contains("NOT_RECORDED")
-		scaler.Styrmin("scale deploy/web --replicas=0").Exits(0).Contains("NOT_RECORDED", "scaledobject/web is not paused", "HPA_MANAGED")
+		scaler.Styrmin("scale deploy/web --stop").Exits(2).StderrContains("NOT_RECORDED")
+		scaler.Styrmin("scale deploy/web --replicas=0").Exits(0).
+			Contains("scaledobject/web is not paused").StderrContains("NOT_RECORDED", "HPA_MANAGED")
 		h.WantReplicas("deploy/web", 0)
 
 		h.Kubectl("scale deploy/web --replicas=2")
@@ -174,6 +175,6 @@ func TestHoldWaitsForAnAutoscalerThatLags(t *testing.T) {
 		pin.WaitFor("waiting for the autoscaler to act on its new settings")
 
 		h.Kubectl("annotate scaledobject web autoscaling.keda.sh/paused-replicas-")
-		pin.Wait().Exits(4).Contains("keda")
+		pin.Wait().Exits(4).StderrContains("keda")
 	})
 }

@@ -3,11 +3,13 @@ package e2e
 
 import (
 	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(harness.Main(m, harness.ServeMetrics))
+	os.Exit(harness.Main(m, harness.ServeMetrics, harness.Install(filepath.Join(testbed.Root(), "docs", "roles.yaml"))))
 }

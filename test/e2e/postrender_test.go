@@ -92,7 +92,7 @@ func postRenderThroughHelm(h *harness.H, major int) {
 
 	// Helm 4 drops what a post-renderer says on stderr.
 	says := map[int]string{3: "--post-renderer-args=--namespace=NAME", 4: `plugin "styrmin" exited with error`}
-	h.Helm(major, "upgrade shop ./chart --post-renderer styrmin").Exits(1).Contains(says[major])
+	h.Helm(major, "upgrade shop ./chart --post-renderer styrmin").Exits(1).StderrContains(says[major])
 }
 
 func TestPostRenderChangesOnlyTheCountAndFailsWithoutTheLedger(t *testing.T) {
@@ -110,7 +110,7 @@ func TestPostRenderChangesOnlyTheCountAndFailsWithoutTheLedger(t *testing.T) {
 		elsewhere := piped.Styrmin("post-render -n " + h.NewNamespace().Namespace).Exits(0)
 		elsewhere.Expect(elsewhere.Stdout == rendered, "want no override of another namespace")
 
-		denied := piped.AsUser(harness.Rule("get,list", "apps", "deployments")).Styrmin("post-render -n " + h.Namespace).Exits(1).Contains("configmaps")
+		denied := piped.AsUser(harness.Rule("get,list", "apps", "deployments")).Styrmin("post-render -n " + h.Namespace).Exits(1).StderrContains("configmaps")
 		denied.Expect(denied.Stdout == "", "want nothing for Helm to install")
 	})
 }

@@ -1,7 +1,6 @@
 package e2e
 
 import (
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,7 +9,6 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
-	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
 const rolesHPA = `
@@ -24,9 +22,6 @@ spec:
 
 // documentedRole returns the rules of a role in docs/roles.yaml, once the control plane has aggregated them.
 func documentedRole(h *harness.H, name string) []rbacv1.PolicyRule {
-	h.Until(func() error {
-		return h.TryKubectl("apply --server-side -f", filepath.Join(testbed.Root(), "docs", "roles.yaml")).Has("styrmin-full serverside-applied")
-	})
 	rules := func(name string) []rbacv1.PolicyRule {
 		role, err := h.Client.RbacV1().ClusterRoles().Get(h.Context(), name, metav1.GetOptions{})
 		h.Must(err)
@@ -62,14 +57,14 @@ func TestRoleReadOnly(t *testing.T) {
 		reader.Styrmin("check").Exits(0).Lacks("NOT_CHECKED")
 		reader.Styrmin("explain deploy/web --replicas=5").Exits(0).Contains("room for").Lacks("NOT_CHECKED")
 		reader.Styrmin("scale deploy/web --replicas=5 --dry-run=client").Exits(0)
-		reader.Styrmin("scale deploy/web --replicas=5").Exits(1).Contains("deployments/scale", "nothing was written")
-		reader.Styrmin("scale deploy/web --stop").Exits(2).Contains("NOT_RECORDED")
-		reader.Styrmin("apply -f shop.yaml").Exits(2).Contains("NOT_RECORDED")
+		reader.Styrmin("scale deploy/web --replicas=5").Exits(1).StderrContains("deployments/scale", "nothing was written")
+		reader.Styrmin("scale deploy/web --stop").Exits(2).StderrContains("NOT_RECORDED")
+		reader.Styrmin("apply -f shop.yaml").Exits(2).StderrContains("NOT_RECORDED")
 		h.WantReplicas("deploy/web", 3)
 		if now := faultLedger(h); now != ledger {
 			h.Errorf("the ledger went from %s to %s", ledger, now)
 		}
-	})
+	}, harness.Alone)
 }
 
 func TestRoleScaleOnly(t *testing.T) {
@@ -82,12 +77,12 @@ func TestRoleScaleOnly(t *testing.T) {
 		h.WaitField("deploy/web", ".status.availableReplicas", "4")
 		both := scaler.Styrmin("scale deploy/web deploy/search --replicas=2").Exits(0)
 		both.Expect(strings.Count(both.Stderr, "list horizontalpodautoscalers") == 1, "the permission is not named exactly once")
-		scaler.Styrmin("scale deploy/web --stop").Exits(2).Contains("NOT_RECORDED")
-		scaler.Styrmin("scale deploy/web --clear").Exits(2).Contains("NOT_RECORDED")
+		scaler.Styrmin("scale deploy/web --stop").Exits(2).StderrContains("NOT_RECORDED")
+		scaler.Styrmin("scale deploy/web --clear").Exits(2).StderrContains("NOT_RECORDED")
 		h.WantReplicas("deploy/web", 2)
-		scaler.Styrmin("scale deploy/web --replicas=0").Exits(0).Contains("NOT_RECORDED")
-		scaler.Styrmin("get deploy/web").Exits(0).Contains("unknown", "list horizontalpodautoscalers")
-		scaler.Styrmin("get").Exits(1).Contains("list deployments.apps")
+		scaler.Styrmin("scale deploy/web --replicas=0").Exits(0).StderrContains("NOT_RECORDED")
+		scaler.Styrmin("get deploy/web").Exits(0).Contains("unknown").StderrContains("list horizontalpodautoscalers")
+		scaler.Styrmin("get").Exits(1).StderrContains("list deployments.apps")
 		scaler.Styrmin("check deploy/web").Exits(1).Contains("NOT_CHECKED")
 	})
 }

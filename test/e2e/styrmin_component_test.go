@@ -99,10 +99,10 @@ func TestComponentApplyFollowsTheManifest(t *testing.T) {
 
 func TestWorkloadsOfOneComponentShareAWrite(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		h.Styrmin("scale --stop --all").Exits(0).Contains("nothing to stop")
+		h.Styrmin("scale --stop --all").Exits(0).StderrContains("nothing to stop")
 		componentChart(h)
 		componentApply(h, componentDriver("9", componentDeclarations), componentManifest("{}")).Exits(0)
-		h.Styrmin("scale --stop -l tier=wbe").Exits(1).Contains("nothing matches")
+		h.Styrmin("scale --stop -l tier=wbe").Exits(1).StderrContains("nothing matches")
 		// The quota has room for the two new pods once, but not twice.
 		h.Kubectl("create quota pods --hard=pods=9")
 		h.Kubectl("wait quota/pods --timeout=3m --for=jsonpath={.status.used.pods}=7")
@@ -120,7 +120,7 @@ func TestComponentScaleStopAndStart(t *testing.T) {
 		componentApply(h, componentDriver("9", componentDeclarations), componentManifest("{}")).Exits(0)
 		h.Styrmin("scale deploy/db --replicas=2 -o json").Exits(2).HasFinding("SINGLETON_REPLICA_OVERRIDE")
 		h.Styrmin("scale styrmin/eu --component wbe --replicas=2 -o json").Exits(2).HasFinding("UNKNOWN_COMPONENT_REPLICA_OVERRIDE", "cache, db, web")
-		h.Styrmin("get styrmin/eu --component wbe").Exits(1).Contains("cache, db, web")
+		h.Styrmin("get styrmin/eu --component wbe").Exits(1).StderrContains("cache, db, web")
 		h.WithEnv("STYRMIN_MAX_REPLICA_COUNT=2").Styrmin("scale deploy/web --replicas=3 -o json").Exits(2).HasFinding("REPLICA_COUNT_ABOVE_MAXIMUM")
 		h.Styrmin("scale deploy/web --replicas=3").Exits(0).Contains("statefulset/sessions")
 		h.Styrmin("scale styrmin/eu --component cache --by=1").Exits(0)
@@ -162,7 +162,7 @@ func TestComponentDriverVersionChange(t *testing.T) {
 		componentCounts(h, 3, 1, 3)
 
 		orphaning := componentManifest("{components: [{name: cache, replicas: 3}]}")
-		h.WithStdin(orphaning).Styrmin("apply -f -").Exits(0).Contains("ORPHANED_OVERRIDE", "stored but not applied", "components.cache")
+		h.WithStdin(orphaning).Styrmin("apply -f -").Exits(0).StderrContains("ORPHANED_OVERRIDE", "stored but not applied", "components.cache")
 		componentCounts(h, 1, 2, 2)
 		componentApply(h, orphaning).Exits(0).LacksFinding("ORPHANED_OVERRIDE")
 		h.Styrmin("get").Contains("3 (override, not applied: no longer declared)")
@@ -181,8 +181,8 @@ func TestComponentMalformedManifestStoresNothing(t *testing.T) {
 			finding := result.Finding("VALIDATION_ERROR", "b.yml, document 2: spec.config.components.0.replicas")
 			result.Expect(finding.Line == 20, "want line 20")
 		}
-		componentApply(h, componentDriver("9", componentDeclarations), "---\n", h.YAML(harness.Deployment("other", 1))).Exits(1).Contains("document 2")
-		componentApply(h, componentManifest("{}")).Exits(2).Contains("neither among the files nor stored")
+		componentApply(h, componentDriver("9", componentDeclarations), "---\n", h.YAML(harness.Deployment("other", 1))).Exits(1).StderrContains("document 2")
+		componentApply(h, componentManifest("{}")).Exits(2).StderrContains("neither among the files nor stored")
 		if stored := overrideEntries(h, ""); len(stored) > 0 {
 			h.Errorf("stored: %v", stored)
 		}

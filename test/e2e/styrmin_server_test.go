@@ -135,7 +135,7 @@ func TestServerFaultsAreNamed(t *testing.T) {
 		scale := func(flags string) *harness.Result {
 			return server.connected.Styrmin("scale deploy/web -o json "+flags).Lacks("hunter2", styrmintest.Token)
 		}
-		server.connected.WithEnv("STYRMIN_TOKEN=expired").Styrmin("scale deploy/web --replicas=3").Exits(1).Contains("UNAUTHENTICATED")
+		server.connected.WithEnv("STYRMIN_TOKEN=expired").Styrmin("scale deploy/web --replicas=3").Exits(1).StderrContains("UNAUTHENTICATED")
 
 		server.Edit(func() { server.deployment.Config["mesh"] = "hunter2" })
 		scale("--replicas=3").Exits(2).HasFinding("STYRMIN_CONFIG_UNMAPPABLE", "mesh")
@@ -155,13 +155,13 @@ func TestServerFaultsAreNamed(t *testing.T) {
 			server.Deploy = func(*styrmintest.Deployment) error { return errors.New("upgrade timed out") }
 			server.Deployments = append(server.Deployments, elsewhere)
 		})
-		scale("--replicas=4").Exits(3).Contains("Helm release", "upgrade timed out")
+		scale("--replicas=4").Exits(3).StderrContains("Helm release", "upgrade timed out")
 		server.connected.Styrmin("scale styrmin/elsewhere --component web --replicas=3 -o json").Exits(2).HasFinding("STYRMIN_CLUSTER_MISMATCH", elsewhere.ID)
 		server.Edit(func() { server.Deployments = server.Deployments[1:] })
 		scale("--replicas=5").Exits(2).HasFinding("STYRMIN_CLUSTER_MISMATCH", server.deployment.ID)
 
 		server.PredateOverrides()
-		scale("--replicas=5").Exits(1).Contains("older than replica overrides")
+		scale("--replicas=5").Exits(1).StderrContains("older than replica overrides")
 		h.WantReplicas("deploy/web", 3)
 	}, harness.LocalOnly)
 }

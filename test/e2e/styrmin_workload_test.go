@@ -164,7 +164,7 @@ func TestOverrideOfARefusedWriteIsTakenBack(t *testing.T) {
 		h.Apply(harness.Deployment("web", 1))
 		reader := harness.Rule("get,list,watch", "*", "*")
 		bookkeeper := h.AsUser(reader, harness.Rule("create,patch,update", "", "configmaps"))
-		bookkeeper.Styrmin("scale deploy/web --replicas=3").Exits(1).Contains("forbidden")
+		bookkeeper.Styrmin("scale deploy/web --replicas=3").Exits(1).StderrContains("forbidden")
 		overrideCell(h, "deploy/web", "1 (manifest)").LacksFinding("OVERRIDE_DRIFT")
 
 		scaler := h.AsUser(reader, harness.Rule("patch,update", "apps", "deployments/scale"))

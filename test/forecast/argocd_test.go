@@ -108,10 +108,6 @@ func (a argo) arrange(h *harness.H) scene {
 	// Optimising Argo CD would double the time of its build.
 	program, err := testbed.Controller(h.Context(), "argocd", ".", "-gcflags=all=-N -l -dwarf=false")
 	h.Must(err)
-	upstream, err := testbed.Upstream(h.Context(), "argocd", "github.com/argoproj/argo-cd/v3")
-	h.Must(err)
-	crds := filepath.Join(upstream, "manifests", "crds")
-	installCRDs(h, filepath.Join(crds, "application-crd.yaml"), filepath.Join(crds, "appproject-crd.yaml"))
 
 	app := application{H: h.NewNamespace(), name: "applications.argoproj.io/" + h.Namespace}
 	publish := func(m manifest) string { return h.WriteFile("source.json", strings.Join(m.documents(h), "\n")) }

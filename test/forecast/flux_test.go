@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"path/filepath"
 	"strconv"
 	"sync/atomic"
 	"testing/fstest"
@@ -79,9 +78,6 @@ type kustomization struct {
 func (k kustomization) arrange(h *harness.H) scene {
 	program, err := testbed.Controller(h.Context(), "flux", kustomizeController)
 	h.Must(err)
-	upstream, err := testbed.Upstream(h.Context(), "flux", kustomizeController)
-	h.Must(err)
-	installCRDs(h, testdata("flux.yaml"), filepath.Join(upstream, "config", "crd", "bases", "kustomize.toolkit.fluxcd.io_kustomizations.yaml"))
 
 	h.Apply(`{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: apps}, spec: {url: "https://unused.invalid", interval: 1h}}`,
 		fmt.Sprintf(`{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps},
@@ -156,7 +152,6 @@ type helmRelease struct {
 }
 
 func (r helmRelease) arrange(h *harness.H) scene {
-	installCRDs(h, testdata("flux.yaml"))
 	drift, err := testbed.Controller(h.Context(), "flux", "./helm-drift")
 	h.Must(err)
 	helm4, err := testbed.Helm(h.Context(), 4)

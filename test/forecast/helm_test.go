@@ -93,7 +93,7 @@ func helmThen(installer, upgrader int, m manifest, installFlags ...string) arran
 			upgrade := h.Helm(upgrader, "upgrade shop ./chart")
 			if upgrade.ExitCode != 0 {
 				h.Log(upgrade.Stderr)
-				upgrade.Contains("Apply failed with", "conflict")
+				upgrade.StderrContains("Apply failed with", "conflict")
 			}
 			return upgrade.ExitCode == 0
 		}}

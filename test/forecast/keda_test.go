@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 
 	"k8s.io/client-go/util/cert"
 
@@ -121,21 +120,12 @@ func waitKEDA(h *harness.H) {
 	h.WaitHPASync("hpa/keda-hpa-web")
 }
 
-var kedaCRDs sync.Once
-
 // startKEDA runs the real operator for the test's namespace. Its metrics adapter does not run,
 // so the generated HPA enforces its bounds and acts on a CPU trigger, but gets no external metric.
 func startKEDA(h *harness.H) *harness.Process {
 	// It links over 2,000 packages, which compile much sooner without optimisation.
 	program, err := testbed.Controller(h.Context(), "keda", kedaModule+"/cmd/operator", "-gcflags=all=-N -l -dwarf=false")
 	h.Must(err)
-	kedaCRDs.Do(func() {
-		source, err := testbed.Upstream(h.Context(), "keda", kedaModule)
-		h.Must(err)
-		crds := filepath.Join(source, "config", "crd", "bases")
-		h.Kubectl("apply --server-side --force-conflicts --validate=false -f", crds)
-		h.Kubectl(fmt.Sprintf("wait --for=condition=Established --timeout=%s -f", harness.Patience), crds)
-	})
 	certificate, key, err := cert.GenerateSelfSignedCertKey("localhost", nil, nil)
 	h.Must(err)
 	h.WriteFile("keda/tls.crt", string(certificate))

@@ -6,6 +6,8 @@ package forecast
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -13,11 +15,32 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/e2e-framework/pkg/envconf"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
-func TestMain(m *testing.M) { os.Exit(harness.Main(m, harness.ServeMetrics)) }
+func TestMain(m *testing.M) { os.Exit(harness.Main(m, harness.ServeMetrics, installCRDs)) }
+
+func runsAll() bool { return os.Getenv("STYRMIN_TEST_FORECAST") == "all" }
+
+// installCRDs installs the kinds of every tool that will run, so that all situations see the same cluster.
+func installCRDs(ctx context.Context, config *envconf.Config) (context.Context, error) {
+	files := []string{testdata("widget.yaml"), testdata("flux.yaml")}
+	if runsAll() {
+		argo, argoErr := testbed.Upstream(ctx, "argocd", "github.com/argoproj/argo-cd/v3")
+		flux, fluxErr := testbed.Upstream(ctx, "flux", kustomizeController)
+		keda, kedaErr := testbed.Upstream(ctx, "keda", kedaModule)
+		if err := errors.Join(argoErr, fluxErr, kedaErr); err != nil {
+			return ctx, err
+		}
+		files = append(files, argo+"/manifests/crds/application-crd.yaml", argo+"/manifests/crds/appproject-crd.yaml",
+			flux+"/config/crd/bases/kustomize.toolkit.fluxcd.io_kustomizations.yaml", keda+"/config/crd/bases")
+	}
+	return harness.Install(files...)(ctx, config)
+}
 
 // groups is the table, in the order of the docs.
 func groups() []group {
@@ -84,7 +107,7 @@ var deployFindings = []string{"HELM_UPGRADE_CONFLICT", "HELM_UPGRADE_RESETS", "G
 
 func needsAll(t *testing.T) {
 	t.Helper()
-	if os.Getenv("STYRMIN_TEST_FORECAST") != "all" {
+	if !runsAll() {
 		t.Skip("runs in make test-forecast")
 	}
 }

@@ -2,11 +2,9 @@ package forecast
 
 import (
 	"encoding/json"
-	"fmt"
 	"maps"
 	"path/filepath"
 	"strconv"
-	"sync"
 
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -54,7 +52,6 @@ func (m manifest) documents(h *harness.H) []string {
 	revision := strconv.Itoa(m.revision)
 	var workload unstructured.Unstructured
 	if m.custom {
-		installCRDs(h, testdata("widget.yaml"))
 		workload = decode(h, `{apiVersion: forecast.example.com/v1, kind: Widget, metadata: {name: web}, spec: {revision: "`+revision+`"}}`)
 	} else {
 		deployment := harness.Deployment("web", 0)
@@ -102,20 +99,6 @@ func pinned(h *harness.H, c scene) scene {
 
 func testdata(name string) string {
 	return filepath.Join(testbed.Root(), "test", "forecast", "testdata", name)
-}
-
-var crdFiles sync.Map
-
-// installCRDs installs each file once for all tests.
-func installCRDs(h *harness.H, files ...string) {
-	h.Helper()
-	for _, file := range files {
-		once, _ := crdFiles.LoadOrStore(file, new(sync.Once))
-		once.(*sync.Once).Do(func() {
-			h.Kubectl("create --validate=false -f", file)
-			h.Kubectl(fmt.Sprintf("wait --for=condition=Established --timeout=%s -f", harness.Patience), file)
-		})
-	}
 }
 
 // viewer may scale and keep the ledger, and may read all that is in the test's namespace but Secrets.

@@ -40,10 +40,10 @@ func TestKrew(t *testing.T) {
 			h.Start(tool(h, testbed.KrewValidator), "-manifest", manifest).Wait().Exits(0)
 		})
 		h.Sub("another archive fails the checksum", func(h *harness.H) {
-			h.TryKubectl("krew install", "--manifest="+manifest, "--archive="+h.WriteFile("other.tar.gz", "other")).Exits(1).Contains("checksum")
+			h.TryKubectl("krew install", "--manifest="+manifest, "--archive="+h.WriteFile("other.tar.gz", "other")).Exits(1).StderrContains("checksum")
 		})
 		h.Sub("the archive installs and works", func(h *harness.H) {
-			h.TryKubectl("styrmin version").Exits(1).Contains("unknown command")
+			h.TryKubectl("styrmin version").Exits(1).StderrContains("unknown command")
 			h.Kubectl("krew install", "--manifest="+manifest, "--archive="+archive)
 			h.Kubectl("styrmin version").Contains(version)
 			doesTheMainJob(h)

@@ -26,7 +26,9 @@ func (h *H) Styrmin(line string, args ...string) *Result {
 func (h *H) StartStyrmin(line string, args ...string) *Process {
 	h.Helper()
 	h.Plugin()
-	return h.Start(filepath.Join(h.BinDir(), "kubectl"), words("styrmin "+line, args)...)
+	args = words("styrmin "+line, args)
+	h.refuseEveryNamespace(args)
+	return h.Start(filepath.Join(h.BinDir(), "kubectl"), args...)
 }
 
 // Kubectl runs kubectl, which must succeed.
@@ -149,7 +151,7 @@ func (p *Process) WaitFor(text string) *Process {
 	p.h.Until(func() error {
 		p.h.Helper()
 		if !p.Running() {
-			p.Wait().Contains(text)
+			p.Wait().Expect(strings.Contains(p.Output(), text), "it ended without printing %q", text)
 		}
 		if output := p.Output(); !strings.Contains(output, text) {
 			return fmt.Errorf("%s has not printed %q:\n%s", p.cmd, text, output)

@@ -46,7 +46,8 @@ const Patience = 3 * time.Minute
 type Mark string
 
 const (
-	// Alone is for a test that changes or counts what the whole cluster shares. No parent test may be parallel.
+	// Alone is for a test that changes or counts what the whole cluster shares. The harness deletes the CRDs,
+	// webhooks and the like that it adds. Without the mark, a test that does either fails.
 	Alone Mark = "alone"
 	// LocalOnly is for a test that needs KWOK, a loopback server or the control plane's processes. kind skips it.
 	LocalOnly Mark = "local-only"
@@ -66,8 +67,9 @@ type H struct {
 	Client  kubernetes.Interface
 	Dynamic dynamic.Interface
 
-	env   []string
-	stdin string
+	env     []string
+	stdin   string
+	isAlone bool
 }
 
 // Run runs a test as a feature of the suite, in a new namespace.
@@ -76,18 +78,19 @@ func Run(t *testing.T, test func(h *H), marks ...Mark) {
 	if slices.Contains(marks, LocalOnly) && provider != localProvider {
 		t.Skip("needs the local control plane")
 	}
-	if !slices.Contains(marks, Alone) {
+	alone := slices.Contains(marks, Alone)
+	if !alone {
 		t.Parallel()
 	}
 	suite.Test(t, features.New("on").Assess(provider, func(ctx context.Context, t *testing.T, config *envconf.Config) context.Context {
-		test(newH(t, config.KubeconfigFile()))
+		test(newH(t, config.KubeconfigFile(), alone))
 		return ctx
 	}).Feature())
 }
 
-func newH(t *testing.T, adminKubeconfig string) *H {
+func newH(t *testing.T, adminKubeconfig string, alone bool) *H {
 	t.Helper()
-	h := &H{T: t, Home: t.TempDir(), Kubeconfig: adminKubeconfig}
+	h := &H{T: t, Home: t.TempDir(), Kubeconfig: adminKubeconfig, isAlone: alone}
 	var err error
 	h.Config, err = testbed.LoadConfig(adminKubeconfig)
 	h.Must(err)
@@ -96,13 +99,18 @@ func newH(t *testing.T, adminKubeconfig string) *H {
 	h.Must(err)
 	h.Must(os.Mkdir(h.BinDir(), 0o750))
 	h.Must(os.Symlink(kubectl, filepath.Join(h.BinDir(), "kubectl")))
+	if alone {
+		h.alone()
+	} else {
+		h.beside()
+	}
 	return h.NewNamespace()
 }
 
 // NewNamespace returns a handle whose commands default to another new namespace.
 func (h *H) NewNamespace() *H {
 	h.Helper()
-	name := "test-" + rand.String(6)
+	name := namespacePrefix + rand.String(6)
 	_, err := h.Client.CoreV1().Namespaces().Create(h.Context(), &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name}}, metav1.CreateOptions{})
 	h.Must(err)
 	// Admission refuses pods until this account exists.
@@ -111,8 +119,9 @@ func (h *H) NewNamespace() *H {
 		h.Must(err)
 	}
 	other := h.inNamespace(name)
-	h.deleteAtEnd(h.Client.CoreV1().Namespaces().Delete, name)
+	// Clean-ups run last to first: the pods are released once no new one can be created.
 	h.Cleanup(func() { h.Must(other.releasePods(context.Background())) })
+	h.deleteAtEnd(h.Client.CoreV1().Namespaces().Delete, name)
 	return other
 }
 

@@ -36,11 +36,20 @@ func (r *Result) Exits(code int) *Result {
 	return r.Expect(r.ExitCode == code, "want exit code %d", code)
 }
 
-// Contains asserts that each text is on stdout or stderr.
+// Contains asserts that each text is on stdout.
 func (r *Result) Contains(texts ...string) *Result {
 	r.h.Helper()
 	for _, text := range texts {
-		r.Expect(strings.Contains(r.Stdout+r.Stderr, text), "want %q in the output", text)
+		r.h.Must(r.Has(text))
+	}
+	return r
+}
+
+// StderrContains asserts that each text is on stderr.
+func (r *Result) StderrContains(texts ...string) *Result {
+	r.h.Helper()
+	for _, text := range texts {
+		r.h.Must(r.StderrHas(text))
 	}
 	return r
 }
@@ -54,10 +63,16 @@ func (r *Result) Lacks(texts ...string) *Result {
 	return r
 }
 
-// Matches asserts that a regular expression matches stdout or stderr.
+// Matches asserts that a regular expression matches stdout.
 func (r *Result) Matches(pattern string) *Result {
 	r.h.Helper()
-	return r.Expect(regexp.MustCompile(pattern).MatchString(r.Stdout+r.Stderr), "want the output to match %s", pattern)
+	return r.Expect(regexp.MustCompile(pattern).MatchString(r.Stdout), "want stdout to match %s", pattern)
+}
+
+// StderrMatches asserts that a regular expression matches stderr.
+func (r *Result) StderrMatches(pattern string) *Result {
+	r.h.Helper()
+	return r.Expect(regexp.MustCompile(pattern).MatchString(r.Stderr), "want stderr to match %s", pattern)
 }
 
 // Decode reads stdout as JSON.
@@ -68,9 +83,14 @@ func (r *Result) Decode(into any) {
 }
 
 // Has is Contains for Until: it returns an error where that would end the test.
-func (r *Result) Has(text string) error {
-	if !strings.Contains(r.Stdout+r.Stderr, text) {
-		return fmt.Errorf("want %q in the output\n%s", text, r)
+func (r *Result) Has(text string) error { return r.has("stdout", r.Stdout, text) }
+
+// StderrHas is StderrContains for Until.
+func (r *Result) StderrHas(text string) error { return r.has("stderr", r.Stderr, text) }
+
+func (r *Result) has(stream, printed, text string) error {
+	if !strings.Contains(printed, text) {
+		return fmt.Errorf("want %q on %s\n%s", text, stream, r)
 	}
 	return nil
 }

@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"sync"
 	"testing"
+	"time"
 
+	"k8s.io/apimachinery/pkg/util/wait"
 	"sigs.k8s.io/e2e-framework/pkg/env"
 	"sigs.k8s.io/e2e-framework/pkg/envconf"
 	"sigs.k8s.io/e2e-framework/pkg/envfuncs"
@@ -46,7 +48,7 @@ func Main(m *testing.M, setup ...env.Func) int {
 		fmt.Fprintf(os.Stderr, "STYRMIN_TEST_PROVIDER is %q: want %s or %s\n", provider, localProvider, kindProvider)
 		return 1
 	}
-	return suite.Setup(installCRDs).Setup(setup...).Run(m)
+	return suite.Setup(installCRDs).Setup(setup...).Setup(awaitDiscovery).Run(m)
 }
 
 func startLocal(ctx context.Context, config *envconf.Config) (context.Context, error) {
@@ -83,4 +85,23 @@ func startKind(name string) env.Func {
 
 func installCRDs(ctx context.Context, config *envconf.Config) (context.Context, error) {
 	return ctx, testbed.InstallCRDs(ctx, config.KubeconfigFile())
+}
+
+// Install is a set-up step for Main that applies manifests which all tests share, such as CRDs.
+func Install(files ...string) env.Func {
+	return func(ctx context.Context, config *envconf.Config) (context.Context, error) {
+		return ctx, testbed.Install(ctx, config.KubeconfigFile(), files...)
+	}
+}
+
+func awaitDiscovery(ctx context.Context, config *envconf.Config) (context.Context, error) {
+	client, err := testbed.LoadConfig(config.KubeconfigFile())
+	if err != nil {
+		return ctx, err
+	}
+	_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, Patience, true, func(ctx context.Context) (bool, error) {
+		_, err = settledDiscovery(ctx, client) // the last error says more than the time-out
+		return err == nil, nil
+	})
+	return ctx, err
 }

@@ -74,16 +74,21 @@ func InstallCRDs(ctx context.Context, kubeconfig string) error {
 	if err != nil {
 		return err
 	}
+	return Install(ctx, kubeconfig, files...)
+}
+
+// Install applies files or folders of manifests, and waits until every CRD is established.
+func Install(ctx context.Context, kubeconfig string, files ...string) error {
 	kubectl, err := Kubectl(ctx)
 	if err != nil {
 		return err
 	}
 	connection := []string{"--kubeconfig=" + kubeconfig, "--cache-dir=" + kubeconfig + ".cache"}
-	create := []string{"create", "--validate=false"}
+	apply := []string{"apply", "--server-side", "--force-conflicts", "--validate=false"}
 	for _, file := range files {
-		create = append(create, "--filename="+file)
+		apply = append(apply, "--filename="+file)
 	}
-	if err := run(exec.CommandContext(ctx, kubectl, slices.Concat(connection, create)...)); err != nil {
+	if err := run(exec.CommandContext(ctx, kubectl, slices.Concat(connection, apply)...)); err != nil {
 		return err
 	}
 	// "kubectl wait" fails outright on a CRD that has no conditions yet, so it gets further tries.
