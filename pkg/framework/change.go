@@ -114,6 +114,9 @@ func (c *Change) Count(t *Target) int32 {
 	return c.To
 }
 
+// Moves says whether there is a change, and it is to another count.
+func (c *Change) Moves() bool { return c != nil && c.To != c.From }
+
 // Grows says whether there is a change, and it raises the count.
 func (c *Change) Grows() bool { return c != nil && c.To > c.From }
 

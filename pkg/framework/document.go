@@ -1,6 +1,10 @@
 package framework
 
-import "k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+import (
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
 
 // Document is one object of a manifest.
 type Document struct {
@@ -37,4 +41,12 @@ func (s *Snapshot) DocumentOf(object Object) *Document {
 		}
 		return index
 	})[identify(object)]
+}
+
+// Place gives a finding the file and line of a field in the object's manifest, where it has one.
+func (s *Snapshot) Place(object Object, finding api.Finding, path ...string) api.Finding {
+	if document := s.DocumentOf(object); document != nil && document.Line != nil {
+		finding.File, finding.Line = document.File, document.Line(path...)
+	}
+	return finding
 }

@@ -11,7 +11,7 @@ type Query struct {
 	// Namespace is "" for all namespaces, and for a kind that has none.
 	Namespace string
 	// Name selects one object. Labels and Fields are selectors for a list.
-	// Queries with different Fields are never merged, so keep those few.
+	// Queries with different Fields are never merged, so keep those few. Those for one metadata.name are.
 	Name, Labels, Fields string
 	// Within is a label selector that every wanted object matches. A merged list
 	// is narrowed by it. ConfigMaps are merged only with it, and whole Secrets never.

@@ -1,6 +1,6 @@
 // Package apps knows the built-in workloads: Deployments, StatefulSets,
-// ReplicaSets and ReplicationControllers. It also holds what is true of every
-// kind: why pods are stuck, and what follows from having a controlling owner.
+// ReplicaSets and ReplicationControllers. It also runs, for every kind, the rules
+// of the internal packages stuck and child.
 package apps
 
 import (
@@ -8,6 +8,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
 type plugin struct{}
@@ -16,7 +18,6 @@ var (
 	_ framework.Kind       = plugin{}
 	_ framework.Historian  = plugin{}
 	_ framework.Shaper     = plugin{}
-	_ framework.Redirector = plugin{}
 	_ framework.Prefetcher = plugin{}
 	_ framework.Source     = plugin{}
 	_ framework.Checker    = plugin{}
@@ -33,25 +34,52 @@ func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 	return []framework.Query{budgetsQuery(namespace)}
 }
 
-func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	findings := checkOwner(s, t, c)
-	stuck := stuckPods(s, t)
-	w := workloadOf(t.Object)
-	if w == nil {
-		return append(findings, checkPods(s, t, stuck)...)
+func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	if parent := child.OfController(s, t); parent != nil && t.Claim(api.SourceOwner) == nil {
+		return []framework.Claim{parent.Claim(t)}
 	}
-	findings = slices.Concat(findings, checkDeletedVolumes(s, w, c), checkRollout(s, t, w, c, stuck),
-		checkCreation(s, t, w), checkPods(s, t, stuck), checkAvailability(s, w))
+	return nil
+}
+
+// claimedParent is nil unless the claim is ours: an operator's plugin judges its own children.
+func (p plugin) claimedParent(s *framework.Snapshot, t *framework.Target) *child.Parent {
+	if claim := t.Claim(api.SourceOwner); claim == nil || claim.Plugin != p.Name() {
+		return nil
+	}
+	return child.OfController(s, t)
+}
+
+func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
+	if parent := p.claimedParent(s, t); parent != nil {
+		return parent.Forecast(c)
+	}
+	return nil
+}
+
+func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	var findings []api.Finding
+	if parent := p.claimedParent(s, t); parent != nil {
+		findings = parent.Check(t, c)
+	}
+	w := workloadOf(t.Object)
+	troubled := stuck.Pods(s, t, w.orderBlocker)
+	if w == nil {
+		return append(findings, stuck.Check(s, t, troubled)...)
+	}
+	findings = slices.Concat(findings, checkDeletedVolumes(s, w, c), checkRollout(s, t, w, c, troubled),
+		checkCreation(s, t, w), stuck.Check(s, t, troubled), checkAvailability(s, w))
 	if w.isRevision() {
 		// Its settings are its owner's, and are judged there.
 		return findings
 	}
-	return slices.Concat(findings, checkSharedVolumes(s, t, w, c), checkBudgets(s, t, w, c), checkOverlap(s, w, c), checkHistory(s, w))
+	return slices.Concat(findings,
+		checkSharedVolumes(s, t, w, c), checkBudgets(s, t, w, c), checkOverlap(s, w, c), checkHistory(s, w))
 }
 
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
-	sections := explainStuck(s, stuckPods(s, t))
-	if w := workloadOf(t.Object); w != nil {
+	w := workloadOf(t.Object)
+	sections := stuck.Explain(s, stuck.Pods(s, t, w.orderBlocker))
+	if w != nil {
 		sections = slices.Concat(sections, explainRollout(s, w), explainSplit(s, w, c), explainRemoval(w, c))
 	}
 	return sections

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 type budget = policyv1.PodDisruptionBudget
@@ -40,7 +41,7 @@ func checkBudgets(s *framework.Snapshot, t *framework.Target, w *workload, c *fr
 			// The budget may cover other pods too, known from their workloads or from its status.
 			others := max(replicasUnder(s, neighbourhoodOf(w, c))[entry]-int(w.desired()), int(b.Status.ExpectedPods-max(w.current, w.desired())), 0)
 			if term := blockingTerm(b, count+others); term != "" {
-				remedy := patchRemedy(s, b, "to let one pod go at a time", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`, "run more replicas, or give the budget maxUnavailable: 1")
+				remedy := phrase.PatchOr(s, b, "to let one pod go at a time", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`, "run more replicas, or give the budget maxUnavailable: 1")
 				findings = append(findings, ruleBudgetBlocks.Raise(remedy,
 					"pdb/%s has %s, so with a count of %d no pod of %s can be evicted and node drains hang", b.Name, term, count, t))
 			}

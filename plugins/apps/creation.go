@@ -10,6 +10,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 // checkCreation quotes the API server's refusal of a pod.
@@ -29,7 +31,7 @@ func checkCreation(s *framework.Snapshot, t *framework.Target, w *workload) []ap
 	if strings.Contains(message, " quota") {
 		remedy = framework.Remedy("raise the quota or lower the count; to see what is used", s.Kubectl(w.GetNamespace(), "describe", "resourcequota"))
 	}
-	return []api.Finding{ruleReplicaFailure.Raise(remedy, "%s has %d of %d pods and cannot %s another%s", t, w.current, w.desired(), verb, detail(message))}
+	return []api.Finding{ruleReplicaFailure.Raise(remedy, "%s has %d of %d pods and cannot %s another%s", t, w.current, w.desired(), verb, phrase.Quote(message))}
 }
 
 func replicaFailure(s *framework.Snapshot, w *workload) (reason, message string) {
@@ -79,9 +81,9 @@ func refusedOrdinal(s *framework.Snapshot, w *workload) string {
 	if w.current >= w.desired() {
 		return ""
 	}
-	owned, _ := ownedPods(s, w)
-	events := eventsOf(s, w, "involvedObject.kind=StatefulSet,reason=FailedCreate", false)
-	if orderBlocker(w, owned) != nil {
+	owned, _ := ownedPods(s, w, w.selectorText())
+	events := pods.Events(s, w, framework.Query{Fields: "involvedObject.kind=StatefulSet,reason=FailedCreate"})
+	if w.orderBlocker(owned) != nil {
 		return ""
 	}
 	for _, event := range events {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -35,8 +36,12 @@ type history []*revision
 
 func (plugin) Revisions(s *framework.Snapshot, t *framework.Target) []api.Revision {
 	w := workloadOf(t.Object)
-	if number := revisionOf(w); s.Brief && w.deployment != nil && w.settled() && number > 0 {
-		return []api.Revision{{Revision: number, Desired: w.desired(), Current: w.current, Ready: w.ready, IsCurrent: true}}
+	// All the pods of a settled Deployment are on the revision that it names itself.
+	if number := revisionOf(w); w.deployment != nil && w.settled() && number > 0 {
+		q := framework.Query{Kind: replicaSetKind, Namespace: w.GetNamespace(), Labels: t.Selector, Detail: true}
+		if _, read := s.Objects(q); read.State == framework.Skipped && hasStatus(s, w.Object) {
+			return []api.Revision{{Revision: number, Desired: w.desired(), Current: w.current, Ready: w.ready, IsCurrent: true}}
+		}
 	}
 	var revisions []api.Revision
 	for _, r := range historyOf(s, w) {
@@ -112,7 +117,9 @@ func revisionOf(object metav1.Object) int64 {
 }
 
 func deploymentHistory(s *framework.Snapshot, w *workload) history {
-	sets, _ := selectedReplicaSets(s, w, false)
+	sets, _ := framework.List[appsv1.ReplicaSet](s, framework.Query{
+		Kind: replicaSetKind, Namespace: w.GetNamespace(), Labels: w.selectorText(),
+	})
 	var h history
 	for _, set := range sets {
 		if metav1.IsControlledBy(set, w) {
@@ -140,7 +147,7 @@ func withoutHash(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
 func statefulSetHistory(s *framework.Snapshot, w *workload) history {
 	stored, _ := framework.List[appsv1.ControllerRevision](s, framework.Query{
 		Kind: schema.GroupKind{Group: appsv1.GroupName, Kind: "ControllerRevision"}, Namespace: w.GetNamespace(),
-		Labels: w.selectorText(), Optional: s.Brief || w.settled(),
+		Labels: w.selectorText(), Optional: w.settled(),
 	})
 	var h history
 	for _, entry := range stored {
@@ -171,9 +178,9 @@ func countByRevision(s *framework.Snapshot, w *workload, h history) {
 		current.Current, current.Ready = w.current, w.ready
 		return
 	}
-	owned, _ := ownedPods(s, w)
+	owned, _ := ownedPods(s, w, w.selectorText())
 	for _, r := range h {
-		tally := pods.Count(slices.DeleteFunc(slices.Clone(owned), func(pod *corev1.Pod) bool { return !r.runs(pod) }), 0, s.Now)
+		tally := pods.Count(slices.DeleteFunc(slices.Clone(owned), func(pod *corev1.Pod) bool { return !r.runs(pod) }))
 		r.Current, r.Ready = tally.Total, tally.Ready
 		if r != current {
 			r.Desired = min(r.Current, current.Desired)
@@ -193,15 +200,7 @@ func checkHistory(s *framework.Snapshot, w *workload) []api.Finding {
 	if limit == nil || *limit > 0 || metav1.GetControllerOfNoCopy(w) != nil {
 		return nil
 	}
-	remedy := patchRemedy(s, w.Object, "to keep 10 revisions", `{"spec":{"revisionHistoryLimit":10}}`, "remove revisionHistoryLimit, to keep the default of 10")
+	remedy := phrase.PatchOr(s, w.Object, "to keep 10 revisions", `{"spec":{"revisionHistoryLimit":10}}`, "remove revisionHistoryLimit, to keep the default of 10")
 	finding := ruleNoHistory.Raise(remedy, "revisionHistoryLimit is 0, so %s keeps no revision that a rollback could go to", w)
-	return []api.Finding{at(s, w.Object, finding, "spec", "revisionHistoryLimit")}
-}
-
-// patchRemedy is a command for an object of the cluster, and the edit for one of a manifest.
-func patchRemedy(s *framework.Snapshot, object framework.Object, purpose, patch, edit string) string {
-	if !hasStatus(s, object) {
-		return edit
-	}
-	return framework.Remedy(purpose, s.Kubectl(object.GetNamespace(), "patch", framework.RefOf(object).Display, "--type=merge", "-p", patch))
+	return []api.Finding{s.Place(w.Object, finding, "spec", "revisionHistoryLimit")}
 }

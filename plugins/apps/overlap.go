@@ -39,8 +39,11 @@ func (n neighbourhood) workloads(s *framework.Snapshot) []*workload {
 			if kind.Empty() {
 				continue
 			}
-			// Neighbours do not bear on whether a count holds, so only an audit insists on seeing them.
-			objects, _ := s.Objects(framework.Query{Kind: kind, Namespace: n.namespace, Limit: n.limit, Optional: !s.Audit})
+			q := framework.Query{Kind: kind, Namespace: n.namespace, Limit: n.limit, Optional: true}
+			objects, _ := s.Objects(q)
+			// Neighbours do not bear on whether a count holds, so only `check` insists on seeing them.
+			q.Inventory = true
+			s.Require(q)
 			for _, object := range objects {
 				if w := workloadOf(object); w != nil && !w.isRevision() && w.selectorText() != "" {
 					found = append(found, w)
@@ -95,5 +98,5 @@ func checkOverlap(s *framework.Snapshot, w *workload, c *framework.Change) []api
 		"create "+found.selecting.String()+" again with a selector label that only its own pods carry",
 		"the selector of %s (%s) also matches the pods of %s, so an autoscaler, budget or Service that uses it counts both",
 		found.selecting, found.selecting.selectorText(), found.selected)
-	return []api.Finding{at(s, w.Object, finding, "spec", "selector")}
+	return []api.Finding{s.Place(w.Object, finding, "spec", "selector")}
 }

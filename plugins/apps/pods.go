@@ -2,35 +2,39 @@ package apps
 
 import (
 	"slices"
+	"time"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
 // Pods goes by owner, since selectors may overlap.
 func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
-	return ownedPods(s, workloadOf(t.Object))
+	return ownedPods(s, workloadOf(t.Object), t.Selector)
 }
 
-func ownedPods(s *framework.Snapshot, w *workload) ([]*corev1.Pod, framework.Read) {
+func ownedPods(s *framework.Snapshot, w *workload, selector string) ([]*corev1.Pod, framework.Read) {
 	if w == nil || !hasStatus(s, w.Object) {
 		return nil, framework.Read{State: framework.Skipped}
 	}
-	selected, read := pods.Selected(s, w.GetNamespace(), w.selectorText())
+	selected, read := pods.Selected(s, w.GetNamespace(), selector)
 	if w.deployment == nil {
 		return slices.DeleteFunc(selected, func(pod *corev1.Pod) bool { return !metav1.IsControlledBy(pod, w) }), read
 	}
+	sets, _ := s.Objects(framework.Query{
+		Kind: replicaSetKind, Namespace: w.GetNamespace(), Labels: selector,
+		Optional: true, Detail: w.settled() && len(selected) <= int(w.current),
+	})
 	ours := map[types.UID]bool{}
-	if !s.Brief || !w.settled() || len(selected) > int(w.current) {
-		sets, _ := selectedReplicaSets(s, w, true)
-		for _, set := range sets {
-			ours[set.UID] = metav1.IsControlledBy(set, w)
-		}
+	for _, set := range sets {
+		ours[set.GetUID()] = metav1.IsControlledBy(set, w)
 	}
 	return slices.DeleteFunc(selected, func(pod *corev1.Pod) bool {
 		owner := metav1.GetControllerOfNoCopy(pod)
@@ -45,8 +49,12 @@ func ownedPods(s *framework.Snapshot, w *workload) ([]*corev1.Pod, framework.Rea
 	}), read
 }
 
-func selectedReplicaSets(s *framework.Snapshot, w *workload, optional bool) ([]*appsv1.ReplicaSet, framework.Read) {
-	return framework.List[appsv1.ReplicaSet](s, framework.Query{
-		Kind: replicaSetKind, Namespace: w.GetNamespace(), Labels: w.selectorText(), Optional: optional,
-	})
+// checkAvailability names minReadySeconds when a wait ran out on it.
+func checkAvailability(s *framework.Snapshot, w *workload) []api.Finding {
+	due := s.Now.Add(time.Duration(w.minReadySeconds) * time.Second)
+	if w.minReadySeconds <= 0 || w.available >= min(w.ready, w.desired()) || !s.Overdue(due) {
+		return nil
+	}
+	return []api.Finding{stuck.RuleNotReady.Raise("run the same command again, with a longer --timeout",
+		"%d of %d ready pods are not available yet: minReadySeconds is %d", w.ready-w.available, w.ready, w.minReadySeconds)}
 }

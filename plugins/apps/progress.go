@@ -13,12 +13,12 @@ import (
 
 func (plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
 	w := workloadOf(t.Object)
-	owned, read := ownedPods(s, w)
+	owned, read := ownedPods(s, w, t.Selector)
 	reported := pods.Tally{Total: w.current, Ready: w.ready, Available: w.available, Terminating: ptr.Deref(w.terminating, 0)}
 	seen := reported
 	if read.Known() {
 		// Whether minReadySeconds have passed is for the controller's clock to say, not ours.
-		seen = pods.Count(owned, 0, s.Now)
+		seen = pods.Count(owned)
 		if w.minReadySeconds > 0 {
 			seen.Available = min(seen.Ready, w.available)
 		}

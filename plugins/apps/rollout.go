@@ -10,6 +10,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
 // holdback says why older pods stay on purpose, or is "".
@@ -30,13 +32,13 @@ func (w *workload) holdback() string {
 	return ""
 }
 
-func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, stuck []stuckPod) []api.Finding {
+func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, troubled []stuck.Pod) []api.Finding {
 	if !hasStatus(s, w.Object) || w.settled() || (!w.mixed() && !pastDeadline(w)) {
 		return nil
 	}
 	h := historyOf(s, w)
 	current, serving := h.current(), h.serving()
-	cause := stallCause(s, w, current, stuck)
+	cause := stallCause(s, w, current, troubled)
 	if cause == "" {
 		return nil
 	}
@@ -59,7 +61,7 @@ func pastDeadline(w *workload) bool {
 }
 
 // stallCause is "" for a rollout that moves, or that may yet.
-func stallCause(s *framework.Snapshot, w *workload, current *revision, stuck []stuckPod) string {
+func stallCause(s *framework.Snapshot, w *workload, current *revision, troubled []stuck.Pod) string {
 	if w.deployment != nil && w.deployment.Spec.Paused {
 		return ""
 	}
@@ -70,14 +72,13 @@ func stallCause(s *framework.Snapshot, w *workload, current *revision, stuck []s
 		return ""
 	}
 	// A pod that is only slow is for the progress deadline to judge, where there is one.
-	i := slices.IndexFunc(stuck, func(p stuckPod) bool {
-		failing := p.refused && (s.Impatient || p.overdue(s))
-		return current.runs(p.Pod) && p.rule != &rulePodsTerminating && (failing || (w.statefulSet != nil && p.overdue(s)))
+	i := slices.IndexFunc(troubled, func(p stuck.Pod) bool {
+		return current.runs(p.Pod) && !pods.Terminating(p.Pod) && (p.Fails(s) || (w.statefulSet != nil && p.Lingers(s)))
 	})
 	if i < 0 {
 		return ""
 	}
-	return fmt.Sprintf("is stuck on pod %s (%s)", stuck[i].Name, stuck[i].reason)
+	return fmt.Sprintf("is stuck on pod %s (%s)", troubled[i].Name, troubled[i].Reason)
 }
 
 func rollbackRemedy(s *framework.Snapshot, t *framework.Target, w *workload, h history) string {

@@ -4,6 +4,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
 var (
@@ -35,22 +36,6 @@ var (
 		Meaning: "`revisionHistoryLimit` is 0, so no old revision is kept to roll back to.",
 		Advice:  "Raise the limit. An old revision holds a template and runs no pods.",
 	}
-	rulePodsPending = framework.Rule{
-		Code: "PODS_PENDING", Severity: api.SeverityWarning, Passing: true,
-		Meaning: "Pods have not started: they have no node, an image does not pull, or a volume or setting is missing. " +
-			"It is info for the first 30 seconds without a node.",
-		Advice: "Remove the cause that the message names.",
-	}
-	rulePodsNotReady = framework.Rule{
-		Code: "PODS_NOT_READY", Severity: api.SeverityWarning, Passing: true,
-		Meaning: "Pods have started, but crash or have not been ready for 3 minutes. One such pod holds up all scaling of an `OrderedReady` StatefulSet.",
-		Advice:  "Read the pod's logs and events.",
-	}
-	rulePodsTerminating = framework.Rule{
-		Code: "PODS_TERMINATING", Severity: api.SeverityWarning, Passing: true,
-		Meaning: "Pods are still there 30 seconds after their grace period ended, or when a wait ran out.",
-		Advice:  "Look at the pod's finalizers, and at whether its node is up.",
-	}
 	ruleBudgetBlocks = framework.Rule{
 		Code: "PDB_BLOCKS_EVICTION", Severity: api.SeverityWarning,
 		Meaning: "At this count a PodDisruptionBudget allows no eviction even when every pod is healthy, so node drains hang. " +
@@ -67,14 +52,6 @@ var (
 func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{
 		child.Rule, ruleDeletesVolumes, ruleRolloutStalled, ruleReplicaFailure, ruleSelectorOverlap, ruleNoHistory,
-		rulePodsPending, rulePodsNotReady, rulePodsTerminating, ruleBudgetBlocks, ruleSharedVolume,
+		stuck.RulePending, stuck.RuleNotReady, stuck.RuleTerminating, ruleBudgetBlocks, ruleSharedVolume,
 	}
-}
-
-// at places a finding on a field of the object's manifest, where it has one.
-func at(s *framework.Snapshot, object framework.Object, finding api.Finding, path ...string) api.Finding {
-	if document := s.DocumentOf(object); document != nil && document.Line != nil {
-		finding.File, finding.Line = document.File, document.Line(path...)
-	}
-	return finding
 }

@@ -100,23 +100,18 @@ func (result sizes) settleStalled(active history, current *revision, count, mini
 	result[current] = min(count, ceiling-old)
 }
 
-// explainSplit shows the split of the requested count or, as an example, of twice the present one.
+// explainSplit shows the split of a requested count.
 func explainSplit(s *framework.Snapshot, w *workload, c *framework.Change) []api.Section {
 	d := w.deployment
-	if d == nil || !w.mixed() || d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
+	if d == nil || !c.Moves() || !w.mixed() || d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
 		return nil
 	}
-	h := historyOf(s, w)
-	count := int32(min(2*int64(w.desired()), math.MaxInt32))
-	title := fmt.Sprintf("How a new count is split, for example %d", count)
-	if c != nil {
-		count, title = c.To, fmt.Sprintf("How %d replicas would be split", c.To)
-	}
-	if len(h.active()) < 2 || count == w.desired() {
+	h, count := historyOf(s, w), c.To
+	if len(h.active()) < 2 {
 		return nil
 	}
 	section := api.Section{
-		Title: title, Columns: []string{"REVISION", "NOW", "THEN"},
+		Title: fmt.Sprintf("How %d replicas would be split", count), Columns: []string{"REVISION", "NOW", "THEN"},
 		Lines: []string{fmt.Sprintf("the revisions share the count and a surge of up to %d, in proportion to their sizes", maxSurge(d, count))},
 	}
 	result := split(w, h, count)

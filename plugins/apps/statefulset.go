@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -23,7 +24,7 @@ func indexOf(set *appsv1.StatefulSet, pod string) int64 {
 }
 
 // orderBlocker returns the lowest pod that is to stay and is not ready, in a set that acts on one pod at a time.
-func orderBlocker(w *workload, owned []*corev1.Pod) *corev1.Pod {
+func (w *workload) orderBlocker(owned []*corev1.Pod) *corev1.Pod {
 	if w == nil || w.statefulSet == nil || w.statefulSet.Spec.PodManagementPolicy == appsv1.ParallelPodManagement {
 		return nil
 	}
@@ -67,10 +68,10 @@ func checkDeletedVolumes(s *framework.Snapshot, w *workload, c *framework.Change
 	if set == nil || !c.Shrinks() || !deletesClaims(set) || len(set.Spec.VolumeClaimTemplates) == 0 {
 		return nil
 	}
-	remedy := patchRemedy(s, set, "to keep the claims", `{"spec":{"persistentVolumeClaimRetentionPolicy":{"whenScaled":"Retain"}}}`, "set whenScaled: Retain first")
+	remedy := phrase.PatchOr(s, set, "to keep the claims", `{"spec":{"persistentVolumeClaimRetentionPolicy":{"whenScaled":"Retain"}}}`, "set whenScaled: Retain first")
 	finding := ruleDeletesVolumes.Raise(remedy, "%s has whenScaled: Delete, so going from %d to %d deletes the volume claims of the pods that go: %s",
 		w, c.From, c.To, removedClaims(set, c))
-	return []api.Finding{at(s, set, finding, "spec", "persistentVolumeClaimRetentionPolicy", "whenScaled")}
+	return []api.Finding{s.Place(set, finding, "spec", "persistentVolumeClaimRetentionPolicy", "whenScaled")}
 }
 
 func explainRemoval(w *workload, c *framework.Change) []api.Section {

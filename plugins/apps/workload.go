@@ -143,12 +143,12 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 
 // hasStatus says whether the object comes from a cluster, not from a manifest.
 func hasStatus(s *framework.Snapshot, object framework.Object) bool {
-	return !s.Offline && object != nil && object.GetUID() != ""
+	return s.Origin(object) != framework.Manifest
 }
 
 // judgedCount is the count that a rule has to judge. A manifest that leaves it to an autoscaler runs the minimum.
 func judgedCount(t *framework.Target, c *framework.Change) int32 {
-	if claim := t.Claim(api.SourceAutoscaler); c == nil && t.Count != nil && t.Count.Unset && claim != nil && claim.Bounds != nil {
+	if claim := t.Autoscaler(); c == nil && t.Count != nil && t.Count.Unset && claim != nil {
 		return claim.Bounds.Min
 	}
 	return c.Count(t)

@@ -90,8 +90,9 @@ func (t tracked) replaces(s *framework.Snapshot, f gitops.Field) bool {
 	if slices.Contains(strings.Split(strings.ReplaceAll(t.object.GetAnnotations()[syncOptionsAnnotation], " ", ""), ","), option) {
 		return true
 	}
-	if f.Autoscaled && s.Wide {
-		return false
+	if f.Autoscaled && !f.Changed {
+		// The autoscaler sets its count again after a sync, so the verdict is its own either way.
+		s = s.ForDetail()
 	}
 	app, _ := t.application(s, false)
 	return app != nil && app.hasOption(option)

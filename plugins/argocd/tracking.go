@@ -69,7 +69,7 @@ func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, 
 		return tracked{}, false
 	}
 	if t = named(labels[defaultLabel]); t.name != "" {
-		if apps, _ := applications(s, t.anywhere(s)); t.pick(apps, object, true) != nil {
+		if apps, _ := applications(s, t.anywhere()); t.pick(apps, object, true) != nil {
 			return t, true
 		}
 	}
@@ -124,13 +124,10 @@ func (t tracked) pick(apps map[string][]*application, object framework.Object, m
 	return unlisted
 }
 
-// anywhere looks for the Application in all namespaces. Many targets share one list.
-func (t tracked) anywhere(s *framework.Snapshot) framework.Query {
-	q := framework.Query{Kind: applicationKind, Optional: true}
-	if !s.Wide {
-		q.Fields = fields.OneTermEqualSelector("metadata.name", t.name).String()
-	}
-	return q
+// anywhere looks for the Application in all namespaces.
+func (t tracked) anywhere() framework.Query {
+	name := fields.OneTermEqualSelector("metadata.name", t.name)
+	return framework.Query{Kind: applicationKind, Fields: name.String(), Optional: true}
 }
 
 // application returns nil for one that cannot be read, or lives in another cluster.
@@ -145,8 +142,7 @@ func (t tracked) application(s *framework.Snapshot, required bool) (*application
 		return t.pick(apps, t.object, false), read
 	}
 	// Nothing says where Argo CD is installed. A user who may not look everywhere may still read the usual place.
-	anywhere := t.anywhere(s)
-	apps, read := applications(s, anywhere)
+	apps, read := applications(s, t.anywhere())
 	if read.Known() || read.State == framework.Pending {
 		return t.pick(apps, t.object, false), read
 	}
@@ -154,7 +150,8 @@ func (t tracked) application(s *framework.Snapshot, required bool) (*application
 	if app := t.pick(apps, t.object, false); app != nil || !usual.Known() {
 		return app, usual
 	}
-	anywhere.Optional = !required
-	_, read = applications(s, anywhere)
+	if required {
+		s.Require(t.anywhere())
+	}
 	return nil, read
 }

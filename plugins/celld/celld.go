@@ -2,32 +2,30 @@
 package celld
 
 import (
-	corev1 "k8s.io/api/core/v1"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-type plugin struct{}
+type plugin struct{ *operator.Plugin }
 
 var (
-	_ framework.Kind       = plugin{}
-	_ framework.Shaper     = plugin{}
-	_ framework.Source     = plugin{}
-	_ framework.Checker    = plugin{}
-	_ framework.Forecaster = plugin{}
-	_ framework.Explainer  = plugin{}
-	_ fit.Judge            = plugin{}
+	_ framework.Kind   = plugin{}
+	_ framework.Shaper = plugin{}
+	_ fit.Judge        = plugin{}
 )
 
 // New returns the plugin.
-func New() framework.Plugin { return plugin{} }
-
-func (plugin) Name() string { return "celld" }
-
-func (plugin) Handles(kind framework.APIKind) bool { return kind.GroupKind() == fleetKind }
+func New() framework.Plugin {
+	return plugin{&operator.Plugin{
+		Folder: "celld", Kinds: []schema.GroupKind{fleetKind}, Judge: newJudge, Parent: parentOf,
+	}}
+}
 
 func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
 	f := framework.As[fleet](s, object)
@@ -35,7 +33,7 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 		return nil
 	}
 	t := operator.NewTarget(object, f.Spec.Replicas, defaultReplicas, "spec", "replicas")
-	if operator.IsManifest(s, object) {
+	if s.Origin(object) == framework.Manifest {
 		return []*framework.Target{t}
 	}
 	t.Selector = fleetLabel + "=" + string(f.UID)
@@ -49,6 +47,25 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 	return []*framework.Target{t}
 }
 
-func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
-	return pods.Selected(s, t.Ref.Namespace, t.Selector)
+// parentOf recognises a fleet's workload by its label. The workload has the fleet's name.
+func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
+	uid := t.Object.GetLabels()[fleetLabel]
+	if uid == "" || (t.Ref.Kind != "Deployment" && t.Ref.Kind != "StatefulSet") {
+		return nil
+	}
+	f, read := framework.Get[fleet](s, framework.Query{Kind: fleetKind, Namespace: t.Ref.Namespace, Name: t.Ref.Name})
+	if read.State == framework.Absent || (f != nil && string(f.UID) != uid) {
+		return nil
+	}
+	name, least := framework.DisplayName(fleetKind, t.Ref.Name), int32(1)
+	if f != nil {
+		least = max(least, f.Spec.Placement.AZCount)
+	}
+	return &child.Parent{Name: name, Listed: f != nil, Remedy: func(count int32) string {
+		purpose := "to scale its fleet"
+		if count < least {
+			purpose, count = "to scale its fleet to the fewest that it can have", least
+		}
+		return framework.Remedy(purpose, s.Kubectl(t.Ref.Namespace, "styrmin", "scale", name, fmt.Sprintf("--replicas=%d", count)))
+	}}
 }

@@ -9,33 +9,23 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // judge holds what the rules look at: a fleet at the count that it has, or would have.
 type judge struct {
 	*fleet
-	s     *framework.Snapshot
-	t     *framework.Target
-	c     *framework.Change
-	count int32
+	operator.Case
 }
 
-func (p plugin) judge(s *framework.Snapshot, t *framework.Target, c *framework.Change) (judge, bool) {
-	f := operator.View[fleet](s, t, p)
-	return judge{f, s, t, operator.ChangeOf(s, t, c), c.Count(t)}, f != nil
+func newJudge(c operator.Case) operator.Judge {
+	return judge{framework.As[fleet](c.Snapshot, c.Target.Object), c}
 }
 
-func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	if parent, found := parentOf(s, t); found {
-		return parent.Check(t, c, parent.remedy(s, t, c))
-	}
-	j, ours := p.judge(s, t, c)
-	if !ours {
-		return nil
-	}
+func (j judge) Check() []api.Finding {
 	var settings []api.Finding
-	if !operator.Replaced(s, t.Object) {
-		settings = operator.RefuseIf(j.c, false, slices.Concat(j.placement(), j.policyBounds(), j.sizing(), j.shutdown())...)
+	if !j.Replaced() {
+		settings = j.RefuseIf(false, slices.Concat(j.placement(), j.policyBounds(), j.sizing(), j.shutdown())...)
 	}
 	if refusal := j.validCount(); len(refusal) > 0 {
 		return append(refusal, settings...)
@@ -45,18 +35,18 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 
 // at places a finding on a field of the spec.
 func (j judge) at(finding api.Finding, path ...string) api.Finding {
-	return operator.At(j.s, j.t.Object, finding, slices.Concat([]string{"spec"}, path)...)
+	return j.Snapshot.Place(j.Target.Object, finding, slices.Concat([]string{"spec"}, path)...)
 }
 
 func (j judge) validCount() []api.Finding {
 	zones := j.Spec.Placement.AZCount
 	switch {
-	case j.count < 1 || j.count > maxReplicas:
+	case j.Count < 1 || j.Count > maxReplicas:
 		return []api.Finding{framework.RuleInvalidCount.Raise(fmt.Sprintf("choose a count from %d to %d", max(zones, 1), maxReplicas),
-			"a CelldFleet has 1 to %d members, so it cannot have %d", maxReplicas, j.count)}
-	case j.count < zones:
-		return operator.RefuseIf(j.c, operator.Moves(j.c), ruleBelowAZCount.Raise(operator.ScaleTo(j.s, j.t, "for one member in each zone", zones),
-			"%s cannot cover placement.azCount of %d (%s)", operator.Plural(j.count, "member"), zones, strings.Join(j.Spec.Placement.Zones, ", ")))
+			"a CelldFleet has 1 to %d members, so it cannot have %d", maxReplicas, j.Count)}
+	case j.Count < zones:
+		return j.RefuseIf(j.Change.Moves(), ruleBelowAZCount.Raise(j.ScaleTo("for one member in each zone", zones),
+			"%s cannot cover placement.azCount of %d (%s)", phrase.Count(j.Count, "member"), zones, strings.Join(j.Spec.Placement.Zones, ", ")))
 	default:
 		return nil
 	}
@@ -69,12 +59,12 @@ func (j judge) placement() []api.Finding {
 		findings = append(findings, j.at(finding, slices.Concat([]string{"placement"}, path)...))
 	}
 	if len(p.Zones) < 1 || len(p.Zones) > maxZones {
-		raise(ruleInvalidPlacement.Raise("list 1 to 6 zones", "placement.zones lists %s", operator.Plural(len(p.Zones), "zone")), "zones")
+		raise(ruleInvalidPlacement.Raise("list 1 to 6 zones", "placement.zones lists %s", phrase.Count(len(p.Zones), "zone")), "zones")
 		return findings
 	}
 	if int(p.AZCount) != len(p.Zones) {
 		raise(ruleInvalidPlacement.Raise(fmt.Sprintf("set azCount to %d", len(p.Zones)),
-			"placement.azCount is %d, but placement.zones lists %s", p.AZCount, operator.Plural(len(p.Zones), "zone")), "azCount")
+			"placement.azCount is %d, but placement.zones lists %s", p.AZCount, phrase.Count(len(p.Zones), "zone")), "azCount")
 	}
 	for i, zone := range p.Zones {
 		if slices.Index(p.Zones, zone) < i {
@@ -87,7 +77,7 @@ func (j judge) placement() []api.Finding {
 	if !p.strict() && p.Mode != "Relaxed" {
 		raise(ruleInvalidPlacement.Raise("choose Strict or Relaxed", "placement.mode is %q", p.Mode), "mode")
 	}
-	if live := operator.Live[fleet](j.s, j.t.Object); live != nil && live.Spec.Placement.String() != p.String() {
+	if live := operator.Live[fleet](j.Snapshot, j.Target.Object); live != nil && live.Spec.Placement.String() != p.String() {
 		raise(ruleInvalidPlacement.Raise("keep the live placement, or create a new fleet",
 			"placement is %s in the cluster and %s in the manifest, and it cannot change", live.Spec.Placement, p))
 	}
@@ -105,11 +95,11 @@ func (j judge) pause() []api.Finding {
 	if !j.Spec.Maintenance.Paused {
 		return nil
 	}
-	finding := rulePaused.Raise(operator.Patch(j.s, j.t.Object, "to end the pause", `{"spec":{"maintenance":{"paused":false}}}`),
+	finding := rulePaused.Raise(j.Patch("to end the pause", `{"spec":{"maintenance":{"paused":false}}}`),
 		"maintenance.paused is set, so the operator applies no count until the pause ends")
 	if applied := j.Status.AppliedReplicas; applied > 0 && applied != j.aim() {
 		finding.Message += fmt.Sprintf("; the fleet stays at %d instead of %d", applied, j.aim())
-	} else if !operator.Moves(j.c) {
+	} else if !j.Change.Moves() {
 		finding.Severity = api.SeverityInfo
 	}
 	return []api.Finding{j.at(finding, "maintenance", "paused")}
@@ -117,8 +107,8 @@ func (j judge) pause() []api.Finding {
 
 // aim is the count that the fleet would run: a new count is applied even under a policy.
 func (j judge) aim() int32 {
-	if operator.Moves(j.c) {
-		return j.count
+	if j.Change.Moves() {
+		return j.Count
 	}
 	return j.running()
 }
@@ -128,6 +118,6 @@ func (j judge) blocked() []api.Finding {
 	if condition == nil || j.Spec.Maintenance.Paused {
 		return nil
 	}
-	return []api.Finding{ruleBlocked.Raise(operator.Describe(j.s, j.t.Object),
+	return []api.Finding{ruleBlocked.Raise(operator.Describe(j.Snapshot, j.Target.Object),
 		"the operator holds the fleet at %d with the reason %s: %q", j.Status.AppliedReplicas, condition.Reason, condition.Message)}
 }

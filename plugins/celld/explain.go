@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -20,11 +20,7 @@ const (
 	unknownZone = "(zone unknown)"
 )
 
-func (p plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
-	j, ours := p.judge(s, t, c)
-	if !ours {
-		return nil
-	}
+func (j judge) Explain() []api.Section {
 	return []api.Section{j.policySection(), j.zonesSection(), j.sizingSection()}
 }
 
@@ -37,14 +33,14 @@ func (j judge) zonesSection() api.Section {
 	if room != nil {
 		section.Columns = append(section.Columns, "HOSTS")
 		fits := min(zones.fit(), maxReplicas)
-		section.Lines = append(section.Lines, fmt.Sprintf("The listed zones hold %s: room for %d more.", operator.Plural(fits, "member"), max(fits-room.Placed, 0)))
+		section.Lines = append(section.Lines, fmt.Sprintf("The listed zones hold %s: room for %d more.", phrase.Count(fits, "member"), max(fits-room.Placed, 0)))
 		if len(room.Unmodelled) > 0 {
 			section.Lines = append(section.Lines, "Not modelled: "+strings.Join(room.Unmodelled, "; ")+".")
 		}
 	}
 	names, members := j.membersByZone()
 	for i, name := range names {
-		tally := pods.Count(members[name], 0, j.s.Now)
+		tally := pods.Count(members[name])
 		row := []string{name, fmt.Sprint(tally.Total), fmt.Sprint(tally.Ready)}
 		if i < len(zones.all) {
 			row = append(row, fmt.Sprint(zones.all[i].holds))
@@ -58,8 +54,8 @@ func (j judge) zonesSection() api.Section {
 
 // membersByZone returns the listed zones, then any other place that holds a member. There are none when pods cannot be read.
 func (j judge) membersByZone() ([]string, map[string][]*corev1.Pod) {
-	members, read := j.t.Kind.Pods(j.s, j.t)
-	nodes, _ := j.s.Objects(framework.Query{Kind: schema.GroupKind{Kind: "Node"}, MetadataOnly: true, Optional: true})
+	members, read := j.Pods()
+	nodes, _ := j.Snapshot.Objects(framework.Query{Kind: schema.GroupKind{Kind: "Node"}, MetadataOnly: true, Optional: true})
 	if !read.Known() {
 		return nil, nil
 	}
@@ -94,10 +90,10 @@ func (j judge) shrinkLine() string {
 		return steps + "Kubernetes chooses which."
 	}
 	line := steps + "The highest ordinal goes first"
-	if j.c.Shrinks() && j.count > 0 && j.running() > j.count {
+	if j.Change.Shrinks() && j.Count > 0 && j.running() > j.Count {
 		line += fmt.Sprintf(": %s-%d", j.Name, j.running()-1)
-		if j.running()-1 > j.count {
-			line += fmt.Sprintf(" down to %s-%d", j.Name, j.count)
+		if j.running()-1 > j.Count {
+			line += fmt.Sprintf(" down to %s-%d", j.Name, j.Count)
 		}
 	}
 	if j.persistent() {

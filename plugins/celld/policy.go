@@ -7,7 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 const policyName = "capacity policy"
@@ -45,27 +45,27 @@ func (f *fleet) moves() string {
 }
 
 func (j judge) setMode(purpose, mode string) string {
-	return operator.Patch(j.s, j.t.Object, purpose, fmt.Sprintf(`{"spec":{"capacity":{"mode":%q}}}`, mode))
+	return j.Patch(purpose, fmt.Sprintf(`{"spec":{"capacity":{"mode":%q}}}`, mode))
 }
 
 func (j judge) policyInForce() []api.Finding {
-	if j.mode() == modeExternal && j.c.Shrinks() {
-		return []api.Finding{operator.As(api.SeverityInfo, ruleCapacityManaged.Raise("",
-			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load", j.c.From, j.count))}
+	if j.mode() == modeExternal && j.Change.Shrinks() {
+		return []api.Finding{phrase.As(api.SeverityInfo, ruleCapacityManaged.Raise("",
+			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load", j.Change.From, j.Count))}
 	}
 	if !j.managed() {
 		return nil
 	}
 	finding := ruleCapacityManaged.Raise(j.setMode("to decide the count by hand", modeShadow), "capacity.mode is %s, ", j.mode())
-	switch hpas, _ := autoscaling.HPAs.Of(j.s, j.t); {
+	switch hpas, _ := autoscaling.HPAs.Of(j.Snapshot, j.Target); {
 	case len(hpas) > 0:
 		finding.Message += fmt.Sprintf("so both the policy and %s move the count", hpas[0])
 		finding.Remedy = j.setMode("to leave it to the HPA", modeExternal)
-	case operator.Moves(j.c):
-		finding.Message += fmt.Sprintf("so %d is applied once, and then the policy %s", j.count, j.moves())
-	case j.c != nil && j.running() != j.count:
-		finding.Message += fmt.Sprintf("and the policy runs %d; spec.replicas is %d already, so writing it again does nothing", j.running(), j.count)
-		finding.Remedy = fmt.Sprintf("the operator acts only on a new value: scale to %d first, then to %d", j.running(), j.count)
+	case j.Change.Moves():
+		finding.Message += fmt.Sprintf("so %d is applied once, and then the policy %s", j.Count, j.moves())
+	case j.Change != nil && j.running() != j.Count:
+		finding.Message += fmt.Sprintf("and the policy runs %d; spec.replicas is %d already, so writing it again does nothing", j.running(), j.Count)
+		finding.Remedy = fmt.Sprintf("the operator acts only on a new value: scale to %d first, then to %d", j.running(), j.Count)
 	default:
 		finding.Message += fmt.Sprintf("so the policy %s, whatever spec.replicas says", j.moves())
 		finding.Severity, finding.Remedy = api.SeverityInfo, ""
@@ -73,15 +73,21 @@ func (j judge) policyInForce() []api.Finding {
 	return []api.Finding{j.at(finding, "capacity", "mode")}
 }
 
-func (j judge) policyClaim() framework.Claim {
+func (j judge) Claims() []framework.Claim {
+	if !j.managed() {
+		return nil
+	}
 	low, high := j.Spec.Capacity.bounds()
-	return framework.Claim{
+	return []framework.Claim{{
 		Type: api.SourceAutoscaler, Name: policyName, Display: fmt.Sprintf("%d (%s, %d-%d)", j.running(), policyName, low, high),
 		Detail: fmt.Sprintf("mode %s: %s", j.mode(), j.moves()), InForce: true, Count: new(j.running()),
-	}
+	}}
 }
 
-func (j judge) policyForecast() *api.Forecast {
+func (j judge) Forecast() *api.Forecast {
+	if !j.managed() {
+		return nil
+	}
 	return &api.Forecast{
 		Verdict: api.VerdictAutoscaled, By: policyName, Remedy: j.setMode("to decide the count by hand", modeShadow),
 		Message: fmt.Sprintf("from %d, the fleet's policy %s; it leaves spec.replicas as it is", j.aim(), j.moves()),
@@ -102,7 +108,7 @@ func (j judge) policySection() api.Section {
 		return section
 	case modeScaleOut, modeAutomatic:
 		section.Lines = []string{fmt.Sprintf("Mode %s: a new spec.replicas is applied once, and then the policy %s. It runs %d, and spec.replicas is %d.",
-			j.mode(), j.moves(), j.running(), j.t.Desired())}
+			j.mode(), j.moves(), j.running(), j.Target.Desired())}
 	default:
 		section.Lines = []string{"Mode Shadow: spec.replicas decides, and the policy only recommends."}
 	}

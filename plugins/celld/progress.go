@@ -13,18 +13,18 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	f := framework.As[fleet](s, t.Object)
 	members, read := p.Pods(s, t)
 	status := f.Status
-	applied := operator.Reached(goal, status.AppliedReplicas)
+	applied := goal.MetBy(status.AppliedReplicas)
 	if f.Spec.Maintenance.Paused && !applied {
 		return framework.Progress{Status: "paused", DeadEnd: fmt.Sprintf("maintenance.paused is set, so the fleet stays at %d", status.AppliedReplicas)}
 	}
 	if !f.observed() {
 		return operator.Unseen
 	}
-	tally := pods.Count(members, 0, s.Now)
+	tally := pods.Count(members)
 	podsAgree := !read.Known() || goal.AtLeast || (tally.Total <= goal.Count && tally.Ready == tally.Total && tally.Terminating == 0)
 	progress := framework.Progress{
 		Done: applied && podsAgree && status.ReplicaObservationValid &&
-			operator.Reached(goal, status.ReadyReplicas) && operator.Reached(goal, status.Replicas),
+			goal.MetBy(status.ReadyReplicas) && goal.MetBy(status.Replicas),
 		Status: fmt.Sprintf("ready %d/%d", status.ReadyReplicas, goal.Count),
 	}
 	if progress.Done {
@@ -51,7 +51,7 @@ func (f *fleet) deadEnd(goal framework.Goal) string {
 	case condition != nil && condition.Reason == "InvalidConfiguration":
 		return fmt.Sprintf("the operator blocks the fleet with the reason %s: %q", condition.Reason, condition.Message)
 	case condition == nil && f.managed() && status.Capacity.Reason != "ManualOverride" &&
-		status.AppliedReplicas == status.DesiredReplicas && !operator.Reached(goal, f.running()):
+		status.AppliedReplicas == status.DesiredReplicas && !goal.MetBy(f.running()):
 		return fmt.Sprintf("the capacity policy runs %d, and spec.replicas counts again only when it changes", f.running())
 	default:
 		return ""

@@ -16,10 +16,8 @@ import (
 func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	f := framework.As[fleet](s, t.Object)
 	template := f.template()
-	if !s.Wide {
-		members, _ := p.Pods(s, t)
-		addScratch(&template.Spec.Containers[0].Resources, pods.Newest(members))
-	}
+	members, _ := p.Pods(s.ForDetail(), t)
+	addScratch(&template.Spec.Containers[0].Resources, pods.Newest(members))
 	shape := &framework.Shape{Pods: []framework.PodSet{{Template: template, Count: 1}}}
 	if f.persistent() {
 		shape.Claims = func(index int32) []corev1.PersistentVolumeClaim {

@@ -9,7 +9,6 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 )
 
 // shutdownMargin is the seconds that the grace time must leave after the shutdown time.
@@ -76,7 +75,7 @@ func (j judge) sizing() []api.Finding {
 		if written.written == "" {
 			written = size.request
 		}
-		remedy := operator.Patch(j.s, j.t.Object, "to raise the limit", fmt.Sprintf(`{"spec":{"execution":{%q:%q}}}`, size.limit.field, request))
+		remedy := j.Patch("to raise the limit", fmt.Sprintf(`{"spec":{"execution":{%q:%q}}}`, size.limit.field, request))
 		findings = append(findings, j.at(ruleInvalidSizing.Raise(remedy, "execution.%s of %s is below %s of %s, so the operator blocks the fleet",
 			size.limit.field, size.limit, size.request.field, size.request), "execution", written.field))
 	}
@@ -109,7 +108,7 @@ func (j judge) shutdown() []api.Finding {
 	if l.TerminationGraceSeconds == nil {
 		field = "shutdownSeconds"
 	}
-	remedy := operator.Patch(j.s, j.t.Object, "to leave time for the shutdown", fmt.Sprintf(`{"spec":{"lifecycle":{"terminationGraceSeconds":%d}}}`, needed))
+	remedy := j.Patch("to leave time for the shutdown", fmt.Sprintf(`{"spec":{"lifecycle":{"terminationGraceSeconds":%d}}}`, needed))
 	return []api.Finding{j.at(ruleInvalidSizing.Raise(remedy, "lifecycle.%s, but the grace time must be at least %d", l, needed), "lifecycle", field)}
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // zone is what one of the listed zones holds under Strict placement, where each member has a host of its own.
@@ -69,10 +69,10 @@ func (plugin) JudgesCapacity(s *framework.Snapshot, t *framework.Target) bool {
 // room is nil unless the fleet is Strict, its room matters now, and the nodes could be read.
 func (j judge) room() (*fit.Room, zones) {
 	p := j.Spec.Placement
-	if !p.strict() || len(p.Zones) == 0 || len(p.Zones) > maxZones || !fit.Matters(j.s, j.t, j.c) {
+	if !p.strict() || len(p.Zones) == 0 || len(p.Zones) > maxZones || !fit.Matters(j.Snapshot, j.Target, j.Change) {
 		return nil, zones{}
 	}
-	room, _ := fit.Estimate(j.s, j.t, j.s.Shape(j.t), fit.All)
+	room, _ := fit.Estimate(j.Snapshot, j.Target, j.Snapshot.Shape(j.Target), fit.All)
 	if room == nil {
 		return nil, zones{}
 	}
@@ -96,12 +96,12 @@ func (j judge) capacity() []api.Finding {
 	for i, needed := range zones.needs(j.aim()) {
 		if zone := zones.all[i]; zone.holds < needed {
 			short = append(short, fmt.Sprintf("%s is short, with a host for %d of %d", zone.name, zone.holds, needed))
-			add = append(add, fmt.Sprintf("%s in %s", operator.Plural(needed-zone.holds, "node"), zone.name))
+			add = append(add, fmt.Sprintf("%s in %s", phrase.Count(needed-zone.holds, "node"), zone.name))
 		}
 	}
 	remedy := "add " + strings.Join(add, " and ")
-	if fits := zones.fit(); fits >= j.Spec.Placement.AZCount && fits != j.t.Desired() {
-		remedy += "\n" + operator.ScaleTo(j.s, j.t, "or, for as many as fit", fits)
+	if fits := zones.fit(); fits >= j.Spec.Placement.AZCount && fits != j.Target.Desired() {
+		remedy += "\n" + j.ScaleTo("or, for as many as fit", fits)
 	}
 	return []api.Finding{fit.Rule.Raise(remedy, "%d of %d members fit in the listed zones, one to a host and spread evenly (Strict): %s; %s",
 		zones.fit(), j.aim(), strings.Join(short, "; "), room.Why())}

@@ -2,7 +2,6 @@
 package cloudnativepg
 
 import (
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -37,21 +36,19 @@ type cluster struct {
 	} `json:"status"`
 }
 
-type plugin struct{}
+type plugin struct{ *operator.Plugin }
 
 var (
-	_ framework.Kind       = plugin{}
-	_ framework.Shaper     = plugin{}
-	_ framework.Checker    = plugin{}
-	_ framework.Forecaster = plugin{}
+	_ framework.Kind   = plugin{}
+	_ framework.Shaper = plugin{}
 )
 
 // New returns the plugin.
-func New() framework.Plugin { return plugin{} }
-
-func (plugin) Name() string { return "cloudnativepg" }
-
-func (plugin) Handles(kind framework.APIKind) bool { return kind.GroupKind() == clusterKind }
+func New() framework.Plugin {
+	return plugin{&operator.Plugin{
+		Folder: "cloudnativepg", Kinds: []schema.GroupKind{clusterKind}, Judge: newJudge,
+	}}
+}
 
 func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
 	pg := framework.As[cluster](s, object)
@@ -61,14 +58,10 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 	t := operator.NewTarget(object, pg.Spec.Instances, 1, "spec", "instances")
 	// The pods of poolers and jobs carry the cluster's label too.
 	t.Selector = "cnpg.io/cluster=" + pg.Name + ",cnpg.io/podRole=instance"
-	if !operator.IsManifest(s, object) {
+	if s.Origin(object) != framework.Manifest {
 		t.Replicas.Current, t.Replicas.Ready = new(pg.Status.Instances), new(pg.Status.ReadyInstances)
 	}
 	return []*framework.Target{t}
-}
-
-func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
-	return pods.Selected(s, t.Ref.Namespace, t.Selector)
 }
 
 // Progress cannot go by a generation, which the status lacks. A stale status shows the old counts, so it is never done.
@@ -82,7 +75,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 		progress.Status += ", " + status.Phase
 	}
 	progress.Done = progress.Done && (status.Phase == healthyPhase || goal.AtLeast) &&
-		operator.Reached(goal, status.Instances) && operator.Reached(goal, status.ReadyInstances)
+		goal.MetBy(status.Instances) && goal.MetBy(status.ReadyInstances)
 	return progress
 }
 

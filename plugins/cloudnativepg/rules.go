@@ -6,6 +6,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 var (
@@ -32,33 +33,41 @@ func (pg *cluster) standbys() (int32, string) {
 	return pg.Spec.MaxSyncReplicas, "maxSyncReplicas"
 }
 
-func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	pg := operator.View[cluster](s, t, p)
-	if pg == nil || operator.Replaced(s, t.Object) {
+// judge holds what the rules look at: a cluster at the count that it has, or would have.
+type judge struct {
+	*cluster
+	operator.Case
+}
+
+func newJudge(c operator.Case) operator.Judge {
+	return judge{framework.As[cluster](c.Snapshot, c.Target.Object), c}
+}
+
+func (j judge) Check() []api.Finding {
+	if j.Replaced() {
 		return nil
 	}
-	c = operator.ChangeOf(s, t, c)
-	switch standbys, field := pg.standbys(); {
-	case c.Count(t) < 1:
+	c := j.Change
+	switch standbys, field := j.standbys(); {
+	case j.Count < 1:
 		return []api.Finding{framework.RuleInvalidCount.Raise("choose 1 or more; to run no pods, hibernate the cluster",
-			"a CloudNativePG Cluster needs at least 1 instance, so it cannot have %d", c.Count(t))}
-	case c.Count(t) <= standbys:
-		return operator.RefuseIf(c, c.Shrinks(), ruleBelowSync.Raise(operator.ScaleTo(s, t, "to keep enough standbys", standbys+1),
-			"%s needs %s in the cluster, and a count of %d leaves %d", field, operator.Plural(standbys, "standby"), c.Count(t), c.Count(t)-1))
+			"a CloudNativePG Cluster needs at least 1 instance, so it cannot have %d", j.Count)}
+	case j.Count <= standbys:
+		return j.RefuseIf(c.Shrinks(), ruleBelowSync.Raise(j.ScaleTo("to keep enough standbys", standbys+1),
+			"%s needs %s in the cluster, and a count of %d leaves %d", field, phrase.Count(standbys, "standby"), j.Count, j.Count-1))
 	case c.Shrinks():
-		return []api.Finding{ruleDeletesVolumes.Raise("", "the operator removes %s and deletes their volumes", operator.Plural(c.From-c.To, "standby"))}
+		return []api.Finding{ruleDeletesVolumes.Raise("", "the operator removes %s and deletes their volumes", phrase.Count(c.From-c.To, "standby"))}
 	default:
 		return nil
 	}
 }
 
-func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
-	pg := operator.View[cluster](s, t, p)
-	if pg == nil || !c.Shrinks() || c.To > pg.Spec.MaxSyncReplicas || c.To < 1 || operator.Replaced(s, t.Object) {
+func (j judge) Forecast() *api.Forecast {
+	if !j.Change.Shrinks() || j.Count > j.Spec.MaxSyncReplicas || j.Count < 1 || j.Replaced() {
 		return nil
 	}
 	return &api.Forecast{
-		Verdict: api.VerdictReverts, By: "CloudNativePG", Count: new(pg.Status.Instances), Remedy: "lower spec.maxSyncReplicas first",
-		Message: fmt.Sprintf("the operator does not shrink to maxSyncReplicas or below, and sets %d again", pg.Status.Instances),
+		Verdict: api.VerdictReverts, By: "CloudNativePG", Count: new(j.Status.Instances), Remedy: "lower spec.maxSyncReplicas first",
+		Message: fmt.Sprintf("the operator does not shrink to maxSyncReplicas or below, and sets %d again", j.Status.Instances),
 	}
 }

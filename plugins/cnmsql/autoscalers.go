@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 const cautiousScaleUp = `"behavior":{"scaleUp":{"stabilizationWindowSeconds":300}}`
@@ -22,25 +22,25 @@ func scaleUpWindow(hpa *autoscaling.HPA) int32 {
 }
 
 func (j judge) stabilization() []api.Finding {
-	hpas, _ := autoscaling.HPAs.Of(j.s, j.t)
+	hpas, _ := autoscaling.HPAs.Of(j.Snapshot, j.Target)
 	var findings []api.Finding
 	for _, hpa := range hpas {
 		if scaleUpWindow(hpa) > 0 || hpa.Min() >= hpa.Spec.MaxReplicas {
 			continue
 		}
-		remedy := operator.Patch(j.s, hpa.Object, "to wait 5 minutes before it grows", `{"spec":{`+cautiousScaleUp+`}}`)
+		remedy := phrase.Patch(j.Snapshot, hpa.Object, "to wait 5 minutes before it grows", `{"spec":{`+cautiousScaleUp+`}}`)
 		if owner := hpa.ScaledObject(); owner != "" {
 			remedy = fmt.Sprintf("set %s under spec.advanced.horizontalPodAutoscalerConfig of ScaledObject %s", cautiousScaleUp, owner)
 		}
 		finding := ruleNoStabilization.Raise(remedy,
 			"%s has a scale-up stabilisation window of 0s, so a short spike adds instances, each a full clone of the primary", hpa)
-		findings = append(findings, operator.At(j.s, hpa.Object, finding, "spec", "behavior", "scaleUp", "stabilizationWindowSeconds"))
+		findings = append(findings, j.Snapshot.Place(hpa.Object, finding, "spec", "behavior", "scaleUp", "stabilizationWindowSeconds"))
 	}
 	return findings
 }
 
 func (j judge) autoscalerMinimum() []api.Finding {
-	name, bounds := operator.AutoscalerRange(j.t, j.c)
+	name, bounds := j.AutoscalerRange()
 	if bounds == nil {
 		return nil
 	}
@@ -71,21 +71,21 @@ func (m *cluster) safeMinimum(count int32) (safe int32, harms []string) {
 }
 
 func (j judge) eviction() []api.Finding {
-	vpa := autoscaling.ActiveVPA(j.s, j.t)
-	if vpa == nil || !vpa.Evicts() || vpa.Mode() == autoscaling.ModeInPlaceOrRecreate || j.count < vpa.EvictionMinimum() {
+	vpa := autoscaling.ActiveVPA(j.Snapshot, j.Target)
+	if vpa == nil || !vpa.Evicts() || vpa.Mode() == autoscaling.ModeInPlaceOrRecreate || j.Count < vpa.EvictionMinimum() {
 		return nil
 	}
 	if policy := vpa.Policy(containerName); !policy.Controls(corev1.ResourceCPU) && !policy.Controls(corev1.ResourceMemory) {
 		return nil
 	}
-	remedy := operator.Patch(j.s, vpa.Object, "to resize in place (Kubernetes 1.33 or later)", `{"spec":{"updatePolicy":{"updateMode":"InPlaceOrRecreate"}}}`)
+	remedy := phrase.Patch(j.Snapshot, vpa.Object, "to resize in place (Kubernetes 1.33 or later)", `{"spec":{"updatePolicy":{"updateMode":"InPlaceOrRecreate"}}}`)
 	finding := ruleEvictsPrimary.Raise(remedy, "%s is in mode %s and resizes by eviction; evicting the primary causes %s", vpa, vpa.Mode(), j.evictionEffect())
-	return []api.Finding{operator.At(j.s, vpa.Object, finding, "spec", "updatePolicy", "updateMode")}
+	return []api.Finding{j.Snapshot.Place(vpa.Object, finding, "spec", "updatePolicy", "updateMode")}
 }
 
 func (j judge) evictionEffect() string {
 	switch {
-	case j.count == 1:
+	case j.Count == 1:
 		return "an outage, since it is the only instance"
 	case j.switchesOverOnDrain():
 		return "a switchover"
@@ -102,7 +102,7 @@ func (j judge) autoscalingSection() api.Section {
 		"A VPA resizes live pods, and the operator keeps those sizes. Give it a minAllowed for mysqld.",
 		"Evicting the primary causes " + j.evictionEffect() + ", so prefer InPlaceOrRecreate.",
 	}
-	if j.count == 1 {
+	if j.Count == 1 {
 		lines = append(lines, "A VPA does not evict a single instance unless its minReplicas is 1.")
 	}
 	lines = append(lines, "An HPA and a VPA on one resource oscillate: give the HPA a custom or external metric.")

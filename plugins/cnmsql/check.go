@@ -8,30 +8,23 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // judge holds what the rules look at: a cluster at the count that it has, or would have.
 type judge struct {
 	*cluster
-	s     *framework.Snapshot
-	t     *framework.Target
-	c     *framework.Change
-	count int32
+	operator.Case
 }
 
-func (p plugin) judge(s *framework.Snapshot, t *framework.Target, c *framework.Change) (judge, bool) {
-	m := operator.View[cluster](s, t, p)
-	return judge{m, s, t, operator.ChangeOf(s, t, c), c.Count(t)}, m != nil
+func newJudge(c operator.Case) operator.Judge {
+	return judge{framework.As[cluster](c.Snapshot, c.Target.Object), c}
 }
 
-func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	j, ours := p.judge(s, t, c)
-	if !ours {
-		return nil
-	}
-	if j.count < 1 {
+func (j judge) Check() []api.Finding {
+	if j.Count < 1 {
 		return []api.Finding{framework.RuleInvalidCount.Raise("choose 1 or more",
-			"a cnmsql Cluster needs at least 1 instance, so it cannot have %d", j.count)}
+			"a cnmsql Cluster needs at least 1 instance, so it cannot have %d", j.Count)}
 	}
 	return slices.Concat(j.syncReplicas(), j.stranded(), j.quorum(), j.restart(), j.faultTolerance(), j.health(),
 		j.stabilization(), j.autoscalerMinimum(), j.eviction())
@@ -39,56 +32,56 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 
 func (j judge) syncReplicas() []api.Finding {
 	low, high := j.Spec.MinSyncReplicas, j.Spec.MaxSyncReplicas
-	if (j.count > high && low <= high) || operator.Replaced(j.s, j.t.Object) {
+	if (j.Count > high && low <= high) || j.Replaced() {
 		return nil
 	}
-	if j.count > high {
-		mend := operator.Patch(j.s, j.t.Object, "to make them agree", fmt.Sprintf(`{"spec":{"minSyncReplicas":%d}}`, high))
+	if j.Count > high {
+		mend := j.Patch("to make them agree", fmt.Sprintf(`{"spec":{"minSyncReplicas":%d}}`, high))
 		finding := ruleBelowSync.Raise(mend, "maxSyncReplicas is %d, below minSyncReplicas of %d, which the operator's webhook rejects", high, low)
-		return operator.RefuseIf(j.c, false, operator.At(j.s, j.t.Object, finding, "spec", "minSyncReplicas"))
+		return j.RefuseIf(false, j.Snapshot.Place(j.Target.Object, finding, "spec", "minSyncReplicas"))
 	}
-	replicas := j.count - 1
+	replicas := j.Count - 1
 	lower := fmt.Sprintf(`{"spec":{"minSyncReplicas":%d,"maxSyncReplicas":%d}}`, min(low, replicas), replicas)
-	remedy := operator.ScaleTo(j.s, j.t, "to keep enough replicas", high+1) + "\n" +
-		operator.Patch(j.s, j.t.Object, "or, to ask for fewer acknowledgements", lower)
-	return operator.RefuseIf(j.c, j.c.Shrinks(), ruleBelowSync.Raise(remedy,
+	remedy := j.ScaleTo("to keep enough replicas", high+1) + "\n" +
+		j.Patch("or, to ask for fewer acknowledgements", lower)
+	return j.RefuseIf(j.Change.Shrinks(), ruleBelowSync.Raise(remedy,
 		"maxSyncReplicas is %d, which takes at least %d instances; at %d the operator's webhook rejects every edit of the Cluster%s",
-		high, high+1, j.count, j.semiSyncEffect()))
+		high, high+1, j.Count, j.semiSyncEffect()))
 }
 
 func (j judge) semiSyncEffect() string {
-	semiSync, replicas := j.Spec.MySQL.SemiSync, j.count-1
+	semiSync, replicas := j.Spec.MySQL.SemiSync, j.Count-1
 	switch {
 	case !semiSync.Enabled || replicas >= j.Spec.MinSyncReplicas:
 		return ""
 	case semiSync.DataDurability == "required":
 		return fmt.Sprintf(", and writes block, waiting for %s from %s",
-			operator.Plural(j.Spec.MinSyncReplicas, "acknowledgement"), operator.Plural(replicas, "replica"))
+			phrase.Count(j.Spec.MinSyncReplicas, "acknowledgement"), phrase.Count(replicas, "replica"))
 	case replicas == 0:
 		return ", and no replica is left to acknowledge a write"
 	default:
-		return fmt.Sprintf(", and a write is acknowledged by %s instead of %d", operator.Plural(replicas, "replica"), j.Spec.MinSyncReplicas)
+		return fmt.Sprintf(", and a write is acknowledged by %s instead of %d", phrase.Count(replicas, "replica"), j.Spec.MinSyncReplicas)
 	}
 }
 
 func (j judge) stranded() []api.Finding {
-	if j.highestPrimary() <= j.count {
+	if j.highestPrimary() <= j.Count {
 		return nil
 	}
 	role, primary := "the primary", j.Status.CurrentPrimary
-	if j.ordinal(primary) <= j.count {
+	if j.ordinal(primary) <= j.Count {
 		role, primary = "the target of a switchover", j.Status.TargetPrimary
 	}
-	return operator.RefuseIf(j.c, j.c.Shrinks(), ruleStranded.Raise(j.strandedRemedy(),
+	return j.RefuseIf(j.Change.Shrinks(), ruleStranded.Raise(j.strandedRemedy(),
 		"%s is %s, and a count of %d ends at %s; the operator keeps that pod but loses sight of it, %s",
-		role, primary, j.count, j.instance(j.count), j.strandedEffect()))
+		role, primary, j.Count, j.instance(j.Count), j.strandedEffect()))
 }
 
 func (j judge) strandedEffect() string {
 	switch {
 	case j.grouped():
 		return "and deletes its ServiceAccount"
-	case j.count == 1:
+	case j.Count == 1:
 		return "and with one instance it never fails over"
 	case j.Spec.FailoverDelay > 0:
 		return fmt.Sprintf("and starts an unplanned failover after %ds", j.Spec.FailoverDelay)
@@ -98,13 +91,13 @@ func (j judge) strandedEffect() string {
 }
 
 func (j judge) strandedRemedy() string {
-	if j.highestPrimary() > j.t.Desired() {
-		return operator.ScaleTo(j.s, j.t, "to bring the primary back in sight", j.highestPrimary())
+	if j.highestPrimary() > j.Target.Desired() {
+		return j.ScaleTo("to bring the primary back in sight", j.highestPrimary())
 	}
-	if target := j.ordinal(j.Status.TargetPrimary); target > 0 && target <= j.count {
+	if target := j.ordinal(j.Status.TargetPrimary); target > 0 && target <= j.Count {
 		return fmt.Sprintf("wait until the switchover to %s has finished", j.Status.TargetPrimary)
 	}
-	for ordinal := int32(1); ordinal <= j.count; ordinal++ {
+	for ordinal := int32(1); ordinal <= j.Count; ordinal++ {
 		name := j.instance(ordinal)
 		if name == j.Status.CurrentPrimary {
 			return "wait until the switchover has finished, then " + j.promote("switch back", name)
@@ -113,38 +106,38 @@ func (j judge) strandedRemedy() string {
 			return j.promote("to switch over first", name)
 		}
 	}
-	return fmt.Sprintf("no instance up to %s is fit to be promoted: mend one first", j.instance(j.count))
+	return fmt.Sprintf("no instance up to %s is fit to be promoted: mend one first", j.instance(j.Count))
 }
 
 func (j judge) promote(purpose, instance string) string {
-	return framework.Remedy(purpose, j.s.Kubectl(j.Namespace, "cnmsql", "promote", j.Name, instance))
+	return framework.Remedy(purpose, j.Snapshot.Kubectl(j.Namespace, "cnmsql", "promote", j.Name, instance))
 }
 
 func (j judge) quorum() []api.Finding {
-	if !j.grouped() || j.count > 1 {
+	if !j.grouped() || j.Count > 1 {
 		return nil
 	}
-	if j.c.Shrinks() {
-		return []api.Finding{ruleQuorum.Raise(operator.ScaleTo(j.s, j.t, "for the smallest group that it shrinks to", 2),
+	if j.Change.Shrinks() {
+		return []api.Finding{ruleQuorum.Raise(j.ScaleTo("for the smallest group that it shrinks to", 2),
 			"Group Replication cannot shrink from %d to 1: the operator silently removes no member, "+
-				"but deletes the ServiceAccounts of the other %d and the group's PodDisruptionBudget", j.c.From, j.c.From-1)}
+				"but deletes the ServiceAccounts of the other %d and the group's PodDisruptionBudget", j.Change.From, j.Change.From-1)}
 	}
 	left := j.leftBehind()
 	if len(left) == 0 {
 		return nil
 	}
-	return operator.RefuseIf(j.c, false, ruleQuorum.Raise(operator.ScaleTo(j.s, j.t, "to take them back in", j.ordinal(left[len(left)-1])),
+	return j.RefuseIf(false, ruleQuorum.Raise(j.ScaleTo("to take them back in", j.ordinal(left[len(left)-1])),
 		"the count is 1, but the operator never shrinks a Group Replication group that far, and has left %s running", strings.Join(left, ", ")))
 }
 
 // leftBehind returns the instances above the count that still run.
 func (j judge) leftBehind() []string {
-	instances, _ := j.t.Kind.Pods(j.s, j.t)
-	return j.above(instances, j.count)
+	instances, _ := j.Pods()
+	return j.above(instances, j.Count)
 }
 
 func (j judge) restart() []api.Finding {
-	if !operator.Moves(j.c) || !j.switchesOverOnDrain() || (j.c.From > 1 && j.c.To > 1) {
+	if !j.Change.Moves() || !j.switchesOverOnDrain() || (j.Change.From > 1 && j.Change.To > 1) {
 		return nil
 	}
 	primary := "the primary"
@@ -153,20 +146,20 @@ func (j judge) restart() []api.Finding {
 	}
 	return []api.Finding{ruleRestarts.Raise("choose a moment when writes may pause, then allow it",
 		"going from %d to %s restarts %s: pods have the preStop hook of enableSwitchoverOnDrain only above 1 instance, "+
-			"so the operator replaces its pod", j.c.From, operator.Plural(j.c.To, "instance"), primary)}
+			"so the operator replaces its pod", j.Change.From, phrase.Count(j.Change.To, "instance"), primary)}
 }
 
 func (j judge) faultTolerance() []api.Finding {
-	if !j.grouped() || j.count%2 == 1 {
+	if !j.grouped() || j.Count%2 == 1 {
 		return nil
 	}
-	finding := ruleNoGain.Raise(operator.ScaleTo(j.s, j.t, "to survive one more failure", j.count+1),
+	finding := ruleNoGain.Raise(j.ScaleTo("to survive one more failure", j.Count+1),
 		"%d members gain no fault tolerance over %d: the quorum is %d, so the group survives %s",
-		j.count, j.count-1, quorum(j.count), operator.Plural(tolerated(j.count), "failure"))
-	if j.count == 2 {
+		j.Count, j.Count-1, quorum(j.Count), phrase.Count(tolerated(j.Count), "failure"))
+	if j.Count == 2 {
 		finding.Message += ", and its PodDisruptionBudget allows no eviction"
 	}
-	if !operator.Moves(j.c) {
+	if !j.Change.Moves() {
 		finding.Severity = api.SeverityInfo
 	}
 	return []api.Finding{finding}
@@ -177,7 +170,7 @@ func (j judge) health() []api.Finding {
 	if len(troubles) == 0 {
 		return nil
 	}
-	return []api.Finding{ruleUnhealthy.Raise(operator.Describe(j.s, j.t.Object), "%s", strings.Join(troubles, "; "))}
+	return []api.Finding{ruleUnhealthy.Raise(operator.Describe(j.Snapshot, j.Target.Object), "%s", strings.Join(troubles, "; "))}
 }
 
 func (m *cluster) troubles() []string {
@@ -194,19 +187,18 @@ func (m *cluster) troubles() []string {
 }
 
 // Forecast speaks only of a count that stays in the spec while more pods keep running.
-func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
-	j, ours := p.judge(s, t, c)
-	if !ours || j.count < 1 {
+func (j judge) Forecast() *api.Forecast {
+	if j.Count < 1 {
 		return nil
 	}
 	var running string
 	switch {
-	case j.grouped() && j.count == 1 && j.c.Shrinks():
-		running = fmt.Sprintf("all %d members keep running", c.From)
-	case j.ordinal(j.Status.CurrentPrimary) > j.count:
+	case j.grouped() && j.Count == 1 && j.Change.Shrinks():
+		running = fmt.Sprintf("all %d members keep running", j.Change.From)
+	case j.ordinal(j.Status.CurrentPrimary) > j.Count:
 		running = fmt.Sprintf("%s keeps running for as long as it is the primary", j.Status.CurrentPrimary)
 	default:
 		return nil
 	}
-	return &api.Forecast{Verdict: api.VerdictHolds, Message: fmt.Sprintf("the spec keeps %d, but %s", j.count, running)}
+	return &api.Forecast{Verdict: api.VerdictHolds, Message: fmt.Sprintf("the spec keeps %d, but %s", j.Count, running)}
 }

@@ -6,28 +6,26 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-type plugin struct{}
+type plugin struct{ *operator.Plugin }
 
 var (
-	_ framework.Kind       = plugin{}
-	_ framework.Shaper     = plugin{}
-	_ framework.Checker    = plugin{}
-	_ framework.Forecaster = plugin{}
-	_ framework.Explainer  = plugin{}
+	_ framework.Kind   = plugin{}
+	_ framework.Shaper = plugin{}
 )
 
 // New returns the plugin.
-func New() framework.Plugin { return plugin{} }
-
-func (plugin) Name() string { return "cnmsql" }
-
-func (plugin) Handles(kind framework.APIKind) bool { return kind.GroupKind() == clusterKind }
+func New() framework.Plugin {
+	return plugin{&operator.Plugin{
+		Folder: "cnmsql", Kinds: []schema.GroupKind{clusterKind}, Judge: newJudge,
+	}}
+}
 
 func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
 	m := framework.As[cluster](s, object)
@@ -36,15 +34,13 @@ func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*frame
 	}
 	t := operator.NewTarget(object, m.Spec.Instances, 1, "spec", "instances")
 	t.Selector = m.selector()
-	if operator.IsManifest(s, object) {
+	if s.Origin(object) == framework.Manifest {
 		return []*framework.Target{t}
 	}
 	t.Replicas.Ready = new(m.Status.ReadyInstances)
 	// status.instances only echoes the spec, so only the pods can say how many there are.
-	if !s.Wide {
-		if instances, read := p.Pods(s, t); read.Known() {
-			t.Replicas.Current = new(pods.Count(instances, 0, s.Now).Total)
-		}
+	if instances, read := p.Pods(s.ForDetail(), t); read.Known() {
+		t.Replicas.Current = new(pods.Count(instances).Total)
 	}
 	return []*framework.Target{t}
 }

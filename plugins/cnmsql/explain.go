@@ -12,22 +12,21 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // listedOrdinals bounds the rows of instances that have no pod, since the count is whatever was typed.
 const listedOrdinals = 32
 
-func (p plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
-	j, ours := p.judge(s, t, c)
-	if !ours || j.count < 1 {
+func (j judge) Explain() []api.Section {
+	if j.Count < 1 {
 		return nil
 	}
 	return []api.Section{j.instancesSection(), j.availabilitySection(), j.autoscalingSection()}
 }
 
 func (j judge) instancesSection() api.Section {
-	instances, read := j.t.Kind.Pods(j.s, j.t)
+	instances, read := j.Pods()
 	volumes := j.volumes()
 	byOrdinal := map[int32]*corev1.Pod{}
 	var ordinals []int32
@@ -35,13 +34,13 @@ func (j judge) instancesSection() api.Section {
 		byOrdinal[j.ordinal(pod.Name)] = pod
 		ordinals = append(ordinals, j.ordinal(pod.Name))
 	}
-	for ordinal := range min(max(j.count, j.t.Desired()), listedOrdinals) {
+	for ordinal := range min(max(j.Count, j.Target.Desired()), listedOrdinals) {
 		ordinals = append(ordinals, ordinal+1)
 	}
 	slices.Sort(ordinals)
 	section := api.Section{Title: "Instances", Columns: []string{"INSTANCE", "ROLE", "STATE", "NODE"}, Lines: j.volumeLines(volumes)}
-	if operator.Moves(j.c) {
-		section.Columns = append(section.Columns, fmt.Sprintf("AT %d", j.count))
+	if j.Change.Moves() {
+		section.Columns = append(section.Columns, fmt.Sprintf("AT %d", j.Count))
 	}
 	for _, ordinal := range slices.Compact(ordinals) {
 		row := []string{j.instance(ordinal), j.role(ordinal), "no pod", "-"}
@@ -50,7 +49,7 @@ func (j judge) instancesSection() api.Section {
 		} else if !read.Known() {
 			row[2] = "unknown"
 		}
-		if operator.Moves(j.c) {
+		if j.Change.Moves() {
 			row = append(row, j.fate(ordinal, volumes))
 		}
 		section.Rows = append(section.Rows, row)
@@ -60,7 +59,7 @@ func (j judge) instancesSection() api.Section {
 
 // volumes returns the names of the cluster's claims, which are those of their instances.
 func (j judge) volumes() []string {
-	claims, _ := j.s.Objects(framework.Query{
+	claims, _ := j.Snapshot.Objects(framework.Query{
 		Kind: schema.GroupKind{Kind: "PersistentVolumeClaim"}, Namespace: j.Namespace, Labels: j.selector(), Optional: true,
 	})
 	names := make([]string, len(claims))
@@ -72,7 +71,7 @@ func (j judge) volumes() []string {
 
 func (j judge) volumeLines(volumes []string) []string {
 	lines := []string{"Growth adds one instance at a time. A shrink removes the highest ordinals and keeps their volumes."}
-	idle := slices.DeleteFunc(slices.Clone(volumes), func(name string) bool { return j.ordinal(name) <= j.t.Desired() })
+	idle := slices.DeleteFunc(slices.Clone(volumes), func(name string) bool { return j.ordinal(name) <= j.Target.Desired() })
 	if len(idle) > 0 {
 		lines = append(lines, "Volumes kept from an earlier shrink, which growth uses again: "+strings.Join(idle, ", ")+".")
 	}
@@ -93,15 +92,15 @@ func (j judge) role(ordinal int32) string {
 func (j judge) fate(ordinal int32, volumes []string) string {
 	name := j.instance(ordinal)
 	switch {
-	case ordinal > j.count && name == j.Status.CurrentPrimary:
+	case ordinal > j.Count && name == j.Status.CurrentPrimary:
 		return "stranded"
-	case ordinal > j.count && j.grouped() && j.count == 1:
+	case ordinal > j.Count && j.grouped() && j.Count == 1:
 		return "left running"
-	case ordinal > j.count:
+	case ordinal > j.Count:
 		return "removed; volume " + name + " stays"
-	case ordinal > j.c.From && slices.Contains(volumes, name):
+	case ordinal > j.Change.From && slices.Contains(volumes, name):
 		return "added, on its kept volume"
-	case ordinal > j.c.From:
+	case ordinal > j.Change.From:
 		return "added, cloned from the primary"
 	case name == j.Status.CurrentPrimary && len(j.restart()) > 0:
 		return "restarts"
@@ -111,21 +110,21 @@ func (j judge) fate(ordinal int32, volumes []string) string {
 }
 
 func (j judge) availabilitySection() api.Section {
-	return api.Section{Title: "Availability at " + operator.Plural(j.count, "instance"), Lines: []string{j.replication(), j.budgets()}}
+	return api.Section{Title: "Availability at " + phrase.Count(j.Count, "instance"), Lines: []string{j.replication(), j.budgets()}}
 }
 
 func (j judge) replication() string {
 	semiSync := j.Spec.MySQL.SemiSync
 	switch {
 	case j.grouped():
-		return fmt.Sprintf("Group Replication: the quorum is %d, so the group survives %s.", quorum(j.count), operator.Plural(tolerated(j.count), "failure"))
-	case j.count == 1:
+		return fmt.Sprintf("Group Replication: the quorum is %d, so the group survives %s.", quorum(j.Count), phrase.Count(tolerated(j.Count), "failure"))
+	case j.Count == 1:
 		return "A single instance has no replica to fail over to."
 	case semiSync.Enabled:
 		return fmt.Sprintf("Semi-synchronous replication to %s: minSyncReplicas %d, maxSyncReplicas %d, durability %s.",
-			operator.Plural(j.count-1, "replica"), j.Spec.MinSyncReplicas, j.Spec.MaxSyncReplicas, cmp.Or(semiSync.DataDurability, "preferred"))
+			phrase.Count(j.Count-1, "replica"), j.Spec.MinSyncReplicas, j.Spec.MaxSyncReplicas, cmp.Or(semiSync.DataDurability, "preferred"))
 	default:
-		return fmt.Sprintf("Asynchronous replication: the primary can fail over to %s.", operator.Plural(j.count-1, "replica"))
+		return fmt.Sprintf("Asynchronous replication: the primary can fail over to %s.", phrase.Count(j.Count-1, "replica"))
 	}
 }
 
@@ -137,13 +136,13 @@ func (j judge) budgets() string {
 		return none + "spec.enablePDB is false."
 	case window.InProgress && ptr.Deref(window.ReusePVC, true):
 		return none + "a node maintenance window is in progress."
-	case j.grouped() && j.count == 1:
+	case j.grouped() && j.Count == 1:
 		return none + "a group of one has none."
 	case j.grouped():
-		return fmt.Sprintf("%s%s-group has maxUnavailable %d.", gate, j.Name, tolerated(j.count))
-	case j.count == 1:
+		return fmt.Sprintf("%s%s-group has maxUnavailable %d.", gate, j.Name, tolerated(j.Count))
+	case j.Count == 1:
 		return fmt.Sprintf("%s%s-primary has maxUnavailable 1.", gate, j.Name)
 	default:
-		return fmt.Sprintf("%s%[2]s-primary has maxUnavailable 1, and %[2]s-replicas %d.", gate, j.Name, (j.count-1)/2)
+		return fmt.Sprintf("%s%[2]s-primary has maxUnavailable 1, and %[2]s-replicas %d.", gate, j.Name, (j.Count-1)/2)
 	}
 }

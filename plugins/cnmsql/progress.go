@@ -26,7 +26,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	}
 	// Above a floor the cluster may still be growing, and then it is not Ready.
 	ready := meta.IsStatusConditionTrue(m.Status.Conditions, "Ready") || (goal.AtLeast && t.Desired() > goal.Count)
-	progress := framework.Progress{Done: ready && operator.Reached(goal, m.Status.ReadyInstances) && len(waits) == 0}
+	progress := framework.Progress{Done: ready && goal.MetBy(m.Status.ReadyInstances) && len(waits) == 0}
 	if !progress.Done && m.Status.PhaseReason != "" && (m.halted() || len(waits) == 0) {
 		waits = append(waits, m.Status.Phase+": "+m.Status.PhaseReason)
 	}

@@ -5,6 +5,7 @@ package custom
 import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/admission"
 )
 
 type plugin struct{}
@@ -20,12 +21,12 @@ func New() framework.Plugin { return plugin{} }
 
 func (plugin) Name() string { return "custom" }
 
-func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleAdmissionDenied} }
+func (plugin) Rules() []framework.Rule { return []framework.Rule{admission.Rule} }
 
 func (plugin) Handles(kind framework.APIKind) bool { return kind.Scalable }
 
 func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	if c == nil || c.Delegated || t.Count == nil || (c.To == c.From && !t.Count.Unset) {
+	if c == nil || c.Delegated || t.Count == nil || (!c.Moves() && !t.Count.Unset) {
 		return nil
 	}
 	if t.Kind != p {
@@ -35,11 +36,22 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 		return findings
 	}
 	findings := checkAdmission(s, t, c)
-	if t.Selector == "" && t.Replicas.Ready == nil && !s.Audit {
+	if t.Selector == "" && t.Replicas.Ready == nil && s.Origin(t.Object) == framework.Live {
 		blind := framework.RuleNotChecked.Raise("check its pods yourself",
 			"%s reports neither a pod selector nor a ready count, so it is judged by the count in its status", t)
 		blind.Severity = api.SeverityInfo
 		findings = append(findings, blind)
 	}
 	return findings
+}
+
+func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	switch {
+	case !admission.Applies(s, t):
+		return nil
+	case t.Count.Path == nil:
+		s.Require(definitionQuery(s, t.Count.Object))
+		return nil
+	}
+	return admission.Check(s, t, c)
 }

@@ -23,11 +23,11 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 		inPods := goal
 		inPods.Count = int32(min(int64(goal.Count)*int64(*t.Replicas.PodsPerReplica), math.MaxInt32))
 		progress = pods.Progress(selected, inPods)
-		if current := t.Replicas.Current; progress.Done && current != nil && !meets(*current, goal) {
+		if current := t.Replicas.Current; progress.Done && current != nil && !goal.MetBy(*current) {
 			progress = framework.Progress{Status: fmt.Sprintf("%s, but its status counts %d", progress.Status, *current)}
 		}
 	}
-	if !observed(t.Object) || !meets(t.Desired(), goal) {
+	if !observed(t.Object) || !goal.MetBy(t.Desired()) {
 		return framework.Progress{Status: progress.Status + ", not yet seen by the controller"}
 	}
 	return progress
@@ -39,11 +39,7 @@ func progressByStatus(t *framework.Target, goal framework.Goal) framework.Progre
 		tally := pods.Tally{Total: current, Ready: *ready, Available: *ready}
 		return framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
 	}
-	return framework.Progress{Done: meets(current, goal), Status: fmt.Sprintf("status counts %d/%d", current, goal.Count)}
-}
-
-func meets(count int32, goal framework.Goal) bool {
-	return count == goal.Count || (goal.AtLeast && count > goal.Count)
+	return framework.Progress{Done: goal.MetBy(current), Status: fmt.Sprintf("status counts %d/%d", current, goal.Count)}
 }
 
 // observed is true also for a controller that does not say which generation it has seen.

@@ -33,7 +33,7 @@ func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*frame
 	t.Replicas.Ready = readyCount(content, v, *t.Replicas.PodsPerReplica)
 	if t.Replicas.Ready == nil {
 		if selected, read := p.Pods(s, t); read.State == framework.Loaded {
-			t.Replicas.Ready = new(pods.Count(selected, 0, s.Now).Ready / *t.Replicas.PodsPerReplica)
+			t.Replicas.Ready = new(pods.Count(selected).Ready / *t.Replicas.PodsPerReplica)
 		}
 	}
 	return []*framework.Target{t}
@@ -52,7 +52,7 @@ func readByDefinition(t *framework.Target, content *unstructured.Unstructured, v
 var unsetCount = regexp.MustCompile(`the spec replicas field "([^"]+)" does not exist`)
 
 func readByScale(s *framework.Snapshot, t *framework.Target, content *unstructured.Unstructured) {
-	query := objectQuery(content)
+	query := framework.QueryFor(content)
 	query.Scale, query.Optional = true, true
 	scale, read := framework.Get[autoscalingv1.Scale](s, query)
 	if scale != nil {
@@ -70,7 +70,7 @@ func readByScale(s *framework.Snapshot, t *framework.Target, content *unstructur
 		t.Count.Path, t.Count.Unset = splitPath(match[1]), true
 		return
 	}
-	insistOn(s, query)
+	s.Require(query)
 }
 
 func fieldsWithValue(node any, value int64, path []string) [][]string {
@@ -112,15 +112,4 @@ func countAt(content *unstructured.Unstructured, path ...string) *int32 {
 		return nil
 	}
 	return new(int32(count))
-}
-
-func objectQuery(object framework.Object) framework.Query {
-	kind := object.GetObjectKind().GroupVersionKind()
-	return framework.Query{Kind: kind.GroupKind(), Version: kind.Version, Namespace: object.GetNamespace(), Name: object.GetName()}
-}
-
-// insistOn repeats a read as one that is not optional, so that its failure gives NOT_CHECKED.
-func insistOn(s *framework.Snapshot, query framework.Query) {
-	query.Optional = false
-	s.Objects(query)
 }

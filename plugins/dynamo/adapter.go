@@ -3,13 +3,15 @@ package dynamo
 import (
 	"encoding/json"
 	"fmt"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 // ignoredBecause says why the operator does nothing with the adapter's count, or is "".
@@ -17,10 +19,10 @@ func (j judge) ignoredBecause() string {
 	if j.adapter == nil {
 		return ""
 	}
-	ref := framework.As[adapter](j.s, j.adapter).ref()
+	ref := framework.As[adapter](j.Snapshot, j.adapter).ref()
 	graph := framework.DisplayName(graphKind, ref.graph)
 	switch {
-	case j.owner == nil && j.graphRead.State == framework.Absent && j.s.DocumentOf(j.adapter) == nil:
+	case j.owner == nil && j.graphRead.State == framework.Absent && j.Snapshot.DocumentOf(j.adapter) == nil:
 		return graph + " does not exist"
 	// An adapter with no component's name may stand for a group of them, which is not modelled.
 	case j.owner == nil || ref.component == "":
@@ -41,10 +43,10 @@ func (j judge) ignoredAdapter() []api.Finding {
 	}
 	remedy := "correct its spec.dgdRef, or delete it"
 	if j.component != nil {
-		remedy = operator.ScaleTo(j.s, componentTarget(j.owner, j.Name), "to scale the component in its graph", j.count)
+		remedy = phrase.ScaleTo(j.Snapshot, componentTarget(j.owner, j.Name), "to scale the component in its graph", j.Count)
 	}
 	finding := ruleAdapterIgnored.Raise(remedy, "the count of this adapter has no effect, because %s", reason)
-	if !operator.Moves(j.c) {
+	if !j.Change.Moves() {
 		finding.Severity = api.SeverityWarning
 	}
 	return []api.Finding{finding}
@@ -58,15 +60,16 @@ func componentTarget(graph framework.Object, component string) *framework.Target
 }
 
 func (j judge) stuckAdapter() []api.Finding {
-	if j.adapter == nil || operator.Moves(j.c) || j.count == j.replicas() || operator.IsManifest(j.s, j.adapter) {
+	if j.adapter == nil || j.Change.Moves() || j.Count == j.replicas() || j.Snapshot.Origin(j.adapter) == framework.Manifest {
 		return nil
 	}
 	failure := j.updateFailure()
-	if failure == "" && !j.s.Impatient {
+	// Nothing says since when the adapter holds its count, so its time to pass it on starts now.
+	if failure == "" && !j.Snapshot.Overdue(j.Snapshot.Now.Add(time.Minute)) {
 		return nil
 	}
-	finding := ruleAdapterStuck.Raise(operator.Describe(j.s, j.adapter),
-		"adapter %s holds %d, but the graph still has %d for %s", j.adapter.GetName(), j.count, j.replicas(), j.Name)
+	finding := ruleAdapterStuck.Raise(operator.Describe(j.Snapshot, j.adapter),
+		"adapter %s holds %d, but the graph still has %d for %s", j.adapter.GetName(), j.Count, j.replicas(), j.Name)
 	if failure != "" {
 		finding.Message += fmt.Sprintf(": %q", failure)
 	}
@@ -75,19 +78,11 @@ func (j judge) stuckAdapter() []api.Finding {
 
 // updateFailure returns the adapter's last word when that is a failure. It has no conditions, only events.
 func (j judge) updateFailure() string {
-	events, _ := framework.List[corev1.Event](j.s, framework.Query{
-		Kind: schema.GroupKind{Kind: "Event"}, Namespace: j.adapter.GetNamespace(), Fields: "involvedObject.kind=" + adapterKind.Kind, Optional: true,
-	})
-	var last *corev1.Event
-	for _, event := range events {
-		if event.InvolvedObject.UID == j.adapter.GetUID() && (last == nil || !event.LastTimestamp.Before(&last.LastTimestamp)) {
-			last = event
-		}
+	q := framework.Query{Fields: "involvedObject.kind=" + adapterKind.Kind, Optional: true}
+	if events := pods.Events(j.Snapshot, j.adapter, q); len(events) > 0 && events[0].Reason == "UpdateFailed" {
+		return events[0].Message
 	}
-	if last == nil || last.Reason != "UpdateFailed" {
-		return ""
-	}
-	return last.Message
+	return ""
 }
 
 // applied returns the count that `kubectl apply` last gave an adapter's component in its graph, or nil.
@@ -96,7 +91,7 @@ func (j judge) applied() *int32 {
 	if j.component == nil || j.adapter == nil {
 		return nil
 	}
-	last := framework.Memo(j.s, j.owner, func() graph {
+	last := framework.Memo(j.Snapshot, j.owner, func() graph {
 		var last graph
 		if json.Unmarshal([]byte(j.owner.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &last) != nil {
 			return graph{}

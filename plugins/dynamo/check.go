@@ -12,70 +12,60 @@ import (
 // judge holds what the rules look at: a component at the count that it has, or would have.
 type judge struct {
 	place
-	s     *framework.Snapshot
-	t     *framework.Target
-	c     *framework.Change
-	count int32
+	operator.Case
 }
 
-func newJudge(s *framework.Snapshot, t *framework.Target, c *framework.Change) judge {
-	return judge{locate(s, t.Object, t.Ref.Component), s, t, operator.ChangeOf(s, t, c), c.Count(t)}
+func newJudge(c operator.Case) judge {
+	return judge{locate(c.Snapshot, c.Target.Object, c.Target.Ref.Component), c}
 }
 
-func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	if parent, found := parentOf(s, t); found {
-		return parent.Check(t, c, parent.remedy(s, t, c))
-	}
-	if t.Kind != p {
-		return nil
-	}
-	j := newJudge(s, t, c)
+func (j judge) Check() []api.Finding {
 	if ignored := j.ignoredAdapter(); j.component == nil || len(ignored) > 0 {
 		return ignored
 	}
-	if operator.Replaced(s, t.Object) {
+	if j.Replaced() {
 		return j.stuckAdapter()
 	}
 	findings := slices.Concat(j.validCount(), j.stuckAdapter(), j.autoscalerMinimum())
-	if j.Multinode != nil && operator.Moves(j.c) && j.count > 0 {
-		findings = append(findings, ruleInstanceLayout.Raise("", "the count is of whole instances: %s", j.layout(j.count)))
+	if j.Multinode != nil && j.Change.Moves() && j.Count > 0 {
+		findings = append(findings, ruleInstanceLayout.Raise("", "the count is of whole instances: %s", j.layout(j.Count)))
 	}
 	// The faults of a graph's manifest are reported once, for the graph and not for an adapter beside it.
-	if t.Object == j.owner || !operator.IsManifest(s, t.Object) {
-		findings = append(findings, operator.RefuseIf(j.c, false, slices.Concat(j.multinode(), j.roles(), j.againstLive())...)...)
+	if object := j.Target.Object; object == j.owner || j.Snapshot.Origin(object) != framework.Manifest {
+		findings = append(findings, j.RefuseIf(false, slices.Concat(j.multinode(), j.roles(), j.againstLive())...)...)
 	}
 	return findings
 }
 
 // at places a finding on a field of the component.
 func (j judge) at(finding api.Finding, path ...string) api.Finding {
-	return operator.At(j.s, j.owner, finding, j.field(path...)...)
+	return j.Snapshot.Place(j.owner, finding, j.field(path...)...)
 }
 
 func (j judge) validCount() []api.Finding {
 	minimum, field := j.minAvailable()
 	var finding api.Finding
 	switch {
-	case j.count < 0:
-		finding = framework.RuleInvalidCount.Raise("choose 0 or more", "%s cannot have %d instances", j.Name, j.count)
-	case j.single() && j.count != 1:
+	case j.Count < 0:
+		finding = framework.RuleInvalidCount.Raise("choose 0 or more", "%s cannot have %d instances", j.Name, j.Count)
+	case j.single() && j.Count != 1:
 		finding = framework.RuleInvalidCount.Raise("leave the count at 1",
-			"%s is an endpoint picker with an eppConfig, which runs exactly 1 instance, not %d", j.Name, j.count)
-	case j.belowMinAvailable(j.count):
-		finding = ruleBelowMinAvailable.Raise(operator.ScaleTo(j.s, j.t, "for the fewest that it can run", minimum),
-			"%s has %s %d, so its count must be 0 or at least %d, not %d", j.Name, field, minimum, minimum, j.count)
+			"%s is an endpoint picker with an eppConfig, which runs exactly 1 instance, not %d", j.Name, j.Count)
+	case j.belowMinAvailable(j.Count):
+		finding = ruleBelowMinAvailable.Raise(j.ScaleTo("for the fewest that it can run", minimum),
+			"%s has %s %d, so its count must be 0 or at least %d, not %d", j.Name, field, minimum, minimum, j.Count)
 		if j.adapter != nil {
 			finding.Message += "; its adapter takes such a count, but the graph never does"
 		}
 	default:
 		return nil
 	}
-	return operator.RefuseIf(j.c, operator.Moves(j.c), finding)
+	return j.RefuseIf(j.Change.Moves(), finding)
 }
 
 // autoscalerMinimum is silent on a minimum of 0, which may be an idle count that stands apart from the range.
 func (j judge) autoscalerMinimum() []api.Finding {
-	name, bounds := operator.AutoscalerRange(j.t, j.c)
+	name, bounds := j.AutoscalerRange()
 	if bounds == nil || !j.belowMinAvailable(bounds.Min) {
 		return nil
 	}
@@ -114,7 +104,7 @@ func (j judge) againstLive() []api.Finding {
 			"%s has %s in the cluster and %s in the manifest, and that cannot change", j.Name, live.nodes(), j.nodes()), "multinode", "nodeCount"))
 	}
 	if live.optsIn && j.optsIn && j.Replicas != nil && *j.Replicas != live.replicas() {
-		scale := j.s.Styrmin("scale", j.t, fmt.Sprintf("--replicas=%d", *j.Replicas))
+		scale := j.Snapshot.Styrmin("scale", j.Target, fmt.Sprintf("--replicas=%d", *j.Replicas))
 		findings = append(findings, j.at(ruleAdapterOwnsCount.Raise(framework.Remedy("to set it through the adapter first", scale),
 			"the manifest changes %s from %d to %d, but its scaling adapter owns that count", j.Name, live.replicas(), *j.Replicas), "replicas"))
 	}
@@ -123,10 +113,10 @@ func (j judge) againstLive() []api.Finding {
 
 func (j judge) live() *component {
 	if framework.KindOf(j.owner) == standaloneKind {
-		if live := operator.Live[standalone](j.s, j.owner); live != nil {
+		if live := operator.Live[standalone](j.Snapshot, j.owner); live != nil {
 			return live.component()
 		}
-	} else if live := operator.Live[graph](j.s, j.owner); live != nil {
+	} else if live := operator.Live[graph](j.Snapshot, j.owner); live != nil {
 		return live.component(j.Name)
 	}
 	return nil

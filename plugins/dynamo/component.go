@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 const (
@@ -99,8 +99,8 @@ func (m *component) roleNames() []string {
 // layout spells a count of multinode instances, such as "2 × 8 = 16 pods (2 leaders, 14 workers)".
 func (m *component) layout(count int32) string {
 	instances, nodes := int64(count), int64(m.nodeCount())
-	return fmt.Sprintf("%d × %d = %s (%s, %s)", instances, nodes, operator.Plural(instances*nodes, "pod"),
-		operator.Plural(instances, leaderRole), operator.Plural(instances*(nodes-1), workerRole))
+	return fmt.Sprintf("%d × %d = %s (%s, %s)", instances, nodes, phrase.Count(instances*nodes, "pod"),
+		phrase.Count(instances, leaderRole), phrase.Count(instances*(nodes-1), workerRole))
 }
 
 // ready falls back on the available instances, since each kind of child reports only some of the two.

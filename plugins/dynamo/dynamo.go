@@ -2,35 +2,29 @@
 package dynamo
 
 import (
-	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-type plugin struct{}
+type plugin struct{ *operator.Plugin }
 
 var (
 	_ framework.Kind           = plugin{}
 	_ framework.Shaper         = plugin{}
 	_ framework.ComponentJudge = plugin{}
-	_ framework.Source         = plugin{}
-	_ framework.Checker        = plugin{}
-	_ framework.Forecaster     = plugin{}
-	_ framework.Explainer      = plugin{}
 	_ child.Independent        = plugin{}
 )
 
 // New returns the plugin.
-func New() framework.Plugin { return plugin{} }
-
-func (plugin) Name() string { return "dynamo" }
-
-func (plugin) Handles(kind framework.APIKind) bool {
-	return kind.GroupKind() == graphKind || kind.GroupKind() == adapterKind || kind.GroupKind() == standaloneKind
+func New() framework.Plugin {
+	return plugin{&operator.Plugin{
+		Folder: "dynamo", Kinds: []schema.GroupKind{graphKind, adapterKind, standaloneKind}, Parent: parentOf,
+		Judge: func(c operator.Case) operator.Judge { return newJudge(c) },
+	}}
 }
 
 func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framework.Target {
@@ -57,7 +51,7 @@ func (p place) target(s *framework.Snapshot, named framework.Object) *framework.
 	var t *framework.Target
 	if p.adapter != nil {
 		t = operator.NewTarget(p.adapter, framework.As[adapter](s, p.adapter).Spec.Replicas, 0, "spec", "replicas")
-		t.Unlisted = named == p.adapter && p.component != nil && p.optsIn && !operator.IsManifest(s, named)
+		t.Unlisted = named == p.adapter && p.component != nil && p.optsIn && s.Origin(named) != framework.Manifest
 	} else {
 		t = operator.NewTarget(p.owner, p.Replicas, 1, p.field("replicas")...)
 		t.Count.Direct = true
@@ -78,8 +72,4 @@ func (p place) target(s *framework.Snapshot, named framework.Object) *framework.
 		t.Replicas.Ready, t.Replicas.Available = new(status.ready()), status.AvailableReplicas
 	}
 	return t
-}
-
-func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
-	return pods.Selected(s, t.Ref.Namespace, t.Selector)
 }

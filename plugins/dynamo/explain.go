@@ -8,15 +8,10 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-func (p plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
-	if t.Kind != p {
-		return nil
-	}
-	j := newJudge(s, t, c)
+func (j judge) Explain() []api.Section {
 	if j.component == nil {
 		return nil
 	}
@@ -33,11 +28,11 @@ func (j judge) podsLine() string {
 	case !j.regular():
 		return "An instance has pods beyond its nodes, for other roles or a GPU memory service, so quota and capacity are not checked."
 	case j.Multinode == nil:
-		return fmt.Sprintf("%s of one pod each.", operator.Plural(j.count, "instance"))
-	case operator.Moves(j.c):
-		return fmt.Sprintf("Instances × nodeCount: %s, from %s.", j.layout(j.count), j.layout(j.c.From))
+		return fmt.Sprintf("%s of one pod each.", phrase.Count(j.Count, "instance"))
+	case j.Change.Moves():
+		return fmt.Sprintf("Instances × nodeCount: %s, from %s.", j.layout(j.Count), j.layout(j.Change.From))
 	default:
-		return fmt.Sprintf("Instances × nodeCount: %s.", j.layout(j.count))
+		return fmt.Sprintf("Instances × nodeCount: %s.", j.layout(j.Count))
 	}
 }
 
@@ -58,7 +53,7 @@ func (j judge) gpuLine() string {
 		return ""
 	}
 	perInstance := perPod * int64(j.nodeCount())
-	return fmt.Sprintf("%s for each instance, %d in all.", operator.Plural(perInstance, "GPU"), perInstance*int64(j.count))
+	return fmt.Sprintf("%s for each instance, %d in all.", phrase.Count(perInstance, "GPU"), perInstance*int64(j.Count))
 }
 
 func (j judge) writeLine() string {
@@ -102,7 +97,7 @@ func (j judge) rolesSection() api.Section {
 		if i := slices.IndexFunc(j.Roles, func(r role) bool { return r.Name == name }); i >= 0 && j.Roles[i].Replicas != nil {
 			declared = strconv.Itoa(int(*j.Roles[i].Replicas))
 		}
-		section.Rows = append(section.Rows, []string{name, strconv.Itoa(int(share)), strconv.FormatInt(int64(share)*int64(j.count), 10), declared})
+		section.Rows = append(section.Rows, []string{name, strconv.Itoa(int(share)), strconv.FormatInt(int64(share)*int64(j.Count), 10), declared})
 	}
 	return section
 }

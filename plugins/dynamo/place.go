@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 )
 
 // place is a component with the objects that hold its count. A user may name either of them.
@@ -38,7 +37,7 @@ func locate(s *framework.Snapshot, object framework.Object, component string) pl
 func inGraph(s *framework.Snapshot, owner framework.Object, m *component) place {
 	found := place{component: m, owner: owner}
 	// A graph's manifest is judged by its own count, which a new adapter starts from.
-	if m.optsIn && !operator.IsManifest(s, owner) {
+	if m.optsIn && s.Origin(owner) != framework.Manifest {
 		found.adapter = adapterOf(s, owner, m)
 	}
 	return found

@@ -14,21 +14,21 @@ import (
 // Progress follows a count from the adapter to the graph, its status and its pods.
 // The adapter's own status only echoes the spec, and the graph's Ready covers other components too.
 func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
-	j := newJudge(s, t, nil)
+	j := newJudge(operator.NewCase(s, t, nil))
 	running, read := p.Pods(s, t)
 	switch {
 	case j.ignoredBecause() != "":
 		return framework.Progress{Status: "the adapter is ignored", DeadEnd: j.ignoredBecause()}
 	case j.component == nil:
 		return framework.Progress{Status: "the component is unknown", DeadEnd: "the adapter's component cannot be read, so nothing shows whether it has the count"}
-	case !operator.Reached(goal, j.replicas()):
+	case !goal.MetBy(j.replicas()):
 		return j.untaken(goal.Count)
 	case j.unseen:
 		return operator.Unseen
 	}
 	status := cmp.Or(j.status, &componentStatus{})
 	progress := framework.Progress{
-		Done:   operator.Reached(goal, status.Replicas) && operator.Reached(goal, status.UpdatedReplicas) && operator.Reached(goal, status.ready()),
+		Done:   goal.MetBy(status.Replicas) && goal.MetBy(status.UpdatedReplicas) && goal.MetBy(status.ready()),
 		Status: fmt.Sprintf("ready %d/%d", status.ready(), goal.Count),
 	}
 	if status.UpdatedReplicas < status.Replicas {
@@ -50,7 +50,7 @@ func (j judge) untaken(count int32) framework.Progress {
 
 // weighPods holds a count back while a pod is surplus, terminating or not ready.
 func (j judge) weighPods(progress *framework.Progress, running []*corev1.Pod, goal framework.Goal) {
-	tally := pods.Count(running, 0, j.s.Now)
+	tally := pods.Count(running)
 	wanted := int64(goal.Count) * int64(j.nodeCount())
 	surplus := int64(tally.Total) - wanted
 	if !j.regular() && goal.Count > 0 {

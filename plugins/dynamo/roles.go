@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 const twoRoles = "list leader and worker once each, or remove roles"
@@ -68,7 +68,7 @@ func (plugin) UnknownComponent(s *framework.Snapshot, components []*framework.Ta
 		finding := ruleRoleNotScalable.Raise(framework.Remedy("to add one whole instance", s.Styrmin("scale", t, "--by=1")),
 			"%s is a role of %s, and only whole instances can be scaled", role, m.Name)
 		if share, _ := m.share(role); m.Multinode != nil {
-			finding.Message += fmt.Sprintf(": nodeCount %d gives each %s, and it runs %s", m.nodeCount(), operator.Plural(share, role), m.layout(t.Desired()))
+			finding.Message += fmt.Sprintf(": nodeCount %d gives each %s, and it runs %s", m.nodeCount(), phrase.Count(share, role), m.layout(t.Desired()))
 		}
 		findings = append(findings, finding)
 	}

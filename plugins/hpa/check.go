@@ -1,13 +1,13 @@
 package hpa
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 var (
@@ -30,7 +30,7 @@ func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 		findings = append(findings, ruleDuplicate.Raise("delete all but one, and give that one all the metrics",
 			"%s scale the same target, so none acts on its metrics and each enforces its own bounds", strings.Join(names, " and ")))
 	}
-	if count, known := autoscaling.Count(s, t, c); len(names) > 0 && (count > 0 || !known || s.Offline) {
+	if count, known := autoscaling.Count(s, t, c); len(names) > 0 && (count > 0 || !known || s.Origin(t.Object) == framework.Manifest) {
 		findings = append(findings, checkDeclared(s, t, names[0])...)
 	}
 	for _, h := range acting(s, t) {
@@ -61,7 +61,7 @@ func checkCount(s *framework.Snapshot, t *framework.Target, c *framework.Change,
 	}
 	outcome := forecast(s, t, c, h)
 	if outcome.Verdict == api.VerdictReverts {
-		return append(findings, autoscaling.OutOfBounds(s, c, outcome, held.Release(s, t)))
+		return append(findings, autoscaling.OutOfBounds(s, h.Object, c, outcome, held.Release(s, t)))
 	}
 	return append(findings, autoscaling.Managed(c, outcome)...)
 }
@@ -71,10 +71,10 @@ func checkZero(s *framework.Snapshot, t *framework.Target, c *framework.Change, 
 		return nil
 	}
 	remedy := "declare no count, or at least the minimum"
-	if !s.Offline {
+	if s.Origin(t.Object) != framework.Manifest {
 		remedy = framework.Remedy("to turn it on again", s.Styrmin("scale", t, "--start"))
 	}
-	finding := ruleDisabledAtZero.Raise(remedy, "a count of 0 turns %s off, so no load brings back its minimum of %s", h, replicas(h.Min()))
+	finding := ruleDisabledAtZero.Raise(remedy, "a count of 0 turns %s off, so no load brings back its minimum of %s", h, phrase.Count(h.Min(), "replica"))
 	if c != nil && c.Request.Action == framework.ActionStop {
 		finding.Severity = api.SeverityInfo
 	}
@@ -85,11 +85,4 @@ func stoppedOnPurpose(t *framework.Target) bool {
 	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool {
 		return claim.Type == api.SourceOverride && claim.Count != nil && *claim.Count == 0
 	})
-}
-
-func replicas(count int32) string {
-	if count == 1 {
-		return "1 replica"
-	}
-	return fmt.Sprintf("%d replicas", count)
 }

@@ -68,7 +68,8 @@ func checkMetrics(s *framework.Snapshot, t *framework.Target, h *autoscaling.HPA
 	if active.Status == corev1.ConditionTrue && allMeasured(h) {
 		return nil
 	}
-	if active.Reason == reasonNoSelector || t.Selector == "" && !s.Offline && active.Status != corev1.ConditionTrue {
+	noSelector := t.Selector == "" && s.Origin(t.Object) != framework.Manifest
+	if active.Reason == reasonNoSelector || noSelector && active.Status != corev1.ConditionTrue {
 		return []api.Finding{ruleNoSelector.Raise("give the CRD's scale subresource a labelSelectorPath that its operator fills in",
 			"the scale subresource of %s gives no pod selector, so %s enforces its bounds but cannot scale on a metric", h.Target(), h)}
 	}

@@ -9,7 +9,6 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 )
 
 type plugin struct{}
@@ -127,5 +126,5 @@ func auditBounds(s *framework.Snapshot, h *autoscaling.HPA) []framework.Audited 
 		"maxReplicas is %d, and has to be at least %d", h.Spec.MaxReplicas, max(h.Min(), 1))
 	ref := framework.RefOf(h.Object)
 	ref.Display = h.String()
-	return []framework.Audited{{Ref: ref, Object: h.Object, Findings: []api.Finding{operator.At(s, h.Object, finding, "spec", "maxReplicas")}}}
+	return []framework.Audited{{Ref: ref, Object: h.Object, Findings: []api.Finding{s.Place(h.Object, finding, "spec", "maxReplicas")}}}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 var ruleInManifest = framework.Rule{
@@ -32,14 +33,14 @@ func checkDeclared(s *framework.Snapshot, t *framework.Target, autoscaler string
 	}
 	declared := "the count"
 	if source.Count != nil {
-		declared = replicas(*source.Count)
+		declared = phrase.Count(*source.Count, "replica")
 	}
 	return []api.Finding{ruleInManifest.Raise(safeRemoval(s, t, source),
 		"%s declares %s while %s scales it, so each deploy undoes the autoscaler's count or fails on it", source.Name, declared, autoscaler)}
 }
 
 func declarer(s *framework.Snapshot, t *framework.Target) *framework.Claim {
-	if s.Offline {
+	if s.Origin(t.Object) == framework.Manifest {
 		if _, known := autoscaling.Count(s, t, nil); known {
 			return &framework.Claim{Name: "the manifest", Count: t.Replicas.Desired}
 		}
@@ -69,7 +70,7 @@ func safeRemoval(s *framework.Snapshot, t *framework.Target, source *framework.C
 	const why = "so that it does not drop to 1"
 	_, appliedByClient := annotations[corev1.LastAppliedConfigAnnotation]
 	switch {
-	case s.Offline:
+	case s.Origin(t.Object) == framework.Manifest:
 		return fmt.Sprintf("remove %s from the manifest\n", field) +
 			framework.Remedy("where kubectl has applied it, first delete it from the last applied state, "+why, editApplied) + "\n" +
 			framework.Remedy("for the safe steps with any other tool", s.Styrmin("explain", t))

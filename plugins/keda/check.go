@@ -50,7 +50,7 @@ func (n situation) checkCount(held *hold.State) []api.Finding {
 	if _, paused := n.values[hold.Paused]; paused && held == nil {
 		other = n.resume(annotationPausedAt)
 	}
-	return []api.Finding{autoscaling.OutOfBounds(n.s, n.c, forecast, other)}
+	return []api.Finding{autoscaling.OutOfBounds(n.s, n.object, n.c, forecast, other)}
 }
 
 func (n situation) checkPauses(held *hold.State) []api.Finding {
@@ -70,7 +70,7 @@ func (n situation) checkPauses(held *hold.State) []api.Finding {
 }
 
 func (n situation) resume(annotation string) string {
-	if n.s.Offline {
+	if n.s.Origin(n.object) == framework.Manifest {
 		return "remove the annotation " + annotation
 	}
 	return framework.Remedy("to resume it", n.s.Kubectl(n.Namespace, "annotate", n.String(), annotation+"-"))
@@ -78,7 +78,7 @@ func (n situation) resume(annotation string) string {
 
 func (n situation) checkHealth() []api.Finding {
 	// Manifests have no generated HPA for the hpa plugin to judge.
-	if n.s.Offline {
+	if n.s.Origin(n.object) == framework.Manifest {
 		return append(autoscaling.VPAConflicts(n.s, n.t, n.String(), n.utilizations()),
 			autoscaling.MissingRequests(n.s, n.t, n.String(), n.utilizations(), false)...)
 	}

@@ -15,12 +15,14 @@ import (
 // Audit finds a quota in a manifest that each workload beside it fits, and all together do not.
 // In a cluster the quota's status shows that.
 func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
-	if !s.Offline {
-		return nil
-	}
-	quotas, _ := framework.List[corev1.ResourceQuota](s, quotasOf(namespace))
+	query := quotasOf(namespace)
+	query.Optional = true
+	quotas, _ := framework.List[corev1.ResourceQuota](s, query)
 	var audited []framework.Audited
 	for _, quota := range quotas {
+		if s.Origin(quota) != framework.Manifest {
+			continue
+		}
 		if findings := overbooked(quota, workloadsIn(s, quota.Namespace)); len(findings) > 0 {
 			audited = append(audited, framework.Audited{Ref: framework.RefOf(quota), Object: quota, Findings: findings})
 		}

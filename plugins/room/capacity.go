@@ -8,6 +8,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 func judgedElsewhere(s *framework.Snapshot, t *framework.Target) bool {
@@ -38,8 +39,8 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 	}
 	var findings []api.Finding
 	if spare := int64(room.Total - count); spare < extra && !room.ByRevision {
-		findings = append(findings, withSeverity(ruleSurge.Raise("add nodes\n"+surgeRemedy,
-			"%d fit, but the next rollout's surge adds %d more and today's nodes take %d: %s", count, extra, spare, room.Why()), api.SeverityInfo))
+		findings = append(findings, phrase.As(api.SeverityInfo, ruleSurge.Raise("add nodes\n"+surgeRemedy,
+			"%d fit, but the next rollout's surge adds %d more and today's nodes take %d: %s", count, extra, spare, room.Why())))
 	}
 	if len(room.Unmodelled) > 0 {
 		findings = append(findings, leftOut("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
@@ -48,14 +49,14 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 }
 
 func leftOut(format string, args ...any) api.Finding {
-	return withSeverity(framework.RuleNotChecked.Raise("watch that the new pods are created and find nodes", format, args...), api.SeverityInfo)
+	return phrase.As(api.SeverityInfo, framework.RuleNotChecked.Raise("watch that the new pods are created and find nodes", format, args...))
 }
 
 func insufficient(s *framework.Snapshot, t *framework.Target, c *framework.Change, room *fit.Room) api.Finding {
 	message := fmt.Sprintf("today's nodes have room for %d more, so %d of %s: %s",
-		room.Total-room.Placed, room.Total, fit.Count(int64(c.Count(t)), "replica"), room.Why())
+		room.Total-room.Placed, room.Total, phrase.Count(c.Count(t), "replica"), room.Why())
 	if room.Terminating > 0 {
-		message += "; they still hold " + fit.Count(int64(room.Terminating), "terminating pod")
+		message += "; they still hold " + phrase.Count(room.Terminating, "terminating pod")
 	}
 	if len(room.Unmodelled) > 0 {
 		message += "; not modelled: " + strings.Join(room.Unmodelled, ", ")

@@ -18,7 +18,8 @@ func defaultPriorityClass(s *framework.Snapshot) (string, bool) {
 			return class.Name, true
 		}
 	}
-	return "", read.Known() && !s.Offline
+	// Manifests may leave the default class out.
+	return "", read.Known() && (len(classes) == 0 || s.Origin(classes[0]) != framework.Manifest)
 }
 
 // defaultStorageClass returns the class that admission gives a claim which names none: the newest default, or "".

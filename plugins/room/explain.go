@@ -11,6 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // Explain says how many more replicas there is room for: under the quotas always, on the nodes where that matters.
@@ -80,7 +81,7 @@ func nodeLines(room *fit.Room, from int64) []string {
 		lines = append(lines, room.Why())
 	}
 	for _, stop := range room.Stops {
-		lines = append(lines, fmt.Sprintf("  %s: %s", fit.Count(int64(stop.Nodes), "node"), stop))
+		lines = append(lines, fmt.Sprintf("  %s: %s", phrase.Count(stop.Nodes, "node"), stop))
 	}
 	if len(room.Unmodelled) > 0 {
 		lines = append(lines, "not modelled: "+strings.Join(room.Unmodelled, "; "))

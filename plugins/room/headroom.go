@@ -25,7 +25,7 @@ type headroom struct {
 
 // used returns what a quota has been charged.
 func (o *order) used(quota *corev1.ResourceQuota) corev1.ResourceList {
-	if o.offline {
+	if o.inManifest {
 		return nil
 	}
 	return quota.Status.Used
@@ -99,7 +99,7 @@ func (h headroom) needed(count int64) resource.Quantity {
 }
 
 func (h headroom) String() string {
-	if h.order.offline {
+	if h.order.inManifest {
 		return fmt.Sprintf("%s is limited to %s, and a replica takes %s", h.name, &h.hard, h.each())
 	}
 	return fmt.Sprintf("%s is at %s of %s, and a replica takes %s", h.name, &h.used, &h.hard, h.each())

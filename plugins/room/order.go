@@ -24,8 +24,8 @@ type order struct {
 	quotas []*corev1.ResourceQuota
 	// created counts the pods that exist and are charged already.
 	created int64
-	// offline says that nothing is used yet, whatever status a manifest carries.
-	offline bool
+	// inManifest says that the quotas come from manifests, so nothing is used yet, whatever status they carry.
+	inManifest bool
 
 	// ephemeral are the claims that the pods of a replica bring along.
 	ephemeral []claimSet
@@ -42,16 +42,17 @@ type claimSet struct {
 // newOrder returns nil for a shape with no pods. An eager order makes its reads
 // without waiting to see whether a quota needs them, which saves a round trip.
 func newOrder(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, own []*corev1.Pod, eager bool) *order {
-	o := &order{Replica: fit.Admit(s, t, shape, own), offline: s.Offline}
+	o := &order{Replica: fit.Admit(s, t, shape, own)}
 	if o.Size() == 0 {
 		return nil
-	}
-	if !s.Offline {
-		o.created = o.Created(t)
 	}
 	query := quotasOf(t.Ref.Namespace)
 	query.Optional = true
 	o.quotas, _ = deployed.List[corev1.ResourceQuota](s, query)
+	o.inManifest = len(o.quotas) > 0 && s.Origin(o.quotas[0]) == framework.Manifest
+	if !o.inManifest {
+		o.created = o.Created(t)
+	}
 	if !o.DefaultsKnown {
 		o.dropQuotas(corev1.ResourceQuotaScopeBestEffort)
 	}
@@ -126,7 +127,7 @@ func (o *order) findNextClaims(s *framework.Snapshot, namespace string) {
 	query := fit.ClaimsOf(namespace)
 	query.MetadataOnly, query.Optional = true, !o.limitsClaims()
 	existing, read := s.Objects(query)
-	if !read.Known() && !s.Offline {
+	if !read.Known() && read.State != framework.Skipped {
 		// The claims may all exist, so charging for them could refuse a count that fits.
 		return
 	}

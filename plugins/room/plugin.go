@@ -8,6 +8,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 var (
@@ -44,11 +45,10 @@ func (plugin) Name() string { return "room" }
 func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleQuota, ruleSurge, fit.Rule} }
 
 // Prefetch serves `check`, the only command that holds every target against the quotas.
-func (plugin) Prefetch(s *framework.Snapshot, namespace string) []framework.Query {
-	if !s.Audit {
-		return nil
-	}
-	return []framework.Query{quotasOf(namespace), fit.LimitRangesOf(namespace)}
+func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
+	quotas, ranges := quotasOf(namespace), fit.LimitRangesOf(namespace)
+	quotas.Inventory, ranges.Inventory = true, true
+	return []framework.Query{quotas, ranges}
 }
 
 func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
@@ -63,16 +63,11 @@ func surge(shape *framework.Shape, count int32) int64 {
 	return int64(shape.Surge(count))
 }
 
-func withSeverity(finding api.Finding, severity api.Severity) api.Finding {
-	finding.Severity = severity
-	return finding
-}
-
 // more spells a number of further replicas, and their pods where those differ.
 func more(replicas, size int64) string {
 	replicas = max(replicas, 0)
 	if size == 1 {
-		return fit.Count(replicas, "more pod")
+		return phrase.Count(replicas, "more pod")
 	}
-	return fit.Count(replicas, "more replica") + " of " + fit.Count(size, "pod")
+	return phrase.Count(replicas, "more replica") + " of " + phrase.Count(size, "pod")
 }

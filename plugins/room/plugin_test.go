@@ -63,7 +63,8 @@ func gpuPod(count int) *corev1.Pod {
 
 func gpuQuota(hard, used int) *corev1.ResourceQuota {
 	return &corev1.ResourceQuota{
-		Spec: corev1.ResourceQuotaSpec{Hard: gpus("requests.", hard)}, Status: corev1.ResourceQuotaStatus{Used: gpus("requests.", used)},
+		ObjectMeta: metav1.ObjectMeta{ResourceVersion: "1"},
+		Spec:       corev1.ResourceQuotaSpec{Hard: gpus("requests.", hard)}, Status: corev1.ResourceQuotaStatus{Used: gpus("requests.", used)},
 	}
 }
 

@@ -11,8 +11,10 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -32,12 +34,15 @@ func lacksPods(t *framework.Target, c *framework.Change) bool {
 }
 
 func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	lacking := lacksPods(t, c)
-	if !lacking && (!s.Audit && !s.Offline || c.Count(t) == 0) {
+	if c.Count(t) == 0 {
 		return nil
 	}
-	quotas, _ := s.Objects(quotasOf(t.Ref.Namespace))
-	ranges, _ := s.Objects(fit.LimitRangesOf(t.Ref.Namespace))
+	// Only `check` holds a count that has all its pods against the quotas.
+	lacking := lacksPods(t, c)
+	quotaQuery, rangeQuery := quotasOf(t.Ref.Namespace), fit.LimitRangesOf(t.Ref.Namespace)
+	quotaQuery.Inventory, rangeQuery.Inventory = !lacking, !lacking
+	quotas, _ := s.Objects(quotaQuery)
+	ranges, _ := s.Objects(rangeQuery)
 	if len(quotas)+len(ranges) == 0 && !c.Grows() {
 		return nil
 	}
@@ -45,13 +50,12 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 	if shape == nil {
 		return nil
 	}
-	// Among thousands of targets, pods are read only for one whose template shows a fault.
-	if s.Wide && !lacking {
-		if findings, _ := judgeQuota(s, t, c, shape, nil); len(findings) == 0 {
-			return nil
-		}
+	// A listing reads pods only for a target that lacks some, or whose template shows a fault.
+	own := fit.OwnPods(s.ForDetail(), t)
+	findings, injected := judgeQuota(s, t, c, shape, own)
+	if len(own) == 0 && (lacking || len(findings) > 0) {
+		findings, injected = judgeQuota(s, t, c, shape, fit.OwnPods(s, t))
 	}
-	findings, injected := judgeQuota(s, t, c, shape, fit.OwnPods(s, t))
 	if len(injected) == 0 || !slices.ContainsFunc(findings, refuses) {
 		return findings
 	}
@@ -80,8 +84,8 @@ func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change,
 // leastCount is the count to judge. A manifest that leaves it to an autoscaler runs at least the autoscaler's minimum.
 func leastCount(s *framework.Snapshot, t *framework.Target, c *framework.Change) int32 {
 	count := c.Count(t)
-	if scaler := t.Claim(api.SourceAutoscaler); s.Offline && t.Count != nil && t.Count.Unset && scaler != nil && scaler.Bounds != nil {
-		return max(count, scaler.Bounds.Min)
+	if _, set := autoscaling.Count(s, t, c); !set && t.Autoscaler() != nil {
+		return max(count, t.Autoscaler().Bounds.Min)
 	}
 	return count
 }
@@ -96,7 +100,7 @@ func (q quotaCheck) findings() []api.Finding {
 			findings = append(findings, q.exceeded(quota, lines))
 		}
 	}
-	if len(findings) > 0 || !q.c.Grows() && !q.s.Audit {
+	if len(findings) > 0 {
 		return findings
 	}
 	for _, quota := range q.quotas {
@@ -114,7 +118,7 @@ func (q quotaCheck) severity() api.Severity {
 }
 
 func (q quotaCheck) refusalFinding(refused refusal) api.Finding {
-	finding := withSeverity(ruleQuota.Raise(refused.remedy, "%s", refused.message), q.severity())
+	finding := phrase.As(q.severity(), ruleQuota.Raise(refused.remedy, "%s", refused.message))
 	switch {
 	case !refused.ofPod:
 	case !q.DefaultsKnown:
@@ -130,14 +134,14 @@ func (q quotaCheck) refusalFinding(refused refusal) api.Finding {
 func (q quotaCheck) exceeded(quota *corev1.ResourceQuota, lines []headroom) api.Finding {
 	total := lines[0].total
 	message := fmt.Sprintf("resourcequota/%s admits %s, so %d of %s: %s",
-		quota.Name, more(total-q.have(), q.Size()), total, fit.Count(q.count, "replica"), lines[0])
-	if q.offline {
-		message = fmt.Sprintf("resourcequota/%s admits at most %d of %s: %s", quota.Name, total, fit.Count(q.count, "replica"), lines[0])
+		quota.Name, more(total-q.have(), q.Size()), total, phrase.Count(q.count, "replica"), lines[0])
+	if q.inManifest {
+		message = fmt.Sprintf("resourcequota/%s admits at most %d of %s: %s", quota.Name, total, phrase.Count(q.count, "replica"), lines[0])
 	}
 	remedies := slices.Concat(scaleTo(q.s, q.t, q.c, q.fitting()), []string{q.raise(quota, lines, q.count)})
-	finding := withSeverity(ruleQuota.Raise(strings.Join(remedies, "\n"), "%s", message), q.severity())
+	finding := phrase.As(q.severity(), ruleQuota.Raise(strings.Join(remedies, "\n"), "%s", message))
 	switch {
-	case q.offline:
+	case q.inManifest:
 		finding.Severity = api.SeverityError
 	case q.admitsSoon(quota, q.count):
 		return canFollow(finding)
@@ -147,7 +151,7 @@ func (q quotaCheck) exceeded(quota *corev1.ResourceQuota, lines []headroom) api.
 
 func canFollow(finding api.Finding) api.Finding {
 	finding.Message += "; the rest can follow, since it still counts pods that are terminating or gone"
-	return withSeverity(finding, api.SeverityWarning)
+	return phrase.As(api.SeverityWarning, finding)
 }
 
 // fitting returns the highest count that every quota admits.
@@ -230,7 +234,7 @@ func (q quotaCheck) raiseTo(quota *corev1.ResourceQuota, hard corev1.ResourceLis
 		settings = append(settings, fmt.Sprintf("%s to %s", name, new(hard[name])))
 	}
 	patch, err := json.Marshal(map[string]corev1.ResourceQuotaSpec{"spec": {Hard: hard}})
-	if err != nil || q.offline || deployed.Replaces(q.s, quota) {
+	if err != nil || q.inManifest || deployed.Replaces(q.s, quota) {
 		return "raise the quota's " + strings.Join(settings, " and ")
 	}
 	return framework.Remedy("to raise the quota",

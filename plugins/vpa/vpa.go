@@ -44,7 +44,7 @@ func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 		return nil
 	}
 	count, known := autoscaling.Count(s, t, c)
-	if scaler := t.Claim(api.SourceAutoscaler); !known && scaler != nil && scaler.Bounds != nil {
+	if scaler := t.Autoscaler(); !known && scaler != nil {
 		count = scaler.Bounds.Max
 	}
 	pods := int64(count) * int64(ptr.Deref(t.Replicas.PodsPerReplica, 1))
@@ -52,7 +52,7 @@ func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 		return nil
 	}
 	remedy := "run more pods, or lower spec.updatePolicy.minReplicas of " + vpa.String()
-	if !s.Offline {
+	if s.Origin(vpa.Object) != framework.Manifest {
 		remedy = framework.Remedy("to allow evictions, and the downtime that they bring", vpa.Patch(s, `{"spec":{"updatePolicy":{"minReplicas":1}}}`))
 	}
 	return []api.Finding{ruleCannotEvict.Raise(remedy,

@@ -24,7 +24,7 @@ type Gate struct {
 func (e *Engine) Check(ctx context.Context, targets Targets, gate Gate) Result {
 	e.Settings.Audit = true
 	var found checked
-	g, err := e.gather(ctx, targets, func(g *gathered) {
+	g, err := e.survey(ctx, targets, func(g *gathered) {
 		found = checked{}
 		for i, report := range g.assess() {
 			found.add(report, objectOf(g.subjects[i]))

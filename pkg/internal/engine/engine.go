@@ -96,9 +96,14 @@ type gathered struct {
 	gaps      []snapshot.Gap
 }
 
+// survey is [Engine.gather] for a verb that only reports. Unless the targets were named, it skips reads for detail.
+func (e *Engine) survey(ctx context.Context, targets Targets, evaluate func(*gathered)) (*gathered, error) {
+	e.Settings.Wide = targets.listed() && !e.Explain
+	return e.gather(ctx, targets, evaluate)
+}
+
 // gather reads the targets, and all that evaluate needs for them.
 func (e *Engine) gather(ctx context.Context, targets Targets, evaluate func(*gathered)) (*gathered, error) {
-	e.Settings.Wide = targets.listed()
 	g := &gathered{}
 	err := e.Client.Discover(ctx, func() (err error) {
 		g.planner = e.planner()

@@ -178,7 +178,7 @@ func (t Targets) itemsOf(name Name, kinds *catalog.Catalog, planner *plan.Planne
 		}
 		return nil, err
 	}
-	leads := planner.Redirector(kind.GroupKind()) != nil
+	leads := planner.LeadsToTarget(kind.GroupKind())
 	if s.KindFor(kind.GroupKind()) == nil && (!leads || !t.Follow) {
 		return nil, fmt.Errorf("a %s has no scale subresource, so it has no count to read or set", kind.Kind)
 	}

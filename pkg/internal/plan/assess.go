@@ -46,9 +46,11 @@ func (p *Planner) describe(subject Subject) api.ReplicaReport {
 	report.Notes = slices.Clone(subject.Notes)
 	p.describeSource(&report, t)
 	report.Replicas.Terminating = p.terminating(t)
-	if historian, ok := t.Kind.(framework.Historian); ok {
-		report.Revisions = historian.Revisions(p.snapshot, t)
-	}
+	// Every output but the plain table shows each revision, in a listing too.
+	listing := p.store.SkipDetail
+	p.store.SkipDetail = p.snapshot.Brief
+	report.Revisions = revisions(p.snapshot, t)
+	p.store.SkipDetail = listing
 	return report
 }
 
@@ -139,10 +141,9 @@ func inDoubt(partial *api.Forecast) *api.Forecast {
 
 // place gives findings the file and line of the manifest that their object came from.
 func (p *Planner) place(findings []api.Finding, object framework.Object, path ...string) {
-	document := p.snapshot.DocumentOf(object)
 	for i := range findings {
-		if document != nil && findings[i].File == "" {
-			findings[i].File, findings[i].Line = document.File, document.Line(path...)
+		if findings[i].File == "" {
+			findings[i] = p.snapshot.Place(object, findings[i], path...)
 		}
 	}
 }

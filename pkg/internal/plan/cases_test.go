@@ -51,7 +51,7 @@ type ruleCase struct {
 	// Writes and LedgerAfter are described in writes_test.go.
 	Writes      *[]string
 	LedgerAfter map[string]any
-	Progress *struct {
+	Progress    *struct {
 		Count                  int32
 		AtLeast, Done, DeadEnd bool
 		Says                   string
@@ -219,6 +219,9 @@ func (c ruleCase) evaluate(t *testing.T, planner *plan.Planner, cluster *memoryC
 	if c.Manifest != nil {
 		subjects := planner.SubjectsOf(planner.Snapshot().Documents[0].Content)
 		i := slices.IndexFunc(subjects, func(s plan.Subject) bool { return s.Ref.Component == c.Component })
+		if i < 0 {
+			return got, false
+		}
 		return caseResult{report: planner.Compare(subjects[i])}, true
 	}
 	subjects, _ := planner.Select(c.selection(t, planner.Snapshot(), cluster))

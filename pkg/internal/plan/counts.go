@@ -37,7 +37,7 @@ func counts(t *framework.Target) api.Replicas {
 // terminating counts the pods that are on their way out. It is only a detail,
 // so a listing does not read pods for it, and a failed read is no gap.
 func (p *Planner) terminating(t *framework.Target) *int32 {
-	if s := p.snapshot; s.Wide || s.Brief || s.Offline || t.Kind == nil || t.Count == nil {
+	if p.store.SkipDetail || p.snapshot.Brief || t.Kind == nil || t.Count == nil {
 		return t.Replicas.Terminating
 	}
 	count := t.Replicas.Terminating

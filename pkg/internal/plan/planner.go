@@ -20,7 +20,7 @@ type Planner struct {
 // New returns a planner for a snapshot of the store. The settings' own Store is ignored.
 func New(settings framework.Snapshot, store *snapshot.Store) *Planner {
 	settings.Store = store
-	store.SkipDetail, store.SkipInventory = settings.Wide, !settings.Audit
+	store.SkipDetail, store.SkipInventory = settings.Wide, !settings.Audit && !settings.Offline
 	return &Planner{snapshot: &settings, store: store}
 }
 

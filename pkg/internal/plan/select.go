@@ -107,8 +107,8 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 	var subjects []Subject
 	trace := p.store.Observe(func() {
 		kind := framework.KindOf(object)
-		if redirector := p.Redirector(kind); selection.Follow && redirector != nil {
-			subjects = []Subject{p.redirect(redirector, object)}
+		if selection.Follow && p.LeadsToTarget(kind) {
+			subjects = []Subject{p.redirect(object)}
 			return
 		}
 		subjects = p.components(item, p.snapshot.KindFor(kind), p.snapshot.Targets(object), selection.Component)
@@ -125,20 +125,26 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 	return subjects
 }
 
-// Redirector returns the plugin that leads from objects of a kind to their workload, or nil.
-func (p *Planner) Redirector(kind schema.GroupKind) framework.Redirector {
-	return framework.Memo(p.snapshot, kind, func() framework.Redirector {
-		for _, redirector := range framework.Implementing[framework.Redirector](p.snapshot) {
-			if redirector.Redirects(kind) {
-				return redirector
-			}
+// redirection leads from an object that has no count to its target, with a note on how the two belong together.
+type redirection func(*framework.Snapshot, framework.Object) (*framework.Target, string, error)
+
+// LeadsToTarget says whether objects of a kind, such as pods, can be followed to a target.
+func (p *Planner) LeadsToTarget(kind schema.GroupKind) bool { return p.redirection(kind) != nil }
+
+func (p *Planner) redirection(kind schema.GroupKind) redirection {
+	for _, redirector := range framework.Implementing[framework.Redirector](p.snapshot) {
+		if redirector.Redirects(kind) {
+			return redirector.Redirect
 		}
-		return nil
-	})
+	}
+	if kind == podKind {
+		return targetOfPod
+	}
+	return nil
 }
 
-func (p *Planner) redirect(redirector framework.Redirector, object framework.Object) Subject {
-	target, note, err := redirector.Redirect(p.snapshot, object)
+func (p *Planner) redirect(object framework.Object) Subject {
+	target, note, err := p.redirection(framework.KindOf(object))(p.snapshot, object)
 	if target == nil {
 		if err == nil {
 			err = fmt.Errorf("%s belongs to nothing that has a count", framework.RefOf(object).Display)
@@ -218,10 +224,7 @@ func (p *Planner) relocate(old *framework.Target) (*framework.Target, framework.
 	if old.Object == nil {
 		return nil, framework.Read{State: framework.Absent}
 	}
-	kind := old.Object.GetObjectKind().GroupVersionKind()
-	objects, read := p.snapshot.Objects(framework.Query{
-		Kind: kind.GroupKind(), Version: kind.Version, Namespace: old.Object.GetNamespace(), Name: old.Object.GetName(),
-	})
+	objects, read := p.snapshot.Objects(framework.QueryFor(old.Object))
 	if len(objects) == 0 {
 		return nil, read
 	}

@@ -17,6 +17,8 @@ type collection struct {
 	query framework.Query
 	// byLabel is built for a namespace and a label key when a selector first uses them.
 	byLabel map[[2]string]map[string][]framework.Object
+	// byName is built when a name is first looked for across namespaces.
+	byName map[string][]framework.Object
 }
 
 func newCollection(q framework.Query, result Result) *collection {
@@ -32,6 +34,9 @@ func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Re
 		return c.Objects, c.Read
 	}
 	objects := c.Objects
+	if name := nameField(q); name != "" {
+		objects = c.named(name)
+	}
 	if q.Namespace != "" {
 		objects = equalRange(objects, q.Namespace, framework.Object.GetNamespace)
 	}
@@ -47,7 +52,7 @@ func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Re
 	if err != nil {
 		return nil, framework.Read{State: framework.Failed, Err: fmt.Errorf("bad label selector: %w", err)}
 	}
-	if q.Name == "" {
+	if q.Name == "" && !hasNameField(q) {
 		objects = c.candidates(q.Namespace, objects, selector)
 	}
 	var matching []framework.Object
@@ -57,6 +62,16 @@ func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Re
 		}
 	}
 	return matching, c.Read
+}
+
+func (c *collection) named(name string) []framework.Object {
+	if c.byName == nil {
+		c.byName = map[string][]framework.Object{}
+		for _, object := range c.Objects {
+			c.byName[object.GetName()] = append(c.byName[object.GetName()], object)
+		}
+	}
+	return c.byName[name]
 }
 
 // candidates narrows the objects of a namespace by the selector's rarest exact label.

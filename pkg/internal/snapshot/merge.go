@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -27,8 +28,21 @@ func wider(q framework.Query) []framework.Query {
 
 func listOf(q framework.Query, namespace, labels string) framework.Query {
 	q.Namespace, q.Labels, q.Name, q.Within = namespace, labels, "", ""
+	if hasNameField(q) {
+		q.Fields = ""
+	}
 	return q
 }
+
+// nameField returns the name that a query looks for with a field selector, as it must across namespaces, or "".
+func nameField(q framework.Query) string {
+	if name, ok := strings.CutPrefix(q.Fields, "metadata.name="); ok && !strings.ContainsAny(name, `,=\`) {
+		return name
+	}
+	return ""
+}
+
+func hasNameField(q framework.Query) bool { return nameField(q) != "" }
 
 // covering returns the fetched result that answers q, or nil.
 func (s *Store) covering(q framework.Query) *collection {
@@ -80,7 +94,8 @@ func (s *Store) listsFor(everywhere framework.Query, group []framework.Query) []
 	for _, q := range group {
 		perNamespace[q.Namespace]++
 	}
-	if len(perNamespace) > 1 && len(group) > mostNarrowReads && s.fetched[everywhere] == nil {
+	scattered := len(perNamespace) > 1 && len(group) > mostNarrowReads
+	if (scattered || perNamespace[""] > 1 && slices.ContainsFunc(group, hasNameField)) && s.fetched[everywhere] == nil {
 		return []framework.Query{everywhere}
 	}
 	// In one namespace the ledger is read by name, so that a role can name its ConfigMaps.

@@ -124,3 +124,43 @@ func TestAPanicInAReadIsAnError(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestNamesAcrossNamespacesShareOneList(t *testing.T) {
+	source := &recordingSource{}
+	store := NewStore(source)
+	found := make([][]framework.Object, 5)
+	err := store.Settle(t.Context(), func() {
+		for i := range found {
+			q := framework.Query{Kind: schema.GroupKind{Kind: "Application"}, Fields: fmt.Sprint("metadata.name=app", i)}
+			found[i], _ = store.Objects(q)
+		}
+	})
+	if err != nil || len(source.asked) != 1 {
+		t.Fatalf("asked %v: %v", source.asked, err)
+	}
+	for i, objects := range found {
+		stranger := func(object framework.Object) bool { return object.GetName() != fmt.Sprint("app", i) }
+		if len(objects) != 3 || slices.ContainsFunc(objects, stranger) {
+			t.Errorf("app%d: got %v", i, objects)
+		}
+	}
+}
+
+func TestMarkedReadsAreSkippedWithoutARequest(t *testing.T) {
+	detail := framework.Query{Kind: schema.GroupKind{Kind: "Pod"}, Detail: true}
+	inventory := framework.Query{Kind: schema.GroupKind{Kind: "ResourceQuota"}, Inventory: true}
+	for _, listing := range []bool{true, false} {
+		source := &recordingSource{}
+		store := NewStore(source)
+		store.SkipDetail, store.SkipInventory = listing, !listing
+		store.Want(detail, inventory)
+		var ofDetail, ofInventory framework.Read
+		err := store.Settle(t.Context(), func() {
+			_, ofDetail = store.Objects(detail)
+			_, ofInventory = store.Objects(inventory)
+		})
+		if err != nil || len(source.asked) != 1 || ofDetail.Known() == listing || ofInventory.Known() != listing {
+			t.Errorf("listing %t: detail %v, inventory %v, asked %v: %v", listing, ofDetail, ofInventory, source.asked, err)
+		}
+	}
+}

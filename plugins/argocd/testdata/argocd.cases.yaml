@@ -70,6 +70,24 @@ cases:
   says: ["back to its default"]
   verdict: UNTIL_NEXT_DEPLOY
   raises: [GITOPS_WILL_REVERT:warning]
+- name: a sync replaces a count that is set under an HPA, however the target was found
+  target: Deployment/web
+  request: {count: 6}
+  mode: [wide]
+  with:
+  - *omitting
+  - kind: Deployment
+    metadata:
+      name: web
+      managedFields: [{manager: kube-controller-manager, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]
+    spec: {replicas: 5}
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minReplicas: 2, maxReplicas: 8}
+  - {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {syncOptions: [Replace=true]}}}
+  raises: [GITOPS_WILL_REVERT]
+  says: [Replace=true]
 - name: an object that asks to be replaced
   target: Deployment/web
   request: {count: 5}

@@ -94,7 +94,6 @@ cases:
   says: [the owner label is missing, the present count of 1 is rejected as well]
 - name: the count of a manifest is not tried alone
   target: Pool/blue
-  request: {count: 2}
-  mode: [audit]
+  manifest: {spec: {workers: {count: 2}}}
   with: [{kind: Pool, metadata: {name: blue, annotations: {case/rejected: too few}}}]
   misses: [ADMISSION_DENIED]

@@ -37,25 +37,25 @@ func (a Aim) Audit(s *framework.Snapshot) []framework.Audited {
 	if finding == nil {
 		return nil
 	}
-	if document := s.DocumentOf(a.Object); document != nil {
-		finding.File, finding.Line = document.File, document.Line("spec", a.Field)
-	}
+	*finding = s.Place(a.Object, *finding, "spec", a.Field)
 	ref := framework.RefOf(a.Object)
 	ref.Display = a.Name
 	return []framework.Audited{{Ref: ref, Object: a.Object, Findings: []api.Finding{*finding}}}
 }
+
+func (a Aim) inManifest(s *framework.Snapshot) bool { return s.Origin(a.Object) == framework.Manifest }
 
 func (a Aim) fault(s *framework.Snapshot) *api.Finding {
 	kind, served := s.APIKind(a.Target.Kind)
 	if !served {
 		return a.wrongKind(s)
 	}
-	if a.Scales && !kind.Scalable && !s.Offline {
+	if a.Scales && !kind.Scalable && !a.inManifest(s) {
 		return a.raise(s, "%s targets %s, which has no scale subresource", a.Name, a.Target)
 	}
 	if a.missing(s, kind) {
 		where := "does not exist"
-		if s.Offline {
+		if a.inManifest(s) {
 			where = "is not among the manifests"
 		}
 		return a.raise(s, "%s targets %s, which %s", a.Name, a.Target, where)
@@ -69,7 +69,7 @@ func (a Aim) missing(s *framework.Snapshot, kind framework.APIKind) bool {
 		query.Namespace = a.Object.GetNamespace()
 	}
 	found, read := s.Objects(query)
-	if len(found) == 0 && s.Offline {
+	if len(found) == 0 && a.inManifest(s) {
 		query.Name = ""
 		others, _ := s.Objects(query)
 		return len(others) > 0
@@ -91,7 +91,7 @@ func (a Aim) wrongKind(s *framework.Snapshot) *api.Finding {
 		return a.raise(s, "%s targets the kind %q in %s, which this cluster does not have", a.Name, a.Target.Kind.Kind, group)
 	}
 	remedy := fmt.Sprintf("set spec.%s.apiVersion to %s", a.Field, version)
-	if !s.Offline {
+	if !a.inManifest(s) {
 		patch := fmt.Sprintf(`{"spec":{%q:{"apiVersion":%q}}}`, a.Field, version)
 		remedy = framework.Remedy("to correct it", s.Kubectl(a.Object.GetNamespace(), "patch", a.Name, "--type=merge", "-p", patch))
 	}
@@ -121,7 +121,7 @@ func (a Aim) rightVersion(s *framework.Snapshot) string {
 
 func (a Aim) raise(s *framework.Snapshot, format string, args ...any) *api.Finding {
 	remedy := "correct spec." + a.Field
-	if !s.Offline {
+	if !a.inManifest(s) {
 		remedy = framework.Remedy("to "+remedy, s.Kubectl(a.Object.GetNamespace(), "edit", a.Name))
 	}
 	return new(ruleTargetMissing.Raise(remedy, format, args...))

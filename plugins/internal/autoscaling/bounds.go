@@ -30,7 +30,7 @@ func Rules() []framework.Rule {
 
 // Count returns the count that an autoscaler would meet, and false where none is set.
 func Count(s *framework.Snapshot, t *framework.Target, c *framework.Change) (int32, bool) {
-	unset := t.Replicas.Desired == nil || s.Offline && t.Count != nil && t.Count.Unset
+	unset := t.Replicas.Desired == nil || t.Count != nil && t.Count.Unset && s.Origin(t.Object) == framework.Manifest
 	return c.Count(t), c != nil || !unset
 }
 
@@ -46,7 +46,7 @@ func Cell(t *framework.Target, autoscaler, state string) string {
 func Keep(s *framework.Snapshot, t *framework.Target, count int32, mode framework.HoldMode) string {
 	purpose := fmt.Sprintf("to keep exactly %d", count)
 	switch {
-	case s.Offline:
+	case s.Origin(t.Object) == framework.Manifest:
 		return "change the autoscaler's bounds, or the count"
 	case count == 0:
 		return framework.Remedy("to keep it at 0", s.Styrmin("scale", t, "--stop"))
@@ -70,9 +70,11 @@ func Reverts(s *framework.Snapshot, t *framework.Target, autoscaler string, coun
 
 // OutOfBounds turns the forecast that an autoscaler's bounds undo a count into a finding.
 // Release is the remedy that ends a hold on the autoscaler, or "".
-func OutOfBounds(s *framework.Snapshot, c *framework.Change, forecast *api.Forecast, release string) api.Finding {
+func OutOfBounds(
+	s *framework.Snapshot, autoscaler framework.Object, c *framework.Change, forecast *api.Forecast, release string,
+) api.Finding {
 	finding := ruleOutOfBounds.Raise(strings.TrimSpace(forecast.Remedy+"\n"+release), "%s", forecast.Message)
-	if c == nil && !s.Offline || c != nil && c.From == c.To {
+	if !c.Moves() && s.Origin(autoscaler) != framework.Manifest {
 		finding.Severity = api.SeverityWarning
 	}
 	return finding

@@ -43,7 +43,7 @@ func VPAConflicts(s *framework.Snapshot, t *framework.Target, autoscaler string,
 			continue
 		}
 		remedy := fmt.Sprintf("take %s out of the controlledResources of %s, or scale on another metric", metric.Resource, vpa)
-		if !s.Offline {
+		if s.Origin(vpa.Object) != framework.Manifest {
 			remedy += "\n" + framework.Remedy("to have the VPA only advise", vpa.Patch(s, `{"spec":{"updatePolicy":{"updateMode":"Off"}}}`))
 		}
 		findings = append(findings, ruleVPAConflict.Raise(remedy,
@@ -94,10 +94,11 @@ func MissingRequests(s *framework.Snapshot, t *framework.Target, autoscaler stri
 	var findings []api.Finding
 	for _, metric := range metrics {
 		lacking := metric.lacking(templates(s, t))
-		if s.Wide && !suspected && len(lacking) == 0 {
-			continue
+		view := s
+		if !suspected && len(lacking) == 0 {
+			view = s.ForDetail()
 		}
-		if running := runningSpecs(s, t); len(running) > 0 {
+		if running := runningSpecs(view, t); len(running) > 0 {
 			lacking = metric.lacking(running)
 		} else if len(lacking) > 0 && defaulted(s, t.Ref.Namespace, metric.Resource) {
 			continue
@@ -113,7 +114,7 @@ func MissingRequests(s *framework.Snapshot, t *framework.Target, autoscaler stri
 }
 
 func runningSpecs(s *framework.Snapshot, t *framework.Target) []*corev1.PodSpec {
-	if s.Offline || t.Kind == nil {
+	if t.Kind == nil {
 		return nil
 	}
 	all, _ := t.Kind.Pods(s, t)

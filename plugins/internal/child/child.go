@@ -22,6 +22,8 @@ type Parent struct {
 	Name string
 	// Listed says that the parent is a target, whose row in a listing stands for the child.
 	Listed bool
+	// Remedy says how to give the parent a count instead.
+	Remedy func(count int32) string
 }
 
 // Claim is the parent's say in the child's count.
@@ -32,21 +34,27 @@ func (p Parent) Claim(t *framework.Target) framework.Claim {
 	}
 }
 
-// Check refuses a change of the child's count. The remedy says how to scale the parent.
-func (p Parent) Check(t *framework.Target, c *framework.Change, remedy string) []api.Finding {
-	if c == nil || c.To == c.From {
+// Check refuses a change of the child's count.
+func (p Parent) Check(t *framework.Target, c *framework.Change) []api.Finding {
+	if !c.Moves() {
 		return nil
 	}
-	return []api.Finding{Rule.Raise(remedy, "%s controls %s and would set its count back from %d to %d", p.Name, t, c.To, c.From)}
+	return []api.Finding{Rule.Raise(p.Remedy(c.To),
+		"%s controls %s and would set its count back from %d to %d", p.Name, t, c.To, c.From)}
 }
 
 // Forecast says that a changed count reverts, and that the parent's own holds.
-func (p Parent) Forecast(c *framework.Change, remedy string) *api.Forecast {
-	if c == nil || c.To == c.From {
+func (p Parent) Forecast(c *framework.Change) *api.Forecast {
+	if !c.Moves() {
 		return &api.Forecast{Verdict: api.VerdictHolds, By: p.Name, Message: p.Name + " sets this count, and would undo any other that is set here"}
 	}
 	return &api.Forecast{
-		Verdict: api.VerdictReverts, By: p.Name, Count: new(c.From), Remedy: remedy,
+		Verdict: api.VerdictReverts, By: p.Name, Count: new(c.From), Remedy: p.Remedy(c.To),
 		Message: fmt.Sprintf("%s sets %d again when its controller next runs, usually within seconds", p.Name, c.From),
 	}
+}
+
+// Independent is a kind with objects that a controller creates, and then leaves their count alone.
+type Independent interface {
+	OwnsItsCount(t *framework.Target) bool
 }

@@ -13,7 +13,7 @@ import (
 
 // Replaces says whether a live object is being compared with a manifest of it.
 func Replaces(s *framework.Snapshot, live framework.Object) bool {
-	return s.Audit && !s.Offline && s.DocumentOf(live) != nil
+	return s.Origin(live) == framework.LiveBeingReplaced
 }
 
 // Object returns a live object as it will be once the manifests are deployed: with their spec, if they have one for it.

@@ -54,14 +54,17 @@ type Room struct {
 
 // Matters says whether an estimate is worth its reads: the count grows, or pods that are wanted have no node.
 func Matters(s *framework.Snapshot, t *framework.Target, c *framework.Change) bool {
-	if s.Offline || t.Kind == nil || c.Shrinks() {
+	if t.Kind == nil || c.Shrinks() {
 		return false
 	}
 	if c.Grows() {
 		return true
 	}
-	if ready := t.Replicas.Ready; t.Desired() == 0 || ready == nil && s.Wide || ready != nil && *ready >= t.Desired() {
+	switch ready := t.Replicas.Ready; {
+	case t.Desired() == 0 || ready != nil && *ready >= t.Desired():
 		return false
+	case ready == nil:
+		s = s.ForDetail()
 	}
 	return slices.ContainsFunc(OwnPods(s, t), unschedulable)
 }

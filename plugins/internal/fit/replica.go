@@ -41,7 +41,7 @@ type PodSet struct {
 
 // OwnPods returns the pods of a target, as far as they can be read.
 func OwnPods(s *framework.Snapshot, t *framework.Target) []*corev1.Pod {
-	if s.Offline || t.Kind == nil {
+	if t.Kind == nil {
 		return nil
 	}
 	own, _ := t.Kind.Pods(s, t)

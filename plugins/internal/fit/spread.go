@@ -9,6 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/selection"
 	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 const noDomain = -1
@@ -143,7 +145,7 @@ func (labelled) note(*resident) {}
 func (s *spread) describe() {
 	key := s.constraint.TopologyKey
 	if s.lacksDomains() {
-		s.skewed.Detail = fmt.Sprintf("%s has %s and minDomains is %d", key, Count(int64(len(s.names)), "domain"), *s.constraint.MinDomains)
+		s.skewed.Detail = fmt.Sprintf("%s has %s and minDomains is %d", key, phrase.Count(int64(len(s.names)), "domain"), *s.constraint.MinDomains)
 		missing := slices.DeleteFunc(listedValues(s.pod, key), func(name string) bool { return slices.Contains(s.names, name) })
 		if len(missing) > 0 {
 			s.skewed.Detail += ": " + some(missing) + " short, with no eligible node"
@@ -156,7 +158,7 @@ func (s *spread) describe() {
 			short = append(short, s.names[domain])
 		}
 	}
-	s.skewed.Detail = fmt.Sprintf("%s %s short, at %s with maxSkew %d", key, some(unique(short)), Count(int64(s.least), "pod"), s.constraint.MaxSkew)
+	s.skewed.Detail = fmt.Sprintf("%s %s short, at %s with maxSkew %d", key, some(unique(short)), phrase.Count(s.least, "pod"), s.constraint.MaxSkew)
 }
 
 // some lists a few names with their verb, such as "a is" or "a, b, c and 7 more are".

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // Reason is a rule that keeps a pod off a node.
@@ -59,23 +61,15 @@ func (r *Room) Why() string {
 	var others int
 	for i, stop := range r.Stops {
 		if i < shown {
-			clauses = append(clauses, fmt.Sprintf("%s on %s", stop, Count(int64(stop.Nodes), "node")))
+			clauses = append(clauses, fmt.Sprintf("%s on %s", stop, phrase.Count(stop.Nodes, "node")))
 		} else {
 			others += stop.Nodes
 		}
 	}
 	if others > 0 {
-		clauses = append(clauses, "other rules on "+Count(int64(others), "node"))
+		clauses = append(clauses, "other rules on "+phrase.Count(others, "node"))
 	}
 	return "the limit is " + strings.Join(clauses, "; ")
-}
-
-// Count spells a number with its noun, such as "1 node" or "3 nodes".
-func Count(number int64, noun string) string {
-	if number != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", number, noun)
 }
 
 // tally turns the stop of each node into the list of a Room.

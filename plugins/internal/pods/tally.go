@@ -3,7 +3,6 @@ package pods
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -15,8 +14,8 @@ type Tally struct {
 	Total, Ready, Available, Terminating int32
 }
 
-// Count tallies unfinished pods. A pod is available once it has been ready for minReadySeconds.
-func Count(pods []*corev1.Pod, minReadySeconds int32, now time.Time) Tally {
+// Count tallies unfinished pods. A ready pod counts as available.
+func Count(pods []*corev1.Pod) Tally {
 	var tally Tally
 	for _, pod := range pods {
 		if Terminating(pod) {
@@ -24,15 +23,11 @@ func Count(pods []*corev1.Pod, minReadySeconds int32, now time.Time) Tally {
 			continue
 		}
 		tally.Total++
-		if !Ready(pod) {
-			continue
-		}
-		tally.Ready++
-		readyFor := now.Sub(Condition(pod, corev1.PodReady).LastTransitionTime.Time)
-		if minReadySeconds == 0 || readyFor >= time.Duration(minReadySeconds)*time.Second {
-			tally.Available++
+		if Ready(pod) {
+			tally.Ready++
 		}
 	}
+	tally.Available = tally.Ready
 	return tally
 }
 
@@ -61,7 +56,7 @@ func (t Tally) Status(wanted int32) string {
 
 // Progress judges a goal, counted in pods, by the pods alone.
 func Progress(pods []*corev1.Pod, goal framework.Goal) framework.Progress {
-	tally := Count(pods, 0, time.Time{})
+	tally := Count(pods)
 	progress := framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
 	// A surplus pod may be the very one that is about to be removed.
 	if !progress.Done && tally.Total <= goal.Count {

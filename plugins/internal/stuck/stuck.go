@@ -1,4 +1,5 @@
-package apps
+// Package stuck says why the pods of a target of any kind are not ready, or not gone.
+package stuck
 
 import (
 	"cmp"
@@ -10,6 +11,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -20,12 +22,12 @@ const (
 	terminationGrace = 30 * time.Second
 )
 
-// stuckPod is a pod that is not ready, or not gone, and why.
-type stuckPod struct {
+// Pod is a pod that is not ready, or not gone, and why.
+type Pod struct {
 	*corev1.Pod
 	rule *framework.Rule
-	// reason is one word, shared by pods with the same trouble. cause completes "the pod ...".
-	reason, cause string
+	// Reason is one word, shared by pods with the same trouble. cause completes "the pod ...".
+	Reason, cause string
 	// since is when the state began, and due when it stops being normal.
 	since, due time.Time
 	// refused says that something turned the pod down, so that it is not merely slow.
@@ -36,22 +38,29 @@ type stuckPod struct {
 	blocksOrder bool
 }
 
-func (p stuckPod) overdue(s *framework.Snapshot) bool { return !s.Now.Before(p.due) }
+// Lingers says whether the pod has been in its state for longer than is normal.
+func (p Pod) Lingers(s *framework.Snapshot) bool { return !s.Now.Before(p.due) }
 
-// stuckPods works for every kind. A pod that holds up the others comes first.
-func stuckPods(s *framework.Snapshot, t *framework.Target) []stuckPod {
-	if t.Kind == nil || len(t.Members) > 0 || !hasStatus(s, t.Object) || (s.Wide && !s.Impatient && !showsTrouble(t)) {
+// Fails says that something turned the pod down, and its grace period is over.
+func (p Pod) Fails(s *framework.Snapshot) bool { return p.refused && s.Overdue(p.due) }
+
+// Pods returns the stuck pods of a target. Blocker picks the one that holds up the others, which comes first, or nil.
+func Pods(s *framework.Snapshot, t *framework.Target, blocker func([]*corev1.Pod) *corev1.Pod) []Pod {
+	if t.Kind == nil || len(t.Members) > 0 || t.Object == nil || s.Origin(t.Object) == framework.Manifest {
 		return nil
 	}
+	if !showsTrouble(t) {
+		s = s.ForDetail()
+	}
 	owned, _ := t.Kind.Pods(s, t)
-	blocker := orderBlocker(workloadOf(t.Object), owned)
-	var stuck []stuckPod
+	first := blocker(owned)
+	var stuck []Pod
 	for _, pod := range owned {
 		if pods.Ready(pod) {
 			continue
 		}
 		found := diagnose(s, pod)
-		if found.blocksOrder = pod == blocker; found.blocksOrder {
+		if found.blocksOrder = pod == first; found.blocksOrder {
 			stuck = slices.Insert(stuck, 0, found)
 		} else {
 			stuck = append(stuck, found)
@@ -67,16 +76,16 @@ func showsTrouble(t *framework.Target) bool {
 		(counts.Terminating != nil && *counts.Terminating > 0)
 }
 
-func diagnose(s *framework.Snapshot, pod *corev1.Pod) stuckPod {
+func diagnose(s *framework.Snapshot, pod *corev1.Pod) Pod {
 	if pods.Terminating(pod) {
 		return diagnoseTerminating(pod)
 	}
-	p := stuckPod{Pod: pod, rule: &rulePodsPending, since: pod.CreationTimestamp.Time}
+	p := Pod{Pod: pod, rule: &RulePending, since: pod.CreationTimestamp.Time}
 	if pods.Unscheduled(pod) {
 		return diagnoseUnscheduled(p)
 	}
 	if pod.Status.Phase == corev1.PodRunning {
-		p.rule = &rulePodsNotReady
+		p.rule = &RuleNotReady
 		if changed := pods.Condition(pod, corev1.PodReady).LastTransitionTime; !changed.IsZero() {
 			p.since = changed.Time
 		}
@@ -87,63 +96,63 @@ func diagnose(s *framework.Snapshot, pod *corev1.Pod) stuckPod {
 		}
 	}
 	p.due = p.since.Add(startingGrace)
-	if p.rule == &rulePodsNotReady {
-		p.reason, p.cause = "NotReady", "is not ready"+detail(pods.Condition(pod, corev1.PodReady).Message)
+	if p.rule == &RuleNotReady {
+		p.Reason, p.cause = "NotReady", "is not ready"+phrase.Quote(pods.Condition(pod, corev1.PodReady).Message)
 		return p
 	}
-	p.reason, p.cause = "Starting", "has not started on node "+pod.Spec.NodeName
+	p.Reason, p.cause = "Starting", "has not started on node "+pod.Spec.NodeName
 	if event := setupFailure(s, pod); event != nil {
-		p.reason, p.cause = event.Reason, p.cause+detail(event.Message)
+		p.Reason, p.cause = event.Reason, p.cause+phrase.Quote(event.Message)
 	}
 	return p
 }
 
-func diagnoseTerminating(pod *corev1.Pod) stuckPod {
+func diagnoseTerminating(pod *corev1.Pod) Pod {
 	// The deletion timestamp is the end of the grace period.
 	deadline := pod.DeletionTimestamp.Time
-	p := stuckPod{Pod: pod, rule: &rulePodsTerminating, since: deadline, due: deadline.Add(terminationGrace), reason: "Terminating"}
+	p := Pod{Pod: pod, rule: &RuleTerminating, since: deadline, due: deadline.Add(terminationGrace), Reason: "Terminating"}
 	p.cause = "is still terminating on node " + cmp.Or(pod.Spec.NodeName, "(none)")
 	if grace := pod.DeletionGracePeriodSeconds; grace != nil && *grace > 0 {
 		p.since = deadline.Add(-time.Duration(*grace) * time.Second)
 		p.cause += fmt.Sprintf(", with a grace period of %ds", *grace)
 	}
 	if len(pod.Finalizers) > 0 {
-		p.reason, p.cause = "Finalizer", "is still terminating, held by finalizer "+strings.Join(pod.Finalizers, ", ")
+		p.Reason, p.cause = "Finalizer", "is still terminating, held by finalizer "+strings.Join(pod.Finalizers, ", ")
 	}
 	return p
 }
 
-func diagnoseUnscheduled(p stuckPod) stuckPod {
+func diagnoseUnscheduled(p Pod) Pod {
 	p.due = p.since.Add(schedulingGrace)
 	scheduled := pods.Condition(p.Pod, corev1.PodScheduled)
 	switch {
 	case len(p.Spec.SchedulingGates) > 0:
-		p.reason, p.cause = corev1.PodReasonSchedulingGated, "is held by scheduling gate "+p.Spec.SchedulingGates[0].Name
+		p.Reason, p.cause = corev1.PodReasonSchedulingGated, "is held by scheduling gate "+p.Spec.SchedulingGates[0].Name
 		p.due = p.since.Add(startingGrace)
 	case scheduled.Status == corev1.ConditionFalse:
 		// What follows the scheduler's reason is about its search for pods to preempt.
 		message, _, _ := strings.Cut(scheduled.Message, " preemption:")
 		message, _, _ = strings.Cut(message, " no new claims to deallocate")
-		p.reason, p.cause, p.refused = corev1.PodReasonUnschedulable, "cannot be scheduled"+detail(message), true
+		p.Reason, p.cause, p.refused = corev1.PodReasonUnschedulable, "cannot be scheduled"+phrase.Quote(message), true
 	default:
-		p.reason, p.cause = "Unscheduled", "has not been looked at by scheduler "+cmp.Or(p.Spec.SchedulerName, corev1.DefaultSchedulerName)
+		p.Reason, p.cause = "Unscheduled", "has not been looked at by scheduler "+cmp.Or(p.Spec.SchedulerName, corev1.DefaultSchedulerName)
 	}
 	return p
 }
 
-func diagnoseContainer(p stuckPod, status corev1.ContainerStatus) (stuckPod, bool) {
+func diagnoseContainer(p Pod, status corev1.ContainerStatus) (Pod, bool) {
 	waiting := status.State.Waiting
 	if waiting == nil {
 		return p, false
 	}
-	p.reason, p.refused = waiting.Reason, true
+	p.Reason, p.refused = waiting.Reason, true
 	switch waiting.Reason {
 	case "", "ContainerCreating", "PodInitializing":
 		return p, false
 	case "ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull":
-		p.reason = "ImagePull"
+		p.Reason = "ImagePull"
 		answer := strings.TrimPrefix(waiting.Message, fmt.Sprintf("Back-off pulling image %q", status.Image))
-		p.cause = fmt.Sprintf("cannot pull image %s (%s)%s", status.Image, waiting.Reason, detail(strings.TrimPrefix(answer, ":")))
+		p.cause = fmt.Sprintf("cannot pull image %s (%s)%s", status.Image, waiting.Reason, phrase.Quote(strings.TrimPrefix(answer, ":")))
 	case "CrashLoopBackOff":
 		p.crashed = status.Name
 		p.cause = fmt.Sprintf("keeps crashing (CrashLoopBackOff): container %s has restarted %d times", status.Name, status.RestartCount)
@@ -152,33 +161,18 @@ func diagnoseContainer(p stuckPod, status corev1.ContainerStatus) (stuckPod, boo
 			p.cause += fmt.Sprintf(", last with exit code %d (%s)", last.ExitCode, cmp.Or(last.Reason, "Error"))
 		}
 	default:
-		p.cause = fmt.Sprintf("cannot start container %s (%s)%s", status.Name, waiting.Reason, detail(waiting.Message))
+		p.cause = fmt.Sprintf("cannot start container %s (%s)%s", status.Name, waiting.Reason, phrase.Quote(waiting.Message))
 	}
 	return p, true
 }
 
 // setupFailure returns the event that says why a node cannot set the pod up, which its status does not.
 func setupFailure(s *framework.Snapshot, pod *corev1.Pod) *corev1.Event {
-	if s.Wide {
-		return nil
-	}
-	for _, event := range eventsOf(s, pod, "involvedObject.kind=Pod,type=Warning", true) {
+	warnings := framework.Query{Fields: "involvedObject.kind=Pod,type=Warning", Optional: true, Detail: true}
+	for _, event := range pods.Events(s, pod, warnings) {
 		if slices.Contains([]string{"FailedMount", "FailedAttachVolume", "FailedCreatePodSandBox"}, event.Reason) {
 			return event
 		}
 	}
 	return nil
-}
-
-// detail appends a message of the cluster to a sentence, on one line and of bounded length.
-func detail(message string) string {
-	const limit = 400
-	text := []rune(strings.TrimRight(strings.Join(strings.Fields(message), " "), ".,"))
-	switch {
-	case len(text) == 0:
-		return ""
-	case len(text) > limit:
-		return ": " + string(text[:limit]) + "…"
-	}
-	return ": " + string(text)
 }

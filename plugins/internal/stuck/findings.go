@@ -1,4 +1,4 @@
-package apps
+package stuck
 
 import (
 	"fmt"
@@ -10,10 +10,30 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// checkPods raises one finding for each kind of trouble, and quotes its first pod.
-func checkPods(s *framework.Snapshot, t *framework.Target, stuck []stuckPod) []api.Finding {
+// The findings about pods.
+var (
+	RulePending = framework.Rule{
+		Code: "PODS_PENDING", Severity: api.SeverityWarning, Passing: true,
+		Meaning: "Pods have not started: they have no node, an image does not pull, or a volume or setting is missing. " +
+			"It is info for the first 30 seconds without a node.",
+		Advice: "Remove the cause that the message names.",
+	}
+	RuleNotReady = framework.Rule{
+		Code: "PODS_NOT_READY", Severity: api.SeverityWarning, Passing: true,
+		Meaning: "Pods have started, but crash or have not been ready for 3 minutes. One such pod holds up all scaling of an `OrderedReady` StatefulSet.",
+		Advice:  "Read the pod's logs and events.",
+	}
+	RuleTerminating = framework.Rule{
+		Code: "PODS_TERMINATING", Severity: api.SeverityWarning, Passing: true,
+		Meaning: "Pods are still there 30 seconds after their grace period ended, or when a wait ran out.",
+		Advice:  "Look at the pod's finalizers, and at whether its node is up.",
+	}
+)
+
+// Check raises one finding for each kind of trouble, and quotes its first pod.
+func Check(s *framework.Snapshot, t *framework.Target, stuck []Pod) []api.Finding {
 	var findings []api.Finding
-	for _, group := range byReason(stuck, func(p stuckPod) bool { return p.refused || s.Impatient || p.overdue(s) }) {
+	for _, group := range byReason(stuck, func(p Pod) bool { return p.refused || s.Overdue(p.due) }) {
 		first := group[0]
 		message := fmt.Sprintf("pod %s %s", first.Name, first.cause)
 		if len(group) > 1 {
@@ -23,7 +43,7 @@ func checkPods(s *framework.Snapshot, t *framework.Target, stuck []stuckPod) []a
 			message += fmt.Sprintf("; %s is OrderedReady, so it adds and removes no pod until %s is ready", t, first.Name)
 		}
 		finding := first.rule.Raise(podRemedy(s, first), "%s", message)
-		if !s.Impatient && !anyOverdue(s, group) {
+		if !slices.ContainsFunc(group, func(p Pod) bool { return s.Overdue(p.due) }) {
 			finding.Severity = api.SeverityInfo
 		}
 		findings = append(findings, finding)
@@ -31,32 +51,28 @@ func checkPods(s *framework.Snapshot, t *framework.Target, stuck []stuckPod) []a
 	return findings
 }
 
-func anyOverdue(s *framework.Snapshot, group []stuckPod) bool {
-	return slices.ContainsFunc(group, func(p stuckPod) bool { return p.overdue(s) })
-}
-
 // byReason groups the pods that keep accepts, in their order.
-func byReason(stuck []stuckPod, keep func(stuckPod) bool) [][]stuckPod {
-	var groups [][]stuckPod
+func byReason(stuck []Pod, keep func(Pod) bool) [][]Pod {
+	var groups [][]Pod
 	places := map[string]int{}
 	for _, p := range stuck {
 		if !keep(p) {
 			continue
 		}
-		if _, seen := places[p.reason]; !seen {
-			places[p.reason], groups = len(groups), append(groups, nil)
+		if _, seen := places[p.Reason]; !seen {
+			places[p.Reason], groups = len(groups), append(groups, nil)
 		}
-		groups[places[p.reason]] = append(groups[places[p.reason]], p)
+		groups[places[p.Reason]] = append(groups[places[p.Reason]], p)
 	}
 	return groups
 }
 
-func podRemedy(s *framework.Snapshot, p stuckPod) string {
+func podRemedy(s *framework.Snapshot, p Pod) string {
 	if p.crashed != "" {
 		return framework.Remedy("to see why it crashed", s.Kubectl(p.Namespace, "logs", p.Name, "-c", p.crashed, "--previous"))
 	}
 	purpose := "to see its events"
-	switch p.reason {
+	switch p.Reason {
 	case "Unschedulable":
 		purpose = "add room, or relax what the pod asks for; to see what that is"
 	case "ImagePull":
@@ -67,22 +83,14 @@ func podRemedy(s *framework.Snapshot, p stuckPod) string {
 	return framework.Remedy(purpose, s.Kubectl(p.Namespace, "describe", "pod", p.Name))
 }
 
-// checkAvailability names minReadySeconds when a wait ran out on it.
-func checkAvailability(s *framework.Snapshot, w *workload) []api.Finding {
-	if !s.Impatient || w.minReadySeconds == 0 || w.available >= min(w.ready, w.desired()) {
-		return nil
-	}
-	return []api.Finding{rulePodsNotReady.Raise("run the same command again, with a longer --timeout",
-		"%d of %d ready pods are not available yet: minReadySeconds is %d", w.ready-w.available, w.ready, w.minReadySeconds)}
-}
-
-func explainStuck(s *framework.Snapshot, stuck []stuckPod) []api.Section {
+// Explain lists a few pods of each kind of trouble.
+func Explain(s *framework.Snapshot, stuck []Pod) []api.Section {
 	const shownPerReason = 3
 	section := api.Section{Title: "Stuck pods", Columns: []string{"POD", "FOR", "WHY"}}
-	if !anyOverdue(s, stuck) {
+	if !slices.ContainsFunc(stuck, func(p Pod) bool { return p.Lingers(s) }) {
 		section.Title = "Pods on their way"
 	}
-	for _, group := range byReason(stuck, func(stuckPod) bool { return true }) {
+	for _, group := range byReason(stuck, func(Pod) bool { return true }) {
 		for i, p := range group[:min(len(group), shownPerReason)] {
 			if i > 0 && p.cause == group[i-1].cause {
 				p.cause = "the same"

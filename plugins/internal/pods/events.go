@@ -1,4 +1,4 @@
-package apps
+package pods
 
 import (
 	"slices"
@@ -11,11 +11,13 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// eventsOf returns those events of an object that match a field selector, newest first.
-func eventsOf(s *framework.Snapshot, object metav1.Object, fields string, optional bool) []*corev1.Event {
-	query := framework.Query{Kind: schema.GroupKind{Kind: "Event"}, Namespace: object.GetNamespace(), Fields: fields, Optional: optional}
+// Events returns those events of an object that a query finds, newest first. It fills in the kind and namespace.
+func Events(s *framework.Snapshot, object metav1.Object, query framework.Query) []*corev1.Event {
+	query.Kind, query.Namespace = schema.GroupKind{Kind: "Event"}, object.GetNamespace()
 	return framework.Memo(s, query, func() map[types.UID][]*corev1.Event {
 		events, _ := framework.List[corev1.Event](s, query)
+		// Timestamps are in seconds, and within one the later name is the newer.
+		slices.Reverse(events)
 		slices.SortStableFunc(events, func(a, b *corev1.Event) int { return b.LastTimestamp.Compare(a.LastTimestamp.Time) })
 		index := map[types.UID][]*corev1.Event{}
 		for _, event := range events {

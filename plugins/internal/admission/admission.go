@@ -1,4 +1,5 @@
-package custom
+// Package admission asks the webhooks and policies of any custom resource about a count, in a server dry run.
+package admission
 
 import (
 	"encoding/json"
@@ -15,7 +16,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-var ruleAdmissionDenied = framework.Rule{
+// Rule is the finding for a count that admission rejects.
+var Rule = framework.Rule{
 	Code: "ADMISSION_DENIED", Severity: api.SeverityError,
 	Meaning: "A webhook or policy of a custom resource rejects the count in a server dry run. The scale subresource would go past it, " +
 		"and leave an object that later edits fail on. It is a warning where the present count is rejected too, and the change is no worse.",
@@ -41,7 +43,7 @@ func try(s *framework.Snapshot, field *framework.CountField, count int64) trial 
 }
 
 func tryPatch(s *framework.Snapshot, field *framework.CountField, patch string) trial {
-	query := objectQuery(field.Object)
+	query := framework.QueryFor(field.Object)
 	query.DryRunPatch, query.Optional = patch, true
 	_, read := s.Objects(query)
 	return trial{query, read}
@@ -50,24 +52,21 @@ func tryPatch(s *framework.Snapshot, field *framework.CountField, patch string) 
 func (t trial) accepted() bool { return t.State == framework.Loaded }
 func (t trial) rejected() bool { return t.Err != nil && rejection.MatchString(t.Err.Error()) }
 
-func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	if _, custom := t.Count.Object.(*unstructured.Unstructured); !custom || t.Count.Direct {
-		return nil
-	}
-	if s.Audit {
-		// `check` judges a manifest, which may change more than the count and meets the webhooks when it is applied.
-		return nil
-	}
-	if t.Count.Path == nil {
-		insistOn(s, definitionQuery(s, t.Count.Object))
-		return nil
-	}
+// Applies says whether the count is written through the scale subresource of a live custom resource.
+// A manifest may change more than the count, and meets the webhooks when it is applied.
+func Applies(s *framework.Snapshot, t *framework.Target) bool {
+	_, custom := t.Count.Object.(*unstructured.Unstructured)
+	return custom && !t.Count.Direct && s.Origin(t.Object) == framework.Live
+}
+
+// Check tries the count on the whole object. It needs the path of the count.
+func Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	asked := try(s, t.Count, int64(c.To))
 	if asked.Err == nil {
 		return nil
 	}
 	if !asked.rejected() && !apierrors.IsInvalid(asked.Err) {
-		insistOn(s, asked.query)
+		s.Require(asked.query)
 		return nil
 	}
 	present := tryPatch(s, t.Count, "{}")
@@ -78,7 +77,7 @@ func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 		}
 		return []api.Finding{framework.RuleInvalidCount.Raise("choose a count that the rule allows", "%s cannot have a count of %d: %v", t, c.To, asked.Err)}
 	}
-	finding := ruleAdmissionDenied.Raise("choose a count that it accepts, or change the setting that it names",
+	finding := Rule.Raise("choose a count that it accepts, or change the setting that it names",
 		"a count of %d is rejected for %s: %s", c.To, t, strings.Join(strings.Fields(asked.Err.Error()), " "))
 	if present.rejected() && !worsens(s, t, c, asked, present) {
 		finding.Severity = api.SeverityWarning

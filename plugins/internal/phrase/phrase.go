@@ -1,0 +1,59 @@
+// Package phrase spells what the findings of many plugins have in common.
+package phrase
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Count spells a number with its noun, such as "1 pod" or "2 pods".
+func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Quote appends a message of the cluster to a sentence, on one line and of bounded length.
+func Quote(message string) string {
+	const limit = 400
+	text := []rune(strings.TrimRight(strings.Join(strings.Fields(message), " "), ".,"))
+	switch {
+	case len(text) == 0:
+		return ""
+	case len(text) > limit:
+		return ": " + string(text[:limit]) + "…"
+	}
+	return ": " + string(text)
+}
+
+// As gives a finding another severity.
+func As(severity api.Severity, finding api.Finding) api.Finding {
+	finding.Severity = severity
+	return finding
+}
+
+// PatchOr is the remedy that merges a JSON patch into a live object. For a manifest it is the edit.
+func PatchOr(s *framework.Snapshot, object framework.Object, purpose, patch, edit string) string {
+	if s.Origin(object) == framework.Manifest {
+		return edit
+	}
+	name := framework.RefOf(object).Display
+	return framework.Remedy(purpose, s.Kubectl(object.GetNamespace(), "patch", name, "--type=merge", "-p", patch))
+}
+
+// Patch is [PatchOr] where the patch itself shows the edit.
+func Patch(s *framework.Snapshot, object framework.Object, purpose, patch string) string {
+	return PatchOr(s, object, purpose, patch, purpose+", set "+patch)
+}
+
+// ScaleTo is the remedy that sets a count. For a manifest, which no command changes, it names the count.
+func ScaleTo(s *framework.Snapshot, t *framework.Target, purpose string, count int32) string {
+	if s.Origin(t.Object) == framework.Manifest {
+		return fmt.Sprintf("%s, set the count to %d", purpose, count)
+	}
+	return framework.Remedy(purpose, s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", count)))
+}
