@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -104,7 +105,7 @@ func TestOutputOnATerminal(t *testing.T) {
 		h.WithEnv("NO_COLOR=1").StyrminOnTerminal("explain deploy/web").Contains("0/1 ready").Lacks("\x1b")
 
 		// The live line is erased before the result is printed.
-		h.StyrminOnTerminal("scale deploy/web --replicas=2 --timeout=3s").Exits(3).
+		h.StartStyrminOnTerminal("scale deploy/web --replicas=2").WaitFor("ready 0/2").Signal(os.Interrupt).Wait().Exits(130).
 			Matches(`waiting for deployment/web: ready 0/2[^\n]*\n\r\x1b\[1A\x1b\[Jdeployment/web: 1 → 2 pods`)
 	})
 }

@@ -71,6 +71,14 @@ func (h *H) Plugin() string {
 	return link
 }
 
+// WithPlugin returns a handle on whose PATH another build of the plugin stands, such as testbed.ReleasedPlugin.
+func (h *H) WithPlugin(path string) *H {
+	h.Helper()
+	dir := h.TempDir()
+	h.Must(os.Symlink(path, filepath.Join(dir, "kubectl-styrmin")))
+	return h.WithEnv("PATH=" + dir + ":" + h.BinDir() + ":/usr/bin:/bin")
+}
+
 // BinDir returns the first folder of the commands' PATH.
 func (h *H) BinDir() string {
 	return filepath.Join(h.Home, "bin")
@@ -104,30 +112,39 @@ type Process struct {
 	h              *H
 	cmd            *exec.Cmd
 	stdout, stderr output
+	kill           func()
 	done           chan struct{}
 }
 
 // Start starts any program in the test's environment.
 func (h *H) Start(program string, args ...string) *Process {
 	h.Helper()
+	p := h.newProcess(program, args)
+	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(h.stdin), &p.stdout, &p.stderr
+	h.Must(p.cmd.Start())
+	p.reap(func() {})
+	return p
+}
+
+func (h *H) newProcess(program string, args []string) *Process {
 	// Not the test's context, which has ended by the time that a clean-up runs a command.
 	ctx, kill := context.WithTimeout(context.Background(), 2*Patience)
-	p := &Process{h: h, cmd: exec.CommandContext(ctx, program, args...), done: make(chan struct{})}
+	p := &Process{h: h, cmd: exec.CommandContext(ctx, program, args...), kill: kill, done: make(chan struct{})}
 	p.cmd.Dir, p.cmd.Env, p.cmd.WaitDelay = h.Home, h.Environ(), 10*time.Second
-	p.cmd.Stdin, p.cmd.Stdout, p.cmd.Stderr = strings.NewReader(h.stdin), &p.stdout, &p.stderr
-	if err := p.cmd.Start(); err != nil {
-		kill()
-		h.Fatal(err)
-	}
+	return p
+}
+
+// reap collects a started command in the background, once drain has read its output.
+func (p *Process) reap(drain func()) {
 	go func() {
+		drain()
 		_ = p.cmd.Wait() // the exit code tells
 		close(p.done)
 	}()
-	h.Cleanup(func() {
-		kill()
+	p.h.Cleanup(func() {
+		p.kill()
 		<-p.done
 	})
-	return p
 }
 
 // Running reports whether the command has not ended yet.
