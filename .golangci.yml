@@ -33,6 +33,10 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
+  exclusions:
+    rules:
+    # That module exists to use what is deprecated.
+    - {path: ^test/outside/, linters: [staticcheck], text: SA1019}
 
 formatters:
   enable: [gofmt, goimports]

@@ -14,17 +14,17 @@ E2E := go test -count=1 -p 1 -parallel 6 -timeout 60m
 .PHONY: $(shell awk -F : '/^[a-z0-9-]+:/ { print $$1 }' Makefile)
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-20s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Build bin/kubectl-styrmin
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/kubectl-styrmin
 
 test: test-unit test-e2e ## Run the unit and the end-to-end tests
 
-test-unit: ## Run the tests that need no cluster
-	go test $$(go list ./... | grep -v '/kubectl-styrmin/test/') $(TESTFLAGS)
+test-unit: ## Run the tests that need no cluster, with the race detector, which needs a C compiler
+	CGO_ENABLED=1 go test -race $$(go list ./... | grep -v '/kubectl-styrmin/test/') $(TESTFLAGS)
 
-test-e2e: ## Run the end-to-end tests on a local control plane
+test-e2e: ## Run the end-to-end tests on a local control plane, in shuffled order
 	$(E2E) -shuffle on ./test/... $(TESTFLAGS)
 
 test-faults: ## Inject every fault into every request of every write
@@ -36,11 +36,20 @@ test-forecast: ## Prove every forecast against the real Helm, Argo CD, Flux and 
 test-room: ## Hold 300 generated cases of quota and capacity against the real scheduler
 	cd test/room && $(E2E) -cases=300 $(TESTFLAGS)
 
+test-histories: ## Hold 10,000 generated commands and deploys against the rules for giving a count back
+	STYRMIN_TEST_STEPS=10000 $(E2E) -timeout 4h ./test/histories $(TESTFLAGS)
+
+test-interleavings: ## Hold and kill each writing command before each of its writes, while each other runs
+	STYRMIN_TEST_INTERLEAVINGS=all $(E2E) -timeout 4h ./test/interleavings $(TESTFLAGS)
+
 test-kind: ## Run the end-to-end suite on kind, which needs a container engine
 	STYRMIN_TEST_PROVIDER=kind $(E2E) ./test/e2e $(TESTFLAGS)
 
 lint: ## Run go vet, golangci-lint and actionlint
 	.ci/lint
+
+apidiff: ## Fail if the exported Go API breaks a program that was written for the release
+	.ci/apidiff
 
 generate: ## Rewrite the generated docs and the report's schema
 	go generate ./...

@@ -9,8 +9,20 @@ permissions:
   contents: read
 
 jobs:
+  lint:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+    - uses: actions/checkout@v5
+      with:
+        fetch-depth: 0 # for test/released-commit
+    - uses: ./.github/actions/setup
+      with:
+        cache: lint
+    - run: make lint apidiff
+
   test:
-    name: lint and test on Kubernetes ${{ matrix.kubernetes }}
+    name: test on Kubernetes ${{ matrix.kubernetes }}
     runs-on: ubuntu-latest
     timeout-minutes: 90
     strategy:
@@ -21,9 +33,9 @@ jobs:
       STYRMIN_TEST_KUBE_VERSION: ${{ matrix.kubernetes }}
     steps:
     - uses: actions/checkout@v5
-    - uses: actions/setup-go@v6
       with:
-        go-version-file: go.mod
-        cache-dependency-path: "**/go.sum"
-    - uses: mamba-org/setup-micromamba@v2
-    - run: .ci/run
+        fetch-depth: 0 # for test/released-commit
+    - uses: ./.github/actions/setup
+      with:
+        cache: test-${{ matrix.kubernetes }}
+    - run: make test

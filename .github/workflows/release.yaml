@@ -13,12 +13,12 @@ jobs:
     timeout-minutes: 120
     steps:
     - uses: actions/checkout@v5
-    - uses: actions/setup-go@v6
       with:
-        go-version-file: go.mod
-        cache-dependency-path: "**/go.sum"
-    - uses: mamba-org/setup-micromamba@v2
-    - run: make test
+        fetch-depth: 0 # for test/released-commit
+    - uses: ./.github/actions/setup
+      with:
+        cache: test-1.34.3
+    - run: make apidiff test
     - name: Build the archives and the krew manifest
       run: make dist VERSION="$GITHUB_REF_NAME"
     - name: Publish

@@ -12,16 +12,22 @@ jobs:
   check:
     name: ${{ matrix.command }}
     runs-on: ubuntu-latest
-    timeout-minutes: 120
+    timeout-minutes: 270
     strategy:
       fail-fast: false
       matrix:
-        command: [make test-faults, make test-room, make test-forecast, .ci/lint all]
+        command:
+        - make test-faults
+        - make test-room
+        - make test-forecast
+        - make test-histories
+        - make test-interleavings
+        - .ci/lint all
     steps:
     - uses: actions/checkout@v5
-    - uses: actions/setup-go@v6
       with:
-        go-version-file: go.mod
-        cache-dependency-path: "**/go.sum"
-    - uses: mamba-org/setup-micromamba@v2
+        fetch-depth: 0 # for test/released-commit
+    - uses: ./.github/actions/setup
+      with:
+        cache: ${{ matrix.command }}
     - run: ${{ matrix.command }}
