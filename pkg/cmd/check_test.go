@@ -67,7 +67,7 @@ func TestCheckNeverPassesWhatItDidNotRead(t *testing.T) {
 	}
 	runCLI(t, "", "check -f empty").exits(1).says("no document was given")
 	runCLI(t, "", "check -f - --allow=NOT_CHECKED").exits(0)
-	runCLI(t, "", "check -f broken.yaml --allow=NOT_CHECKED").exits(1).prints("").says("broken.yaml:12: document 2: not valid YAML")
+	runCLI(t, "", "check -f broken.yaml --allow=NOT_CHECKED").exits(1).says("broken.yaml:12: document 2: not valid YAML")
 	runCLI(t, "", "check -f absent.yaml").exits(1).prints("").says("does not exist")
 	for _, line := range []string{"check", "check -f - --live"} {
 		runCLI(t, deploymentManifest("web", 3), line).exits(1).prints("").says("127.0.0.1:0")
@@ -108,6 +108,9 @@ func TestCheckUsageErrors(t *testing.T) {
 	inFolder(t, nil)
 	for line, want := range map[string]string{
 		"check --fail-on=info":    "--fail-on must be error or warning",
+		"check --skip=a":          "leaves out files of -f",
+		"check -f . --skip=[":     "syntax error in pattern",
+		"check -f . -k .":         "-k cannot be used with -f",
 		"check --live":            "give them with -f",
 		"check -f - -A":           "cannot be used with manifests",
 		"check deploy/web -f -":   "not both",
@@ -115,5 +118,71 @@ func TestCheckUsageErrors(t *testing.T) {
 		"check -o table":          `unknown output format "table"`,
 	} {
 		runCLI(t, "", line).exits(1).prints("").says(want)
+	}
+}
+
+func TestCheckSkipsWhatIsPlainlyNoManifestInAFolder(t *testing.T) {
+	inFolder(t, map[string]string{
+		"repo/app/web.yaml":             deploymentManifest("web", 3),
+		"repo/app/kustomization.yaml":   "resources: [web.yaml]\n",
+		"repo/app/patch.json":           `[{"op": "remove", "path": "/spec/replicas"}]`,
+		"repo/templates/api.yaml":       deploymentManifest("api", 3),
+		"repo/.gitlab-ci.yml":           "test: {script: !reference [.setup, script]}\n",
+		"repo/.hidden/db.yaml":          deploymentManifest("db", -1),
+		"repo/chart/Chart.yaml":         "apiVersion: v2\nname: shop\n",
+		"repo/chart/values.yaml":        "kind: Deployment\nreplicas: 2\n",
+		"repo/chart/templates/all.yaml": "{{- if .Values.on }}\n",
+	})
+	const line = "check -f repo -R --fail-on=warning"
+	runCLI(t, "", line).exits(0).says("checked 2 targets: 0 errors, 0 warnings",
+		"kustomization.yaml", "-k", "patch.json", ".gitlab-ci.yml", ".hidden", "Chart.yaml", "values.yaml", "helm template").omits("api.yaml")
+	result := runCLI(t, "", line+" -o json").exits(0)
+	result.expect(len(result.list().Findings) == 4, "want one finding for each reason to skip")
+
+	runCLI(t, "", "check -f repo/.hidden").exits(2)
+	runCLI(t, "", "check -f repo/chart/values.yaml").exits(1).says("apiVersion is missing")
+	runCLI(t, "", "check -f repo/chart -R").exits(1).says("no document was given", "helm template")
+	runCLI(t, "", "scale -f repo/app --replicas=1").exits(1).says("kustomization.yaml:1")
+}
+
+func TestCheckSkipsByPattern(t *testing.T) {
+	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3), "env/dev/a.tpl.yaml": "a: b: c"})
+	for _, pattern := range []string{"*.tpl.yaml", "dev", "env/*", "./env/", "dev/a.*"} {
+		runCLI(t, "", "check -f . -R --skip="+pattern).exits(0).says("skipped what --skip matches: env", "checked 1 target")
+	}
+	for _, pattern := range []string{"de", "*.tpl", "prod/a.*"} {
+		runCLI(t, "", "check -f . -R --skip="+pattern).exits(1).says("a.tpl.yaml:1: document 1: not valid YAML")
+	}
+}
+
+func TestCheckGoesOnAfterABrokenManifest(t *testing.T) {
+	sound := deploymentManifest("web", 3)
+	inFolder(t, map[string]string{
+		"a.yaml": "a: b: c\n---\n" + deploymentManifest("api", -1),
+		"b.yaml": strings.Replace(sound, "apiVersion: apps/v1\n", "", 1),
+		"c.yaml": "replicas: 2\n---\n" + hpaManifest,
+		"d.yaml": sound + sound,
+		"e.yaml": sound,
+	})
+	says := []string{
+		"a.yaml:1: document 1: not valid YAML", "b.yaml:1: document 1: apiVersion is missing", "c.yaml:1: document 1",
+		"d.yaml:11: document 1", "INVALID_REPLICA_COUNT", "HPA_REPLICAS_IN_MANIFEST",
+	}
+	runCLI(t, "", "check -f . --allow=NOT_CHECKED").exits(1).says(says...)
+	runCLI(t, "", "check -f . -o json").exits(1).says(says...)
+}
+
+func TestCheckWarnsOfARepeatedKeyAndTakesTheLast(t *testing.T) {
+	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", "-1\n  replicas: 3")})
+	runCLI(t, "", "check -f web.yaml").exits(0).says("web.yaml:7: warning: VALIDATION_ERROR", "set on line 6", "checked 1 target")
+	runCLI(t, "", "check -f web.yaml --fail-on=warning").exits(2)
+	runCLI(t, "", "scale -f web.yaml --replicas=1").exits(1).says("set on line 6")
+	runCLI(t, deploymentManifest("web", "3\n  <<: {replicas: 4}"), "check -f - --fail-on=warning").exits(0)
+}
+
+func TestKustomizeErrorsShowNoSecret(t *testing.T) {
+	inFolder(t, map[string]string{"k/kustomization.yaml": "secretGenerator: [{name: db, literals: [password=hunter2, slip]}]"})
+	for _, line := range []string{"check -k k", "check -k k -o json", "scale -k k --replicas=1", "scale -k k --replicas=1 -o json"} {
+		runCLI(t, "", line).exits(1).says("invalid literal source").omits("hunter2")
 	}
 }

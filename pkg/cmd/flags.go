@@ -68,14 +68,10 @@ func (f *fileFlags) validate(args []string) error {
 	return nil
 }
 
-func (f *fileFlags) read(ctx context.Context, s *session) ([]framework.Document, error) {
-	f.Stdin = s.In
-	return manifest.Read(ctx, f.Sources)
-}
-
-// readInNamespace also refuses, as kubectl does, a manifest that contradicts -n.
+// readInNamespace reads the manifests. It refuses, as kubectl does, a manifest that contradicts -n.
 func (f *fileFlags) readInNamespace(ctx context.Context, s *session) ([]framework.Document, error) {
-	documents, err := f.read(ctx, s)
+	f.Stdin = s.In
+	documents, err := manifest.Read(ctx, f.Sources)
 	namespace, explicit := s.namespace()
 	for _, document := range documents {
 		if own := document.Content.GetNamespace(); explicit && own != "" && own != namespace {

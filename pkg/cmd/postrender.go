@@ -18,16 +18,19 @@ import (
 const postRenderHelp = `Carry overrides and stops through helm upgrade. It reads manifests on stdin, and
 prints them with the recorded counts in place and every other byte unchanged.
 
-Helm tells a post-renderer neither its namespace nor its context, so give -n, and
---context where Helm has --kube-context. With -f the counts come from Styrmin
-manifests, and no cluster is read. It fails, and prints nothing, when it cannot
-read the overrides.`
+It follows KUBECONFIG, HELM_KUBECONTEXT and Helm's other HELM_KUBE variables. Helm
+does not pass its flags on, so give -n, and repeat a flag such as --kube-context
+as --context. With -f the counts come from Styrmin manifests, and no cluster is
+read. It fails, and prints nothing, when it cannot read the overrides.`
 
 const postRenderExamples = `  # Once: let Helm 3 or Helm 4 find the post-renderer
   kubectl styrmin post-render --install
 
   # Upgrade, and keep the counts that were set in namespace shop
   helm upgrade shop ./chart -n shop --post-renderer styrmin --post-renderer-args=--namespace=shop
+
+  # The same in another context, which one variable names for both
+  HELM_KUBECONTEXT=prod helm upgrade shop ./chart -n shop --post-renderer styrmin --post-renderer-args=--namespace=shop
 
   # See what would be replaced
   helm template shop ./chart | kubectl styrmin post-render -n shop >/dev/null
@@ -73,12 +76,15 @@ func (o *postRenderOptions) validate(args []string) error {
 	return o.launchers.validate()
 }
 
-func (o *postRenderOptions) postRender(ctx context.Context, _ *cobra.Command, args []string) error {
+func (o *postRenderOptions) postRender(ctx context.Context, command *cobra.Command, args []string) error {
 	if err := o.validate(args); err != nil {
 		return err
 	}
 	if o.launchers.install {
 		return o.installed(install.PostRenderer(ctx, o.helm, o.launchers.binDir))
+	}
+	if err := followHelm(command.Flags()); err != nil {
+		return err
 	}
 	stream, err := manifest.ReadStream(ctx, o.In)
 	if err != nil {

@@ -13,6 +13,9 @@ import (
 // AllowAnnotation lists, on an object, the codes that do not fail a check.
 const AllowAnnotation = "kubectl-styrmin/allow"
 
+// failedReads are the codes that say that something could not be read.
+var failedReads = []string{framework.RuleNotChecked.Code, "LEDGER_FORMAT_UNKNOWN", "LEDGER_ENTRY_DAMAGED"}
+
 // Gate says which findings fail a check.
 type Gate struct {
 	// FailOn is the least severity that fails.
@@ -93,13 +96,14 @@ func (c *checked) audit(planner *plan.Planner, namespace string) {
 func (c *checked) judge(gate Gate) Result {
 	var unread, failing bool
 	weigh := func(findings []api.Finding, allowed []string) {
+		allows := func(code string) bool { return slices.Contains(gate.Allow, code) || slices.Contains(allowed, code) }
 		for i := range findings {
 			finding := &findings[i]
 			switch {
 			case finding.Severity == api.SeverityInfo:
-			case slices.Contains(gate.Allow, finding.Code) || slices.Contains(allowed, finding.Code):
+			case allows(finding.Code):
 				finding.Allowed = true
-			case finding.Code == framework.RuleNotChecked.Code:
+			case slices.Contains(failedReads, finding.Code) && !allows(framework.RuleNotChecked.Code):
 				unread = true
 			case finding.Severity == api.SeverityError || gate.FailOn == api.SeverityWarning:
 				failing = true

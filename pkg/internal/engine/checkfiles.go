@@ -9,9 +9,9 @@ import (
 )
 
 // CheckFiles audits e.Settings.Documents. With a Client it also compares them with the cluster.
-func (e *Engine) CheckFiles(ctx context.Context, gate Gate) Result {
+func (e *Engine) CheckFiles(ctx context.Context, gate Gate, known ...api.Finding) Result {
 	e.Settings.Audit = true
-	var all checked
+	all := checked{unplaced: known}
 	if len(e.Settings.Documents) == 0 {
 		all.unplaced = append(all.unplaced, framework.RuleNotChecked.Raise(
 			"see whether the command that was to write the manifests failed", "no document was given"))

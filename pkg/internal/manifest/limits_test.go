@@ -38,6 +38,8 @@ func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		"endless":         {endless{}, 400, "larger than the limit of 128 MiB"},
 		"dense":           {text(anyObject + "a: [" + strings.Repeat("0,", maxEntries) + "]"), 64, "limit of 4000000 fields"},
 		"empty documents": {text(strings.Repeat("---\n", maxEntries+1)), 100, "limit of 4000000 fields"},
+		"comments":        {text(strings.Repeat("#\n\n", maxEntries+1)), 64, "limit of 4000000 fields"},
+		"aliased key":     {text(anyObject + "a: &a " + strings.Repeat("x", 1<<20) + "\nb: {" + strings.Repeat("*a : 1,", 200) + "}"), 32, "limit of 1000000 values"},
 		"deep":            {text(anyObject + "a: " + nested(maxDepth+1, "[", "]")), 8, "limit of 200 levels"},
 		"very deep":       {text(anyObject + "a: " + nested(1e6, "[", "]")), 64, "limit of 200 levels"},
 		"very deep JSON":  {text(nested(1e6, `{"a":`, "}")), 64, "limit of 200 levels"},
@@ -61,7 +63,7 @@ func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
 }
 
 func TestLargeInputBelowTheLimitsIsRead(t *testing.T) {
-	text := strings.Repeat(web+"---\n", 20_000) + aliasTower(4, "x") + "deep: " + nested(maxDepth-1, "[", "]")
+	text := strings.Repeat(web+"---\n", 20_000) + aliasTower(2, "x") + "deep: " + nested(maxDepth-1, "[", "]")
 	if documents := mustParse(t, text); len(documents) != 20_001 {
 		t.Errorf("got %d documents", len(documents))
 	}

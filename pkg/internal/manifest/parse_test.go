@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"context"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -20,7 +21,9 @@ const (
 )
 
 func parseText(text string) ([]framework.Document, error) {
-	return new(budget).parse("f.yaml", []byte(text))
+	r := &reader{}
+	err := r.stream(context.Background(), "f.yaml", strings.NewReader(text), false)
+	return r.Documents, err
 }
 
 func mustParse(t *testing.T, text string) []framework.Document {
@@ -46,18 +49,24 @@ var savedForms = map[string]struct {
 	text string
 	line int
 }{
-	"clean":           {web + "---\n" + web, 13},
-	"CRLF":            {strings.ReplaceAll(web+"---\n"+web, "\n", "\r\n"), 13},
-	"UTF-8 mark":      {"\uFEFF" + web + "---\n" + web, 13},
-	"joined marks":    {"\uFEFF" + web + "\uFEFF---\n" + web, 13},
-	"UTF-16LE":        {utf16(unicode.LittleEndian, web+"---\n"+web), 13},
-	"UTF-16BE":        {utf16(unicode.BigEndian, web+"---\n"+web), 13},
-	"empty documents": {"# a\n---\n---\n" + web + "...\n--- # b\n# c\n---\nnull\n---\n" + web + "---\n", 21},
-	"JSON values":     {webJSON + "\n" + webJSON + "\n", 4},
-	"JSON List":       {`{"apiVersion": "v1", "kind": "List", "items": [` + "\n" + webJSON + ",\n" + webJSON + "]}", 5},
-	"List":            {"apiVersion: v1\nkind: List\nitems:\n" + indented(web) + indented(web), 15},
-	"typed list":      {"apiVersion: apps/v1\nkind: DeploymentList\nitems:\n" + strings.Repeat("- {metadata: {name: wéb😀}, spec: {replicas: 3.0}}\n", 2), 5},
-	"aliases":         {"apiVersion: v1\nkind: List\nitems:\n- &w\n  " + indented(web)[2:] + "- {<<: *w, spec: {replicas: 3}}\n", 11},
+	"clean":                      {web + "---\n" + web, 13},
+	"CRLF":                       {strings.ReplaceAll(web+"---\n"+web, "\n", "\r\n"), 13},
+	"UTF-8 mark":                 {"\uFEFF" + web + "---\n" + web, 13},
+	"joined marks":               {"\uFEFF" + web + "\uFEFF---\n" + web, 13},
+	"UTF-16LE":                   {utf16(unicode.LittleEndian, web+"---\n"+web), 13},
+	"UTF-16BE":                   {utf16(unicode.BigEndian, web+"---\n"+web), 13},
+	"empty documents":            {"# a\n---\n---\n" + web + "...\n--- # b\n# c\n---\nnull\n---\n" + web + "---\n", 21},
+	"JSON values":                {webJSON + "\n" + webJSON + "\n", 4},
+	"JSON List":                  {`{"apiVersion": "v1", "kind": "List", "items": [` + "\n" + webJSON + ",\n" + webJSON + "]}", 5},
+	"JSON documents":             {"---\n" + webJSON + "\n---\n" + webJSON + " # a\n...\n", 6},
+	"JSON that Helm 4 annotated": {strings.Repeat(`{"apiVersion": "apps/v1", "kind": "Deployment", "metadata": {name: 'wéb😀'}, "spec": {"replicas": 3}}`+"\n---\n", 2), 3},
+	"indented JSON":              {"\t" + webJSON + "\n\t" + webJSON, 4},
+	"CR":                         {strings.ReplaceAll(web+"---\n"+web, "\n", "\r"), 13},
+	"Latin-1 comment":            {"# caf\xe9\n" + web + "---\n" + web, 14},
+	"merge after a key":          {web + "---\n" + strings.Replace(web, "replicas: 3", "replicas: 2\n  <<: [{replicas: 3}, {replicas: 4}]", 1), 14},
+	"List":                       {"apiVersion: v1\nkind: List\nitems:\n" + indented(web) + indented(web), 15},
+	"typed list":                 {"apiVersion: apps/v1\nkind: DeploymentList\nitems:\n" + strings.Repeat("- {metadata: {name: wéb😀}, spec: {replicas: 3.0}}\n", 2), 5},
+	"aliases":                    {"apiVersion: v1\nkind: List\nitems:\n- &w\n  " + indented(web)[2:] + "- {<<: *w, spec: {replicas: 3}}\n", 11},
 }
 
 func TestSavedFormsGiveTheSameObjects(t *testing.T) {
@@ -114,28 +123,30 @@ func TestLinesAndKeys(t *testing.T) {
 var brokenForms = map[string]string{
 	web + "---\n" + secret + "  a: hunter2\n b: c\n":  "f.yaml:12: document 2: not valid YAML: did not find expected key",
 	secret + "  a: hunter2: c\n":                      "f.yaml:4: document 1: not valid YAML: mapping values are not allowed",
-	secret + "\ta: hunter2\n":                         "f.yaml:4: document 1: not valid YAML: found character that cannot start any token; indent with spaces",
+	secret + "\ta: hunter2\n":                         "f.yaml:4: document 1: not valid YAML: found character that cannot start any token",
 	secret + "  a: *hunter2\n":                        "f.yaml:4: document 1: not valid YAML: an alias names no anchor",
-	secret + "  a: !!int hunter2\n":                   "f.yaml:4: document 1: the value does not fit its tag !!int",
+	secret + "  a: !!int hunter2\n":                   "f.yaml:4: document 1: not valid YAML: a value does not fit its tag",
 	secret + "  a: hunter2\n  b: c\n  a: hunter2\n":   `f.yaml:6: document 1: the key "a" is already set on line 4`,
-	secret + "  a: {{ hunter2 }}\n":                   "f.yaml:4: document 1: a key must be a string; if this is a template, render it first",
-	secret + "  a: hunter2\xe9 x\n":                   "f.yaml:4: document 1: not UTF-8 text",
-	secret + "  a: .inf\n":                            "f.yaml:4: document 1: a number must be finite",
-	secret + "  <<: hunter2\n":                        "f.yaml:4: document 1: << can only merge mappings",
+	secret + "  a: {{ hunter2 }}\n":                   "f.yaml:4: document 1: not valid YAML: a key must be a string; if this is a template, render it first",
+	secret + "  a: hunter2\x1b x\n":                   "f.yaml:4: document 1: not valid YAML: it has a control character",
+	secret + "  a: .inf\n":                            "f.yaml:1: document 1: a number must be finite",
+	secret + "  <<: hunter2\n":                        "f.yaml:4: document 1: not valid YAML: << can only merge mappings",
 	web + web:                                         `f.yaml:7: document 1: the key "apiVersion" is already set on line 1`,
 	web + "---\nkind: Secret\n":                       "f.yaml:8: document 2: apiVersion is missing",
 	"apiVersion: v1\nkind: [hunter2]\n":               "f.yaml:2: document 1: kind must be a string",
 	"apiVersion: a/b/hunter2\nkind: A\n":              "f.yaml:1: document 1: apiVersion must be",
 	"apiVersion: Apps/v1\nkind: A\n":                  "f.yaml:1: document 1: apiVersion must be",
 	"apiVersion: apps/v1\nkind: Deployment.\n":        "f.yaml:2: document 1: kind must be one word",
-	"apiVersion:\u00a0v1\nkind: A\n":                  "f.yaml:2: document 1: not valid YAML: mapping values are not allowed in this context; replace the no-break space",
-	"```yaml\n" + web:                                 "f.yaml:1: document 1: not valid YAML: found character that cannot start any token; remove the Markdown fence",
+	"apiVersion:\u00a0v1\nkind: A\n":                  "f.yaml:2: document 1: not valid YAML: mapping values are not allowed in this context",
+	"```yaml\n" + web:                                 "f.yaml:1: document 1: not valid YAML: found character that cannot start any token",
 	"hunter2\n":                                       "f.yaml:1: document 1: not a Kubernetes object",
 	"apiVersion: v1\nkind: List\nitems: hunter2\n":    "f.yaml:3: document 1: items must be a list",
 	"apiVersion: v1\nkind: List\nitems:\n- kind: A\n": "f.yaml:4: document 1: apiVersion is missing",
-	webJSON + "\n{\"a\": 1,\n\"a\": \"hunter2\"}":     `f.yaml:4: document 2: the key "a" is already set on line 3`,
-	webJSON + "\n{\"a\": 1,\n\"b\": hunter2}":         "f.yaml:4: document 2: not valid JSON",
-	webJSON[:len(webJSON)-1]:                          "f.yaml:2: document 1: not valid JSON: the input ends",
+	webJSON + "\n{\"apiVersion\": \"v1\", \"kind\": \"A\", \"a\": 1,\n\"a\": \"hunter2\"}": `f.yaml:4: document 2: the key "a" is already set on line 3`,
+	webJSON + "\n{\"a\": 1,\n\"b\": 1 \"c\": hunter2}":                                     "f.yaml:4: document 2: not valid YAML: did not find expected ',' or '}'",
+	"{\"a\": 1,\n\"b\": \"hunter2\"":                                                       "f.yaml:3: document 1: not valid YAML: did not find expected ',' or '}'",
+	"{apiVersion: v1, kind: A}\n{a: hunter2}\n":                                            "f.yaml:2: document 1: not valid YAML: did not find expected <document start>",
+	"{\"a\": 1,\n\"b\": 1e999}":                                                            "f.yaml:2: document 1: not valid YAML: a number is too large",
 }
 
 func TestBrokenDocumentsNameTheirPlaceAndNoValue(t *testing.T) {

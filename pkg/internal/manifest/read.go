@@ -8,19 +8,20 @@ import (
 	"io"
 	"io/fs"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"sigs.k8s.io/kustomize/api/krusty"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
-
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-const downloadTimeout = time.Minute
+const (
+	downloadTimeout = time.Minute
+	stdin           = "stdin"
+)
 
 var extensions = []string{".yaml", ".yml", ".json"}
 
@@ -33,35 +34,61 @@ type Sources struct {
 	Stdin     io.Reader
 }
 
-// Read returns every object of the sources, in order. It returns none when any document is broken.
+// Input is what [Survey] found.
+type Input struct {
+	Documents []framework.Document
+	// Broken are the documents that could not be read.
+	Broken []error
+	// Repeats name the keys that are set twice in Documents. As in kubectl, the last one counts.
+	Repeats []*Fault
+	// Skipped holds the files and folders that were left out.
+	Skipped map[Reason][]string
+}
+
+// Read returns every object of the sources, in order. It returns none when any document is broken or sets a key twice.
 func Read(ctx context.Context, sources Sources) ([]framework.Document, error) {
-	if sources.Kustomize != "" && (len(sources.Paths) > 0 || sources.Recursive) {
-		return nil, errors.New("-k cannot be used with -f or -R")
+	r := &reader{Sources: sources}
+	if err := r.all(ctx); err != nil {
+		return nil, err
 	}
-	r := &reader{Sources: sources, seen: map[string]bool{}}
-	if sources.Kustomize != "" {
-		return r.build()
-	}
-	for _, path := range sources.Paths {
-		if err := r.path(ctx, path); err != nil {
-			return nil, err
-		}
-	}
-	return r.documents, nil
+	return r.Documents, nil
+}
+
+// Survey reads what it can. It goes on after a broken document, and leaves out what
+// matches a pattern of skip, and the files of a folder that are plainly no manifests.
+func Survey(ctx context.Context, sources Sources, skip []string) (Input, error) {
+	r := &reader{Sources: sources, Input: Input{Skipped: map[Reason][]string{}}, lenient: true, skip: skip}
+	err := r.all(ctx)
+	return r.Input, err
 }
 
 type reader struct {
 	Sources
-	budget    budget
-	documents []framework.Document
+	Input
+	lenient bool
+	skip    []string
+	budget  budget
 	// seen keeps a file that is named twice, such as alone and through its directory, from counting twice.
 	seen map[string]bool
+}
+
+func (r *reader) all(ctx context.Context) error {
+	if r.Kustomize != "" {
+		return r.build(ctx)
+	}
+	r.seen = map[string]bool{}
+	for _, path := range r.Paths {
+		if err := r.path(ctx, path); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (r *reader) path(ctx context.Context, path string) error {
 	switch {
 	case path == "-":
-		return r.stream(ctx, "stdin", r.Stdin)
+		return r.stream(ctx, stdin, r.Stdin, false)
 	case strings.HasPrefix(path, "http://"), strings.HasPrefix(path, "https://"):
 		return r.download(ctx, path)
 	}
@@ -72,32 +99,9 @@ func (r *reader) path(ctx context.Context, path string) error {
 		}
 	}
 	for _, match := range matches {
-		if err := r.fileOrDirectory(ctx, match); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *reader) fileOrDirectory(ctx context.Context, path string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if !info.IsDir() {
-		return r.file(ctx, path)
-	}
-	entries, err := os.ReadDir(path)
-	if err != nil {
-		return err
-	}
-	for _, entry := range entries {
-		child := filepath.Join(path, entry.Name())
-		switch {
-		case entry.IsDir() && r.Recursive:
-			err = r.fileOrDirectory(ctx, child)
-		case !entry.IsDir() && slices.Contains(extensions, strings.ToLower(filepath.Ext(child))):
-			err = r.file(ctx, child)
+		info, err := os.Stat(match)
+		if err == nil {
+			err = r.visit(ctx, match, info.IsDir(), false)
 		}
 		if err != nil {
 			return err
@@ -106,7 +110,26 @@ func (r *reader) fileOrDirectory(ctx context.Context, path string) error {
 	return nil
 }
 
-func (r *reader) file(ctx context.Context, path string) error {
+// visit reads a path that the user named, or an optional one that a survey found in a folder.
+func (r *reader) visit(ctx context.Context, path string, isFolder, optional bool) error {
+	if reason := r.skipByName(path, isFolder, optional); reason != 0 {
+		r.Skipped[reason] = append(r.Skipped[reason], path)
+		return nil
+	}
+	if !isFolder {
+		return r.file(ctx, path, optional)
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		isManifest := slices.Contains(extensions, strings.ToLower(filepath.Ext(entry.Name())))
+		if err == nil && (entry.IsDir() && r.Recursive || !entry.IsDir() && isManifest) {
+			err = r.visit(ctx, filepath.Join(path, entry.Name()), entry.IsDir(), r.lenient)
+		}
+	}
+	return err
+}
+
+func (r *reader) file(ctx context.Context, path string, optional bool) error {
 	if r.seen[filepath.Clean(path)] {
 		return nil
 	}
@@ -116,7 +139,7 @@ func (r *reader) file(ctx context.Context, path string) error {
 		return err
 	}
 	defer func() { _ = file.Close() }()
-	return r.stream(ctx, path, file)
+	return r.stream(ctx, path, file, optional)
 }
 
 func (r *reader) download(ctx context.Context, address string) error {
@@ -126,8 +149,7 @@ func (r *reader) download(ctx context.Context, address string) error {
 	if err != nil {
 		return errors.New("the URL given to -f is not valid")
 	}
-	// The user and the query of a URL often hold a token.
-	name := request.URL.Scheme + "://" + request.URL.Host + request.URL.Path
+	name := withoutCredentials(address)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
@@ -136,32 +158,44 @@ func (r *reader) download(ctx context.Context, address string) error {
 	if response.StatusCode != http.StatusOK {
 		return fmt.Errorf("%s: the server answered %s", name, response.Status)
 	}
-	return r.stream(ctx, name, response.Body)
+	return r.stream(ctx, name, response.Body, false)
 }
 
-func (r *reader) build() ([]framework.Document, error) {
-	built, err := krusty.MakeKustomizer(krusty.MakeDefaultOptions()).Run(filesys.MakeFsOnDisk(), r.Kustomize)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.Kustomize, err)
+// withoutCredentials drops the user and the query of a URL, which often hold a token.
+func withoutCredentials(name string) string {
+	if address, err := url.Parse(name); err == nil && address.Host != "" {
+		return address.Scheme + "://" + address.Host + address.Path
 	}
-	text, err := built.AsYaml()
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", r.Kustomize, err)
-	}
-	documents, err := r.budget.parse(r.Kustomize, text)
-	for i := range documents {
-		// A line of kustomize's output is in no file that the user could open.
-		documents[i].Line = func(...string) int { return 0 }
-	}
-	return documents, err
+	return name
 }
 
-func (r *reader) stream(ctx context.Context, name string, in io.Reader) error {
-	data, err := r.budget.read(ctx, name, in)
+// stream adds the documents of one file. An optional one is skipped if none of them may be a manifest.
+func (r *reader) stream(ctx context.Context, name string, in io.Reader, optional bool) error {
+	text, err := r.budget.read(ctx, name, in)
 	if err != nil {
 		return err
 	}
-	documents, err := r.budget.parse(name, data)
-	r.documents = append(r.documents, documents...)
-	return err
+	var broken []error
+	for part, fault := range r.budget.parts(name, text) {
+		optional = optional && !part.mayBeManifest()
+		switch {
+		case fault == nil:
+		case !r.lenient:
+			return fault
+		case part.Objects != nil && !fault.losesObject:
+			r.Repeats = append(r.Repeats, fault)
+		default:
+			broken = append(broken, fault)
+			continue
+		}
+		for _, object := range part.Objects {
+			r.Documents = append(r.Documents, object.Document)
+		}
+	}
+	if optional && len(broken) > 0 {
+		r.Skipped[NoManifest] = append(r.Skipped[NoManifest], name)
+	} else {
+		r.Broken = append(r.Broken, broken...)
+	}
+	return nil
 }

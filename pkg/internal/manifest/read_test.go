@@ -61,7 +61,6 @@ func TestSources(t *testing.T) {
 		{Sources{Paths: []string{"plain", "-"}, Stdin: strings.NewReader(object("in"))}, "e=plain#1:1 in=stdin#1:1"},
 		{Sources{Kustomize: "k"}, "prod-f=k#1:0"},
 		{Sources{Paths: []string{"absent.yaml"}}, `the path "absent.yaml" does not exist`},
-		{Sources{Paths: []string{"m"}, Kustomize: "k"}, "-k cannot be used with -f or -R"},
 	} {
 		documents, err := Read(t.Context(), c.sources)
 		got := origins(documents)
@@ -104,5 +103,31 @@ func TestASignalEndsTheWaitForStdin(t *testing.T) {
 	cancel()
 	if _, err := Read(ctx, Sources{Paths: []string{"-"}, Stdin: silent}); err == nil {
 		t.Error("no error")
+	}
+}
+
+func TestKustomizeErrorsShowNoValue(t *testing.T) {
+	const generator = "secretGenerator:\n- name: db\n  "
+	const secret = "{apiVersion: v1, kind: Secret, metadata: {name: db}, stringData: {password: hunter2}}"
+	for kustomization, want := range map[string]string{
+		generator + "literals: [password=hunter2, hunter2]":  "invalid literal source",
+		generator + "literals:\n  - *hunter2":                "unknown anchor",
+		generator + "files: [password=hunter2]":              "file sources: no such file or directory",
+		generator + "envs: [bad.env]":                        "env source files",
+		"patches: [{patch: 'password: hunter2'}]":            "unable to parse SM or JSON patch",
+		"patches: [{path: a.yaml, patch: '" + secret + "'}]": "k: kustomize failed; `kubectl kustomize` prints",
+		"resources: [nameless.yaml]":                         "from 'nameless.yaml': missing metadata.name",
+		"resources: [broken.yaml]":                           "yaml: line 2: in File: broken.yaml",
+		"resources: [absent.yaml]":                           "from 'absent.yaml': no such file or directory",
+		"resource: [hunter2]":                                `unknown field "resource"`,
+	} {
+		inFolder(t, map[string]string{
+			"k/kustomization.yaml": kustomization, "k/bad.env": "password=hunter2\xff",
+			"k/nameless.yaml": strings.Replace(secret, "name: db", "", 1), "k/broken.yaml": "a: b\nc: hunter2: d",
+		})
+		_, err := Read(t.Context(), Sources{Kustomize: "k"})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hunter2") {
+			t.Errorf("%s\n got %v\nwant %s", kustomization, err, want)
+		}
 	}
 }

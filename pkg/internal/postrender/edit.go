@@ -26,6 +26,14 @@ type editor struct {
 	anchored map[*yaml.Node]any
 }
 
+// splicesFor returns the splices that turn the value of a tree from old into next.
+func splicesFor(root *yaml.Node, old, next any) ([]splice, error) {
+	e := editor{anchored: map[*yaml.Node]any{}}
+	err := e.change(root, old, next)
+	e.keepAliases(root)
+	return e.splices, err
+}
+
 // change turns the value of a node from old into next.
 func (e *editor) change(node *yaml.Node, old, next any) error {
 	if reflect.DeepEqual(old, next) {
@@ -35,16 +43,18 @@ func (e *editor) change(node *yaml.Node, old, next any) error {
 		e.anchored[node] = old
 	}
 	fields, wantsMapping := next.(map[string]any)
-	items, wantsList := next.([]any)
+	oldFields, _ := old.(map[string]any)
+	items, _ := next.([]any)
+	oldItems, _ := old.([]any)
 	switch {
 	case node.Kind == yaml.AliasNode, node.Kind == yaml.ScalarNode && (old == nil || !wantsMapping):
 		e.splices = append(e.splices, splice{node, over, inline(next)})
 		return nil
 	case node.Kind == yaml.MappingNode && wantsMapping:
-		return e.changeFields(node, old.(map[string]any), fields)
-	case node.Kind == yaml.SequenceNode && wantsList:
+		return e.changeFields(node, oldFields, fields)
+	case node.Kind == yaml.SequenceNode && len(items) == len(node.Content) && len(items) == len(oldItems):
 		var err error
-		for i, item := range old.([]any) {
+		for i, item := range oldItems {
 			err = errors.Join(err, e.change(node.Content[i], item, items[i]))
 		}
 		return err
@@ -75,8 +85,14 @@ func (e *editor) changeFields(mapping *yaml.Node, old, next map[string]any) erro
 	}
 	if len(merged) > 0 {
 		// No key follows this merge, so the fields go into it. Of several sources the first one wins.
-		source := mergeSources(mapping.Content[len(mapping.Content)-1])[0]
-		before := manifest.Fields(source)
+		source := mapping.Content[len(mapping.Content)-1]
+		if source.Kind == yaml.SequenceNode {
+			source = source.Content[0]
+		}
+		before := map[string]any{}
+		for _, field := range manifest.Fields(source) {
+			before[field.Key.Value] = old[field.Key.Value]
+		}
 		after := maps.Clone(before)
 		maps.Copy(after, merged)
 		err = errors.Join(err, e.change(source, before, after))
@@ -87,24 +103,14 @@ func (e *editor) changeFields(mapping *yaml.Node, old, next map[string]any) erro
 // setterOf returns the index of the key or merge that gives a field its value, or -1.
 // In Kubernetes that is the last one, even where it is a merge.
 func setterOf(mapping *yaml.Node, key string) int {
-	holdsKey := func(source *yaml.Node) bool {
-		_, found := manifest.Fields(source)[key]
-		return found
-	}
+	isKey := func(field manifest.Field) bool { return field.Key.Value == key }
 	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
 		name, value := mapping.Content[i], mapping.Content[i+1]
-		if name.Value == key || name.Tag == "!!merge" && slices.ContainsFunc(mergeSources(value), holdsKey) {
+		if name.Value == key || name.Tag == "!!merge" && slices.ContainsFunc(manifest.Fields(value), isKey) {
 			return i
 		}
 	}
 	return -1
-}
-
-func mergeSources(merge *yaml.Node) []*yaml.Node {
-	if merge.Kind == yaml.SequenceNode {
-		return merge.Content
-	}
-	return []*yaml.Node{merge}
 }
 
 // insert adds fields in front of the key at an index.

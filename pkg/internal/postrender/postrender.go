@@ -13,8 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -38,77 +36,62 @@ type Replacement struct {
 	Object framework.Object
 	// Rendered is the value that stood there, or nil for none.
 	Rendered any
+	at       manifest.Object
 }
 
 // Apply returns the text of the stream with the edits made. They stand in the order of its documents.
 func Apply(ctx context.Context, stream *manifest.Stream, edits [][]Edit) ([]byte, []Replacement, error) {
-	text, replaced, err := apply(ctx, stream, edits)
-	if failed, ok := errors.AsType[*documentError](err); ok && slices.ContainsFunc(edits[failed.index], isNote) {
-		edits = slices.Clone(edits)
-		edits[failed.index] = slices.DeleteFunc(slices.Clone(edits[failed.index]), isNote)
-		return Apply(ctx, stream, edits)
-	}
-	return text, replaced, err
-}
-
-func isNote(edit Edit) bool { return edit.Reason == "" }
-
-func apply(ctx context.Context, stream *manifest.Stream, edits [][]Edit) ([]byte, []Replacement, error) {
-	editor := editor{anchored: map[*yaml.Node]any{}}
+	result, done := make([]byte, 0, len(stream.Text)), 0
 	var replaced []Replacement
-	expected := make([]any, len(stream.Documents))
-	for i, document := range stream.Documents {
-		expected[i] = document.Content.Object
-		for _, edit := range edits[i] {
-			changed, rendered := with(expected[i], edit.Path, edit.Value)
-			if rendered == edit.Value {
-				continue
-			}
-			if expected[i] = changed; !isNote(edit) {
-				replaced = append(replaced, Replacement{edit, document.Content, rendered})
+	for _, part := range stream.Parts {
+		var own []Replacement
+		for i, object := range part.Objects {
+			for _, edit := range edits[i] {
+				own = append(own, Replacement{Edit: edit, Object: object.Content, at: object})
 			}
 		}
-		if err := editor.change(stream.Nodes[i], document.Content.Object, expected[i]); err != nil {
-			return nil, nil, &documentError{i, document, err}
+		edits = edits[len(part.Objects):]
+		source := stream.Text[part.Start:part.End]
+		text, made, err := editPart(ctx, part, source, own)
+		if err != nil {
+			text, made, err = editPart(ctx, part, source, slices.DeleteFunc(own, isNote))
+		}
+		if err != nil {
+			at := made[0].at
+			return nil, nil, fmt.Errorf("%s:%d: document %d: cannot set a count in %s: %w",
+				at.File, at.Line(), at.Index, framework.RefOf(at.Content).Display, err)
+		}
+		result, done = append(append(result, stream.Text[done:part.Start]...), text...), part.End
+		replaced = append(replaced, slices.DeleteFunc(made, isNote)...)
+	}
+	return append(result, stream.Text[done:]...), replaced, nil
+}
+
+func isNote(r Replacement) bool { return r.Reason == "" }
+
+// editPart returns the new text of a part, and those of the wanted replacements that change it.
+func editPart(ctx context.Context, part *manifest.Part, text []byte, wanted []Replacement) (_ []byte, made []Replacement, _ error) {
+	expected := part.Value
+	for _, r := range wanted {
+		changed, rendered := with(expected, slices.Concat(r.at.Path, r.Path), r.Value)
+		if r.Rendered = rendered; rendered != r.Value {
+			expected, made = changed, append(made, r)
 		}
 	}
-	if len(editor.splices) == 0 {
-		return stream.Text, nil, nil
+	if len(made) == 0 {
+		return text, nil, nil
 	}
-	for _, node := range stream.Nodes {
-		editor.keepAliases(node)
+	splices, err := splicesFor(part.Parse(), part.Value, expected)
+	if err != nil {
+		return nil, made, err
 	}
-	text := spliced(stream.Text, editor.splices)
-	if err := verify(ctx, text, stream.Documents, expected); err != nil {
-		return nil, nil, err
+	text = spliced(text, splices)
+	// The result is read again, since an edit that changed anything else would go straight to a cluster.
+	again, err := manifest.ReadStream(ctx, bytes.NewReader(text))
+	if err != nil || len(again.Parts) != 1 || !reflect.DeepEqual(again.Parts[0].Value, expected) {
+		return nil, made, cmp.Or(context.Cause(ctx), errSideEffect)
 	}
-	return text, replaced, nil
-}
-
-// verify reads the result again, since an edit that changed anything else would go straight to a cluster.
-func verify(ctx context.Context, text []byte, documents []framework.Document, expected []any) error {
-	result, err := manifest.ReadStream(ctx, bytes.NewReader(text))
-	if err != nil || len(result.Documents) != len(documents) {
-		return errors.Join(errors.New("the counts cannot be set without breaking the manifests"), err)
-	}
-	for i, document := range result.Documents {
-		if !reflect.DeepEqual(any(document.Content.Object), expected[i]) {
-			return &documentError{i, documents[i], errSideEffect}
-		}
-	}
-	return nil
-}
-
-// documentError says why the edits of one document cannot be made.
-type documentError struct {
-	index    int
-	document framework.Document
-	cause    error
-}
-
-func (e *documentError) Error() string {
-	return fmt.Sprintf("%s:%d: document %d: cannot set a count in %s: %v",
-		e.document.File, e.document.Line(), e.document.Index, framework.RefOf(e.document.Content).Display, e.cause)
+	return text, made, nil
 }
 
 // with returns a value that has leaf at the path, and what stood there. It copies what it changes.
@@ -135,8 +118,7 @@ func with(value any, path []string, leaf any) (changed, previous any) {
 func Objects(stream *manifest.Stream, namespace string) []framework.Object {
 	objects := make([]framework.Object, len(stream.Documents))
 	for i, document := range stream.Documents {
-		content := document.Content.DeepCopy()
-		content.SetNamespace(cmp.Or(content.GetNamespace(), namespace))
+		content := manifest.InNamespace(document.Content, namespace)
 		objects[i] = content
 		// What does not fit its kind is left for the API server to reject.
 		if typed, err := snapshot.Typed(content); err == nil {

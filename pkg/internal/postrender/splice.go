@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 )
 
 var (
@@ -102,7 +104,7 @@ func (c *cursor) moveTo(node *yaml.Node) {
 			return
 		case bytes.HasPrefix(c.text[c.offset:], []byte("\r\n")):
 			c.line, c.column, c.lineEnd, size = c.line+1, 1, "\r\n", 2
-		case r == '\n', r == '\r', r == '\u0085', r == '\u2028', r == '\u2029':
+		case strings.ContainsRune(manifest.LineBreaks, r):
 			c.line, c.column, c.lineEnd = c.line+1, 1, "\n"
 		default:
 			c.column++

@@ -1,0 +1,97 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+
+	"go.yaml.in/yaml/v2"
+	"sigs.k8s.io/json"
+)
+
+// decode fills in p.Value, and says whether a key may be set twice.
+func (p *Part) decode(b *budget) (mayRepeat bool, _ *Fault) {
+	text := p.text()
+	var value any
+	var err error
+	if p.isJSON {
+		var repeats []error
+		repeats, err = json.UnmarshalStrict(text, &value, json.DisallowDuplicateFields)
+		mayRepeat = len(repeats) > 0
+	} else {
+		if fault := b.admitAliases(p); fault != nil {
+			return false, fault
+		}
+		value, err = decodeYAML(text, true)
+		if _, mayRepeat = errors.AsType[*yaml.TypeError](err); mayRepeat {
+			value, err = decodeYAML(text, false)
+		}
+	}
+	if err != nil {
+		return false, p.syntaxFault(text, err)
+	}
+	if p.Value, err = unstructuredValue(value, 0); err != nil {
+		return false, p.faultAt(nil, err.Error())
+	}
+	return mayRepeat, nil
+}
+
+// decodeYAML uses the parser that kubectl uses, so booleans, numbers and merges come out the same.
+func decodeYAML(text []byte, strict bool) (value any, err error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.SetStrict(strict)
+	if err = decoder.Decode(&value); err == nil {
+		// The parser stops at the end of the value, and would drop what follows it.
+		err = decoder.Decode(new(any))
+	}
+	if errors.Is(err, io.EOF) {
+		return value, nil
+	}
+	return nil, err
+}
+
+// unstructuredValue gives a parser's value the types that JSON has.
+func unstructuredValue(value any, depth int) (_ any, err error) {
+	if depth > maxDepth {
+		return nil, errTooDeep
+	}
+	switch value := value.(type) {
+	case map[any]any:
+		fields := make(map[string]any, len(value))
+		for key, field := range value {
+			fields[keyText(key)] = field
+		}
+		return unstructuredValue(fields, depth)
+	case map[string]any:
+		for key, field := range value {
+			if value[key], err = unstructuredValue(field, depth+1); err != nil {
+				break
+			}
+		}
+	case []any:
+		for i := 0; i < len(value) && err == nil; i++ {
+			value[i], err = unstructuredValue(value[i], depth+1)
+		}
+	case int:
+		return int64(value), nil
+	case uint64:
+		return float64(value), nil
+	case float64:
+		if math.IsInf(value, 0) || math.IsNaN(value) {
+			return nil, errors.New("a number must be finite; put .inf or .nan in quotes if it is text")
+		}
+		if value == math.Trunc(value) && math.Abs(value) < 1<<53 {
+			return int64(value), nil
+		}
+	}
+	return value, err
+}
+
+func keyText(key any) string {
+	if text, ok := key.(string); ok {
+		return text
+	}
+	return fmt.Sprint(key)
+}
