@@ -44,7 +44,7 @@ func All() []framework.Plugin {
 		flux.New(),
 		helm.New(),
 
-		// Overrides.
+		// Components.
 		styrmin.New(),
 
 		// Whoever else wrote the count.

@@ -94,7 +94,7 @@ func (o *postRenderOptions) postRender(ctx context.Context, command *cobra.Comma
 	if err != nil {
 		return err
 	}
-	overrides, err := e.Overrides(ctx, postrender.Objects(stream, e.Settings.Namespace))
+	overrides, err := e.Overrides(ctx, stream)
 	if err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package helm
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -32,7 +33,7 @@ var _ framework.Plugin = plugin{}
 
 // New returns the Helm plugin.
 func New() framework.Plugin {
-	return plugin{gitops.Tool{Plugin: "helm", Title: "Helm", Find: find}}
+	return plugin{gitops.Tool{Plugin: "helm", Title: "Helm", Find: find, Conflicts: true}}
 }
 
 func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleConflict, ruleResets} }
@@ -53,23 +54,28 @@ func (r release) Identity() gitops.Identity {
 
 func (r release) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
 	name, method, remedies := r.Identity().Name, r.Method(s, d), r.remedies(s, f)
+	owner := slices.IndexFunc(f.Owners, func(w api.Writer) bool { return w.Manager != d.Applier })
+	upgrade := "the next upgrade of " + name
+	if d.Rendered != nil {
+		upgrade += " without the post-renderer"
+	}
 	switch {
 	case method == helmrelease.Unsaid:
-		return gitops.Unsure(strings.Join(remedies, "\n"), "the next upgrade of %s resets %s or fails on it", name, f)
-	case method == helmrelease.TwoWay:
+		return gitops.Unsure(strings.Join(remedies, "\n"), "%s resets %s or fails on it", upgrade, f)
+	case method == helmrelease.TwoWay && d.Rendered == nil:
 		return gitops.Holds("%s is applied client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
-	case method == helmrelease.ServerSide && len(f.Owners) > 0:
-		message := fmt.Sprintf("the next upgrade of %s will fail on a conflict with %q, because it sets %s %s server-side",
-			name, f.Owners[0].Manager, f, d.Back())
+	case method == helmrelease.ServerSide && d.State != gitops.Cleared && owner >= 0:
+		message := fmt.Sprintf("%s will fail on a conflict with %q, because it sets %s %s server-side",
+			upgrade, f.Owners[owner].Manager, f, d.Back())
 		return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleConflict, message, append(remedies, "to let the upgrade reset it, add --force-conflicts")...)
 	}
-	message := fmt.Sprintf("the next upgrade of %s will silently set %s %s", name, f, d.Back())
+	message := fmt.Sprintf("%s will silently set %s %s", upgrade, f, d.Back())
 	return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleResets, message, remedies...)
 }
 
 func (r release) remedies(s *framework.Snapshot, f gitops.Field) []string {
 	lasting := f.SetIn("the chart's values")
-	if !f.Override {
+	if !f.Recorded {
 		return []string{lasting}
 	}
 	upgrade := []string{"helm", "upgrade", r.Name, "...", "--post-renderer", "styrmin", "--post-renderer-args=--namespace=" + r.Namespace}

@@ -54,7 +54,7 @@ func autoscalerNames(t *framework.Target) []string {
 }
 
 func checkCount(s *framework.Snapshot, t *framework.Target, c *framework.Change, h *autoscaling.HPA) []api.Finding {
-	held := system.State(s, t, settingsOf(h))
+	held := system.Held(s, t, settingsOf(h))
 	findings := held.Check(s, t, c)
 	if count, known := autoscaling.Count(s, t, c); known && count == 0 && h.Min() > 0 {
 		return append(findings, checkZero(s, t, c, h)...)

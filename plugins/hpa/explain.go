@@ -56,7 +56,7 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.C
 	var sections []api.Section
 	for _, h := range acting(s, t) {
 		section := api.Section{Title: "Autoscaler " + h.String(), Columns: []string{"METRIC", "CURRENT", "TARGET"}}
-		section.Lines = append([]string{summary(s, h)}, system.State(s, t, settingsOf(h)).Lines(s)...)
+		section.Lines = append([]string{summary(s, h)}, system.Held(s, t, settingsOf(h)).Lines(s)...)
 		section.Lines = append(section.Lines, conditionLines(h)...)
 		for _, m := range metricsOf(h) {
 			section.Rows = append(section.Rows, []string{m.name, cmp.Or(m.current, "unknown"), m.target})

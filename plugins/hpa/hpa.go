@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
 )
 
 type plugin struct{}
@@ -16,7 +16,7 @@ type plugin struct{}
 var (
 	_ framework.Prefetcher = plugin{}
 	_ framework.Source     = plugin{}
-	_ framework.Holder     = plugin{}
+	_ override.Enforcer    = plugin{}
 	_ framework.Checker    = plugin{}
 	_ framework.Forecaster = plugin{}
 	_ framework.Explainer  = plugin{}
@@ -30,22 +30,22 @@ func (plugin) Name() string { return "hpa" }
 
 func (plugin) Rules() []framework.Rule {
 	own := []framework.Rule{ruleDisabledAtZero, ruleNoSelector, ruleDuplicate, ruleAtMaximum, ruleInactive, ruleInManifest}
-	return slices.Concat(own, autoscaling.Rules(), hold.Rules())
+	return slices.Concat(own, autoscaling.Rules())
 }
 
 func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
 	return []framework.Query{autoscaling.HPAs.Query(namespace)}
 }
 
-var system = &hold.System{
+var system = &override.System{
 	Kind:       autoscaling.HPAs.Kind,
 	Word:       "hpa",
-	Paths:      map[hold.Setting][]string{hold.Min: {"spec", "minReplicas"}, hold.Max: {"spec", "maxReplicas"}},
+	Paths:      map[override.Setting][]string{override.Min: {"spec", "minReplicas"}, override.Max: {"spec", "maxReplicas"}},
 	DefaultMin: 1,
 	Managers:   []string{autoscaling.HPAManager},
-	Find: func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]hold.Autoscaler, framework.Read) {
+	Find: func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]override.Scaler, framework.Read) {
 		all, read := autoscaling.HPAs.For(s, namespace, workload)
-		var editable []hold.Autoscaler
+		var editable []override.Scaler
 		for _, h := range all {
 			if h.ScaledObject() == "" { // KEDA undoes any edit of its HPA
 				editable = append(editable, settingsOf(h))
@@ -53,17 +53,18 @@ var system = &hold.System{
 		}
 		return editable, read
 	},
+	Target: autoscaling.HPAs.Target,
 }
 
-func settingsOf(h *autoscaling.HPA) hold.Autoscaler {
-	values := hold.Values{hold.Max: h.Spec.MaxReplicas}
-	values.Set(hold.Min, h.Spec.MinReplicas)
-	return hold.Autoscaler{Object: h.Object, Values: values}
+func settingsOf(h *autoscaling.HPA) override.Scaler {
+	values := override.Values{override.Max: h.Spec.MaxReplicas}
+	values.Set(override.Min, h.Spec.MinReplicas)
+	return override.Scaler{Object: h.Object, Values: values}
 }
 
 // acting returns every HPA that moves the target's count.
 func acting(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
-	workload, scalable := autoscaling.Workload(t)
+	workload, scalable := override.RefOf(t)
 	if !scalable {
 		return nil
 	}
@@ -88,7 +89,7 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	var claims []framework.Claim
 	for _, h := range sources(s, t) {
 		settings := settingsOf(h)
-		state := system.State(s, t, settings).Cell(system.Span(settings.Values))
+		state := system.Held(s, t, settings).Cell(system.Span(settings.Values))
 		claim := framework.Claim{
 			Type: api.SourceAutoscaler, Name: h.String(), Display: autoscaling.Cell(t, h.String(), state),
 			Detail: fmt.Sprintf("scales on %s (%s)", metricNames(h), state), InForce: true, Bounds: system.Bounds(settings.Values),
@@ -101,13 +102,11 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	return claims
 }
 
-func (plugin) Hold(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
-	system.Hold(s, t, c)
-}
+func (plugin) System() *override.System { return system }
 
 func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
 	all, _ := autoscaling.HPAs.All(s, namespace)
-	audited := system.Audit(s, namespace)
+	var audited []framework.Audited
 	for _, h := range all {
 		if h.ScaledObject() == "" {
 			aim := autoscaling.Aim{Object: h.Object, Name: h.String(), Target: h.Target(), Field: "scaleTargetRef", Scales: true}

@@ -1,10 +1,10 @@
 package keda
 
 import (
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
 )
 
 var (
@@ -29,7 +29,7 @@ var (
 func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	var findings []api.Finding
 	for _, o := range acting(s, t) {
-		n, held := newSituation(s, t, c, o), system.State(s, t, o.settings())
+		n, held := newSituation(s, t, c, o), system.Held(s, t, o.settings())
 		findings = append(findings, held.Check(s, t, c)...)
 		findings = append(findings, n.checkCount(held)...)
 		findings = append(findings, n.checkPauses(held)...)
@@ -38,7 +38,7 @@ func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	return findings
 }
 
-func (n situation) checkCount(held *hold.State) []api.Finding {
+func (n situation) checkCount(held *override.Held) []api.Finding {
 	forecast := n.forecast()
 	switch {
 	case forecast.Verdict != api.VerdictReverts:
@@ -47,13 +47,13 @@ func (n situation) checkCount(held *hold.State) []api.Finding {
 		return []api.Finding{ruleWillRevert.Raise(forecast.Remedy, "%s", forecast.Message)}
 	}
 	other := held.Release(n.s, n.t)
-	if _, paused := n.values[hold.Paused]; paused && held == nil {
+	if _, paused := n.values[override.Paused]; paused && held == nil {
 		other = n.resume(annotationPausedAt)
 	}
 	return []api.Finding{autoscaling.OutOfBounds(n.s, n.object, n.c, forecast, other)}
 }
 
-func (n situation) checkPauses(held *hold.State) []api.Finding {
+func (n situation) checkPauses(held *override.Held) []api.Finding {
 	var findings []api.Finding
 	report := func(annotation string) {
 		findings = append(findings, rulePaused.Raise(n.resume(annotation), "%s is paused by its annotation %s", n, annotation))
@@ -83,7 +83,7 @@ func (n situation) checkHealth() []api.Finding {
 			autoscaling.MissingRequests(n.s, n.t, n.String(), n.utilizations(), false)...)
 	}
 	failure := n.failure()
-	if count, paused := n.values[hold.Paused]; failure == nil || paused && count != hold.Unreadable {
+	if count, paused := n.values[override.Paused]; failure == nil || paused && count != override.Unreadable {
 		return nil
 	}
 	return []api.Finding{ruleNotReady.Raise(n.describe(), "KEDA reports that %s is not ready (%s)", n, failure.Reason)}

@@ -6,15 +6,15 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
 )
 
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
 	var sections []api.Section
 	for _, o := range acting(s, t) {
-		lines := append(newSituation(s, t, nil, o).lines(), system.State(s, t, o.settings()).Lines(s)...)
+		lines := append(newSituation(s, t, nil, o).lines(), system.Held(s, t, o.settings()).Lines(s)...)
 		sections = append(sections, api.Section{Title: "Autoscaler " + o.String(), Lines: lines})
 	}
 	return sections
@@ -22,7 +22,7 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.C
 
 func (n situation) lines() []string {
 	lines := []string{fmt.Sprintf("allows %s and polls %s every %s", n.span(), n.triggerTypes(), n.polling())}
-	if _, paused := n.values[hold.Paused]; paused || n.frozen(n.values) {
+	if _, paused := n.values[override.Paused]; paused || n.frozen(n.values) {
 		return append(lines, fmt.Sprintf("it is %s, so KEDA ignores the triggers and keeps no HPA", n.state(n.values)))
 	}
 	switch {

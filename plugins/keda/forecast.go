@@ -5,10 +5,10 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
 )
 
 // situation is one ScaledObject and the count that it would meet, with the edits of a change made.
@@ -18,7 +18,7 @@ type situation struct {
 	t *framework.Target
 	c *framework.Change
 
-	values hold.Values
+	values override.Values
 	count  int32
 	known  bool
 }
@@ -34,7 +34,7 @@ func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.
 
 func (n situation) forecast() *api.Forecast {
 	name := n.String()
-	pausedAt, paused := n.values[hold.Paused]
+	pausedAt, paused := n.values[override.Paused]
 	switch {
 	case n.frozen(n.values):
 		return autoscaling.Holds(name, "is paused, so the count stays until someone resumes it")
@@ -58,16 +58,16 @@ func (n situation) forecast() *api.Forecast {
 }
 
 // least is the fewest replicas while a trigger is active.
-func (n situation) least() int32 { return max(n.values.Or(hold.Min, 0), 1) }
+func (n situation) least() int32 { return max(n.values.Or(override.Min, 0), 1) }
 
-func (n situation) most() int32 { return n.values.Or(hold.Max, defaultMaximum) }
+func (n situation) most() int32 { return n.values.Or(override.Max, defaultMaximum) }
 
 func (n situation) span() string { return system.Span(n.values) }
 
 // idle returns the count that KEDA sets while no trigger is active, and false where the minimum always applies.
 func (n situation) idle() (int32, bool) {
-	count, set := n.values[hold.Idle]
-	return count, set || n.values.Or(hold.Min, 0) == 0
+	count, set := n.values[override.Idle]
+	return count, set || n.values.Or(override.Min, 0) == 0
 }
 
 func (n situation) rejected() bool {
@@ -77,7 +77,7 @@ func (n situation) rejected() bool {
 
 // outOfBounds says that the count is one that the settings never allow.
 func (n situation) outOfBounds() bool {
-	if pausedAt, paused := n.values[hold.Paused]; paused {
+	if pausedAt, paused := n.values[override.Paused]; paused {
 		return n.count != pausedAt
 	}
 	if idle, idles := n.idle(); idles && (n.count == 0 || n.count == idle) {

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
 )
 
 type plugin struct{}
@@ -17,7 +17,7 @@ type plugin struct{}
 var (
 	_ framework.Prefetcher = plugin{}
 	_ framework.Source     = plugin{}
-	_ framework.Holder     = plugin{}
+	_ override.Enforcer    = plugin{}
 	_ framework.Checker    = plugin{}
 	_ framework.Forecaster = plugin{}
 	_ framework.Explainer  = plugin{}
@@ -37,29 +37,30 @@ func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 	return []framework.Query{scaledObjects.Query(namespace)}
 }
 
-var system = &hold.System{
+var system = &override.System{
 	Kind: scaledObjects.Kind,
 	Word: "scaledobject",
-	Paths: map[hold.Setting][]string{
-		hold.Min:    {"spec", "minReplicaCount"},
-		hold.Max:    {"spec", "maxReplicaCount"},
-		hold.Idle:   {"spec", "idleReplicaCount"},
-		hold.Paused: {"metadata", "annotations", annotationPausedAt},
+	Paths: map[override.Setting][]string{
+		override.Min:    {"spec", "minReplicaCount"},
+		override.Max:    {"spec", "maxReplicaCount"},
+		override.Idle:   {"spec", "idleReplicaCount"},
+		override.Paused: {"metadata", "annotations", annotationPausedAt},
 	},
 	DefaultMax: defaultMaximum,
 	Managers:   []string{autoscaling.HPAManager, "keda", "keda-operator"},
-	Find: func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]hold.Autoscaler, framework.Read) {
+	Find: func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]override.Scaler, framework.Read) {
 		all, read := scaledObjects.For(s, namespace, workload)
-		editable := make([]hold.Autoscaler, len(all))
+		editable := make([]override.Scaler, len(all))
 		for i, o := range all {
 			editable[i] = o.settings()
 		}
 		return editable, read
 	},
+	Target: scaledObjects.Target,
 }
 
 func acting(s *framework.Snapshot, t *framework.Target) []*scaledObject {
-	workload, scalable := autoscaling.Workload(t)
+	workload, scalable := override.RefOf(t)
 	if !scalable {
 		return nil
 	}
@@ -71,7 +72,7 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	var claims []framework.Claim
 	for _, o := range acting(s, t) {
 		settings := o.settings()
-		held := system.State(s, t, settings)
+		held := system.Held(s, t, settings)
 		state := held.Cell(o.state(settings.Values))
 		claim := framework.Claim{
 			Type: api.SourceAutoscaler, Name: o.String(), Display: autoscaling.Cell(t, o.String(), state),
@@ -90,15 +91,15 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 }
 
 // state spells the settings for a table cell, such as "2-8, idle 0".
-func (o *scaledObject) state(values hold.Values) string {
+func (o *scaledObject) state(values override.Values) string {
 	if o.frozen(values) {
 		return "paused"
 	}
-	if count, paused := values[hold.Paused]; paused {
+	if count, paused := values[override.Paused]; paused {
 		return fmt.Sprintf("paused at %d", count)
 	}
 	state := system.Span(values)
-	if idle, set := values[hold.Idle]; set {
+	if idle, set := values[override.Idle]; set {
 		state += fmt.Sprintf(", idle %d", idle)
 	}
 	if o.flag(annotationPausedIn) {
@@ -118,13 +119,11 @@ func (o *scaledObject) triggerTypes() string {
 	return strings.Join(types, ", ")
 }
 
-func (plugin) Hold(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
-	system.Hold(s, t, c)
-}
+func (plugin) System() *override.System { return system }
 
 func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
 	all, _ := scaledObjects.All(s, namespace)
-	audited := system.Audit(s, namespace)
+	var audited []framework.Audited
 	for _, o := range all {
 		aim := autoscaling.Aim{Object: o.object, Name: o.String(), Target: o.Target(), Field: "scaleTargetRef", Scales: true}
 		audited = append(audited, aim.Audit(s)...)

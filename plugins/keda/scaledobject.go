@@ -10,9 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/hold"
 )
 
 const (
@@ -82,15 +82,15 @@ func (o *scaledObject) Target() autoscaling.Ref {
 	return autoscaling.NewRef(cmp.Or(ref.APIVersion, "apps/v1"), cmp.Or(ref.Kind, "Deployment"), ref.Name)
 }
 
-func (o *scaledObject) settings() hold.Autoscaler {
-	values := hold.Values{}
-	values.Set(hold.Min, o.Spec.MinReplicaCount)
-	values.Set(hold.Max, o.Spec.MaxReplicaCount)
-	values.Set(hold.Idle, o.Spec.IdleReplicaCount)
+func (o *scaledObject) settings() override.Scaler {
+	values := override.Values{}
+	values.Set(override.Min, o.Spec.MinReplicaCount)
+	values.Set(override.Max, o.Spec.MaxReplicaCount)
+	values.Set(override.Idle, o.Spec.IdleReplicaCount)
 	if text, set := o.Annotations[annotationPausedAt]; set {
-		values[hold.Paused] = hold.ParseCount(text)
+		values[override.Paused] = *override.ParseValue(text)
 	}
-	return hold.Autoscaler{Object: o.object, Values: values}
+	return override.Scaler{Object: o.object, Values: values}
 }
 
 // flag reads an annotation as KEDA does: anything but a false value is true.
@@ -101,9 +101,9 @@ func (o *scaledObject) flag(annotation string) bool {
 }
 
 // frozen says that KEDA is paused with no count to set.
-func (o *scaledObject) frozen(values hold.Values) bool {
-	count, pausedAt := values[hold.Paused]
-	return pausedAt && count == hold.Unreadable || !pausedAt && o.flag(annotationPaused)
+func (o *scaledObject) frozen(values override.Values) bool {
+	count, pausedAt := values[override.Paused]
+	return pausedAt && count == override.Unreadable || !pausedAt && o.flag(annotationPaused)
 }
 
 func (o *scaledObject) active() bool {

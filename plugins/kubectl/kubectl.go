@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -15,6 +16,7 @@ type plugin struct{}
 var (
 	_ framework.Source     = plugin{}
 	_ framework.Forecaster = plugin{}
+	_ override.DeployTool  = plugin{}
 )
 
 // New returns the plugin for manifests, manual changes and unknown writers.
@@ -42,7 +44,7 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 }
 
 func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
-	if t.Count == nil || isDocument(t) || hasClaim(t, api.SourceOwner, api.SourceAutoscaler) {
+	if t.Count == nil || s.Origin(t.Count.Object) == framework.Manifest || hasClaim(t, api.SourceOwner, api.SourceAutoscaler) {
 		return nil
 	}
 	if forecast := writerForecast(s, t); forecast != nil {
@@ -71,9 +73,6 @@ func hasClaim(t *framework.Target, types ...api.SourceType) bool {
 	}
 	return false
 }
-
-// isDocument says whether the target is itself a manifest, not an object of a cluster.
-func isDocument(t *framework.Target) bool { return t.Count.Object.GetUID() == "" }
 
 // replaced returns what an override took the place of, or nil.
 func replaced(t *framework.Target) *framework.Replaced {

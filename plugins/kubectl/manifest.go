@@ -2,15 +2,11 @@ package kubectl
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -33,7 +29,7 @@ type manifest struct {
 
 // manifestOf returns nil where no manifest of the user's is behind the target.
 func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
-	if isDocument(t) {
+	if s.Origin(t.Count.Object) == framework.Manifest {
 		m := &manifest{by: "this manifest", inForce: true}
 		if !t.Count.Unset {
 			m.count = t.Replicas.Desired
@@ -42,7 +38,7 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	}
 	writers := remember(s, t, t.Writers)
 	if owner := applier(writers); owner != nil {
-		return &manifest{by: applyName(owner.Manager), count: t.Replicas.Desired, conflicts: true, inForce: true}
+		return &manifest{by: applyName(owner.Manager), count: unrendered(t.Count.Object, t.Count.Path, t.Replicas.Desired), conflicts: true, inForce: true}
 	}
 	// Deploy tools leave the same traces, so under one only the count's present writer says anything.
 	deployed := hasClaim(t, api.SourceChart, api.SourceGitOps, api.SourceOwner)
@@ -54,7 +50,7 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	if deployed {
 		return nil
 	}
-	if m := formerlyApplied(t, writers); m != nil {
+	if m := formerlyApplied(s, t, writers); m != nil {
 		return m
 	}
 	if creator := named(writers, "kubectl-create", "kubectl-replace"); creator != nil {
@@ -72,13 +68,13 @@ func applyName(manager string) string {
 
 // lastApplied reads the copy of the manifest that a client-side apply leaves on the object.
 func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
-	var content any
-	if json.Unmarshal([]byte(t.Count.Object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &content) != nil {
+	content := lastAppliedTo(t.Count.Object)
+	if content == nil {
 		return nil
 	}
-	m := &manifest{by: "kubectl apply", count: countAt(content, t.Count.Path), unsure: t.Count.Path == nil}
+	m := &manifest{by: "kubectl apply", count: declaredIn(content, t.Count.Path), unsure: t.Count.Path == nil}
 	// kubectl keeps the copy up to date after a move to server-side apply.
-	if entry := lastServerSideApply(t); entry != nil && entry.Manager == "kubectl" {
+	if entry := lastServerSideApply(t.Count.Object); entry != nil && entry.Manager == "kubectl" {
 		m.by, m.conflicts = applyName(entry.Manager), true
 	}
 	if m.count != nil {
@@ -90,14 +86,16 @@ func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
 }
 
 // formerlyApplied is a server-side apply that does not own the count: it declares none, or has lost it to another writer.
-func formerlyApplied(t *framework.Target, writers []api.Writer) *manifest {
-	entry := lastServerSideApply(t)
+func formerlyApplied(s *framework.Snapshot, t *framework.Target, writers []api.Writer) *manifest {
+	entry := lastServerSideApply(t.Count.Object)
 	if entry == nil {
 		return nil
 	}
 	m := &manifest{by: applyName(entry.Manager), conflicts: true}
 	before := replaced(t)
-	switch {
+	switch noted := recalled(s, t, t.Count.Object, t.Count.Path); {
+	case noted != nil:
+		m.count = noted
 	case before == nil && isDefault(t, writers):
 		m.inForce = true
 	case before == nil || !hasOwners(t):
@@ -112,8 +110,8 @@ func formerlyApplied(t *framework.Target, writers []api.Writer) *manifest {
 	return m
 }
 
-func lastServerSideApply(t *framework.Target) *metav1.ManagedFieldsEntry {
-	entries := t.Count.Object.GetManagedFields()
+func lastServerSideApply(object framework.Object) *metav1.ManagedFieldsEntry {
+	entries := object.GetManagedFields()
 	i := slices.IndexFunc(entries, func(e metav1.ManagedFieldsEntry) bool {
 		return isServerSideApply(e.Manager, string(e.Operation), e.Subresource)
 	})
@@ -139,27 +137,6 @@ func isDefault(t *framework.Target, writers []api.Writer) bool {
 func hasOwners(t *framework.Target) bool {
 	inList := slices.ContainsFunc(t.Count.Path, func(step string) bool { return strings.Trim(step, "0123456789") == "" })
 	return t.Count.Path != nil && !inList && len(t.Count.Object.GetManagedFields()) > 0
-}
-
-func countAt(node any, path []string) *int32 {
-	for _, step := range path {
-		switch parent := node.(type) {
-		case map[string]any:
-			node = parent[step]
-		case []any:
-			index, err := strconv.Atoi(step)
-			if err != nil || index < 0 || index >= len(parent) {
-				return nil
-			}
-			node = parent[index]
-		default:
-			return nil
-		}
-	}
-	if count, ok := node.(int64); ok && count >= 0 && count <= math.MaxInt32 {
-		return new(int32(count))
-	}
-	return nil
 }
 
 func (m *manifest) claim(t *framework.Target, inForce bool) framework.Claim {

@@ -116,11 +116,11 @@ var (
 // It only adds detail, so a listing does without it.
 func scalingEvent(s *framework.Snapshot, t *framework.Target) *corev1.Event {
 	// A custom resource's own operator reports on its scaling too, and cannot be told from a writer.
-	if _, custom := t.Count.Object.(*unstructured.Unstructured); custom || s.Wide {
+	if _, custom := t.Count.Object.(*unstructured.Unstructured); custom {
 		return nil
 	}
 	events, _ := framework.List[corev1.Event](s, framework.Query{
-		Kind: schema.GroupKind{Kind: "Event"}, Namespace: t.Ref.Namespace, Optional: true,
+		Kind: schema.GroupKind{Kind: "Event"}, Namespace: t.Ref.Namespace, Optional: true, Detail: true,
 		Fields: "involvedObject.kind=" + framework.KindOf(t.Count.Object).Kind,
 	})
 	events = slices.DeleteFunc(events, func(event *corev1.Event) bool {

@@ -1,20 +1,19 @@
-// Package styrmin remembers counts by Styrmin's rules: an override beats a driver
-// default, which beats the chart, and a stop keeps the count.
+// Package styrmin knows Styrmin's components: an override beats a driver default, which beats the chart.
 package styrmin
 
 import (
 	"os"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/embedded"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/server"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
 )
 
-// plugin sends each target to the component that it belongs to, or else treats it as a plain workload.
+// plugin sends each target to the component that it belongs to.
 type plugin struct {
 	embedded embedded.Backend
 	server   server.Backend
@@ -23,17 +22,13 @@ type plugin struct {
 }
 
 var (
-	_ framework.Prefetcher       = (*plugin)(nil)
-	_ framework.Finder           = (*plugin)(nil)
-	_ framework.ComponentStandIn = (*plugin)(nil)
-	_ framework.Source           = (*plugin)(nil)
-	_ framework.Keeper           = (*plugin)(nil)
-	_ framework.Checker          = (*plugin)(nil)
-	_ framework.Forecaster       = (*plugin)(nil)
-	_ framework.Explainer        = (*plugin)(nil)
-	_ framework.Auditor          = (*plugin)(nil)
-	_ framework.Applier          = (*plugin)(nil)
-	_ framework.Overrider        = (*plugin)(nil)
+	_ framework.Prefetcher = (*plugin)(nil)
+	_ framework.Source     = (*plugin)(nil)
+	_ framework.Checker    = (*plugin)(nil)
+	_ framework.Forecaster = (*plugin)(nil)
+	_ framework.Explainer  = (*plugin)(nil)
+	_ framework.Auditor    = (*plugin)(nil)
+	_ override.Steward     = (*plugin)(nil)
 )
 
 // New returns the plugin.
@@ -48,37 +43,28 @@ func (*plugin) Name() string { return "styrmin" }
 func (*plugin) Rules() []framework.Rule { return rules.All() }
 
 func (p *plugin) Prefetch(s *framework.Snapshot, namespace string) []framework.Query {
-	return append(framework.LedgerQueries(namespace), p.server.Prefetch(s, namespace)...)
+	return p.server.Prefetch(s, namespace)
 }
 
 func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
 	if subject, ok := p.subject(s, t); ok {
 		return subject.Claims(s)
 	}
-	if t.Count == nil {
-		return nil
-	}
-	return workload.Claims(s, t)
+	return nil
 }
 
 func (p *plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
 	if subject, ok := p.subject(s, t); ok {
 		return subject.Backend.Decide(s, subject, r)
 	}
-	if t.Count == nil {
-		return nil
-	}
-	return workload.Decide(s, t, r)
+	return nil
 }
 
 func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	if subject, ok := p.subject(s, t); ok {
 		return subject.Check(s, c)
 	}
-	if t.Count == nil {
-		return nil
-	}
-	return workload.Check(s, t, c)
+	return nil
 }
 
 func (p *plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
@@ -95,23 +81,25 @@ func (p *plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framewor
 	return nil
 }
 
-func (p *plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
-	if s.Offline || len(s.Documents) > 0 {
-		return p.embedded.Audit(s)
-	}
-	return workload.Audit(s, namespace)
+func (p *plugin) Audit(s *framework.Snapshot, _ string) []framework.Audited {
+	return p.embedded.Audit(s)
 }
 
 func (p *plugin) Apply(s *framework.Snapshot, r framework.Request) (*framework.Application, error) {
 	return p.embedded.Apply(s, r, p.server.Veto)
 }
 
-func (p *plugin) Override(s *framework.Snapshot, rendered framework.Object) (*framework.Override, error) {
+func (p *plugin) Keeps(s *framework.Snapshot, t *framework.Target) bool {
+	_, selected := p.subject(s, t)
+	return selected
+}
+
+func (p *plugin) Configured(s *framework.Snapshot, rendered framework.Object) (*override.Override, string, error) {
 	if err := p.embedded.Sound(s, rendered.GetNamespace()); err != nil {
-		return nil, err
+		return nil, "", err
 	}
 	if key, ok := p.embedded.Locate(s, rendered); ok && component.Scales(rendered) {
-		return p.embedded.Wanted(s, key)
+		return p.embedded.Configured(s, key)
 	}
-	return workload.Override(s, rendered)
+	return nil, "", nil
 }

@@ -5,9 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/postrender"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -15,11 +18,15 @@ import (
 
 // Overrides returns, for each rendered object, the edits that put the recorded counts in it.
 // With no Client they come from e.Settings.Documents alone.
-func (e *Engine) Overrides(ctx context.Context, rendered []framework.Object) ([][]postrender.Edit, error) {
+func (e *Engine) Overrides(ctx context.Context, stream *manifest.Stream) ([][]postrender.Edit, error) {
+	rendered := make([]override.Rendered, len(stream.Documents))
+	for i, object := range postrender.Objects(stream, e.Settings.Namespace) {
+		rendered[i] = override.Rendered{Object: object, Content: stream.Documents[i].Content.Object}
+	}
 	var overrides [][]postrender.Edit
 	gather := func(planner *plan.Planner) error {
 		var failure error
-		err := planner.Store().Settle(ctx, func() { overrides, failure = override(planner, rendered) })
+		err := planner.Store().Settle(ctx, func() { overrides, failure = editsFor(planner, rendered) })
 		return errors.Join(err, failure)
 	}
 	var err error
@@ -31,29 +38,33 @@ func (e *Engine) Overrides(ctx context.Context, rendered []framework.Object) ([]
 	return overrides, err
 }
 
-func override(planner *plan.Planner, rendered []framework.Object) ([][]postrender.Edit, error) {
-	overrides := make([][]postrender.Edit, len(rendered))
+func editsFor(planner *plan.Planner, rendered []override.Rendered) ([][]postrender.Edit, error) {
+	s, edits := planner.Snapshot(), make([][]postrender.Edit, len(rendered))
 	var failure error
 	trace := planner.Store().Observe(func() {
-		for _, overrider := range framework.Implementing[framework.Overrider](planner.Snapshot()) {
-			for i, object := range rendered {
-				found, err := overrider.Override(planner.Snapshot(), object)
-				if found != nil {
-					overrides[i] = editsOf(*found)
-				}
-				if failure == nil {
-					failure = err
+		var recorded [][]override.Edit
+		recorded, failure = override.Render(s, rendered)
+		for i, object := range rendered {
+			for _, edit := range recorded[i] {
+				edits[i] = append(edits[i], postrender.Edit(edit))
+			}
+			for _, overrider := range framework.Implementing[framework.Overrider](s) {
+				found, err := overrider.Override(s, object.Object)
+				if failure = cmp.Or(failure, err); found != nil {
+					edits[i] = editsOf(*found)
 				}
 			}
 		}
 	})
-	// Leaving a count to the chart because of a failed read would lose it. A damaged entry is the overrider's to judge.
+	// Leaving a count to the chart because of a failed read would lose it. Where a damaged
+	// entry or an unreadable autoscaler matters, the failure above says so.
 	for _, gap := range trace.Gaps {
-		if _, damaged := errors.AsType[*ledger.DamagedError](gap.Err); !damaged {
+		_, damaged := errors.AsType[*ledger.DamagedError](gap.Err)
+		if !damaged && !slices.ContainsFunc(override.Systems(s), func(y *override.System) bool { return y.Kind == gap.Query.Kind }) {
 			return nil, fmt.Errorf("cannot read the overrides: %s", planner.GapFindings([]snapshot.Gap{gap})[0].Message)
 		}
 	}
-	return overrides, failure
+	return edits, failure
 }
 
 func editsOf(override framework.Override) []postrender.Edit {

@@ -37,7 +37,21 @@ func Merge(stored string, entry any) (text string, changed bool, err error) {
 
 // Stamp sets the write id, the author and the time of an encoded entry.
 func Stamp(text, writeID, by string, at time.Time) (string, error) {
-	stamp, err := json.Marshal(map[string]string{"writeId": writeID, "by": by, "at": at.UTC().Format(time.RFC3339)})
+	var entry struct {
+		WriteID string `json:"writeId"`
+		By      string `json:"by"`
+		At      string `json:"at"`
+		// Bound is the part that counts only together with this write.
+		Bound *struct {
+			WriteID string `json:"writeId"`
+		} `json:"bound,omitempty"`
+	}
+	_ = json.Unmarshal([]byte(text), &entry) // Only the presence of the bound part matters.
+	entry.WriteID, entry.By, entry.At = writeID, by, at.UTC().Format(time.RFC3339)
+	if entry.Bound != nil {
+		entry.Bound.WriteID = writeID
+	}
+	stamp, err := json.Marshal(entry)
 	if err != nil {
 		return "", fmt.Errorf("encode ledger stamp: %w", err)
 	}

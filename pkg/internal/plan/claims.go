@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -22,7 +23,7 @@ func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
 	for _, plugin := range p.snapshot.Plugins {
 		_, finder := plugin.(framework.Finder)
 		maker := finder || sameName(plugin, t.Kind)
-		if (t.Count != nil || maker) && !superseded(t, plugin.Name()) {
+		if (t.Count != nil || maker) && !override.Superseded(t, plugin.Name()) {
 			plugins = append(plugins, plugin)
 		}
 	}
@@ -34,32 +35,18 @@ func sameName(plugin framework.Plugin, kind framework.Kind) bool {
 	return ok && named.Name() == plugin.Name()
 }
 
-func superseded(t *framework.Target, plugin string) bool {
-	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return slices.Contains(claim.Supersedes, plugin) })
-}
-
 // claim fills in the claims of a target and of its members.
 func (p *Planner) claim(t *framework.Target) {
 	t.Claims = nil
 	gaps := map[string][]snapshot.Gap{}
-	for _, plugin := range p.pluginsFor(t) {
-		if source, ok := plugin.(framework.Source); ok && !superseded(t, plugin.Name()) {
-			gaps[plugin.Name()] = p.store.Observe(func() { p.addClaims(t, source, plugin.Name()) }).Gaps
-		}
-	}
+	override.FillClaims(p.snapshot, t, p.pluginsFor(t), func(plugin string, question func()) {
+		gaps[plugin] = p.store.Observe(question).Gaps
+	})
 	for _, plugin := range p.pluginsFor(t) {
 		p.store.Report(gaps[plugin.Name()])
 	}
-	t.Claims = slices.DeleteFunc(slices.Clone(t.Claims), func(claim framework.Claim) bool { return superseded(t, claim.Plugin) })
 	for _, member := range t.Members {
 		p.claim(member)
-	}
-}
-
-func (p *Planner) addClaims(t *framework.Target, source framework.Source, plugin string) {
-	for _, claim := range source.Claims(p.snapshot, t) {
-		claim.Plugin = plugin
-		t.Claims = append(t.Claims, claim)
 	}
 }
 
@@ -74,7 +61,7 @@ func (p *Planner) covered(t *framework.Target) bool {
 		if !isSource || !isKind || isFinder || t.Count == nil {
 			continue
 		}
-		p.store.Observe(func() { p.addClaims(t, source, plugin.Name()) })
+		p.store.Observe(func() { t.Claims = append(t.Claims, source.Claims(p.snapshot, t)...) })
 		if slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return claim.Covers }) {
 			return true
 		}

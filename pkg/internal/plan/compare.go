@@ -60,7 +60,7 @@ func (p *Planner) compareCount(report *api.ReplicaReport, manifest, live *framew
 	var change *framework.Change
 	if manifest.Count != nil && !manifest.Count.Unset && manifest.Desired() != live.Desired() {
 		change = deployment(live.Desired(), manifest.Desired())
-		report.Findings = checkCount(live, change)
+		report.Findings = p.checkCount(live, change)
 	}
 	// The manifest takes the place of what the deploy tools have now, so they will not put the old count back.
 	var deployTools []string

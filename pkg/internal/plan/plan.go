@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -70,10 +71,10 @@ func (p *Planner) decide(t *framework.Target, request framework.Request) *framew
 			return decision
 		}
 	}
-	if request.Action != framework.ActionSet || t.Count == nil {
-		return &framework.Decision{Err: fmt.Errorf("nothing can remember a count for %s", t)}
+	if t.Count == nil {
+		return &framework.Decision{Err: fmt.Errorf("%s has no count of its own to set", t)}
 	}
-	return &framework.Decision{Moves: []framework.Move{{Target: t, To: request.Count}}}
+	return override.Decide(p.snapshot, t, request)
 }
 
 // follow checks each move of a decision and lines up the steps.
@@ -139,16 +140,17 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	if move.Open {
 		change.To = change.From
 	}
+	override.Carry(p.snapshot, t, change)
 	for _, plugin := range p.pluginsFor(t) {
 		if holder, ok := plugin.(framework.Holder); ok {
 			holder.Hold(p.snapshot, t, change)
 		}
 	}
-	general := slices.DeleteFunc(checkCount(t, change), func(finding api.Finding) bool { return hasCode(decision.Findings, finding.Code) })
+	general := slices.DeleteFunc(p.checkCount(t, change), func(finding api.Finding) bool { return hasCode(decision.Findings, finding.Code) })
 	addFindings(report, prefixFor(report, t), slices.Concat(change.Findings, general))
 	report.Notes = append(report.Notes, change.Notes...)
 	p.judge(report, t, change)
-	if report.Replicas.Requested == nil && !move.Open && !change.AtLeast {
+	if report.Replicas.Requested == nil && !move.Open {
 		report.Replicas.Requested = new(change.To)
 	}
 

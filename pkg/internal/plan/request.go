@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -101,7 +102,7 @@ const (
 )
 
 // checkCount applies the rules that hold for every kind.
-func checkCount(t *framework.Target, c *framework.Change) []api.Finding {
+func (p *Planner) checkCount(t *framework.Target, c *framework.Change) []api.Finding {
 	if c.Restores || c.To == c.From {
 		return nil
 	}
@@ -110,8 +111,11 @@ func checkCount(t *framework.Target, c *framework.Change) []api.Finding {
 		findings = append(findings, framework.RuleAboveMaximum.Raise(
 			fmt.Sprintf("choose at most %d, or raise --limit", *limit), "%d is above the limit of %d", c.To, *limit))
 	}
-	low, high := int64(min(c.From, c.To)), int64(max(c.From, c.To))
-	if c.To > 0 && high >= largeFactor*low && high-low > largeStep && !boundsOf(t).Contains(c.To) {
+	large := func(from int32) bool {
+		low, high := int64(min(from, c.To)), int64(max(from, c.To))
+		return high >= largeFactor*low && high-low > largeStep
+	}
+	if c.To > 0 && large(c.From) && large(override.Usual(p.snapshot, t)) && !boundsOf(t).Contains(c.To) {
 		findings = append(findings, ruleLargeChange.Raise("check the number for a slipped digit",
 			"%d to %d is a change of tenfold or more, and by more than %d", c.From, c.To, largeStep))
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -28,6 +29,14 @@ var (
 	}
 )
 
+// withOverrides puts the core's own record first, so that every source sees its claim.
+func withOverrides(plugins []framework.Plugin) []framework.Plugin {
+	if len(plugins) > 0 && plugins[0].Name() == (override.Plugin{}).Name() {
+		return plugins
+	}
+	return append([]framework.Plugin{override.Plugin{}}, plugins...)
+}
+
 // Rules returns every finding code that the engine and the plugins can raise, sorted by code.
 func Rules(plugins []framework.Plugin) []framework.Rule {
 	rules := []framework.Rule{
@@ -35,7 +44,7 @@ func Rules(plugins []framework.Plugin) []framework.Rule {
 		framework.RuleNotChecked, framework.RuleNotRecorded,
 		ruleLargeChange, ruleLedgerFormat, ruleLedgerDamaged,
 	}
-	for _, plugin := range plugins {
+	for _, plugin := range withOverrides(plugins) {
 		rules = append(rules, plugin.Rules()...)
 	}
 	slices.SortStableFunc(rules, func(a, b framework.Rule) int { return cmp.Compare(a.Code, b.Code) })

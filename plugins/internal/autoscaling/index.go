@@ -7,15 +7,13 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 )
 
 // Ref is an autoscaler's target. The controllers ignore its version.
-type Ref struct {
-	Kind schema.GroupKind
-	Name string
-}
+type Ref = override.Ref
 
 // NewRef reads a target reference. An apiVersion with no slash is a version of the core group.
 func NewRef(apiVersion, kind, name string) Ref {
@@ -23,13 +21,13 @@ func NewRef(apiVersion, kind, name string) Ref {
 	if !grouped {
 		group = ""
 	}
-	return Ref{schema.GroupKind{Group: group, Kind: kind}, name}
+	return Ref{Kind: schema.GroupKind{Group: group, Kind: kind}, Name: name}
 }
 
 // RefTo returns the reference that selects an object.
-func RefTo(object framework.Object) Ref { return Ref{framework.KindOf(object), object.GetName()} }
-
-func (r Ref) String() string { return framework.DisplayName(r.Kind, r.Name) }
+func RefTo(object framework.Object) Ref {
+	return Ref{Kind: framework.KindOf(object), Name: object.GetName()}
+}
 
 // Autoscaler is an object that acts on a target in its own namespace.
 type Autoscaler interface {
@@ -80,13 +78,12 @@ func (c Catalog[T]) For(s *framework.Snapshot, namespace string, ref Ref) ([]T, 
 	return found.byTarget[ref], found.read
 }
 
-// Workload returns what a horizontal autoscaler has to name to move the target's
-// count: its object, or its adapter. It reports false where no scale subresource leads to the count.
-func Workload(t *framework.Target) (Ref, bool) {
-	if t.Count == nil || t.Count.Object == nil || t.Count.Direct {
-		return Ref{}, false
+// Target returns the workload that an object of the kind names. It is blank for one that cannot be read.
+func (c Catalog[T]) Target(s *framework.Snapshot, object framework.Object) Ref {
+	if autoscaler, ok := c.Decode(s, object); ok {
+		return autoscaler.Target()
 	}
-	return RefTo(t.Count.Object), true
+	return Ref{}
 }
 
 func (c Catalog[T]) index(s *framework.Snapshot, namespace string) index[T] {

@@ -6,7 +6,9 @@ import (
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -41,6 +43,12 @@ type Declaration struct {
 	Fleeting bool
 	// Recalled says that this was so before the field was written, and may have changed since.
 	Recalled bool
+
+	// Applier is the tool's field manager, if it applies server-side. Wrote says that the tool alone owns the live value.
+	Applier string
+	Wrote   bool
+	// Rendered is set where post-render replaced the manifest's own value, which State and Value then describe.
+	Rendered *override.Note
 
 	// applied is when a server-side apply last passed over a field that someone else owns.
 	applied time.Time
@@ -107,55 +115,74 @@ const serverDefault = "1"
 // FromManifest reads the declaration from the object as the tool applied it.
 func FromManifest(manifest map[string]any, f Field, evidence string) Declaration {
 	moved := slices.ContainsFunc(f.Guards, func(guard framework.Field) bool {
-		value, found := lookup(manifest, guard.Path)
+		value, found := framework.ValueAt(manifest, guard.Path...)
 		_, isName := guard.Value.(string)
 		return isName && (!found || text(value) != text(guard.Value))
 	})
 	if f.Path == nil || moved {
 		return Declaration{}
 	}
-	switch value, found := lookup(manifest, f.Path); {
-	case !found:
-		return Declaration{State: Omitted, Evidence: evidence}
-	case value == nil:
-		return Declaration{State: Cleared, Evidence: evidence}
-	default:
-		return Declaration{State: Declared, Value: text(value), Evidence: evidence}
+	d := Declaration{State: Omitted, Evidence: evidence}
+	if value, found := framework.ValueAt(manifest, f.Path...); value != nil {
+		d.State, d.Value = Declared, text(value)
+	} else if found {
+		d.State = Cleared
 	}
+	return d.unrendered(override.NoteIn(manifest, f.Path), d.Value)
+}
+
+// unrendered puts the chart's own value in place of one that post-render wrote.
+func (d Declaration) unrendered(note *override.Note, deployed string) Declaration {
+	if note == nil || spell(note.Wrote) != deployed {
+		return d
+	}
+	d.State, d.Value, d.Rendered = Declared, spell(note.Chart), note
+	if note.Chart == nil {
+		d.State = Cleared
+	}
+	return d
 }
 
 // FromOwners infers the declaration from managed fields, given which managers are the tool's.
 func FromOwners(f Field, isTool func(manager string) bool) Declaration {
-	known := func(state State, value string) Declaration {
-		return Declaration{State: state, Value: value, Evidence: "managed fields", Fleeting: true}
-	}
 	path, inList := outsideLists(f.Path)
 	owners := framework.Writers(f.Object, path...)
-	own := slices.DeleteFunc(slices.Clone(owners), func(owner api.Writer) bool { return owner.Subresource != "" || !isTool(owner.Manager) })
-	applied := slices.ContainsFunc(own, func(owner api.Writer) bool { return owner.Operation == string(metav1.ManagedFieldsOperationApply) })
+	own := slices.DeleteFunc(slices.Clone(owners), func(w api.Writer) bool { return w.Subresource != "" || !isTool(w.Manager) })
+	last, serverSide := LastWrite(f.Object, isTool), AppliesServerSide(f.Object, isTool)
+	d := Declaration{Evidence: "managed fields", Fleeting: true}
 	switch {
 	case f.Path == nil || inList && len(own) < len(owners):
-		return Declaration{}
-	case f.Live == "" && LastWrite(f.Object, isTool) != nil:
-		return known(Omitted, "")
-	case applied || len(own) > 0 && f.Live != serverDefault:
-		return known(Declared, f.Live)
+	case f.Live == "" && last != nil:
+		d.State = Omitted
+	case slices.ContainsFunc(own, IsApply) || len(own) > 0 && f.Live != serverDefault:
+		d.State, d.Value = Declared, f.Live
 	case len(own) > 0:
 		// A client-side write owns the defaults too.
-		return known(Defaulted, "")
-	case !AppliesServerSide(f.Object, isTool):
-		return Declaration{}
+		d.State = Defaulted
+	case serverSide:
+		d.applied = ptr.Deref(last.Time, metav1.Time{}).Time
+		if d.presumed = len(owners) == 0 && f.mayBeDefault(); d.presumed {
+			d.State = Omitted
+		}
 	}
-	var d Declaration
-	if len(owners) == 0 && f.mayBeDefault() {
-		d = known(Omitted, "")
-		d.presumed = true
+	if d.State == Unknown {
+		d.Evidence, d.Fleeting = "", false
 	}
-	if last := LastWrite(f.Object, isTool); last.Time != nil {
-		d.applied = last.Time.Time
+	if d.Wrote = len(own) > 0 && len(own) == len(owners); serverSide {
+		d.Applier = last.Manager
 	}
-	return d
+	// Restores and rollouts copy annotations, so the note counts only while the tool owns it.
+	note := override.NoteOf(f.Object, f.Path)
+	if note == nil || !slices.ContainsFunc(framework.Writers(f.Object, "metadata", "annotations", override.NoteAnnotation),
+		func(w api.Writer) bool { return isTool(w.Manager) }) {
+		return d
+	}
+	d.Evidence, d.presumed = "what post-render noted", false
+	return d.unrendered(note, spell(note.Wrote))
 }
+
+// IsApply says whether a field manager wrote by server-side apply.
+func IsApply(w api.Writer) bool { return w.Operation == string(metav1.ManagedFieldsOperationApply) }
 
 // outsideLists cuts a path at its first list index.
 func outsideLists(path []string) (prefix []string, cut bool) {

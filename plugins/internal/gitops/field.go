@@ -1,14 +1,13 @@
 package gitops
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -33,64 +32,52 @@ type Field struct {
 	IsCount bool
 	// Autoscaled says that an autoscaler keeps the count inside bounds that contain Value.
 	Autoscaled bool
-	// Override says that the ledger has, or is about to have, Value as an override.
-	Override bool
-	// overridden says that the ledger has an override, so Live is no default.
-	overridden bool
+	// Recorded says that the ledger has, or is about to have, Value, so that post-render would carry it.
+	Recorded bool
+	// Ours is the value that the ledger has for the field now, or "".
+	Ours string
+	// Manager is the field manager of our writes.
+	Manager string
 	// Required says that the verdict hangs on this question, so a read that fails is NOT_CHECKED.
 	Required bool
 }
 
-func countField(t *framework.Target, c *framework.Change) Field {
+func countField(s *framework.Snapshot, t *framework.Target, c *framework.Change) Field {
 	count := c.Count(t)
 	f := Field{
 		Object: t.Count.Object, Path: t.Count.Path, Guards: t.Count.Guards, IsCount: true,
-		Value: text(count), Changed: count != t.Desired(), Owners: t.Writers(),
+		Value: text(count), Changed: count != t.Desired(), Owners: t.Writers(), Manager: s.Manager(),
 	}
 	if !t.Count.Unset {
 		f.Live = text(t.Desired())
 	}
-	scaler := autoscaler(t)
+	scaler := t.Autoscaler()
 	if scaler != nil {
 		f.Autoscaled = scaler.Bounds.Contains(count) || c != nil && c.Bounds.Contains(count)
 	}
-	override := t.Claim(api.SourceOverride)
-	f.Override = count == 0 && f.Changed || scaler == nil && f.Changed || !f.Changed && override != nil && override.InForce
-	f.overridden = override != nil
+	f.Recorded = f.Changed && (count == 0 || scaler == nil) || c != nil && c.Request.Hold != ""
+	if ours := cmp.Or(t.Claim(api.SourceOverride), t.Claim(api.SourceDriverDefault)); ours != nil {
+		f.Ours, f.Recorded = spell(ours.Count), f.Recorded || !f.Changed && ours.InForce
+	}
 	switch {
 	case !f.Changed:
 	case !t.Count.Direct && (count == 0 || len(f.Owners) == 0):
 		// A Scale has no count at zero, which leaves the field without an owner. A later Scale gives it none either.
 		f.Owners = nil
 	default:
-		f.Owners = writersNamed([]string{framework.FieldManager})
+		f.Owners = writersNamed([]string{f.Manager})
 	}
 	return f
 }
 
-// setting returns a field of an autoscaler as it is now.
-func setting(object framework.Object, path []string) Field {
-	f := Field{Object: object, Path: path, Owners: framework.Writers(object, path...)}
-	if content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object); err == nil {
-		value, _ := lookup(content, path)
-		f.Live = text(value)
+// setting returns a field of an autoscaler that a hold has changed, or changes to the given value.
+func setting(s *framework.Snapshot, object framework.Object, path []string, value string) Field {
+	live, _ := framework.ValueAt(object, path...)
+	f := Field{Object: object, Path: path, Live: text(live), Value: value, Recorded: true, Manager: s.Manager()}
+	if f.Owners, f.Changed = framework.Writers(object, path...), f.Value != f.Live; f.Changed {
+		f.Owners = writersNamed([]string{f.Manager})
 	}
-	f.Value = f.Live
 	return f
-}
-
-// editedFields returns the settings that a floor, pin or pause is about to change.
-func editedFields(c *framework.Change) []Field {
-	var fields []Field
-	for _, edit := range c.Edits {
-		for _, set := range edit.Set {
-			if f := setting(edit.Object, set.Path); text(set.Value) != f.Live {
-				f.Value, f.Changed, f.Owners = text(set.Value), true, writersNamed([]string{framework.FieldManager})
-				fields = append(fields, f)
-			}
-		}
-	}
-	return fields
 }
 
 func writersNamed(managers []string) []api.Writer {
@@ -103,7 +90,9 @@ func writersNamed(managers []string) []api.Writer {
 
 // lastWrittenByUs is also true of a field that nobody owns, as after a scale to zero.
 func (f Field) lastWrittenByUs() bool {
-	return !slices.ContainsFunc(framework.Writers(f.Object, f.Path...), func(owner api.Writer) bool { return owner.Manager != framework.FieldManager })
+	return !slices.ContainsFunc(framework.Writers(f.Object, f.Path...), func(owner api.Writer) bool {
+		return owner.Manager != f.Manager && owner.Manager != framework.FieldManager
+	})
 }
 
 // scaled says whether the live value came through the scale subresource.
@@ -115,7 +104,7 @@ func (f Field) scaled() bool {
 // The other way to such a value leads through zero. An autoscaler explains it too, and a custom kind has defaults of its own.
 func (f Field) mayBeDefault() bool {
 	_, custom := f.Object.(*unstructured.Unstructured)
-	return f.Live != "0" && !f.overridden && (f.Live == serverDefault || !f.IsCount || f.Autoscaled || custom)
+	return f.Live != "0" && f.Ours == "" && (f.Live == serverDefault || !f.IsCount || f.Autoscaled || custom)
 }
 
 // String names the field in a message.
@@ -159,27 +148,6 @@ func (f Field) SetIn(source string) string {
 	return fmt.Sprintf("%s for good, set %s to %s in %s", f.Keep(), f, f.Value, source)
 }
 
-// lookup follows a path through decoded JSON. A null is found, as nil.
-func lookup(node any, path []string) (value any, found bool) {
-	for _, step := range path {
-		switch parent := node.(type) {
-		case map[string]any:
-			node, found = parent[step]
-		case []any:
-			index, err := strconv.Atoi(step)
-			if found = err == nil && index >= 0 && index < len(parent); found {
-				node = parent[index]
-			}
-		default:
-			found = false
-		}
-		if !found {
-			return nil, false
-		}
-	}
-	return node, true
-}
-
 // text spells a scalar. Anything else is "", so that no part of a manifest finds its way into a message.
 func text(value any) string {
 	switch value.(type) {
@@ -187,4 +155,11 @@ func text(value any) string {
 		return fmt.Sprint(value)
 	}
 	return ""
+}
+
+func spell(count *int32) string {
+	if count == nil {
+		return ""
+	}
+	return text(*count)
 }

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -78,7 +81,7 @@ func (tool Tool) judgements(s *framework.Snapshot, t *framework.Target, c *frame
 		all = append(all, *hold)
 	}
 	if deployer := tool.deployerOf(s, t.Count.Object); deployer != nil {
-		all = append(all, tool.judge(s, t, deployer, countField(t, c)))
+		all = append(all, tool.judge(s, t, deployer, countField(s, t, c)))
 	}
 	return all
 }
@@ -99,8 +102,8 @@ func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framew
 
 func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) judgement {
 	d, since := tool.declaration(s, t, deployer, f)
-	// Under an autoscaler the verdict is the autoscaler's, so only `check` insists on an answer.
-	f.Since, f.Required = since, !f.Autoscaled || s.Audit
+	// Under an autoscaler the verdict is the autoscaler's, whatever the answer.
+	f.Since, f.Required = since, !f.Autoscaled
 	name := deployer.Identity().Name
 	j := judgement{field: f, declared: d, by: name}
 	switch {
@@ -133,17 +136,52 @@ func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deploye
 			since = *owner.Time
 		}
 	}
-	memory := tool.recall(s, t)
-	note := memory.noteOn(f)
-	if note == nil || d.presumed && note.Wrote != f.Live {
+	notes, at := override.Recall(s, t, tool.Plugin)
+	i := slices.IndexFunc(notes, func(n override.Recalled) bool { return n.IsOn(f.Object, f.Path) })
+	if i < 0 || d.presumed && notes[i].Wrote != f.Live {
 		return d, since
 	}
-	if note.Wrote == f.Live && f.lastWrittenByUs() {
-		since = memory.At
+	recalled := Declaration{Applier: d.Applier}
+	if notes[i].Wrote == f.Live && f.lastWrittenByUs() {
+		since = at
 		// An apply since then would own the field if it declared it.
 		if !since.IsZero() && since.Add(clockSkew).Before(d.applied) {
-			return Declaration{State: Omitted, Evidence: "managed fields", Fleeting: true}, since
+			recalled.State, recalled.Evidence, recalled.Fleeting = Omitted, "managed fields", true
+			return recalled, since
 		}
 	}
-	return note.declaration(), since
+	if declared := notes[i].Declared; declared != nil {
+		recalled.Evidence, recalled.Fleeting, recalled.Recalled = "what the ledger noted before the last write", true, true
+		if recalled.State, recalled.Value = Declared, *declared; *declared == "" {
+			recalled.State = Omitted
+		}
+	}
+	return recalled, since
+}
+
+// heldFields returns the settings of the target's autoscaler that a floor, pin or pause is about to change, or has changed.
+func (tool Tool) heldFields(s *framework.Snapshot, t *framework.Target, c *framework.Change) (fields []Field) {
+	switch {
+	case c != nil && (c.Request.Action == framework.ActionClear || c.Request.Action == framework.ActionStart):
+	case c != nil && len(c.Edits) > 0:
+		for _, edit := range c.Edits {
+			for _, set := range edit.Set {
+				fields = append(fields, setting(s, edit.Object, set.Path, text(set.Value)))
+			}
+		}
+	case t.Claim(api.SourceAutoscaler) != nil:
+		notes, _ := override.Recall(s, t, tool.Plugin)
+		for _, n := range notes {
+			if !n.Hold {
+				continue
+			}
+			objects, _ := s.Objects(framework.Query{Kind: schema.ParseGroupKind(n.Kind), Namespace: t.Ref.Namespace, Name: n.Name, Optional: true})
+			for _, object := range objects {
+				if f := setting(s, object, n.Path, n.Wrote); n.IsOn(object, n.Path) && !f.Changed {
+					fields = append(fields, f)
+				}
+			}
+		}
+	}
+	return fields
 }

@@ -9,6 +9,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -47,11 +48,13 @@ type Tool struct {
 	Find func(s *framework.Snapshot, object framework.Object) Deployer
 	// Supersedes goes into each claim.
 	Supersedes []string
+	// Conflicts says that a server-side apply by the tool fails on a field that someone else owns.
+	Conflicts bool
 }
 
 var (
 	_ framework.Source     = Tool{}
-	_ framework.Holder     = Tool{}
+	_ override.DeployTool  = Tool{}
 	_ framework.Checker    = Tool{}
 	_ framework.Forecaster = Tool{}
 	_ framework.Explainer  = Tool{}
@@ -62,7 +65,7 @@ func (tool Tool) Name() string { return tool.Plugin }
 
 // deployerOf passes over the children of controllers, which inherit their parent's marks.
 func (tool Tool) deployerOf(s *framework.Snapshot, object framework.Object) Deployer {
-	if s.Offline || object == nil || metav1.GetControllerOfNoCopy(object) != nil {
+	if object == nil || s.Origin(object) == framework.Manifest || metav1.GetControllerOfNoCopy(object) != nil {
 		return nil
 	}
 	return tool.Find(s, object)
@@ -74,14 +77,14 @@ func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 	if deployer == nil {
 		return nil
 	}
-	f := countField(t, nil)
+	f := countField(s, t, nil)
 	d, _ := tool.declaration(s, t, deployer, f)
 	id := deployer.Identity()
 	claim := framework.Claim{
 		Type: id.Type, Name: id.Name, Display: fmt.Sprintf("%d (%s)", t.Desired(), id.Cell), Detail: d.detail(),
 		InForce: d.accountsFor(f), Declares: d.State == Declared, Count: d.count(), Supersedes: tool.Supersedes,
 	}
-	switch scaler := autoscaler(t); {
+	switch scaler := t.Autoscaler(); {
 	case !claim.Declares:
 	case scaler != nil:
 		// A count that the tool was told to leave to an autoscaler is not fought over.
@@ -93,6 +96,39 @@ func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 		claim.InForce, claim.Declares, claim.Count, claim.Detail = false, false, nil, "ignores the count"
 	}
 	return []framework.Claim{claim}
+}
+
+// Declared implements [override.DeployTool].
+func (tool Tool) Declared(s *framework.Snapshot, t *framework.Target, field override.Field, c *framework.Change) *override.Declared {
+	deployer := tool.deployerOf(s, field.Object)
+	if deployer == nil {
+		return nil
+	}
+	var f Field
+	switch {
+	case field.Setting == override.Count:
+		f = countField(s, t, c)
+	case c != nil:
+		f = setting(s, field.Object, field.Path, spell(field.To))
+	default:
+		f = setting(s, field.Object, field.Path, spell(field.Live))
+		f.Ours = spell(field.To)
+	}
+	d, _ := tool.declaration(s, t, deployer, f)
+	declared := &override.Declared{
+		Value: d.count(), Applier: d.Applier, Conflicts: tool.Conflicts, Wrote: d.Wrote,
+		// A server-side apply removes only what it alone owns.
+		Resets: d.State != Omitted && (d.Applier == "" || d.Wrote),
+		// With nothing to note, the time of the write still lets the tool's status tell later.
+		Recall: !f.IsCount || d.Fleeting || !d.Known(),
+	}
+	if d.Value == f.Live && d.State == Declared && !d.Wrote && deployer.Acts(s, f, d).Echoes {
+		declared.Value = nil
+	}
+	if d.Fleeting && (d.State == Omitted || d.State == Declared && d.Value != "") {
+		declared.Evidence = &d.Value
+	}
+	return declared
 }
 
 // Check implements [framework.Checker].
@@ -142,20 +178,10 @@ func (tool Tool) Explain(s *framework.Snapshot, t *framework.Target, _ *framewor
 	if deployer == nil {
 		return nil
 	}
-	d, _ := tool.declaration(s, t, deployer, countField(t, nil))
+	d, _ := tool.declaration(s, t, deployer, countField(s, t, nil))
 	line := deployer.Identity().Name + " " + d.detail()
 	if d.Evidence != "" {
 		line += ", according to " + d.Evidence
 	}
 	return []api.Section{{Title: tool.Title, Lines: append([]string{line}, deployer.Describe(s)...)}}
-}
-
-// autoscaler returns the claim of whatever moves the count inside bounds, or nil.
-func autoscaler(t *framework.Target) *framework.Claim {
-	for i := range t.Claims {
-		if t.Claims[i].Bounds != nil {
-			return &t.Claims[i]
-		}
-	}
-	return nil
 }

@@ -26,7 +26,7 @@ var (
 	errDamaged  = errors.New("it is not in Helm's format")
 )
 
-// release is the little that is kept of a stored release. Its values are never decoded.
+// release is the little that is kept of a stored release. Its values are never kept.
 type release struct {
 	Revision int `json:"version"`
 	// ApplyMethod is "ssa" or "csa" after Helm 4, and "" after Helm 3.
@@ -42,6 +42,8 @@ type release struct {
 	} `json:"chart"`
 
 	objects map[identity]map[string]any
+	// counts returns the numbers that the values and templates give to something that is named like a count.
+	counts func() map[string]bool
 }
 
 // identity has no namespace for an object that takes the release's.
@@ -54,14 +56,9 @@ var gzipMagic = []byte{0x1f, 0x8b}
 
 // decode reads what Helm stores: base64 of JSON, which is usually gzipped.
 func decode(stored []byte) (*release, error) {
-	content, err := base64.StdEncoding.AppendDecode(nil, stored)
+	content, err := unpack(stored)
 	if err != nil {
-		return nil, errDamaged
-	}
-	if bytes.HasPrefix(content, gzipMagic) {
-		if content, err = gunzip(content); err != nil {
-			return nil, err
-		}
+		return nil, err
 	}
 	var whole struct {
 		release
@@ -71,13 +68,47 @@ func decode(stored []byte) (*release, error) {
 		return nil, errDamaged
 	}
 	kept := whole.release
+	kept.counts = func() map[string]bool { return countsIn(stored) }
 	if kept.objects, err = index(*whole.Manifest); err != nil {
 		return nil, errDamaged
 	}
 	return &kept, nil
 }
 
-func gunzip(compressed []byte) ([]byte, error) {
+var countSetting = regexp.MustCompile(`(?i)(?:replica\w*|count|instances|size|\bmin|\bmax)"?: *"?(\d+)`)
+
+// countsIn unpacks the release again, since it is rarely asked and the values must not be kept.
+func countsIn(stored []byte) map[string]bool {
+	content, _ := unpack(stored)
+	var sources struct {
+		Config json.RawMessage `json:"config"`
+		Chart  struct {
+			Values    json.RawMessage `json:"values"`
+			Templates []struct {
+				Data []byte `json:"data"`
+			} `json:"templates"`
+		} `json:"chart"`
+	}
+	_ = json.Unmarshal(content, &sources) // What cannot be read vouches for nothing.
+	texts := [][]byte{sources.Config, sources.Chart.Values}
+	for _, template := range sources.Chart.Templates {
+		texts = append(texts, template.Data)
+	}
+	counts := map[string]bool{}
+	for _, match := range countSetting.FindAllSubmatch(bytes.Join(texts, []byte("\n")), -1) {
+		counts[string(match[1])] = true
+	}
+	return counts
+}
+
+func unpack(stored []byte) ([]byte, error) {
+	compressed, err := base64.StdEncoding.AppendDecode(nil, stored)
+	if err != nil {
+		return nil, errDamaged
+	}
+	if !bytes.HasPrefix(compressed, gzipMagic) {
+		return compressed, nil
+	}
 	reader, err := gzip.NewReader(bytes.NewReader(compressed))
 	if err != nil {
 		return nil, errDamaged

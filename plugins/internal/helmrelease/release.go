@@ -54,33 +54,41 @@ func (m *Member) isHelm(manager string) bool {
 
 // Declares asks managed fields first, and downloads the release only where it can add something.
 func (m *Member) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
-	d := gitops.FromOwners(f, m.isHelm)
-	if !worthReading(s, f, d) {
-		return d
+	owned := gitops.FromOwners(f, m.isHelm)
+	d := m.stored(s, f, owned)
+	d.Applier, d.Wrote = owned.Applier, owned.Wrote
+	// A count that post-render added is only removed again where Helm alone owns it, or patches client-side.
+	if d.State == gitops.Cleared && d.Rendered != nil && d.Applier != "" && (!d.Wrote || f.Changed) {
+		d.State = gitops.Omitted
 	}
-	release := m.load(s, f.Required)
-	if release == nil {
-		return d
-	}
-	evidence := fmt.Sprintf("revision %d", release.Revision)
-	rendered := release.rendered(m)
-	if rendered == nil || release.Info.Status == "uninstalled" {
-		return gitops.Declaration{State: gitops.Omitted, Evidence: evidence + ", which no longer has this object"}
-	}
-	return gitops.FromManifest(rendered, f, evidence)
+	return d
 }
 
-func worthReading(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) bool {
-	switch {
-	case !s.Wide:
-		return f.Changed || !d.Known()
-	case d.Known():
-		return false
-	case f.Autoscaled:
-		// A table of autoscaled workloads would fetch most of a cluster's releases, for the same verdicts.
-		return !s.Brief
+func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Declaration) gitops.Declaration {
+	// The first release's post-render left no note, so a value of ours may not be the chart's.
+	suspect := func(d gitops.Declaration) bool {
+		return d.State == gitops.Declared && d.Rendered == nil && d.Value == f.Ours
 	}
-	return d.State == gitops.Unknown || f.Changed
+	switch {
+	case owned.Known() && !f.Changed && !suspect(owned):
+		return owned
+	case !f.Changed && (f.Autoscaled || owned.State == gitops.Defaulted):
+		// A table would otherwise fetch most of a cluster's releases, for the same verdicts.
+		s = s.ForDetail()
+	}
+	release, d := m.load(s, f.Required), owned
+	if release != nil {
+		evidence := fmt.Sprintf("revision %d", release.Revision)
+		rendered := release.rendered(m)
+		if rendered == nil || release.Info.Status == "uninstalled" {
+			return gitops.Declaration{State: gitops.Omitted, Evidence: evidence + ", which no longer has this object"}
+		}
+		d = gitops.FromManifest(rendered, f, evidence)
+	}
+	if suspect(d) && (release == nil || !release.counts()[d.Value]) {
+		return gitops.Declaration{}
+	}
+	return d
 }
 
 // Method is how the next upgrade applies an object.
@@ -99,10 +107,10 @@ const (
 
 // Method returns how the next upgrade applies the object.
 func (m *Member) Method(s *framework.Snapshot, d gitops.Declaration) Method {
-	var release *release
-	if !s.Wide || !d.Fleeting && d.Known() {
-		release = m.load(s, false)
+	if d.Fleeting || !d.Known() {
+		s = s.ForDetail()
 	}
+	release := m.load(s, false)
 	switch {
 	case release == nil && gitops.LastWrite(m.Object, m.isHelm) == nil:
 		return Unsaid

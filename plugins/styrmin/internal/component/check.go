@@ -1,16 +1,16 @@
 package component
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
 )
 
 // Check judges the present state. What a request breaks is found by the back end's Decide.
@@ -22,16 +22,13 @@ func (u Subject) Check(s *framework.Snapshot, c *framework.Change) []api.Finding
 		return nil
 	}
 	findings := slices.Clone(u.Findings)
-	if u.Settling || s.Offline {
+	switch {
+	case u.Settling || s.Origin(u.Target.Object) == framework.Manifest:
 		return findings
-	}
-	if u.drifted() {
+	case u.drifted():
 		return append(findings, u.drift(s))
 	}
-	if s.Audit {
-		findings = append(findings, u.reminders(s)...)
-	}
-	return findings
+	return append(findings, u.reminders(s)...)
 }
 
 func (u Subject) scale(s *framework.Snapshot, purpose, flag string) string {
@@ -54,21 +51,20 @@ func (u Subject) drifted() bool {
 	if u.Target.Count == nil || wanted == nil || *wanted == u.Target.Desired() {
 		return false
 	}
-	return u.Stopped || u.Override != nil || workload.Autoscaler(u.Target) == nil
+	return u.Stopped || u.Override != nil || override.Autoscaler(u.Target) == nil
 }
 
 func (u Subject) drift(s *framework.Snapshot) api.Finding {
 	wanted, live := *u.Wanted(), u.Target.Desired()
-	cause := workload.LastWriter(u.Target) + " has changed it"
-	if u.From != nil && *u.From == live {
-		cause = fmt.Sprintf("the command from %d to %d ended before its write, or %s set the count back", live, wanted, workload.LastWriter(u.Target))
-	}
+	field := override.CountOf(u.Target)
+	field.From, field.To = cmp.Or(u.From, &wanted), &wanted
+	cause := override.DriftCause(s, u.Target, field)
 	var remedies []string
 	switch source, _ := u.Resolve(); {
 	case u.Stopped:
 		remedies = []string{u.scale(s, "to stop it", "--stop"), u.scale(s, "to end the stop", "--start")}
-	case workload.Autoscaler(u.Target) != nil:
-		cause, remedies = workload.Autoscaler(u.Target).Name+" sets it now", []string{u.scale(s, "to drop the override", "--clear")}
+	case override.Autoscaler(u.Target) != nil:
+		cause, remedies = override.Autoscaler(u.Target).Name+" sets it now", []string{u.scale(s, "to drop the override", "--clear")}
 	case u.Served:
 		remedies = []string{framework.Remedy(fmt.Sprintf("to run %d before the next deploy does", wanted),
 			s.Kubectl(u.Key.Namespace, "scale", u.Target.Ref.Display, fmt.Sprintf("--replicas=%d", wanted)))}
@@ -79,16 +75,16 @@ func (u Subject) drift(s *framework.Snapshot) api.Finding {
 	default:
 		remedies = []string{u.scale(s, fmt.Sprintf("to run %d", wanted), "--clear")}
 	}
-	return rules.Drift.Raise(strings.Join(remedies, "\n"), "component %s has %q, but the count is %d: %s", u.Name, u.Cell(), live, cause)
+	return override.RuleDrift.Raise(strings.Join(remedies, "\n"), "component %s has %q, but the count is %d: %s", u.Name, u.Cell(), live, cause)
 }
 
 func (u Subject) reminders(s *framework.Snapshot) []api.Finding {
-	author := entries.Authorship(s, u.Stamp)
+	author := override.Authorship(s, u.Stamp)
 	switch {
 	case u.Stopped:
-		return []api.Finding{rules.Stopped.Raise(u.scale(s, "to resume it", "--start"), "component %s was stopped%s", u.Name, author)}
+		return []api.Finding{override.RuleStopped.Raise(u.scale(s, "to resume it", "--start"), "component %s was stopped%s", u.Name, author)}
 	case u.Override != nil:
-		return []api.Finding{rules.OverrideSet.Raise(u.scale(s, "to undo it", "--clear"),
+		return []api.Finding{override.RuleSet.Raise(u.scale(s, "to undo it", "--clear"),
 			"an override of %d was set on component %s%s", *u.Override, u.Name, author)}
 	}
 	return nil

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/entries"
 )
 
 // servedThrough are the deploy tools that a Styrmin server drives.
@@ -30,7 +30,7 @@ func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
 	if u.Target.Count == nil {
 		return claims
 	}
-	stop := framework.Claim{Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(), Detail: "stopped" + entries.Authorship(s, u.Stamp)}
+	stop := framework.Claim{Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(), Detail: "stopped" + override.Authorship(s, u.Stamp)}
 	if !u.Served {
 		// Whatever installed the workload has its own claim, and knows more than that it may be a chart.
 		stop.InForce, claims = winner.InForce && source == api.SourceChart, claims[:len(claims)-1]
@@ -48,7 +48,7 @@ func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
 	if u.Override != nil {
 		claims = append(claims, framework.Claim{
 			Type: api.SourceOverride, Name: "override", Count: u.Override, Display: fmt.Sprintf("%d (override)", *u.Override),
-			Detail: fmt.Sprintf("stored for %s%s", u.Named(), entries.Authorship(s, u.Stamp)),
+			Detail: fmt.Sprintf("stored for %s%s", u.Named(), override.Authorship(s, u.Stamp)),
 		})
 	}
 	if count := u.Default(); count != nil {
@@ -68,7 +68,7 @@ func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
 
 // InForce says whether the component's state accounts for the target's count.
 func (u Subject) InForce(s *framework.Snapshot) bool {
-	if u.Target.Count == nil || s.Offline {
+	if u.Target.Count == nil || s.Origin(u.Target.Object) == framework.Manifest {
 		return true
 	}
 	if wanted := u.Wanted(); wanted != nil {

@@ -4,6 +4,7 @@ package component
 import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
@@ -116,10 +117,11 @@ func (c *Component) Named() *framework.Target {
 func (c *Component) NewTarget(s *framework.Snapshot) *framework.Target {
 	t := c.Named()
 	t.Members = c.Members(s)
-	t.Unlisted = len(t.Members) > 0 || c.Declared && s.Offline
+	live := s.Origin(nil) != framework.Manifest
+	t.Unlisted = len(t.Members) > 0 || c.Declared && !live
 	if len(t.Members) == 0 {
 		t.Replicas.Desired = c.Wanted()
-		if _, read := Workloads(s, c.Key.Namespace); read.Known() && !s.Offline && t.Replicas.Desired != nil {
+		if _, read := Workloads(s, c.Key.Namespace); read.Known() && live && t.Replicas.Desired != nil {
 			t.Replicas.Current, t.Replicas.Ready = new(int32(0)), new(int32(0))
 		}
 	}
@@ -155,11 +157,8 @@ func (u Subject) Workloads(s *framework.Snapshot) []*framework.Target {
 
 // Claim fills in the claims of a workload that the engine has not seen yet, since they decide where it moves.
 func Claim(s *framework.Snapshot, t *framework.Target) {
-	if t.Claims != nil {
-		return
-	}
-	for _, source := range framework.Implementing[framework.Source](s) {
-		t.Claims = append(t.Claims, source.Claims(s, t)...)
+	if t.Claims == nil {
+		override.FillClaims(s, t, s.Plugins, func(_ string, question func()) { question() })
 	}
 }
 

@@ -45,7 +45,7 @@ func (b Backend) Apply(s *framework.Snapshot, r framework.Request, veto Veto) (*
 		if err := readable(s); err != nil {
 			return nil, err
 		}
-		whole.Decision.Findings = b.judge(s, p, maximum)
+		whole.Decision.Findings = slices.Concat(p.manifest.Clashes, b.judge(s, p, maximum))
 		b.addDeployment(s, application, p, whole, r)
 	}
 	return application, nil
@@ -109,8 +109,8 @@ func (b Backend) componentParts(s *framework.Snapshot, p *proposal, r framework.
 	for _, name := range slices.Compact(names) {
 		c := b.Load(s, p.key(s, name))
 		part := framework.Part{Target: c.NewTarget(s)}
-		move := transition{key: c.Key, after: c.Component, inherited: chart, request: r}
-		move.entry, _ = loadEntry(s, c.Key)
+		move := transition{slot: b.slot(s, c.Key), after: c.Component, inherited: chart, request: r}
+		move.entry, _ = b.loadEntry(s, c.Key)
 		move.before = state(model.Driver{}, move.entry)
 		if p.stored != nil {
 			move.before = state(p.stored.driver, move.entry)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
@@ -37,16 +38,20 @@ func (b Backend) Audit(s *framework.Snapshot) []framework.Audited {
 
 // Sound returns why the counts of a namespace's components cannot be known, or nil.
 func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
-	if !s.Offline {
+	if hasLedger(s) {
 		return ledgerSound(s, namespace)
 	}
 	return framework.Memo(s, "sound", func() error {
 		var problems []error
-		audited := b.Audit(s)
-		for _, one := range audited {
-			for _, finding := range one.Findings {
-				problems = append(problems, fmt.Errorf("%s: %s", finding.Code, finding.Message))
-			}
+		var findings []api.Finding
+		for _, one := range b.Audit(s) {
+			findings = append(findings, one.Findings...)
+		}
+		for _, deployment := range b.manifests(s).Deployments {
+			findings = append(findings, deployment.Clashes...)
+		}
+		for _, finding := range findings {
+			problems = append(problems, fmt.Errorf("%s: %s", finding.Code, finding.Message))
 		}
 		if len(b.manifests(s).Deployments) == 0 {
 			problems = append(problems, errors.New("the files hold no Styrmin deployment manifest, so no count is known"))
@@ -67,20 +72,18 @@ func ledgerSound(s *framework.Snapshot, namespace string) error {
 	return nil
 }
 
-// Wanted returns the count that post-render gives the workloads of a component, or nil to leave the chart's.
-func (b Backend) Wanted(s *framework.Snapshot, key component.Key) (*framework.Override, error) {
-	if _, read := loadEntry(s, key); !read.Known() {
-		return nil, fmt.Errorf("read the ledger entry of component %s: %w", key.Name, read.Err)
+// Configured returns the override that post-render carries for the workloads of a component, and a few words on it.
+func (b Backend) Configured(s *framework.Snapshot, key component.Key) (*override.Override, string, error) {
+	if _, read := b.loadEntry(s, key); !read.Known() && hasLedger(s) {
+		return nil, "", fmt.Errorf("read the ledger entry of component %s: %w", key.Name, read.Err)
 	}
-	c := b.Load(s, key)
-	if c.Wanted() == nil {
-		return nil, nil
-	}
-	reason := "driver default"
-	if source, _ := c.Resolve(); c.Stopped {
-		reason = "stopped"
+	c, reason := b.Load(s, key), "driver default"
+	source, count := c.Resolve()
+	o := &override.Override{Count: count}
+	if c.Stopped {
+		o.Stop, reason = &override.Stop{}, "stopped"
 	} else if source == api.SourceOverride {
 		reason = "override"
 	}
-	return &framework.Override{Count: *c.Wanted(), Path: []string{"spec", "replicas"}, Reason: reason + ", component " + key.Name}, nil
+	return o, reason + ", component " + key.Name, nil
 }

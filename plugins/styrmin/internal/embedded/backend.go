@@ -52,17 +52,14 @@ func (Backend) Read(s *framework.Snapshot, namespace string) framework.Read {
 }
 
 func ledgerRead(s *framework.Snapshot, namespace string) framework.Read {
-	if s.Offline {
-		return framework.Read{State: framework.Absent}
-	}
 	_, read := framework.AllStored[deploymentEntry](s, namespace, deploymentFamily)
 	return read
 }
 
+// hasLedger is false where there is no cluster, so that the command's manifests are all that is known.
+func hasLedger(s *framework.Snapshot) bool { return s.Origin(nil) != framework.Manifest }
+
 func storedDeployments(s *framework.Snapshot, namespace string) catalog {
-	if s.Offline {
-		return nil
-	}
 	type stored string
 	return framework.Memo(s, stored(namespace), func() catalog {
 		var all catalog
@@ -98,7 +95,7 @@ func sorted(all catalog) catalog {
 
 // deployments returns the stored deployments of a namespace, with the command's manifests laid over them.
 func (b Backend) deployments(s *framework.Snapshot, namespace string) catalog {
-	if len(s.Documents) == 0 || namespace != s.Namespace && !s.Offline {
+	if len(s.Documents) == 0 || namespace != s.Namespace && hasLedger(s) {
 		return storedDeployments(s, namespace)
 	}
 	type overlaid string
@@ -116,7 +113,7 @@ func (b Backend) deployments(s *framework.Snapshot, namespace string) catalog {
 // List implements [component.Backend].
 func (b Backend) List(s *framework.Snapshot, namespace, name string) ([]component.Key, error) {
 	namespaces := []string{namespace}
-	if namespace == "" && s.Offline {
+	if namespace == "" && !hasLedger(s) {
 		namespaces = []string{s.Namespace}
 	} else if namespace == "" {
 		entries, _ := framework.AllStored[deploymentEntry](s, "", deploymentFamily)
@@ -181,7 +178,7 @@ func (b Backend) Load(s *framework.Snapshot, key component.Key) *component.Compo
 	if d == nil {
 		return nil
 	}
-	entry, _ := loadEntry(s, key)
+	entry, _ := b.loadEntry(s, key)
 	c := &component.Component{Component: state(d.driver, entry), Key: key, Driver: d.driver, Backend: b, Stamp: entry.Stamp}
 	if wanted := c.Wanted(); wanted != nil && entry.To == *wanted && entry.From != entry.To {
 		c.From = &entry.From

@@ -5,15 +5,17 @@ import (
 	"fmt"
 	"slices"
 
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/workload"
 )
 
 // Decide implements [component.Backend].
 func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.Request) *framework.Decision {
-	entry, read := loadEntry(s, u.Key)
+	entry, read := b.loadEntry(s, u.Key)
 	members := u.Workloads(s)
 	if reason := skipReason(s, u, entry, members, r); reason != "" {
 		return &framework.Decision{Skip: reason}
@@ -33,7 +35,7 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 	if decision.Err = blocked(s, u, read, r); decision.Err != nil {
 		return decision
 	}
-	move := transition{key: u.Key, entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
+	move := transition{slot: b.slot(s, u.Key), entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
 	decision.Notes = slices.Concat(u.Notes(members), move.aim())
 	move.fill(s, decision)
 	return decision
@@ -63,19 +65,17 @@ func skipReason(s *framework.Snapshot, u component.Subject, entry componentEntry
 		return ""
 	case len(members) == 0 && (stops || r.Action == framework.ActionSet):
 		return "it has no workloads"
-	case starts && entry.Stop == nil:
-		return "it is not stopped"
-	case starts && r.All && !entry.Stop.All:
-		return "it was stopped singly; " + framework.Remedy("to start it", s.Styrmin("scale", u.Named(), "--start"))
-	case stops && r.All && entry.Stop != nil && !entry.Stop.All && *component.Present(members) == 0:
-		return "it was stopped singly, so --start --all will leave it stopped"
 	}
-	return ""
+	var stopped *override.Stop
+	if entry.Stop != nil {
+		stopped = &override.Stop{All: entry.Stop.All}
+	}
+	return override.SkipReason(s, u.Named(), r, stopped, ptr.Deref(component.Present(members), 1) > 0)
 }
 
 // aim drops an override that an autoscaler would own, and returns notes on the state that the request leads to.
 func (t *transition) aim() []string {
-	manual := slices.ContainsFunc(t.members, func(member *framework.Target) bool { return workload.Autoscaler(member) == nil })
+	manual := slices.ContainsFunc(t.members, func(member *framework.Target) bool { return override.Autoscaler(member) == nil })
 	switch action := t.request.Action; {
 	case action == framework.ActionStart && !t.before.Stopped:
 		return []string{"it is not stopped"}

@@ -7,7 +7,10 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
@@ -71,8 +74,22 @@ type componentEntry struct {
 	Replaced counts `json:"replaced,omitempty"`
 	Stop     *stop  `json:"stop,omitempty"`
 	// From and To are the move that the entry was saved for.
-	From int32 `json:"from"`
-	To   int32 `json:"to"`
+	From  int32 `json:"from"`
+	To    int32 `json:"to"`
+	Bound struct {
+		override.Bound
+		// Workloads holds the move of each, by a name such as "deployment/web".
+		Workloads map[string]workloadMove `json:"workloads,omitempty"`
+	} `json:"bound,omitzero"`
+}
+
+type workloadMove struct {
+	UID        types.UID `json:"uid"`
+	From       int32     `json:"from"`
+	To         int32     `json:"to"`
+	Generation int64     `json:"generation,omitempty"`
+	// Source is where the count that a stop interrupted came from.
+	Source api.SourceType `json:"source,omitempty"`
 }
 
 type stop struct {
@@ -91,6 +108,9 @@ func (e *componentEntry) Validate() error {
 	if e.Stop != nil {
 		stored = slices.AppendSeq(stored, maps.Values(e.Stop.Counts))
 	}
+	for _, move := range e.Bound.Workloads {
+		stored = append(stored, move.From, move.To)
+	}
 	switch {
 	case e.Deployment == "" || e.Component == "":
 		return errors.New("it lacks a deployment or a component")
@@ -102,33 +122,74 @@ func (e *componentEntry) Validate() error {
 	return nil
 }
 
-// loadEntry returns a component's entry, which is blank where none is stored.
-func loadEntry(s *framework.Snapshot, key component.Key) (componentEntry, framework.Read) {
-	entry, read := componentEntry{}, framework.Read{State: framework.Absent}
-	if !s.Offline {
-		var stored *componentEntry
-		if stored, read = framework.Stored[componentEntry](s, key.Namespace, componentKey(key)); stored != nil {
-			entry = *stored
+// overrideOf returns what the entry says of one workload, the component's count aside.
+func (e *componentEntry) overrideOf(member *framework.Target) override.Override {
+	f := override.CountOf(member)
+	if count, known := e.Replaced[f.UID]; known {
+		f.Before = &count
+	}
+	move, known := e.Bound.Workloads[member.Ref.Display]
+	if !known || !e.Bound.Holds(e.Stamp) {
+		move = workloadMove{UID: f.UID}
+	} else if move.UID == f.UID {
+		f.From, f.To, f.Generation = &move.From, &move.To, move.Generation
+	}
+	o := override.Override{Fields: []override.Field{f}}
+	if e.Stop != nil {
+		// By its name, a workload that was restored from backup finds the count that it had.
+		count, stopped := e.Stop.Counts[move.UID]
+		if o.Stop = (&override.Stop{Count: count, Source: move.Source, All: e.Stop.All}); !stopped {
+			o.Stop.Source = api.SourceChart
 		}
 	}
+	return o
+}
+
+// store puts one workload's next override into the entry.
+func (e *componentEntry) store(member *framework.Target, o override.Override) {
+	f := o.CountField()
+	move := workloadMove{UID: f.UID, From: *f.From, To: *f.To, Generation: f.Generation}
+	if f.Before != nil {
+		e.Replaced[f.UID] = *f.Before
+	}
+	if e.Stop != nil && (o.Stop.Count > 0 || o.Stop.Source != api.SourceChart) {
+		e.Stop.Counts[f.UID], move.Source = o.Stop.Count, o.Stop.Source
+	}
+	if move.To != member.Desired() {
+		e.From, e.To = move.From, move.To
+	}
+	e.Bound.Workloads[member.Ref.Display] = move
+}
+
+func (e *componentEntry) orNil() *componentEntry {
+	if e.Override == nil && e.Stop == nil && len(e.Replaced) == 0 {
+		return nil
+	}
+	return e
+}
+
+func (b Backend) slot(s *framework.Snapshot, key component.Key) override.Slot[componentEntry] {
+	return override.Slot[componentEntry]{
+		Namespace: key.Namespace, Family: componentFamily, Names: []string{key.Deployment, key.Name},
+		Fields: func(e *componentEntry) (fields []override.Field) {
+			for _, member := range (&component.Component{Key: key, Backend: b}).Members(s) {
+				fields = append(fields, e.overrideOf(member).Fields...)
+			}
+			return fields
+		},
+	}
+}
+
+// loadEntry returns a component's entry, which is blank where none is stored.
+func (b Backend) loadEntry(s *framework.Snapshot, key component.Key) (componentEntry, framework.Read) {
+	stored, read := b.slot(s, key).Load(s)
+	entry := ptr.Deref(stored, componentEntry{})
 	entry.Deployment, entry.Component = key.Deployment, key.Name
 	return entry, read
 }
 
-// write stores the entry, or deletes it when it holds nothing.
-func (e componentEntry) write(key component.Key, optional bool) []framework.Write {
-	write := framework.LedgerWrite{Namespace: key.Namespace, Key: componentKey(key), Optional: optional}
-	if e.Override != nil || e.Stop != nil || len(e.Replaced) > 0 {
-		write.Entry = &e
-	}
-	return []framework.Write{write}
-}
-
 // storedComponents returns the entries of a namespace by deployment and component.
 func storedComponents(s *framework.Snapshot, namespace string) map[string]map[string]*componentEntry {
-	if s.Offline {
-		return nil
-	}
 	return framework.Memo(s, namespace, func() map[string]map[string]*componentEntry {
 		index := map[string]map[string]*componentEntry{}
 		entries, _ := framework.AllStored[componentEntry](s, namespace, componentFamily)

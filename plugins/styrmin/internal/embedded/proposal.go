@@ -33,7 +33,7 @@ type proposal struct {
 }
 
 func (b Backend) manifests(s *framework.Snapshot) manifest.Set {
-	return framework.Memo(s, "manifests", func() manifest.Set { return manifest.Read(s.Documents, b.Getenv, !s.Audit) })
+	return framework.Memo(s, "manifests", func() manifest.Set { return manifest.Read(s.Documents, b.Getenv) })
 }
 
 func (b Backend) proposals(s *framework.Snapshot) []*proposal {
@@ -79,7 +79,7 @@ func (p *proposal) resolve(s *framework.Snapshot, set manifest.Set) {
 	switch {
 	case p.stored != nil && p.stored.entry.Driver != given.Driver:
 		p.findings = append(p.findings, atDriver.Invalid("deployment %s uses driver %s, and cannot change to %s", given.Name, p.stored.entry.Driver, given.Driver))
-	case len(versions) == 0 && s.Offline:
+	case len(versions) == 0 && !hasLedger(s):
 		finding := framework.RuleNotChecked.Raise("give the driver's manifest too", "driver %s is not among the files, so its components were not checked", given.Driver)
 		finding.Severity = api.SeverityInfo
 		p.findings = append(p.findings, atDriver.Locate(finding))
@@ -103,12 +103,10 @@ func (p *proposal) resolve(s *framework.Snapshot, set manifest.Set) {
 // driverVersions returns every version of a driver, lowest first. One in the files replaces a stored one.
 func driverVersions(s *framework.Snapshot, set manifest.Set, name string) []model.Driver {
 	byVersion := map[string]model.Driver{}
-	if !s.Offline {
-		stored, _ := framework.AllStored[driverEntry](s, s.Namespace, driverFamily)
-		for _, found := range stored {
-			if found.Entry.Name == name && found.Key == driverKey(name, found.Entry.Version) {
-				byVersion[found.Entry.Version] = found.Entry.Driver
-			}
+	stored, _ := framework.AllStored[driverEntry](s, s.Namespace, driverFamily)
+	for _, found := range stored {
+		if found.Entry.Name == name && found.Key == driverKey(name, found.Entry.Version) {
+			byVersion[found.Entry.Version] = found.Entry.Driver
 		}
 	}
 	for _, given := range set.Drivers {
@@ -178,7 +176,7 @@ func (b Backend) judge(s *framework.Snapshot, p *proposal, maximum *model.Maximu
 		return p.findings
 	}
 	present := func(name string) *int32 {
-		if s.Offline {
+		if !hasLedger(s) {
 			return nil
 		}
 		return component.Present(b.Load(s, p.key(s, name)).Members(s))

@@ -17,6 +17,9 @@ var DeploymentKind = schema.GroupVersionKind{Group: "styrmin", Version: "v1", Ki
 
 // Deployment is a deployment manifest. It may be used only when it has no Problems.
 type Deployment struct {
+	// Clashes names a namesake of another environment. That is a problem only where both go to one namespace.
+	Clashes []api.Finding
+
 	Name, Driver string
 	// Version is the application's.
 	Version string

@@ -32,10 +32,10 @@ func NotOurs(document *framework.Document) string {
 }
 
 // Read sorts and reads documents, and rejects the second of two that disagree about one thing.
-// Deployments of one name in two environments disagree only when all are meant for one namespace.
-func Read(documents []framework.Document, getenv func(string) string, oneNamespace bool) Set {
+func Read(documents []framework.Document, getenv func(string) string) Set {
 	var set Set
 	drivers, deployments := map[[2]string]Driver{}, map[[2]string]Place{}
+	named := map[string]Place{}
 	for i := range documents {
 		switch document := &documents[i]; document.Content.GroupVersionKind() {
 		case DriverKind:
@@ -53,13 +53,16 @@ func Read(documents []framework.Document, getenv func(string) string, oneNamespa
 		case DeploymentKind:
 			deployment := ReadDeployment(document, getenv)
 			id := [2]string{deployment.Name, deployment.environment}
-			if oneNamespace {
-				id[1] = ""
+			repeats := func(first Place) api.Finding {
+				return deployment.Place.At("metadata", "name").Invalid(
+					"deployment %s is also in %s, document %d", deployment.Name, first.Document.File, first.Document.Index)
 			}
 			if first, repeated := deployments[id]; repeated && len(deployment.Problems) == 0 {
-				deployment.Problems = append(deployment.Problems, deployment.Place.At("metadata", "name").Invalid(
-					"deployment %s is also in %s, document %d", deployment.Name, first.Document.File, first.Document.Index))
+				deployment.Problems = append(deployment.Problems, repeats(first))
+			} else if first, repeated := named[deployment.Name]; repeated {
+				deployment.Clashes = []api.Finding{repeats(first)}
 			}
+			named[deployment.Name] = deployment.Place
 			deployments[id], set.Deployments = deployment.Place, append(set.Deployments, deployment)
 		default:
 			set.Others = append(set.Others, document)

@@ -4,12 +4,10 @@ package model
 import (
 	"fmt"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
-
-// StoppedSuffix ends the cell of whatever is stopped.
-const StoppedSuffix = ", stopped: 0 pods"
 
 // Component is one component of one deployment: what its driver declares, and what is stored for it.
 type Component struct {
@@ -82,7 +80,7 @@ func (c Component) Cell() string {
 		cell = fmt.Sprintf("%d (driver default)", *count)
 	}
 	if c.Declared && c.Stopped {
-		cell += StoppedSuffix
+		cell += override.StoppedSuffix
 	}
 	return cell
 }

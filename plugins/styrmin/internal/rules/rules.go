@@ -1,4 +1,4 @@
-// Package rules lists the findings about overrides, which every back end shares.
+// Package rules lists the findings about components, which every back end shares.
 package rules
 
 import (
@@ -8,27 +8,6 @@ import (
 
 // The findings of the plugin.
 var (
-	Drift = framework.Rule{
-		Code: "OVERRIDE_DRIFT", Severity: api.SeverityWarning,
-		Meaning: "The live count is not the recorded one. Something else changed it, " +
-			"or a command ended between its write to the ledger and its write to the workload.",
-		Advice: "Run the same `scale` again to restore the recorded count, or `scale --clear` to drop the override.",
-	}
-	OverrideSet = framework.Rule{
-		Code: "OVERRIDE_SET", Severity: api.SeverityInfo,
-		Meaning: "`check` lists each override with its author and age, so that none is forgotten.",
-		Advice:  "Move the count into the manifest, or undo it with `scale --clear`.",
-	}
-	Stopped = framework.Rule{
-		Code: "STOPPED", Severity: api.SeverityInfo,
-		Meaning: "`check` lists each stopped workload or component, so that none is forgotten.",
-		Advice:  "Resume it with `scale --start`.",
-	}
-	LeftOver = framework.Rule{
-		Code: "OVERRIDE_LEFT_OVER", Severity: api.SeverityInfo,
-		Meaning: "The ledger has an entry for a workload that was deleted. It never applies to a new workload of that name.",
-		Advice:  "Remove the entry with the command in the finding, or leave it.",
-	}
 	Singleton = framework.Rule{
 		Code: "SINGLETON_REPLICA_OVERRIDE", Severity: api.SeverityError, Final: true,
 		Meaning: "The count is above 1, and the driver marks the component as a singleton. " +
@@ -93,7 +72,6 @@ var (
 // All returns every rule.
 func All() []framework.Rule {
 	return []framework.Rule{
-		Drift, OverrideSet, Stopped, LeftOver,
 		Singleton, UnknownComponent, DuplicateComponent, RetiredParameter, Orphaned, Overlap,
 		ServerRequired, ClusterMismatch, ConfigUnmappable, ConfigChanged, DriverValueIgnored,
 	}

@@ -103,7 +103,7 @@ func (b Backend) elsewhere(d *site) api.Finding {
 // stored asks the server for a deployment. It is nil, with a read that is Absent, when there is no server to ask.
 func (b Backend) stored(s *framework.Snapshot, id string) (*client.Deployment, framework.Read) {
 	server, err := b.connect()
-	if err != nil || s.Offline {
+	if err != nil || s.Origin(nil) == framework.Manifest {
 		return nil, framework.Read{State: framework.Absent}
 	}
 	return framework.Remote(s, "styrmin deployment "+id, func(ctx context.Context) (*client.Deployment, error) { return server.Deployment(ctx, id) })
@@ -112,7 +112,7 @@ func (b Backend) stored(s *framework.Snapshot, id string) (*client.Deployment, f
 // named asks the server for the deployments of one name or id.
 func (b Backend) named(s *framework.Snapshot, name string) ([]client.Listed, framework.Read) {
 	server, err := b.connect()
-	if err != nil || s.Offline {
+	if err != nil || s.Origin(nil) == framework.Manifest {
 		return nil, framework.Read{State: framework.Absent}
 	}
 	all, read := framework.Remote(s, "styrmin deployments", server.Deployments)

@@ -68,7 +68,7 @@ func resourceQuery(namespace string, optional bool) framework.Query {
 
 func installed(s *framework.Snapshot) bool {
 	_, served := s.APIKind(resourceKind.GroupKind())
-	return served && !s.Offline
+	return served && s.Origin(nil) != framework.Manifest
 }
 
 // sites returns the deployments that have their resource in a namespace, or with "" anywhere.

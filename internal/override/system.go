@@ -1,10 +1,4 @@
-// Package hold makes an autoscaler keep a count, and gives it its settings back.
-//
-// An entry in the ledger states an intent: a floor, a pin, a stop. The settings
-// that an autoscaler should have follow from that intent and from its own
-// settings, the ones it had before. Every request changes the intent and then
-// writes whatever differs, so the same command completes one that was killed.
-package hold
+package override
 
 import (
 	"fmt"
@@ -16,20 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 )
 
-// Setting names a count of an autoscaler that a hold may change.
-type Setting string
-
-// The settings that the ledger can hold.
-const (
-	Min    Setting = "min"
-	Max    Setting = "max"
-	Idle   Setting = "idle"
-	Paused Setting = "pausedAt"
-)
-
+// settings are those of an autoscaler, in the order in which messages name them.
 var settings = []Setting{Min, Max, Idle, Paused}
 
 // Values are the settings of an autoscaler. One that is not set is absent.
@@ -62,13 +45,30 @@ func (v Values) get(setting Setting) *int32 {
 	return nil
 }
 
-// Autoscaler is one autoscaler, as far as a hold is concerned.
-type Autoscaler struct {
+// Scaler is one autoscaler with its settings.
+type Scaler struct {
 	Object framework.Object
 	Values Values
 }
 
-// System is a kind of autoscaler.
+// Ref names the workload of an autoscaler.
+type Ref struct {
+	Kind schema.GroupKind
+	Name string
+}
+
+func (r Ref) String() string { return framework.DisplayName(r.Kind, r.Name) }
+
+// RefOf returns what an autoscaler has to name to move the target's count: its object, or its adapter.
+// It reports false where no scale subresource leads to the count.
+func RefOf(t *framework.Target) (Ref, bool) {
+	if t.Count == nil || t.Count.Object == nil || t.Count.Direct {
+		return Ref{}, false
+	}
+	return Ref{framework.KindOf(t.Count.Object), t.Count.Object.GetName()}, true
+}
+
+// System is a kind of autoscaler. It only says which fields carry a [Hold] out.
 type System struct {
 	Kind schema.GroupKind
 	// Word is the kind as kubectl accepts it.
@@ -80,7 +80,24 @@ type System struct {
 	// Managers are the field managers under which the system writes a count.
 	Managers []string
 	// Find returns the autoscalers of a workload that may be edited.
-	Find func(s *framework.Snapshot, namespace string, workload autoscaling.Ref) ([]Autoscaler, framework.Read)
+	Find func(s *framework.Snapshot, namespace string, workload Ref) ([]Scaler, framework.Read)
+	// Target returns the workload of one of the system's objects, which may be a manifest.
+	Target func(s *framework.Snapshot, object framework.Object) Ref
+}
+
+// Enforcer is a plugin whose autoscalers can be held.
+type Enforcer interface {
+	System() *System
+}
+
+// Systems returns the system of every [Enforcer].
+func Systems(s *framework.Snapshot) []*System {
+	return framework.Memo(s, "systems", func() (systems []*System) {
+		for _, enforcer := range framework.Implementing[Enforcer](s) {
+			systems = append(systems, enforcer.System())
+		}
+		return systems
+	})
 }
 
 // Bounds returns the range in which an autoscaler with these settings keeps a count.
@@ -98,18 +115,16 @@ func (y *System) Span(v Values) string {
 }
 
 // After returns the settings that an autoscaler has once a change, which may be nil, is made.
-func (y *System) After(a Autoscaler, c *framework.Change) Values {
+func (y *System) After(a Scaler, c *framework.Change) Values {
 	if c == nil {
 		return a.Values
 	}
 	values := maps.Clone(a.Values)
 	for _, edit := range c.Edits {
-		if edit.Object != a.Object {
-			continue
-		}
 		for setting, path := range y.Paths {
-			if i := slices.IndexFunc(edit.Set, func(f framework.Field) bool { return slices.Equal(f.Path, path) }); i >= 0 {
-				values.Set(setting, decode(edit.Set[i].Value))
+			i := slices.IndexFunc(edit.Set, func(f framework.Field) bool { return slices.Equal(f.Path, path) })
+			if i >= 0 && edit.Object == a.Object {
+				values.Set(setting, ParseValue(edit.Set[i].Value))
 			}
 		}
 	}
@@ -120,24 +135,24 @@ func (y *System) pauses() bool { return y.Paths[Paused] != nil }
 
 func (y *System) name(autoscaler string) string { return y.Word + "/" + autoscaler }
 
-// want returns the settings that carry out an intent. A floor leaves room for the running count.
-func (y *System) want(own Values, in intent, running int32) Values {
+// want returns the settings that carry a hold out. A floor leaves room for the running count.
+func (y *System) want(own Values, hold Hold, running int32) Values {
 	values := maps.Clone(own)
 	switch {
-	case in.Mode == framework.HoldFloor:
-		if own.Or(Min, y.DefaultMin) < in.Count {
-			values[Min] = in.Count
+	case hold.Mode == framework.HoldFloor:
+		if own.Or(Min, y.DefaultMin) < hold.Count {
+			values[Min] = hold.Count
 		}
-		if ceiling := max(in.Count, running); own.Or(Max, y.DefaultMax) < ceiling {
+		if ceiling := max(hold.Count, running); own.Or(Max, y.DefaultMax) < ceiling {
 			values[Max] = ceiling
 		}
 		delete(values, Idle)
-	case in.Mode == framework.HoldPin && y.pauses():
-		values[Paused] = in.Count
-	case in.Mode == framework.HoldPin:
-		values[Min], values[Max] = in.Count, in.Count
+	case hold.Mode == framework.HoldPin && y.pauses():
+		values[Paused] = hold.Count
+	case hold.Mode == framework.HoldPin:
+		values[Min], values[Max] = hold.Count, hold.Count
 	}
-	if in.Stopped {
+	if hold.Paused {
 		values[Paused] = 0
 	}
 	return values
@@ -148,20 +163,6 @@ func (y *System) consistent(v Values) bool {
 	least := v.Or(Min, y.DefaultMin)
 	_, idles := v[Idle]
 	return least <= v.Or(Max, y.DefaultMax) && (!idles || v[Idle] < max(least, 1))
-}
-
-// edit returns the write that gives an autoscaler the wanted settings. It sets nothing where it has them.
-func (y *System) edit(a Autoscaler, wanted Values, workload string) framework.FieldWrite {
-	write := framework.FieldWrite{
-		Object: a.Object,
-		Guards: []framework.Field{{Path: []string{"spec", "scaleTargetRef", "name"}, Value: workload}},
-	}
-	for _, setting := range settings {
-		if value := wanted.get(setting); !same(value, a.Values.get(setting)) {
-			write.Set = append(write.Set, framework.Field{Path: y.Paths[setting], Value: encode(setting, value)})
-		}
-	}
-	return write
 }
 
 // spell names a setting as its owner knows it, with a value, such as "minReplicas 2".
@@ -175,6 +176,7 @@ func (y *System) spell(setting Setting, value *int32) string {
 	return fmt.Sprintf("%s %d", name, *value)
 }
 
+// encode gives a value the type that its field has.
 func encode(setting Setting, value *int32) any {
 	switch {
 	case value == nil:
@@ -185,18 +187,14 @@ func encode(setting Setting, value *int32) any {
 	return int64(*value)
 }
 
-func decode(value any) *int32 {
+// ParseValue reads a count from a number or from text, such as an annotation. Nil stays nil, and anything else is [Unreadable].
+func ParseValue(value any) *int32 {
 	if value == nil {
 		return nil
 	}
-	return new(ParseCount(fmt.Sprint(value)))
-}
-
-// ParseCount reads a count from text, such as an annotation. Anything else is [Unreadable].
-func ParseCount(text string) int32 {
-	count, err := strconv.ParseInt(text, 10, 32)
+	count, err := strconv.ParseInt(fmt.Sprint(value), 10, 32)
 	if err != nil || count < 0 {
-		return Unreadable
+		return new(Unreadable)
 	}
-	return int32(count)
+	return new(int32(count))
 }

@@ -1,0 +1,94 @@
+package override
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// DeployTool is a plugin whose system applies manifests.
+type DeployTool interface {
+	// Name is that of the plugin.
+	Name() string
+	// Declared says what the tool's manifest has for a field of the target or of its autoscaler. It returns nil for an
+	// object that the tool does not deploy. The change is set when the field is about to get the value f.To.
+	Declared(s *framework.Snapshot, t *framework.Target, f Field, c *framework.Change) *Declared
+}
+
+// Declared is what a deploy does to one field.
+type Declared struct {
+	// Value is the source's own, never one that post-render put there. It is nil where there is none, or none is known.
+	Value *int32
+	// Applier is the tool's field manager, if it applies server-side. Conflicts says that it does not force its way.
+	Applier   string
+	Conflicts bool
+	// Wrote says that the live value is the tool's, where managed fields alone do not show that.
+	Wrote bool
+	// Resets says that a deploy which left the field out would remove it, or that this is not known.
+	Resets bool
+	// Recall asks for a note before the field is written. Evidence goes into it: see [Recalled.Declared].
+	Recall   bool
+	Evidence *string
+
+	tool string
+}
+
+// declaredFor asks the first tool that deploys the field's object. The answer is blank where none does.
+func declaredFor(s *framework.Snapshot, t *framework.Target, f Field, c *framework.Change) Declared {
+	for _, tool := range framework.Implementing[DeployTool](s) {
+		if f.Setting == Count && Superseded(t, tool.Name()) {
+			continue
+		}
+		if d := tool.Declared(s, t, f, c); d != nil {
+			d.tool = tool.Name()
+			return *d
+		}
+	}
+	return Declared{}
+}
+
+// deployWrote says that a field's live value came with a deploy, and that nobody has set it by hand or by a program.
+// For a value of post-render, that is not so if post-render only kept what was live against the given record.
+func deployWrote(s *framework.Snapshot, t *framework.Target, f Field, record *int32) bool {
+	writers := framework.Writers(f.Object, f.Path...)
+	if len(writers) == 0 || slices.ContainsFunc(writers, func(w api.Writer) bool { return w.Subresource != "" }) {
+		return false
+	}
+	if note := NoteOf(f.Object, f.Path); note != nil && same(note.Wrote, f.Live) && !same(note.Wrote, note.Record) {
+		if record == nil || same(note.Record, record) {
+			return false
+		}
+	}
+	appliers := framework.Writers(f.Object, "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+	edited := slices.ContainsFunc(writers, func(w api.Writer) bool {
+		applies := slices.ContainsFunc(appliers, func(other api.Writer) bool { return other.Manager == w.Manager })
+		return !applies && w.Operation != string(metav1.ManagedFieldsOperationApply)
+	})
+	return !edited || declaredFor(s, t, f, nil).Wrote
+}
+
+// Superseded says whether another source drives a plugin's system for this target.
+func Superseded(t *framework.Target, plugin string) bool {
+	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return slices.Contains(claim.Supersedes, plugin) })
+}
+
+// FillClaims asks each of the plugins for its say in a count, and drops that of the superseded ones.
+// Each question is put through ask, which may watch what it reads.
+func FillClaims(s *framework.Snapshot, t *framework.Target, plugins []framework.Plugin, ask func(plugin string, question func())) {
+	t.Claims = nil
+	for _, plugin := range plugins {
+		if source, ok := plugin.(framework.Source); ok && !Superseded(t, plugin.Name()) {
+			ask(plugin.Name(), func() {
+				for _, claim := range source.Claims(s, t) {
+					claim.Plugin = plugin.Name()
+					t.Claims = append(t.Claims, claim)
+				}
+			})
+		}
+	}
+	t.Claims = slices.DeleteFunc(slices.Clone(t.Claims), func(claim framework.Claim) bool { return Superseded(t, claim.Plugin) })
+}

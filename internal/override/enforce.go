@@ -1,0 +1,237 @@
+package override
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// enforcement works out what one change means for the autoscalers of one system. Their settings follow from the
+// hold and from their own settings. Whatever differs is written, so the same command completes one that was killed.
+type enforcement struct {
+	*held
+	s    *framework.Snapshot
+	t    *framework.Target
+	c    *framework.Change
+	next Override
+}
+
+// enforce amends the change. It returns each setting of the workload's autoscalers, with the value that it goes to.
+func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framework.Change) (fields []Field) {
+	workload, scalable := RefOf(t)
+	if !scalable {
+		return nil
+	}
+	scalers, found := y.Find(s, t.Ref.Namespace, workload)
+	releases := c.Request.Action == framework.ActionClear || c.Request.Action == framework.ActionStart && y.pauses()
+	if len(scalers) == 0 && (!releases || found.Known() && c.Request.Action != framework.ActionClear) {
+		return nil
+	}
+	e := enforcement{held: y.load(s, t.Ref.Namespace, workload, scalers), s: s, t: t, c: c}
+	if releases && (!found.Known() || len(scalers) > 0) {
+		c.Err = cmp.Or(c.Err, e.unreleasable(found))
+	}
+	c.Held = c.Held || c.Request.Hold != "" && len(scalers) > 0
+	if !found.Known() || e.refuses() {
+		return nil
+	}
+	e.next, _ = Next(Override{Hold: e.Hold}, c.Request, State{Count: &c.To, Pauses: y.pauses()})
+	if e.read.Known() && (e.changesBounds() || e.changesPause()) && !e.goesWithoutPause() {
+		e.amend()
+	}
+	for _, a := range scalers {
+		after := y.After(a, c)
+		for _, setting := range settings {
+			if f := y.fieldOf(a, setting); f.Path != nil {
+				f.To = after.get(setting)
+				fields = append(fields, f)
+			}
+		}
+	}
+	return fields
+}
+
+// unreleasable says why a hold may be left in place, so that the request must not be called done.
+func (e *enforcement) unreleasable(found framework.Read) error {
+	switch {
+	case e.read.Err != nil:
+		return fmt.Errorf("cannot tell whether its %s is held: %w", e.Word, e.read.Err)
+	case e.stored && found.Err != nil:
+		return fmt.Errorf("its %s is held, and cannot be read to release it: %w", e.Word, found.Err)
+	}
+	return nil
+}
+
+func (e *enforcement) refuses() bool {
+	var finding api.Finding
+	switch r := e.c.Request; {
+	case r.Hold == framework.HoldFloor && r.Count == 0:
+		finding = framework.RuleInvalidCount.Raise(framework.Remedy("to run no pods", e.s.Styrmin("scale", e.t, "--stop")),
+			"a floor of 0 keeps nothing running")
+	case !e.read.Known() && (r.Hold != "" || r.Action == framework.ActionStop && e.pauses()):
+		finding = framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or edit the autoscaler itself",
+			"the settings of %s have to be recorded first, and the ledger could not be read: %v", e.names(), e.read.Err)
+		finding.Severity = api.SeverityError
+	default:
+		return false
+	}
+	e.c.Findings = append(e.c.Findings, finding)
+	return true
+}
+
+// goesWithoutPause lets a user who may only scale set a count of 0. Unlike --stop, that promises no pause.
+func (e *enforcement) goesWithoutPause() bool {
+	if r := e.c.Request; r.Action != framework.ActionSet || r.Count > 0 || r.Hold != "" || e.Hold.Paused {
+		return false
+	}
+	writes := []framework.Query{{Kind: schema.GroupKind{Kind: "ConfigMap"}, Name: framework.LedgerPage(e.slot.Key())}}
+	for _, a := range e.scalers {
+		writes = append(writes, framework.Query{Kind: e.Kind, Name: a.Object.GetName()})
+	}
+	var denied error
+	for _, write := range writes {
+		write.Namespace, write.DryRunPatch, write.Optional = e.t.Ref.Namespace, "{}", true
+		if _, read := e.s.Objects(write); read.State == framework.Denied {
+			denied = cmp.Or(denied, read.Err)
+		}
+	}
+	if denied != nil {
+		e.c.Notes = append(e.c.Notes, fmt.Sprintf("%s is not paused: %v", e.names(), denied))
+	}
+	return denied != nil
+}
+
+func (e *enforcement) names() string {
+	var names []string
+	for _, a := range e.scalers {
+		names = append(names, e.name(a.Object.GetName()))
+	}
+	return strings.Join(names, " and ")
+}
+
+// changesBounds says that the request is about a floor or pin. Any other leaves one as it finds it.
+func (e *enforcement) changesBounds() bool {
+	r := e.c.Request
+	return r.Hold != "" && r.Count > 0 || r.Action == framework.ActionClear && e.stored
+}
+
+func (e *enforcement) changesPause() bool {
+	starts := e.c.Request.Action == framework.ActionStart
+	// A command may have been killed after it recorded the end of a stop, and before it resumed the autoscaler.
+	stillPaused := func(f Field) bool {
+		return f.Setting == Paused && f.moves() && same(e.left(f), f.From) && (starts || same(f.From, new(int32(0))))
+	}
+	if Stops(e.c.Request) {
+		return e.pauses()
+	}
+	return (starts || e.c.To > 0) && (e.Hold.Paused || slices.ContainsFunc(e.Fields, stillPaused))
+}
+
+// touches says whether a setting is written. With no floor or pin left, that includes what a killed release has yet to restore.
+func (e *enforcement) touches(setting Setting) bool {
+	return setting == Paused || e.changesBounds() || e.next.Hold.Mode == ""
+}
+
+func (e *enforcement) amend() {
+	edits := len(e.c.Edits)
+	for _, a := range e.scalers {
+		e.amendOne(a)
+	}
+	e.reportStrays()
+	e.moveCount()
+	update := Update[holdEntry]{After: e.encode(e.next), Fields: e.next.Fields}
+	update.During = update.After
+	idle := len(e.c.Edits) == edits && e.next.Hold == e.Hold
+	if update.After == nil && e.stored || update.After != nil && !idle {
+		save, forget := e.slot.Writes(e.s, update)
+		e.c.Save, e.c.Forget = append(e.c.Save, save...), append(e.c.Forget, forget...)
+	}
+}
+
+// amendOne adds the edit of one autoscaler to the change, and its fields to the next override.
+func (e *enforcement) amendOne(a Scaler) {
+	own, recorded := e.own(e.s, e.t, a), len(e.next.Fields)
+	wanted := e.wanted(a, own)
+	guard := framework.Field{Path: []string{"spec", "scaleTargetRef", "name"}, Value: e.workload.Name}
+	edit := framework.FieldWrite{Object: a.Object, Guards: []framework.Field{guard}}
+	for _, setting := range settings {
+		f := e.fieldOf(a, setting)
+		f.Before, f.From, f.To = own.get(setting), f.Live, wanted.get(setting)
+		if f.moves() {
+			edit.Set = append(edit.Set, framework.Field{Path: f.Path, Value: encode(setting, f.To)})
+		}
+		old, found := e.field(func(old Field) bool { return old.UID == f.UID && old.Setting == setting })
+		switch {
+		case found && !e.touches(setting):
+			f.Before, f.From, f.To = old.Before, e.left(old), e.left(old)
+		case found:
+			e.reportChanged(old, f.Before)
+			fallthrough
+		default:
+			if !f.moves() && same(f.Before, f.To) {
+				continue
+			}
+		}
+		if same(f.From, new(Unreadable)) {
+			e.c.Findings = append(e.c.Findings, framework.RuleValidation.Raise(e.review(f.Name),
+				"%s is paused at something that is no count, which could not be restored later", e.name(f.Name)))
+		}
+		e.next.Fields = append(e.next.Fields, f)
+	}
+	if len(edit.Set) > 0 {
+		e.c.Edits = append(e.c.Edits, edit)
+	}
+	e.narrow(e.Bounds(wanted))
+	e.report(a, own, wanted, len(e.next.Fields) > recorded)
+}
+
+func (e *enforcement) wanted(a Scaler, own Values) Values {
+	wanted := e.want(own, e.next.Hold, min(e.c.From, e.Bounds(a.Values).Max))
+	keepBounds := !e.touches(Min)
+	if !keepBounds && !e.consistent(wanted) && !maps.Equal(wanted, a.Values) {
+		name := a.Object.GetName()
+		e.c.Findings = append(e.c.Findings, ruleSettingChanged.Raise(e.review(name),
+			"%s keeps %s: its earlier settings (%s) do not fit with what was changed since",
+			e.name(name), e.Span(a.Values), e.earlier(e.fieldsOf(a.Object.GetUID()))))
+		keepBounds = true
+	}
+	if keepBounds {
+		paused := wanted.get(Paused)
+		wanted = maps.Clone(a.Values)
+		wanted.Set(Paused, paused)
+	}
+	return wanted
+}
+
+// narrow keeps the change's bounds inside those of every autoscaler.
+func (e *enforcement) narrow(bounds *framework.Bounds) {
+	if other := e.c.Bounds; other != nil {
+		bounds.Min, bounds.Max = max(bounds.Min, other.Min), min(bounds.Max, other.Max)
+		bounds.Managers = slices.Concat(bounds.Managers, other.Managers)
+	}
+	e.c.Bounds = bounds
+}
+
+// moveCount writes the count that the autoscaler would set at once anyway, so that the checks and the wait see it.
+func (e *enforcement) moveCount() {
+	c := e.c
+	if c.To == 0 || c.Bounds == nil {
+		return
+	}
+	c.AtLeast = c.Request.Hold == framework.HoldFloor
+	switch inside := min(max(c.To, c.Bounds.Min), c.Bounds.Max); {
+	case c.Delegated:
+	case c.AtLeast:
+		c.To = max(c.To, c.From, c.Bounds.Min)
+	case c.Request.Action != framework.ActionSet && inside != c.To:
+		c.Notes = append(c.Notes, fmt.Sprintf("%d is outside the bounds of %s, so the count goes to %d", c.To, e.names(), inside))
+		c.To, c.Restores = inside, true
+	}
+}

@@ -1,0 +1,72 @@
+package override
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+const declaredFamily = "declared"
+
+// declaredEntry stores what one deploy tool declared for one target. docs/ledger.md describes it.
+// A server-side apply shows what it declares only by owning it, and our write takes that ownership away.
+type declaredEntry struct {
+	framework.Stamp
+	Fields []Recalled `json:"fields"`
+}
+
+// Recalled is what was known about one field when we wrote it.
+type Recalled struct {
+	// Kind is spelled with its group, such as "Deployment.apps".
+	Kind string    `json:"kind"`
+	Name string    `json:"name"`
+	UID  types.UID `json:"uid"`
+	Path []string  `json:"path"`
+	// Hold marks a setting of an autoscaler.
+	Hold bool `json:"hold,omitempty"`
+	// Declared is absent where the manifest was unknown, and "" where it left the field out.
+	Declared *string `json:"declared,omitempty"`
+	Wrote    string  `json:"wrote"`
+}
+
+// Validate rejects an entry that names no field.
+func (e *declaredEntry) Validate() error {
+	if slices.ContainsFunc(e.Fields, func(n Recalled) bool { return n.Kind == "" || n.Name == "" || n.UID == "" || len(n.Path) == 0 }) {
+		return errors.New("one of its fields lacks a kind, a name, a uid or a path")
+	}
+	return nil
+}
+
+// IsOn says whether the note is about a field of this very object.
+func (n Recalled) IsOn(object framework.Object, path []string) bool {
+	return n.UID == object.GetUID() && slices.Equal(n.Path, path)
+}
+
+func declaredKey(tool string, t *framework.Target) string {
+	parts := []string{tool, strings.ToLower(framework.KindOf(t.Count.Object).String()), t.Count.Object.GetName()}
+	if t.Count.Direct && t.Ref.Component != "" {
+		parts = append(parts, t.Ref.Component)
+	}
+	return framework.LedgerKey(declaredFamily, parts...)
+}
+
+// Recall returns what was noted about a tool before our writes to a target, and when the last of those was.
+func Recall(s *framework.Snapshot, t *framework.Target, tool string) ([]Recalled, time.Time) {
+	if stored, _ := framework.Stored[declaredEntry](s, t.Ref.Namespace, declaredKey(tool, t)); stored != nil {
+		return stored.Fields, stored.At
+	}
+	return nil, time.Time{}
+}
+
+func storeRecalled(t *framework.Target, tool string, notes []Recalled) framework.Write {
+	write := framework.LedgerWrite{Namespace: t.Ref.Namespace, Key: declaredKey(tool, t), Optional: true}
+	if len(notes) > 0 {
+		write.Entry = &declaredEntry{Fields: notes}
+	}
+	return write
+}

@@ -1,0 +1,175 @@
+package override
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+const holdFamily = "hold"
+
+// holdEntry stores the hold on the autoscalers of one system for one workload. docs/ledger.md describes it.
+type holdEntry struct {
+	framework.Stamp
+	// Kind is the workload's, such as "Deployment.apps".
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	Hold
+	Autoscalers []heldScaler `json:"autoscalers"`
+}
+
+// heldScaler is bound to the autoscaler and not the workload, since its settings outlive a workload that is created again.
+type heldScaler struct {
+	Name     string                  `json:"name"`
+	UID      types.UID               `json:"uid"`
+	Settings map[Setting]heldSetting `json:"settings"`
+}
+
+type heldSetting struct {
+	Before *int32 `json:"before,omitempty"`
+	From   *int32 `json:"from,omitempty"`
+	To     *int32 `json:"to,omitempty"`
+}
+
+// Validate rejects an entry that we would not have written.
+func (e *holdEntry) Validate() error {
+	switch {
+	case e.Kind == "" || e.Name == "" || len(e.Autoscalers) == 0:
+		return errors.New("it names no workload or no autoscaler")
+	case e.Mode != "" && e.Mode != framework.HoldFloor && e.Mode != framework.HoldPin:
+		return fmt.Errorf("%.20q is neither floor nor pin", e.Mode)
+	case e.Mode == "" && !e.Paused:
+		return errors.New("it holds nothing")
+	case e.Count < 0:
+		return errors.New("its count is negative")
+	}
+	for _, a := range e.Autoscalers {
+		if a.UID == "" || len(validation.IsDNS1123Subdomain(a.Name)) > 0 {
+			return errors.New("an autoscaler has no UID or no valid name")
+		}
+		for setting, m := range a.Settings {
+			if !slices.Contains(settings, setting) {
+				return fmt.Errorf("%.20q is no setting of an autoscaler", setting)
+			}
+			if min(ptr.Deref(m.Before, 0), ptr.Deref(m.From, 0), ptr.Deref(m.To, 0)) < 0 {
+				return fmt.Errorf("%s is negative", setting)
+			}
+		}
+	}
+	return nil
+}
+
+// describes says whether the record is of this autoscaler. A namesake that still has every value we wrote is a restored copy.
+func (h heldScaler) describes(a Scaler) bool {
+	copied := h.Name == a.Object.GetName() && len(h.Settings) > 0
+	for setting, m := range h.Settings {
+		copied = copied && same(a.Values.get(setting), m.To)
+	}
+	return copied || h.UID == a.Object.GetUID()
+}
+
+// held is the autoscalers of one system for one workload, with the override of their settings.
+type held struct {
+	*System
+	Override
+	workload Ref
+	scalers  []Scaler
+	slot     Slot[holdEntry]
+	// stored says that the ledger has an entry, even one whose autoscalers are gone.
+	stored bool
+	read   framework.Read
+}
+
+func (y *System) slot(namespace string, workload Ref) Slot[holdEntry] {
+	return Slot[holdEntry]{Namespace: namespace, Family: holdFamily, Names: []string{y.Word, workload.Kind.String(), workload.Name}}
+}
+
+func (y *System) load(s *framework.Snapshot, namespace string, workload Ref, scalers []Scaler) *held {
+	h := &held{System: y, workload: workload, scalers: scalers, slot: y.slot(namespace, workload)}
+	h.slot.Fields = func(e *holdEntry) []Field { return h.decode(e).Fields }
+	var entry *holdEntry
+	if entry, h.read = h.slot.Load(s); entry != nil {
+		h.Override, h.stored = h.decode(entry), true
+	}
+	return h
+}
+
+// decode leaves out settings that the system lacks. A hold whose autoscalers are all gone wants nothing.
+func (h *held) decode(e *holdEntry) Override {
+	o := Override{Stamp: e.Stamp}
+	for _, recorded := range e.Autoscalers {
+		i := slices.IndexFunc(h.scalers, recorded.describes)
+		for _, setting := range settings {
+			m, present := recorded.Settings[setting]
+			if !present || h.Paths[setting] == nil {
+				continue
+			}
+			f := Field{Setting: setting, Name: recorded.Name, UID: recorded.UID}
+			if i >= 0 {
+				f, o.Hold = h.fieldOf(h.scalers[i], setting), e.Hold
+			}
+			f.Before, f.From, f.To = m.Before, m.From, m.To
+			o.Fields = append(o.Fields, f)
+		}
+	}
+	return o
+}
+
+// encode returns nil for an override that holds nothing.
+func (h *held) encode(o Override) *holdEntry {
+	if o.Hold == (Hold{}) || len(o.Fields) == 0 {
+		return nil
+	}
+	e := &holdEntry{Kind: h.workload.Kind.String(), Name: h.workload.Name, Hold: o.Hold}
+	for _, f := range o.Fields {
+		if last := len(e.Autoscalers) - 1; last < 0 || e.Autoscalers[last].UID != f.UID {
+			e.Autoscalers = append(e.Autoscalers, heldScaler{Name: f.Name, UID: f.UID, Settings: map[Setting]heldSetting{}})
+		}
+		e.Autoscalers[len(e.Autoscalers)-1].Settings[f.Setting] = heldSetting{f.Before, f.From, f.To}
+	}
+	return e
+}
+
+// fieldOf returns a setting as a field that we have not written yet.
+func (y *System) fieldOf(a Scaler, setting Setting) Field {
+	return Field{
+		Setting: setting, Name: a.Object.GetName(), UID: a.Object.GetUID(),
+		Object: a.Object, Path: y.Paths[setting], Live: a.Values.get(setting),
+	}
+}
+
+// fieldsOf returns the recorded fields of one autoscaler.
+func (h *held) fieldsOf(uid types.UID) []Field {
+	return slices.DeleteFunc(slices.Clone(h.Fields), func(f Field) bool { return f.UID != uid })
+}
+
+// left returns the value that we left in a recorded field.
+func (h *held) left(f Field) *int32 {
+	if anyWrite(h.fieldsOf(f.UID), Field.unwritten) {
+		return f.From
+	}
+	return f.To
+}
+
+// own returns an autoscaler's settings without our changes. One that someone has changed since is theirs, and stays.
+func (h *held) own(s *framework.Snapshot, t *framework.Target, a Scaler) Values {
+	own := maps.Clone(a.Values)
+	for setting, path := range h.Paths {
+		if note := NoteOf(a.Object, path); note != nil && same(note.Wrote, own.get(setting)) && same(note.Wrote, note.Record) {
+			own.Set(setting, note.Chart)
+		}
+	}
+	for _, f := range h.fieldsOf(a.Object.GetUID()) {
+		if same(f.Live, h.left(f)) {
+			own.Set(f.Setting, f.Own(declaredFor(s, t, f, nil).Value))
+		}
+	}
+	return own
+}

@@ -1,0 +1,146 @@
+package override
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+const workloadFamily = "workload"
+
+// workloadEntry stores the count and the stop of a plain workload. docs/ledger.md describes it.
+type workloadEntry struct {
+	framework.Stamp
+	// Kind is spelled with its group, such as "Deployment.apps".
+	Kind      string    `json:"kind"`
+	Name      string    `json:"name"`
+	Component string    `json:"component,omitempty"`
+	UID       types.UID `json:"uid"`
+
+	Override *int32 `json:"override,omitempty"`
+	Replaced *int32 `json:"replaced,omitempty"`
+	Stop     *Stop  `json:"stop,omitempty"`
+	// Writers owned the count before our first write, which erased them from the managed fields.
+	Writers []api.Writer `json:"writers,omitempty"`
+	From    int32        `json:"from"`
+	To      int32        `json:"to"`
+	Bound   struct {
+		Bound
+		Generation int64 `json:"generation,omitempty"`
+	} `json:"bound,omitzero"`
+}
+
+// Validate rejects an entry that is anything but counts for one named object.
+func (e *workloadEntry) Validate() error {
+	switch {
+	case e.Kind == "" || e.Name == "" || e.UID == "":
+		return errors.New("it lacks a kind, a name or a uid")
+	case len(content.IsPathSegmentName(e.Name)) > 0 || len(content.IsDNS1123Subdomain(strings.ToLower(e.Kind))) > 0:
+		return errors.New("its kind or name is not one that an object can have")
+	case e.Override == nil && e.Stop == nil:
+		return errors.New("it has neither an override nor a stop")
+	case e.Override != nil && *e.Override < 1:
+		return fmt.Errorf("its override is %d, below 1", *e.Override)
+	case min(e.From, e.To, ptr.Deref(e.Replaced, 0), ptr.Deref(e.Stop, Stop{}).Count) < 0:
+		return errors.New("it has a negative count")
+	}
+	return nil
+}
+
+// appliesTo binds an entry to its workload's UID. A stop also covers a namesake at 0, as a restore from backup makes.
+func (e *workloadEntry) appliesTo(t *framework.Target) bool {
+	return e.UID == t.Count.Object.GetUID() || e.Stop != nil && same(t.Replicas.Desired, new(int32(0)))
+}
+
+// workload is a plain workload with the override of its count.
+type workload struct {
+	Override
+	target *framework.Target
+	slot   Slot[workloadEntry]
+	// entry is blank but for its names where none applies.
+	entry workloadEntry
+	read  framework.Read
+}
+
+// newWorkload names the entry after the object that holds the count, so that a component and its adapter share one.
+func newWorkload(t *framework.Target) *workload {
+	holder := t.Count.Object
+	w := &workload{target: t}
+	w.entry = workloadEntry{Kind: framework.KindOf(holder).String(), Name: holder.GetName(), UID: holder.GetUID()}
+	names := []string{strings.ToLower(w.entry.Kind), w.entry.Name}
+	if t.Ref.Component != "" && t.Object != nil && framework.KindOf(holder) == framework.KindOf(t.Object) {
+		w.entry.Component, names = t.Ref.Component, append(names, t.Ref.Component)
+	}
+	w.slot = Slot[workloadEntry]{
+		Namespace: t.Ref.Namespace, Family: workloadFamily, Names: names,
+		Fields: func(e *workloadEntry) []Field { return w.decode(e).Fields },
+	}
+	return w
+}
+
+func loadWorkload(s *framework.Snapshot, t *framework.Target) *workload {
+	w := newWorkload(t)
+	var stored *workloadEntry
+	stored, w.read = w.slot.Load(s)
+	if stored != nil && stored.appliesTo(t) && stored.Name == w.entry.Name && stored.Component == w.entry.Component {
+		w.entry = *stored
+	}
+	w.Override = w.decode(&w.entry)
+	return w
+}
+
+func (w *workload) restored() bool { return w.entry.UID != w.target.Count.Object.GetUID() }
+
+func (w *workload) decode(e *workloadEntry) Override {
+	f := CountOf(w.target)
+	if e.UID == f.UID {
+		f.From, f.To = &e.From, &e.To
+	}
+	if e.Override != nil {
+		f.Before = e.Replaced
+	}
+	if e.Bound.Holds(e.Stamp) {
+		f.Generation = e.Bound.Generation
+	}
+	return Override{Stamp: e.Stamp, Count: e.Override, Stop: e.Stop, Fields: []Field{f}}
+}
+
+// encode returns nil for an override that wants nothing.
+func (w *workload) encode(o Override) *workloadEntry {
+	if o.Wanted() == nil {
+		return nil
+	}
+	e, f := w.entry, o.CountField()
+	e.UID, e.Override, e.Replaced, e.Stop, e.From, e.To = f.UID, o.Count, f.Before, o.Stop, *f.From, *f.To
+	e.Bound.Generation = f.Generation
+	if w.Wanted() == nil {
+		const most = 3
+		e.Writers = w.target.Writers()
+		e.Writers = e.Writers[:min(len(e.Writers), most)]
+		for i := range e.Writers {
+			e.Writers[i].Time = nil
+		}
+	}
+	return &e
+}
+
+// Surrender hands a workload's own override over to a component that has come to select it. It returns the
+// count from before that override, where it is known, and the writes that delete its entry, if it has one.
+func Surrender(s *framework.Snapshot, t *framework.Target) (before *int32, forget []framework.Write) {
+	w := loadWorkload(s, t)
+	if w.Wanted() == nil {
+		return nil, nil
+	}
+	if before = w.CountField().Before; w.Count == nil {
+		before = &w.Stop.Count
+	}
+	_, forget = w.slot.Writes(s, Update[workloadEntry]{Optional: true})
+	return before, forget
+}

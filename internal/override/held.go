@@ -1,0 +1,117 @@
+package override
+
+import (
+	"fmt"
+	"maps"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Held is the hold on one autoscaler, as its plugin shows it. Its methods take nil for an autoscaler that has none.
+type Held struct {
+	*held
+	scaler Scaler
+	// own is what a release would make its settings.
+	own Values
+}
+
+// Held returns the hold on an autoscaler of the target, or nil.
+func (y *System) Held(s *framework.Snapshot, t *framework.Target, a Scaler) *Held {
+	workload, scalable := RefOf(t)
+	if !scalable {
+		return nil
+	}
+	h := y.load(s, t.Ref.Namespace, workload, []Scaler{a})
+	if h.Hold == (Hold{}) {
+		return nil
+	}
+	return &Held{held: h, scaler: a, own: h.own(s, t, a)}
+}
+
+func (h *Held) inEffect() bool {
+	return maps.Equal(h.want(h.scaler.Values, h.Hold, 0), h.scaler.Values)
+}
+
+// Stopped says that we have paused the autoscaler at zero.
+func (h *Held) Stopped() bool { return h != nil && h.Hold.Paused && h.inEffect() }
+
+// Floored says that the autoscaler has a floor of ours.
+func (h *Held) Floored() bool { return h != nil && h.Hold.Mode == framework.HoldFloor }
+
+// Resumed returns the settings that the autoscaler has once a stop ends. The hold is not nil.
+func (h *Held) Resumed() Values {
+	values := maps.Clone(h.scaler.Values)
+	values.Set(Paused, h.want(h.own, Hold{Mode: h.Hold.Mode, Count: h.Hold.Count}, 0).get(Paused))
+	return values
+}
+
+// Cell returns the part of a REPLICAS cell that follows the autoscaler's name. Plain is that part with no hold.
+func (h *Held) Cell(plain string) string {
+	switch {
+	case h == nil:
+		return plain
+	case !h.inEffect():
+		return fmt.Sprintf("%s, %s not in effect", plain, h.Hold)
+	case h.Hold.Paused:
+		return "stopped"
+	case h.Hold.Mode == framework.HoldPin:
+		return "pinned, was " + h.Span(h.own)
+	}
+	return fmt.Sprintf("%s, floor, was %s", plain, h.Span(h.own))
+}
+
+// Lines describe the hold for the explain page.
+func (h *Held) Lines(s *framework.Snapshot) []string {
+	if h == nil {
+		return nil
+	}
+	return []string{fmt.Sprintf("a %s was set%s; its own bounds are %s", h.Hold, Authorship(s, h.Stamp), h.Span(h.own))}
+}
+
+// Release returns the remedy that ends the hold, or "" where there is none.
+func (h *Held) Release(s *framework.Snapshot, t *framework.Target) string {
+	switch {
+	case h == nil:
+		return ""
+	case h.Hold.Paused:
+		return framework.Remedy("to resume it", s.Styrmin("scale", t, "--start"))
+	}
+	purpose := fmt.Sprintf("to release the %s and return to %s", h.Hold.Mode, h.Span(h.own))
+	return framework.Remedy(purpose, s.Styrmin("scale", t, "--clear"))
+}
+
+// Check reports on the hold as it stands. A change reports on itself.
+func (h *Held) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	if h == nil || c != nil {
+		return nil
+	}
+	name, author := h.name(h.scaler.Object.GetName()), Authorship(s, h.Stamp)
+	switch {
+	case h.inEffect():
+		return append(h.checkHeadroom(s, t, name, h.Hold, h.scaler.Values),
+			ruleHeld.Raise(h.Release(s, t), "%s has a %s, set%s", name, h.Hold, author))
+	case s.Origin(h.scaler.Object) == framework.LiveBeingReplaced:
+		return []api.Finding{ruleNotInEffect.Raise("give the manifest the held settings\n"+h.Release(s, t),
+			"a %s was set%s, and the manifest of %s does not carry it out", h.Hold, author, name)}
+	}
+	again := []string{fmt.Sprintf("--replicas=%d", h.Hold.Count), "--autoscaler=" + string(h.Hold.Mode)}
+	if h.Hold.Paused {
+		again = []string{"--stop"}
+	}
+	remedy := framework.Remedy("to put it in effect", s.Styrmin("scale", t, again...)) + "\n" + h.Release(s, t)
+	return []api.Finding{ruleNotInEffect.Raise(remedy,
+		"a %s was recorded%s, but %s does not carry it out: a command ended between two writes, or someone has changed it since",
+		h.Hold, author, name)}
+}
+
+// checkHeadroom warns of a floor that has reached the maximum, which makes it a pin that nobody asked for.
+func (y *System) checkHeadroom(s *framework.Snapshot, t *framework.Target, name string, hold Hold, v Values) []api.Finding {
+	if hold.Mode != framework.HoldFloor || hold.Paused || hold.Count < v.Or(Max, y.DefaultMax) {
+		return nil
+	}
+	pin := s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", hold.Count), "--autoscaler=pin")
+	remedy := "under more load, set a higher floor\n" + framework.Remedy("if exactly this count is meant", pin)
+	return []api.Finding{ruleFloorAtMaximum.Raise(remedy,
+		"%s allows %s: its floor is also its maximum, so it can no longer grow", name, y.Span(v))}
+}

@@ -1,0 +1,284 @@
+package override
+
+import (
+	"fmt"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Move is what a transition does to the workload's count.
+type Move struct {
+	To int32
+	// Restores says that To was recorded or declared before, so that it cannot be a slipped digit.
+	Restores bool
+	// Notes say which count was chosen, and why.
+	Notes []string
+	// Err says why there is no count to go to.
+	Err error
+}
+
+// Next returns the override that a request leads to, and the count that the workload goes to.
+func Next(old Override, r framework.Request, now State) (Override, Move) {
+	t := &transition{State: now, old: old, next: old, request: r, live: ptr.Deref(now.Count, 0)}
+	t.To = t.live
+	if now.Configuration != nil {
+		t.next.Count = now.Configuration.Count
+	}
+	switch {
+	case Stops(r):
+		t.stop()
+	case r.Action == framework.ActionSet:
+		t.set()
+	case r.Action == framework.ActionStart:
+		t.start()
+	case r.Action == framework.ActionClear:
+		t.clear()
+	default:
+		t.apply()
+	}
+	if r.Action == framework.ActionStart || t.To > 0 {
+		t.next.Hold.Paused = false
+	}
+	t.record()
+	return t.next, t.Move
+}
+
+// Stops says whether a request asks for no pods.
+func Stops(r framework.Request) bool {
+	return r.Action == framework.ActionStop || r.Action == framework.ActionSet && r.Count == 0
+}
+
+type transition struct {
+	State
+	Move
+	old, next Override
+	request   framework.Request
+	live      int32
+}
+
+func (t *transition) note(format string, args ...any) {
+	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
+}
+
+// record notes the move in the count's field, with the way back for as long as an exact count stands.
+func (t *transition) record() {
+	i := slices.IndexFunc(t.old.Fields, func(f Field) bool { return f.Setting == Count })
+	if i < 0 {
+		return
+	}
+	t.next.Fields = slices.Clone(t.old.Fields)
+	f := &t.next.Fields[i]
+	if t.next.Count == nil {
+		f.Before = nil
+	} else if f.Before == nil {
+		f.Before = t.replaced()
+	}
+	if t.To != t.live || !same(f.To, &t.To) {
+		f.From, f.To, f.Generation = new(t.live), new(t.To), f.Object.GetGeneration()
+	}
+}
+
+// replaced returns the count that the workload would have without us, or nil where that is not known.
+func (t *transition) replaced() *int32 {
+	count := t.Count
+	if t.old.Stop != nil {
+		count = new(max(t.live, t.old.Stop.Count))
+	}
+	if same(count, t.old.Count) || t.old.Wanted() != nil && same(count, new(int32(0))) {
+		return nil
+	}
+	return count
+}
+
+func (t *transition) set() {
+	count, old := t.request.Count, t.old
+	if t.request.Hold != "" {
+		t.next.Hold.Mode, t.next.Hold.Count = t.request.Hold, count
+	}
+	if t.Configuration != nil && old.Stop != nil {
+		return
+	}
+	resumes := old.Stop != nil && old.Stop.Count == count
+	t.To, t.next.Stop = count, nil
+	t.Restores = resumes || same(old.Count, &count) || same(old.CountField().Before, &count)
+	switch {
+	case t.Configuration != nil:
+	case t.request.Hold != "" || t.Autoscaler != nil || t.Owner != nil:
+		if t.next.Count = nil; old.Count != nil {
+			t.note("the override of %d is dropped, since something else manages this count now", *old.Count)
+		}
+	case old.Wanted() == nil && count == t.live && !t.Unset:
+	case old.Count == nil && resumes && (t.Declared == nil || *t.Declared.Count == count):
+	default:
+		t.next.Count = &count
+	}
+}
+
+func (t *transition) stop() {
+	t.To, t.next.Hold.Paused = 0, t.Pauses
+	stop := t.interrupted()
+	if stop == nil {
+		return
+	}
+	stop.All = t.request.All && (t.old.Stop == nil || t.old.Stop.All || t.live > 0)
+	t.next.Stop = stop
+}
+
+// interrupted returns what a stop has to remember, or nil. Of two stops, the larger count stays.
+func (t *transition) interrupted() *Stop {
+	old := t.old
+	switch {
+	case old.Stop != nil && t.live <= old.Stop.Count:
+		return new(*old.Stop)
+	case old.Count != nil && t.live > 0 && t.Autoscaler != nil:
+	case old.Count != nil && (t.live == 0 || t.live == *old.Count || t.Deployed):
+		return &Stop{Count: *old.Count, Source: api.SourceOverride}
+	case old.Count != nil:
+		return &Stop{Count: t.live, Source: api.SourceManual}
+	case t.idle():
+		return &Stop{Count: t.live, Source: api.SourceAutoscaler}
+	case t.live == 0 && t.Configuration == nil:
+		return nil
+	}
+	return &Stop{Count: t.live, Source: t.Source}
+}
+
+func (t *transition) start() {
+	stop := t.old.Stop
+	t.next.Stop = nil
+	switch {
+	case stop == nil:
+		t.startUnrecorded()
+	case t.Restored && t.Declared != nil && *t.Declared.Count == 0:
+		t.note("it was created again since the stop, and stays at 0, which %s declares", t.Declared.Name)
+	case t.Restored:
+		t.note("it was created again since the stop, as by a restore from backup")
+		fallthrough
+	default:
+		t.resume(t.afterStop(*stop))
+	}
+}
+
+// afterStop picks the count that ends a stop, and says where it comes from.
+func (t *transition) afterStop(stop Stop) (count int32, origin string) {
+	standing := t.next.Count != nil && (t.Configuration != nil || stop.Source != api.SourceManual)
+	switch {
+	case standing && t.Configuration != nil && (t.Autoscaler == nil || stop.Count == 0):
+		return *t.next.Count, "the component's count"
+	case standing && t.Autoscaler == nil:
+		return *t.next.Count, "its override"
+	case t.Declared != nil && slices.Contains(declaring, stop.Source):
+		return *t.Declared.Count, "which " + t.Declared.Name + " declares now"
+	case stop.Count == 0 && slices.Contains(declaring, stop.Source) && t.Configuration != nil:
+		return 1, "since it was created during the stop and the chart's count is not known"
+	}
+	return stop.Count, "the count recorded at the stop"
+}
+
+// startUnrecorded starts a workload that something else took to zero, at the count of its next source.
+func (t *transition) startUnrecorded() {
+	switch {
+	case t.live > 0 || t.idle() || t.Count == nil:
+		t.note("it is not stopped")
+	case t.Autoscaler != nil && t.Autoscaler.Bounds != nil:
+		t.resume(t.Autoscaler.Bounds.Min, "the minimum of "+t.Autoscaler.Name)
+	case t.next.Count != nil:
+		t.resume(*t.next.Count, "its override")
+	case t.Declared != nil && *t.Declared.Count > 0:
+		t.resume(*t.Declared.Count, "which "+t.Declared.Name+" declares")
+	default:
+		t.Err = errNothingToStart
+	}
+}
+
+// resume takes no pods from a workload that someone has started already, and keeps to an autoscaler's bounds.
+func (t *transition) resume(count int32, origin string) {
+	t.Restores = true
+	switch scaler := t.Autoscaler; {
+	case t.live > count || t.live > 0 && scaler != nil:
+		t.note("it runs %d already, which stands in place of %d, %s", t.live, count, origin)
+	case scaler != nil && scaler.Bounds != nil && scaler.Bounds.Max > 0 && !scaler.Bounds.Contains(count):
+		t.To = min(max(count, scaler.Bounds.Min), scaler.Bounds.Max)
+		t.note("returning to %d, the nearest that %s allows to %d, %s", t.To, scaler.Name, count, origin)
+	default:
+		t.To = count
+		t.note("returning to %d, %s", count, origin)
+	}
+}
+
+func (t *transition) clear() {
+	t.next.Hold.Mode, t.next.Hold.Count = "", 0
+	if t.Configuration == nil {
+		t.next.Count = nil
+	}
+	stop := t.old.Stop
+	// A start that was killed after its write leaves a stop on a workload that runs its override.
+	if stop != nil && t.Configuration == nil && same(t.old.Count, &t.live) {
+		stop, t.next.Stop = nil, nil
+	}
+	if stop == nil {
+		t.apply()
+	} else {
+		t.giveBackBeneathStop()
+	}
+}
+
+func (t *transition) giveBackBeneathStop() {
+	if back := t.giveBack(); back != nil {
+		back.All, t.next.Stop = t.old.Stop.All, back
+		t.note("it stays stopped, and --start returns to %d", back.Count)
+	}
+}
+
+// apply brings the count in line with the next override.
+func (t *transition) apply() {
+	switch {
+	case t.next.Stop != nil:
+		t.To = 0
+		t.giveBackBeneathStop()
+	case t.next.Count == nil:
+		if back := t.giveBack(); back != nil {
+			t.To = back.Count
+			// A count that someone has set since is not ours to drop unchallenged.
+			t.Restores = t.To >= t.live || t.Deployed || same(t.old.Count, &t.live)
+		}
+	case t.Autoscaler == nil || t.Configuration.Overridden:
+		t.To, t.Restores = *t.next.Count, !t.Configuration.Overridden
+	}
+}
+
+// giveBack picks what follows an exact count, in the form in which a stop remembers it. It is nil where none stood.
+func (t *transition) giveBack() *Stop {
+	field := t.old.CountField()
+	if t.next.Count != nil || t.old.Count == nil && field.Before == nil {
+		return nil
+	}
+	ended := "the end of the component's count"
+	if t.Configuration == nil {
+		ended = fmt.Sprintf("clearing the override of %d", *t.old.Count)
+	}
+	kept := &Stop{Count: t.live}
+	if t.live == 0 && t.old.Stop != nil {
+		kept.Count = t.old.Stop.Count
+	}
+	var declared *int32
+	origin, source := "the recorded count that it replaced", api.SourceType("")
+	if t.Declared != nil {
+		declared, origin, source = t.Declared.Count, "which "+t.Declared.Name+" declares now", t.Declared.Type
+	}
+	switch own := field.Own(declared); {
+	case t.Autoscaler != nil && (kept.Count > 0 || t.Configuration == nil):
+		kept.Source = api.SourceAutoscaler
+		t.note("%s leaves the count to %s", ended, t.Autoscaler.Name)
+	case own == nil:
+		t.note("%s keeps the count, since none is known from before it", ended)
+	default:
+		t.note("%s returns to %d, %s", ended, *own, origin)
+		return &Stop{Count: *own, Source: source}
+	}
+	return kept
+}

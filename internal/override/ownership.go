@@ -1,0 +1,163 @@
+package override
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// ownership follows what one change does to the owners of its fields.
+type ownership struct {
+	s *framework.Snapshot
+	t *framework.Target
+	c *framework.Change
+	// notes holds, by deploy tool, the notes as they are once the change is made.
+	notes map[string][]Recalled
+}
+
+// settleOwnership notes what a deploy tool declared before a write takes the field from it, and
+// gives the field back when an override ends. Each field has in To the value that the change leaves it with.
+func settleOwnership(s *framework.Snapshot, t *framework.Target, c *framework.Change, fields []Field) {
+	o := &ownership{s: s, t: t, c: c, notes: map[string][]Recalled{}}
+	for _, f := range fields {
+		if f.Path != nil && !same(f.Live, f.To) && (f.Setting == Count || !givesBack(c.Request)) {
+			o.recall(f)
+		}
+	}
+	for _, tool := range slices.Sorted(maps.Keys(o.notes)) {
+		c.Save = append(c.Save, storeRecalled(t, tool, slices.Clone(o.notes[tool])))
+	}
+	// A start ends only the stop, and a floor or pin may stay.
+	for _, f := range fields {
+		if f.Path != nil && (c.Request.Action == framework.ActionClear && c.To > 0 || givesBack(c.Request) && f.Setting == Count) {
+			o.handBack(f)
+		}
+	}
+}
+
+func (o *ownership) notesOf(tool string) []Recalled {
+	if notes, changed := o.notes[tool]; changed {
+		return notes
+	}
+	notes, _ := Recall(o.s, o.t, tool)
+	return slices.Clone(notes)
+}
+
+func (o *ownership) recall(f Field) {
+	d := declaredFor(o.s, o.t, f, o.c)
+	if !d.Recall {
+		return
+	}
+	note := Recalled{
+		Kind: framework.KindOf(f.Object).String(), Name: f.Name, UID: f.UID, Path: f.Path,
+		Hold: f.Setting != Count, Declared: d.Evidence,
+	}
+	if f.To != nil {
+		note.Wrote = fmt.Sprint(*f.To)
+	}
+	replaced := func(old Recalled) bool { return old.Kind == note.Kind && slices.Equal(old.Path, note.Path) }
+	o.notes[d.tool] = append(slices.DeleteFunc(o.notesOf(d.tool), replaced), note)
+}
+
+func (o *ownership) handBack(f Field) {
+	writers := framework.Writers(f.Object, f.Path...)
+	ours := !same(f.Live, f.To) || ownedByUs(o.s, writers)
+	if !ours && len(writers) > 0 && !o.noted(f) {
+		return
+	}
+	d := declaredFor(o.s, o.t, f, nil)
+	back := HandBack{
+		FieldWrite: framework.FieldWrite{Object: f.Object, Set: []framework.Field{{Path: f.Path, Value: encode(f.Setting, f.To)}}},
+		From:       []string{o.s.Manager(), framework.FieldManager},
+	}
+	// The tool's ownership says that it declares the live value, so it gets the field only where that is so.
+	if d.Value != nil && same(d.Value, f.To) {
+		back.To = d.Applier
+	}
+	needless := func(n Recalled) bool {
+		cleared := o.c.Request.Action == framework.ActionClear && o.c.To > 0
+		return n.IsOn(f.Object, f.Path) && (back.To != "" || cleared && (n.Hold || d.Value == nil))
+	}
+	if notes := o.notesOf(d.tool); d.tool != "" && slices.ContainsFunc(notes, needless) {
+		o.notes[d.tool] = slices.DeleteFunc(notes, needless)
+		back.Then = []framework.Write{storeRecalled(o.t, d.tool, slices.Clone(o.notes[d.tool]))}
+	}
+	if f.To != nil && appliedServerSide(f.Object) && (ours || back.To != "" && len(writers) == 0) {
+		o.c.Forget = append(o.c.Forget, back)
+	} else {
+		o.c.Forget = append(o.c.Forget, back.Then...)
+	}
+}
+
+func (o *ownership) noted(f Field) bool {
+	return slices.ContainsFunc(framework.Implementing[DeployTool](o.s), func(tool DeployTool) bool {
+		return slices.ContainsFunc(o.notesOf(tool.Name()), func(n Recalled) bool { return n.IsOn(f.Object, f.Path) })
+	})
+}
+
+func ownedByUs(s *framework.Snapshot, writers []api.Writer) bool {
+	return slices.ContainsFunc(writers, func(w api.Writer) bool { return !foreign(s)(w) })
+}
+
+// appliedServerSide says whether anyone could meet a conflict on the object.
+func appliedServerSide(object framework.Object) bool {
+	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+		return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
+	})
+}
+
+// touched is a quick test for an object on which we may own a field that a server-side apply wants.
+func touched(s *framework.Snapshot, object framework.Object) bool {
+	ours := func(entry metav1.ManagedFieldsEntry) bool { return !foreign(s)(api.Writer{Manager: entry.Manager}) }
+	return slices.ContainsFunc(object.GetManagedFields(), ours) && appliedServerSide(object)
+}
+
+// checkOwnership reports the fields that we still own with no override on them.
+func checkOwnership(s *framework.Snapshot, t *framework.Target) (findings []api.Finding) {
+	var fields []Field
+	if Autoscaler(t) == nil {
+		overridden := t.Claim(api.SourceOverride) != nil || t.Claim(api.SourceDriverDefault) != nil
+		if !overridden && touched(s, t.Count.Object) && loadWorkload(s, t).read.Known() {
+			fields = append(fields, CountOf(t))
+		}
+	} else if workload, scalable := RefOf(t); scalable {
+		for _, y := range Systems(s) {
+			fields = append(fields, y.unheld(s, t.Ref.Namespace, workload)...)
+		}
+	}
+	for _, f := range fields {
+		if !ownedByUs(s, framework.Writers(f.Object, f.Path...)) {
+			continue
+		}
+		if d := declaredFor(s, t, f, nil); d.Conflicts && d.Applier != "" {
+			finding := ruleNotHandedBack.Raise(
+				framework.Remedy("to hand it back, as a user who may patch the object", s.Styrmin("scale", t, "--clear")),
+				"we still own %s of %s, so a deploy by %s with another value will fail on a conflict",
+				f.Path[len(f.Path)-1], framework.RefOf(f.Object).Display, d.Applier)
+			if d.Value == nil {
+				finding.Severity = api.SeverityInfo
+			}
+			findings = append(findings, finding)
+		}
+	}
+	return findings
+}
+
+// unheld returns the bounds of a workload's autoscalers that we once edited and no longer hold.
+func (y *System) unheld(s *framework.Snapshot, namespace string, workload Ref) (fields []Field) {
+	scalers, _ := y.Find(s, namespace, workload)
+	for _, a := range scalers {
+		if !touched(s, a.Object) {
+			continue
+		}
+		if h := y.load(s, namespace, workload, scalers); h.read.Known() && h.Hold == (Hold{}) {
+			fields = append(fields, y.fieldOf(a, Min), y.fieldOf(a, Max))
+		}
+	}
+	return fields
+}

@@ -1,0 +1,92 @@
+package override
+
+import (
+	"errors"
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+var errNothingToStart = errors.New("no stop is recorded and no higher count is declared")
+
+// State is what [Next] needs to know of a workload as it is now.
+type State struct {
+	// Count is nil where none is known. Unset says that the object holds none, although Count may show a default.
+	Count *int32
+	Unset bool
+	// Source is where Count came from, and Deployed says that a deploy wrote it.
+	Source   api.SourceType
+	Deployed bool
+	// Declared is the deploy tool or manifest that declares a known count. Autoscaler and Owner set it by themselves.
+	Declared, Autoscaler, Owner *framework.Claim
+	// Pauses says that the autoscaler has to be paused for a stop.
+	Pauses bool
+	// Restored says that the workload was created again after its stop was recorded.
+	Restored bool
+	// Configuration is set for a workload of a component.
+	Configuration *Configuration
+}
+
+// Configuration is a component's say in the count, once the request is made. Unlike the override
+// of a plain workload, it may be a driver's default, and a new count does not end its stop.
+type Configuration struct {
+	// Count is nil where the chart decides.
+	Count *int32
+	// Overridden says that the request brings a new override.
+	Overridden bool
+}
+
+// declaring are the sources that declare a count, strongest first.
+var declaring = []api.SourceType{api.SourceGitOps, api.SourceChart, api.SourceManifest}
+
+// StateOf reads the state of a workload from its claims.
+func StateOf(s *framework.Snapshot, t *framework.Target) State {
+	claim := func(matches func(framework.Claim) bool, sources ...api.SourceType) *framework.Claim {
+		for _, source := range sources {
+			i := slices.IndexFunc(t.Claims, func(c framework.Claim) bool { return c.Type == source && matches(c) })
+			if i >= 0 {
+				return &t.Claims[i]
+			}
+		}
+		return nil
+	}
+	inForce := func(c framework.Claim) bool { return c.InForce }
+	state := State{
+		Count: t.Replicas.Desired, Unset: t.Count.Unset, Autoscaler: Autoscaler(t), Owner: claim(inForce, api.SourceOwner),
+		Declared: claim(func(c framework.Claim) bool { return c.Declares && c.Count != nil }, declaring...),
+		Deployed: deployWrote(s, t, CountOf(t), nil),
+	}
+	sources := slices.Concat([]api.SourceType{api.SourceAutoscaler}, declaring, []api.SourceType{api.SourceManual})
+	if present := claim(inForce, sources...); present != nil {
+		state.Source = present.Type
+	}
+	return state
+}
+
+// Autoscaler returns the claim of whatever moves the target's count by itself, even while it is paused, or nil.
+func Autoscaler(t *framework.Target) *framework.Claim {
+	if claim := t.Autoscaler(); claim != nil {
+		return claim
+	}
+	return t.Claim(api.SourceAutoscaler)
+}
+
+// idle says that the autoscaler itself may hold the workload at zero, and would wake it.
+func (s State) idle() bool { return s.Autoscaler != nil && s.Autoscaler.Bounds.Contains(0) }
+
+// SkipReason says why a request for many targets passes over one, given its stop and whether it runs. It is "" if not.
+func SkipReason(s *framework.Snapshot, t *framework.Target, r framework.Request, stop *Stop, running bool) string {
+	stops, starts := r.Action == framework.ActionStop, r.Action == framework.ActionStart
+	switch {
+	case starts && r.Selected && stop == nil && running:
+		return "it is not stopped"
+	case starts && r.Selected && stop == nil:
+		return "it is not stopped by us, though it is at 0"
+	case starts && r.All && !stop.All:
+		return "it was stopped singly; " + framework.Remedy("to start it", s.Styrmin("scale", t, "--start"))
+	case stops && r.All && stop != nil && !stop.All && !running:
+		return "it was stopped singly, so --start --all will leave it stopped"
+	}
+	return ""
+}

@@ -1,0 +1,89 @@
+package kubectl
+
+import (
+	"slices"
+	"strconv"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Declared implements [override.DeployTool].
+func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Field, _ *framework.Change) *override.Declared {
+	content, entry := lastAppliedTo(f.Object), lastServerSideApply(f.Object)
+	if content == nil && entry == nil {
+		return nil
+	}
+	writers := framework.Writers(f.Object, f.Path...)
+	owner := applier(writers)
+	d := &override.Declared{Conflicts: true}
+	switch {
+	case owner != nil:
+		d.Value, d.Applier, d.Resets = unrendered(f.Object, f.Path, f.Live), owner.Manager, len(writers) == 1
+	case content != nil:
+		_, d.Resets = framework.ValueAt(content, f.Path...)
+		d.Value = declaredIn(content, f.Path)
+		if entry != nil && entry.Manager == "kubectl" {
+			d.Applier, d.Resets = entry.Manager, false
+		}
+	default:
+		d.Value = recalled(s, t, f.Object, f.Path)
+		// A manager that gets a field it does not declare would remove it, so there must be no doubt who it is.
+		if !slices.ContainsFunc(f.Object.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool {
+			return e.Manager != entry.Manager && isServerSideApply(e.Manager, string(e.Operation), e.Subresource)
+		}) {
+			d.Applier = entry.Manager
+		}
+	}
+	if d.Recall = content == nil && d.Value != nil; d.Recall {
+		d.Evidence = new(strconv.Itoa(int(*d.Value)))
+	}
+	return d
+}
+
+// lastAppliedTo decodes the copy of the manifest that a client-side apply leaves on the object. It is nil where there is none.
+func lastAppliedTo(object framework.Object) (content any) {
+	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &content) != nil {
+		return nil
+	}
+	return content
+}
+
+// declaredIn returns the count that a manifest has of its own, or nil.
+func declaredIn(content any, path []string) *int32 {
+	value, _ := framework.ValueAt(content, path...)
+	count := override.ParseValue(value)
+	if note := override.NoteIn(content, path); note != nil && ptr.Equal(note.Wrote, count) {
+		return note.Chart
+	}
+	if count == nil || *count == override.Unreadable {
+		return nil
+	}
+	return count
+}
+
+// unrendered returns the manifest's own value for a live one that an apply owns.
+func unrendered(object framework.Object, path []string, live *int32) *int32 {
+	if note := override.NoteOf(object, path); note != nil && ptr.Equal(note.Wrote, live) {
+		return note.Chart
+	}
+	return live
+}
+
+// recalled returns what a server-side apply declared before we took the field, unless it has passed the field over since.
+func recalled(s *framework.Snapshot, t *framework.Target, object framework.Object, path []string) *int32 {
+	notes, at := override.Recall(s, t, plugin{}.Name())
+	i := slices.IndexFunc(notes, func(n override.Recalled) bool { return n.IsOn(object, path) && n.Declared != nil })
+	if applied := lastServerSideApply(object).Time; i < 0 || applied != nil && applied.After(at) {
+		return nil
+	}
+	if count := override.ParseValue(*notes[i].Declared); *count != override.Unreadable {
+		return count
+	}
+	return nil
+}
