@@ -48,8 +48,9 @@ func checkHealth(s *framework.Snapshot, t *framework.Target, c *framework.Change
 	if able := h.Condition(autoscalingv2.AbleToScale); able.Status == corev1.ConditionFalse {
 		return append(findings, inactive(s, h, able))
 	}
-	// Metrics do not matter to an HPA that has one count to choose from.
-	if bounds := system.Bounds(system.After(settingsOf(h), c)); bounds.Min == bounds.Max || c != nil && c.Request.Hold == framework.HoldPin {
+	// Metrics do not matter to an HPA that has one count to choose from, unless a floor hides an overload that way.
+	bounds, pins := system.Bounds(system.After(settingsOf(h), c)), c != nil && c.Request.Hold == framework.HoldPin
+	if pins || bounds.Min == bounds.Max && !(atMaximum(h) && system.Held(s, t, settingsOf(h)).Floored()) {
 		return findings
 	}
 	if faults := checkMetrics(s, t, h, duplicated); len(faults) > 0 {

@@ -102,8 +102,11 @@ func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framew
 
 func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) judgement {
 	d, since := tool.declaration(s, t, deployer, f)
-	// Under an autoscaler the verdict is the autoscaler's, whatever the answer.
-	f.Since, f.Required = since, !f.Autoscaled
+	if f.Since, f.Required = since, true; f.Autoscaled {
+		lenient := *s
+		lenient.Store = lenientStore{s.Store}
+		s = &lenient
+	}
 	name := deployer.Identity().Name
 	j := judgement{field: f, declared: d, by: name}
 	switch {
@@ -122,6 +125,22 @@ func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Depl
 		}
 	}
 	return j
+}
+
+// lenientStore serves the question of a count under an autoscaler. The verdict is then
+// the autoscaler's whatever the answer, so only `check` reports a read that failed.
+type lenientStore struct{ framework.Store }
+
+func (l lenientStore) Objects(q framework.Query) ([]framework.Object, framework.Read) {
+	strict := q
+	strict.Inventory, q.Optional = true, true
+	l.Store.Objects(strict)
+	return l.Store.Objects(q)
+}
+
+func (l lenientStore) Remember(key any, build func() any) any {
+	type lenientKey struct{ key any }
+	return l.Store.Remember(lenientKey{key}, build)
 }
 
 // declaration asks the deployer, then the ledger. It also returns when the live value was written, if that is known.
