@@ -17,6 +17,7 @@ import (
 //	patch horizontalpodautoscaler/web spec.minReplicas=5 spec.maxReplicas=null
 //	scale deployment/web 3 -> 5
 //	delete KEY
+//	hand back spec.replicas of deployment/web to "helm"
 //	remote
 //
 // `ledgerAfter` maps keys to a subset of their entry once every step is made. A null is an absent entry or field.
@@ -57,6 +58,9 @@ func describeStep(step plan.Step) string {
 			words = append(words, strings.Join(field.Path, ".")+"="+asJSON(field.Value))
 		}
 		return strings.Join(words, " ")
+	case step.HandBack != nil:
+		back := step.HandBack
+		return fmt.Sprintf("hand back %s of %s to %q", strings.Join(back.Set[0].Path, "."), framework.RefOf(back.Object).Display, back.To)
 	case step.Entry == nil:
 		return "remote"
 	case step.Entry.To == "":

@@ -41,7 +41,29 @@ cases:
   request: {count: 6, hold: floor}
   quiet: true
   verdict: AUTOSCALED
+  misses: [FLOOR_AT_MAXIMUM]
   says: [has a floor of 6 and allows 6-8]
+- name: a floor above the maximum leaves no room to grow
+  target: Deployment/web
+  request: {count: 16, hold: floor}
+  raises: ["FLOOR_AT_MAXIMUM:warning"]
+  says: [allows 16-16, can no longer grow]
+- name: a floor at the maximum does not hide an overload
+  target: Deployment/web
+  with:
+  - kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {minReplicas: 4, maxReplicas: 4}
+    status: {conditions: [{type: ScalingActive, status: "True"}, {type: ScalingLimited, status: "True", reason: TooManyReplicas}]}
+  ledger:
+  - key: hold_hpa_Deployment.apps_web
+    entry: {kind: Deployment.apps, name: web, mode: floor, count: 4, autoscalers: [
+      {name: web, uid: uid-horizontalpodautoscaler-web, settings: {min: {before: 2, from: 2, to: 4}, max: {before: 3, from: 3, to: 4}}}]}
+  raises: [FLOOR_AT_MAXIMUM, HPA_AT_MAXIMUM]
+- name: a floor under the running count writes no count
+  target: Deployment/web
+  request: {count: 3, hold: floor}
+  writes: [save hold_hpa_Deployment.apps_web, patch horizontalpodautoscaler/web spec.minReplicas=3]
 - name: a floor that the minimum keeps already
   target: Deployment/web
   request: {count: 2, hold: floor}
@@ -154,6 +176,20 @@ cases:
   ledger: *pin
   quiet: true
   display: 4 (hpa/web, 2-8)
+- name: an HPA that was restored from backup is still pinned
+  target: Deployment/web
+  request: {action: clear}
+  with: [*pinned, {kind: HorizontalPodAutoscaler, metadata: {name: web, uid: new}}]
+  ledger: *pin
+  writes: [patch horizontalpodautoscaler/web spec.minReplicas=2 spec.maxReplicas=8, delete hold_hpa_Deployment.apps_web]
+- name: a release returns to the bounds that are declared now
+  target: Deployment/web
+  request: {action: clear}
+  with:
+  - *pinned
+  - {kind: HorizontalPodAutoscaler, metadata: {name: web, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec":{"minReplicas":3,"maxReplicas":10}}'}}}
+  ledger: *pin
+  writes: [patch horizontalpodautoscaler/web spec.minReplicas=3 spec.maxReplicas=10, delete hold_hpa_Deployment.apps_web]
 - name: an entry whose HPA has moved on
   with: [*moved]
   ledger: *pin
