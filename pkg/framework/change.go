@@ -39,12 +39,6 @@ type Request struct {
 	Allow []string
 }
 
-// Keeper remembers counts, and so decides what a request means for a target.
-// The first that returns a decision has it. With none, ActionSet moves the target to the count.
-type Keeper interface {
-	Decide(s *Snapshot, t *Target, r Request) *Decision
-}
-
 // Decision is what a request comes to for one target. Its writes run in this
 // order: Save, then for each move its hold and its count, then Forget.
 type Decision struct {
@@ -73,12 +67,6 @@ type Move struct {
 	To int32
 	// Open says that another system picks the count, so the wait is for whatever it sets.
 	Open bool
-}
-
-// Holder makes an autoscaler keep or release a count, by amending the change
-// before any check sees it. It is called for every change, whatever the action.
-type Holder interface {
-	Hold(s *Snapshot, t *Target, c *Change)
 }
 
 // Change is one move, as the rules see it.
@@ -123,12 +111,6 @@ func (c *Change) Grows() bool { return c != nil && c.To > c.From }
 // Shrinks says whether there is a change, and it lowers the count.
 func (c *Change) Shrinks() bool { return c != nil && c.To < c.From }
 
-// Applier carries out `apply` for the manifests in s.Documents.
-type Applier interface {
-	// Apply returns an error, naming file, document and field, for a manifest that it cannot take.
-	Apply(s *Snapshot, r Request) (*Application, error)
-}
-
 // Application is what `apply` comes to. Nothing is written unless every part passes its checks.
 type Application struct {
 	// Save runs before any part.
@@ -142,13 +124,6 @@ type Part struct {
 	Decision Decision
 	// Changed says that Save stores something new for this part.
 	Changed bool
-}
-
-// Overrider says which counts `post-render` replaces.
-type Overrider interface {
-	// Override is given one rendered object, whose namespace is set. It returns
-	// nil to leave it alone, and an error when it cannot know.
-	Override(s *Snapshot, rendered Object) (*Override, error)
 }
 
 // Override is a count that replaces a rendered one.

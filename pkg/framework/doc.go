@@ -1,12 +1,17 @@
 // Package framework is what a plugin is written against.
 //
-// A plugin knows one system. It implements [Plugin] and any of the small
-// interfaces beside it. For each target the engine calls them in this order:
+// A plugin knows one system. It implements [Plugin] and any of these, which
+// the engine calls in this order:
 //
-//	Kind or Finder   turns objects into targets
-//	Source           says who has a say in the count
-//	Keeper, Holder   (only for a request) decide the counts and the writes
-//	Checker, Forecaster, Explainer
+//   - [Kind] turns objects into targets, and says when their count is reached.
+//   - [Source] says who has a say in a count.
+//   - [Checker] raises findings.
+//   - [Forecaster] predicts what its system does to a count.
+//   - [Explainer] adds sections to the explain page.
+//   - [Auditor] raises findings for `check` on things that are not targets.
+//
+// A Kind may also be a [Shaper], for quota and capacity, and a [Historian], for
+// revisions. A [Prefetcher] saves a round trip.
 //
 // Every method is a pure function of a [Snapshot]. A plugin declares what it
 // needs by reading it: a read that has not been fetched yet comes back
@@ -18,4 +23,8 @@
 // A read that is denied or fails gives the target NOT_CHECKED and the verdict
 // UNKNOWN without the plugin's help. The plugin only has to stay silent about
 // what it could not see.
+//
+// A rule does not know which verb asked. [Snapshot.Origin] tells a manifest from
+// a live object, [Query.Detail] marks a read that a listing may skip, and
+// [Snapshot.Overdue] ends a grace period.
 package framework

@@ -46,8 +46,8 @@ type Progress struct {
 
 // Historian is a [Kind] whose objects have revisions.
 type Historian interface {
-	// Revisions returns the revisions, oldest first. When s.Brief is set, only
-	// the numbers and counts of those that have pods, and the current one, are needed.
+	// Revisions returns the revisions, oldest first. A table needs only the numbers and counts of those
+	// that have pods, and of the current one. It skips the reads that are [Query.Detail], and no other output does.
 	Revisions(s *Snapshot, t *Target) []api.Revision
 }
 
@@ -72,21 +72,6 @@ type PodSet struct {
 	// Template is shared with the snapshot: copy it before changing it.
 	Template *corev1.PodTemplateSpec
 	Count    int32
-}
-
-// Resizer is a plugin whose system changes the requests of new pods.
-type Resizer interface {
-	// Resize changes spec, which is the caller's own copy, as admission would.
-	Resize(s *Snapshot, t *Target, spec *corev1.PodSpec)
-}
-
-// Finder supplies targets that are addressed by a word of their own instead of an API kind.
-type Finder interface {
-	// Word is what stands before the slash in an argument.
-	Word() string
-	// Find returns the targets of one name, or with "" all in the namespace,
-	// which is "" for all namespaces. A name that matches nothing is an error.
-	Find(s *Snapshot, namespace, name string) ([]*Target, error)
 }
 
 // APIKind is what discovery says about a kind.

@@ -1,8 +1,6 @@
 package framework
 
 import (
-	"k8s.io/apimachinery/pkg/runtime/schema"
-
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
@@ -59,14 +57,6 @@ type Audited struct {
 	// Object is nil for a thing that only the ledger knows.
 	Object   Object
 	Findings []api.Finding
-}
-
-// Redirector leads `explain` from an object that has no count, such as a pod, to its target.
-type Redirector interface {
-	// Redirects says whether objects of the kind lead to a target.
-	Redirects(kind schema.GroupKind) bool
-	// Redirect returns the target and a note on how the object belongs to it.
-	Redirect(s *Snapshot, object Object) (target *Target, note string, err error)
 }
 
 // Implementing returns the plugins that implement the interface T, in list order.

@@ -2,7 +2,8 @@ package framework
 
 import (
 	"bytes"
-	"encoding/json"
+
+	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
@@ -39,19 +40,17 @@ func (t *Target) Writers() []api.Writer {
 	return Writers(t.Count.Object, t.Count.Path...)
 }
 
+// ownsPath says whether a manager's field set has the field, or any below it.
 func ownsPath(fields []byte, path []string) bool {
+	last := len(path) - 1
+	set := &fieldpath.Set{}
 	// Most entries do not mention the field at all, and need no parsing.
-	if !bytes.Contains(fields, []byte(`"f:`+path[len(path)-1]+`"`)) {
+	if !bytes.Contains(fields, []byte(`"f:`+path[last]+`"`)) || set.FromJSON(bytes.NewReader(fields)) != nil {
 		return false
 	}
-	for _, name := range path {
-		var children map[string]json.RawMessage
-		if json.Unmarshal(fields, &children) != nil {
-			return false
-		}
-		if fields = children["f:"+name]; fields == nil {
-			return false
-		}
+	for _, name := range path[:last] {
+		set = set.WithPrefix(fieldpath.FieldNameElement(name))
 	}
-	return true
+	field := fieldpath.FieldNameElement(path[last])
+	return set.Members.Has(field) || !set.WithPrefix(field).Empty()
 }

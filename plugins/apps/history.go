@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/kubectl/pkg/util/deployment"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -19,10 +20,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-const (
-	revisionAnnotation    = "deployment.kubernetes.io/revision"
-	changeCauseAnnotation = "kubernetes.io/change-cause"
-)
+const changeCauseAnnotation = "kubernetes.io/change-cause"
 
 // revision is a Deployment's ReplicaSet or a StatefulSet's ControllerRevision.
 type revision struct {
@@ -37,7 +35,7 @@ type history []*revision
 func (plugin) Revisions(s *framework.Snapshot, t *framework.Target) []api.Revision {
 	w := workloadOf(t.Object)
 	// All the pods of a settled Deployment are on the revision that it names itself.
-	if number := revisionOf(w); w.deployment != nil && w.settled() && number > 0 {
+	if number := revisionOf(w.Object); w.deployment != nil && w.settled() && number > 0 {
 		q := framework.Query{Kind: replicaSetKind, Namespace: w.GetNamespace(), Labels: t.Selector, Detail: true}
 		if _, read := s.Objects(q); read.State == framework.Skipped && hasStatus(s, w.Object) {
 			return []api.Revision{{Revision: number, Desired: w.desired(), Current: w.current, Ready: w.ready, IsCurrent: true}}
@@ -111,8 +109,8 @@ func newRevision(object metav1.Object, number int64, template *corev1.PodTemplat
 }
 
 // revisionOf is 0 for an object that has no revision number.
-func revisionOf(object metav1.Object) int64 {
-	number, _ := strconv.ParseInt(object.GetAnnotations()[revisionAnnotation], 10, 64)
+func revisionOf(object framework.Object) int64 {
+	number, _ := deployment.Revision(object)
 	return number
 }
 

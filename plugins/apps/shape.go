@@ -1,12 +1,13 @@
 package apps
 
 import (
+	"cmp"
 	"fmt"
-	"math"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/kubectl/pkg/util/deployment"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -55,29 +56,16 @@ func firstOrdinal(set *appsv1.StatefulSet) int64 {
 }
 
 func maxSurge(d *appsv1.Deployment, count int32) int32 {
+	surge, _ := rolloutLimits(d, count)
+	return surge
+}
+
+// rolloutLimits resolves maxSurge and maxUnavailable, with the defaults that a manifest lacks. An invalid one gives 0.
+func rolloutLimits(d *appsv1.Deployment, count int32) (surge, unavailable int32) {
 	if d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType || count == 0 {
-		return 0
+		return 0, 0
 	}
-	return share(rollingUpdate(d).MaxSurge, count, true)
-}
-
-func maxUnavailable(d *appsv1.Deployment, count int32) int32 {
-	unavailable := share(rollingUpdate(d).MaxUnavailable, count, false)
-	if unavailable == 0 && maxSurge(d, count) == 0 {
-		unavailable = 1
-	}
-	return min(unavailable, count)
-}
-
-func rollingUpdate(d *appsv1.Deployment) appsv1.RollingUpdateDeployment {
-	if d.Spec.Strategy.RollingUpdate == nil {
-		return appsv1.RollingUpdateDeployment{}
-	}
-	return *d.Spec.Strategy.RollingUpdate
-}
-
-// share resolves a number or a percentage of the count, by default 25%. One that is invalid gives 0.
-func share(value *intstr.IntOrString, count int32, roundUp bool) int32 {
-	resolved, _ := intstr.GetScaledValueFromIntOrPercent(intstr.ValueOrDefault(value, intstr.FromString("25%")), int(count), roundUp)
-	return int32(max(0, min(resolved, math.MaxInt32)))
+	set, quarter := cmp.Or(d.Spec.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{}), new(intstr.FromString("25%"))
+	surge, unavailable, _ = deployment.ResolveFenceposts(cmp.Or(set.MaxSurge, quarter), cmp.Or(set.MaxUnavailable, quarter), count)
+	return max(surge, 0), min(unavailable, count)
 }

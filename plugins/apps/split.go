@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	appsv1 "k8s.io/api/apps/v1"
+	"k8s.io/kubectl/pkg/util/deployment"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -23,7 +24,8 @@ func split(w *workload, h history, count int32) sizes {
 	if count == 0 || len(active) == 0 {
 		return result
 	}
-	ceiling := int64(count) + int64(maxSurge(w.deployment, count))
+	surge, unavailable := rolloutLimits(w.deployment, count)
+	ceiling := int64(count) + int64(surge)
 	if len(active) > 1 {
 		result = proportional(w, active, ceiling)
 	} else {
@@ -33,7 +35,7 @@ func split(w *workload, h history, count int32) sizes {
 	case w.deployment.Spec.Paused:
 		result.settlePaused(current, int64(count))
 	case current != nil && current.Ready == 0:
-		result.settleStalled(active, current, int64(count), int64(count-maxUnavailable(w.deployment, count)), ceiling)
+		result.settleStalled(active, current, int64(count), int64(count-unavailable), ceiling)
 	}
 	return result
 }
@@ -54,7 +56,7 @@ func proportional(w *workload, active history, ceiling int64) sizes {
 	slices.SortStableFunc(order, func(a, b *revision) int { return cmp.Compare(b.Desired, a.Desired) })
 	result := sizes{}
 	for _, r := range order {
-		sizedFor, _ := strconv.ParseInt(r.replicaSet.Annotations["deployment.kubernetes.io/max-replicas"], 10, 32)
+		sizedFor, _ := strconv.ParseInt(r.replicaSet.Annotations[deployment.MaxReplicasAnnotation], 10, 32)
 		step := int64(math.Round(float64(r.Desired)*float64(ceiling)/float64(cmp.Or(sizedFor, int64(w.current), 1)))) - int64(r.Desired)
 		switch {
 		case left == 0:

@@ -31,7 +31,7 @@ func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited
 }
 
 type workload struct {
-	*order
+	*demand
 	count int64
 }
 
@@ -66,11 +66,11 @@ func workloadsOf(s *framework.Snapshot, object framework.Object) []workload {
 	var workloads []workload
 	for _, t := range s.Targets(object) {
 		if shape := s.Shape(t); shape != nil && t.Desired() > 0 {
-			if o := newOrder(s, t, shape, nil, false); o != nil {
+			if d := newDemand(s, t, shape, nil, false); d != nil {
 				for _, source := range framework.Implementing[framework.Source](s) {
 					t.Claims = append(t.Claims, source.Claims(s, t)...)
 				}
-				workloads = append(workloads, workload{order: o, count: int64(leastCount(s, t, nil))})
+				workloads = append(workloads, workload{demand: d, count: int64(leastCount(s, t, nil))})
 			}
 		}
 	}

@@ -27,16 +27,16 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if shape == nil {
 		return nil
 	}
-	o := newOrder(s, t, shape, fit.OwnPods(s, t), c.Grows())
-	if o == nil {
+	d := newDemand(s, t, shape, fit.OwnPods(s, t), c.Grows())
+	if d == nil {
 		return nil
 	}
 	var room *fit.Room
 	if onNodes {
 		room, _ = fit.Estimate(s, t, shape, fit.All)
 	}
-	from, total := int64(t.Desired()), o.fitting()
-	section := quotaSection(o, from)
+	from, total := int64(t.Desired()), d.fitting()
+	section := quotaSection(d, from)
 	scope := " by quota alone"
 	switch {
 	case room != nil:
@@ -49,22 +49,22 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 		return nil
 	}
 	section.Lines = slices.Insert(section.Lines, 0, roomFor(total, from)+scope)
-	return slices.Concat([]api.Section{section}, domainSections(o, room))
+	return slices.Concat([]api.Section{section}, domainSections(d, room))
 }
 
 func roomFor(total, from int64) string {
 	return fmt.Sprintf("room for %d more (%d in all)", max(total-from, 0), total)
 }
 
-func quotaSection(o *order, from int64) api.Section {
+func quotaSection(d *demand, from int64) api.Section {
 	section := api.Section{Title: "Room"}
-	for _, refused := range o.refusals() {
-		if o.DefaultsKnown {
+	for _, refused := range d.refusals() {
+		if d.DefaultsKnown {
 			section.Lines = append(section.Lines, refused.message)
 		}
 	}
-	for _, quota := range o.quotas {
-		for _, line := range o.headrooms(quota) {
+	for _, quota := range d.quotas {
+		for _, line := range d.headrooms(quota) {
 			section.Columns = []string{"QUOTA", "RESOURCE", "USED", "HARD", "PER REPLICA", "ROOM FOR"}
 			section.Rows = append(section.Rows, []string{
 				quota.Name, string(line.name), line.used.String(), line.hard.String(), line.each().String(),
@@ -90,9 +90,9 @@ func nodeLines(room *fit.Room, from int64) []string {
 }
 
 // domainSections breaks the room down by each label, other than the host's name, that the pods must spread over.
-func domainSections(o *order, room *fit.Room) []api.Section {
+func domainSections(d *demand, room *fit.Room) []api.Section {
 	var sections []api.Section
-	for _, constraint := range o.Pods[0].Pod.Spec.TopologySpreadConstraints {
+	for _, constraint := range d.Pods[0].Pod.Spec.TopologySpreadConstraints {
 		if room == nil || constraint.WhenUnsatisfiable == corev1.ScheduleAnyway || constraint.TopologyKey == corev1.LabelHostname {
 			continue
 		}

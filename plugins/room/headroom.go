@@ -14,7 +14,7 @@ import (
 
 // headroom is what one line of a quota leaves for a target.
 type headroom struct {
-	order      *order
+	demand     *demand
 	name       corev1.ResourceName
 	hard, used resource.Quantity
 	// costs are those of the next replicas. The last holds for all later ones, and is not zero.
@@ -24,28 +24,28 @@ type headroom struct {
 }
 
 // used returns what a quota has been charged.
-func (o *order) used(quota *corev1.ResourceQuota) corev1.ResourceList {
-	if o.inManifest {
+func (d *demand) used(quota *corev1.ResourceQuota) corev1.ResourceList {
+	if d.inManifest {
 		return nil
 	}
 	return quota.Status.Used
 }
 
 // headrooms returns the lines of a quota that charge the target, tightest first.
-func (o *order) headrooms(quota *corev1.ResourceQuota) []headroom {
-	return o.headroomsAt(quota, o.used(quota))
+func (d *demand) headrooms(quota *corev1.ResourceQuota) []headroom {
+	return d.headroomsAt(quota, d.used(quota))
 }
 
-func (o *order) headroomsAt(quota *corev1.ResourceQuota, used corev1.ResourceList) []headroom {
-	costs := o.costs(quota)
+func (d *demand) headroomsAt(quota *corev1.ResourceQuota, used corev1.ResourceList) []headroom {
+	costs := d.costs(quota)
 	var lines []headroom
 	for _, name := range slices.Sorted(maps.Keys(quota.Spec.Hard)) {
-		line := headroom{order: o, name: name, hard: quota.Spec.Hard[name], used: used[name]}
+		line := headroom{demand: d, name: name, hard: quota.Spec.Hard[name], used: used[name]}
 		for _, cost := range costs {
 			line.costs = append(line.costs, cost[name])
 		}
 		if line.each().Sign() > 0 {
-			line.total = o.have() + line.further()
+			line.total = d.have() + line.further()
 			lines = append(lines, line)
 		}
 	}
@@ -79,7 +79,7 @@ func (h headroom) further() int64 {
 
 // prepaid returns the share of the next replica's cost that its existing pods are charged already.
 func (h headroom) prepaid() *big.Rat {
-	return new(big.Rat).Mul(exact(h.costs[0]), big.NewRat(h.order.created%h.order.Size(), h.order.Size()))
+	return new(big.Rat).Mul(exact(h.costs[0]), big.NewRat(h.demand.created%h.demand.Size(), h.demand.Size()))
 }
 
 func exact(quantity resource.Quantity) *big.Rat {
@@ -89,7 +89,7 @@ func exact(quantity resource.Quantity) *big.Rat {
 
 // needed returns the limit that would admit a count.
 func (h headroom) needed(count int64) resource.Quantity {
-	sum, further := h.used, count-h.order.have()
+	sum, further := h.used, count-h.demand.have()
 	for _, cost := range h.costs[:min(max(further, 0), int64(len(h.costs)))] {
 		sum = plus(sum, cost, 1)
 		further--
@@ -99,7 +99,7 @@ func (h headroom) needed(count int64) resource.Quantity {
 }
 
 func (h headroom) String() string {
-	if h.order.inManifest {
+	if h.demand.inManifest {
 		return fmt.Sprintf("%s is limited to %s, and a replica takes %s", h.name, &h.hard, h.each())
 	}
 	return fmt.Sprintf("%s is at %s of %s, and a replica takes %s", h.name, &h.used, &h.hard, h.each())

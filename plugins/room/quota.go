@@ -20,7 +20,7 @@ import (
 
 // quotaCheck holds one count against the quotas and LimitRanges of its namespace.
 type quotaCheck struct {
-	*order
+	*demand
 	s     *framework.Snapshot
 	t     *framework.Target
 	c     *framework.Change
@@ -74,11 +74,11 @@ func refuses(finding api.Finding) bool { return finding.Severity == api.Severity
 
 // judgeQuota also returns the containers that it took from the target's pods.
 func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, own []*corev1.Pod) ([]api.Finding, []string) {
-	o := newOrder(s, t, shape, own, c.Grows())
-	if o == nil {
+	d := newDemand(s, t, shape, own, c.Grows())
+	if d == nil {
 		return nil, nil
 	}
-	return quotaCheck{order: o, s: s, t: t, c: c, count: int64(leastCount(s, t, c))}.findings(), o.Injected
+	return quotaCheck{demand: d, s: s, t: t, c: c, count: int64(leastCount(s, t, c))}.findings(), d.Injected
 }
 
 // leastCount is the count to judge. A manifest that leaves it to an autoscaler runs at least the autoscaler's minimum.
@@ -155,13 +155,13 @@ func canFollow(finding api.Finding) api.Finding {
 }
 
 // fitting returns the highest count that every quota admits.
-func (o *order) fitting() int64 {
-	if len(o.refusals()) > 0 && o.DefaultsKnown {
-		return o.have()
+func (d *demand) fitting() int64 {
+	if len(d.refusals()) > 0 && d.DefaultsKnown {
+		return d.have()
 	}
 	total := int64(fit.All)
-	for _, quota := range o.quotas {
-		if lines := o.headrooms(quota); len(lines) > 0 {
+	for _, quota := range d.quotas {
+		if lines := d.headrooms(quota); len(lines) > 0 {
 			total = min(total, lines[0].total)
 		}
 	}

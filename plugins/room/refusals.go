@@ -21,27 +21,27 @@ type refusal struct {
 }
 
 // refusals returns what keeps the next replica out.
-func (o *order) refusals() []refusal {
+func (d *demand) refusals() []refusal {
 	var all []refusal
-	for _, set := range o.Pods {
-		all = append(all, o.podRefusals(set.Pod)...)
+	for _, set := range d.Pods {
+		all = append(all, d.podRefusals(set.Pod)...)
 	}
 	var claims []*corev1.PersistentVolumeClaim
-	if len(o.next) > 0 {
-		claims = slices.Clone(o.next[0])
+	if len(d.next) > 0 {
+		claims = slices.Clone(d.next[0])
 	}
-	for _, set := range o.ephemeral {
+	for _, set := range d.ephemeral {
 		claims = append(claims, set.claim)
 	}
 	for _, claim := range claims {
-		all = append(all, o.claimRefusals(claim)...)
+		all = append(all, d.claimRefusals(claim)...)
 	}
 	return all
 }
 
-func (o *order) podRefusals(pod *corev1.Pod) []refusal {
+func (d *demand) podRefusals(pod *corev1.Pod) []refusal {
 	var all []refusal
-	for _, quota := range o.quotas {
+	for _, quota := range d.quotas {
 		if lacking := unmetDemands(quota, pod); len(lacking) > 0 {
 			all = append(all, refusal{
 				message: fmt.Sprintf("resourcequota/%s admits no new pod: every container must specify what it limits, and %s",
@@ -50,7 +50,7 @@ func (o *order) podRefusals(pod *corev1.Pod) []refusal {
 			})
 		}
 	}
-	for _, limitRange := range o.Ranges {
+	for _, limitRange := range d.Ranges {
 		var faults []string
 		for _, item := range limitRange.Spec.Limits {
 			faults = append(faults, podFaults(item, pod)...)
@@ -113,10 +113,10 @@ func podFaults(item corev1.LimitRangeItem, pod *corev1.Pod) []string {
 	return faults
 }
 
-func (o *order) claimRefusals(claim *corev1.PersistentVolumeClaim) []refusal {
+func (d *demand) claimRefusals(claim *corev1.PersistentVolumeClaim) []refusal {
 	var all []refusal
 	storage := claim.Spec.Resources.Requests.Storage()
-	for _, limitRange := range o.Ranges {
+	for _, limitRange := range d.Ranges {
 		for _, item := range limitRange.Spec.Limits {
 			low, high := item.Min.Storage(), item.Max.Storage()
 			switch {

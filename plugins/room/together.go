@@ -34,7 +34,7 @@ func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []
 	for _, quota := range quotas {
 		b := bookings[quota]
 		for _, finding := range b.findings(quota) {
-			// Refusing one workload of a parked namespace would only pick which one goes without.
+			// These counts ran together before the stop. A refusal would keep an arbitrary workload at 0.
 			if r.All && r.Action == framework.ActionStart {
 				finding.Severity = api.SeverityWarning
 			}
@@ -59,12 +59,12 @@ func book(s *framework.Snapshot, r framework.Request, moves []framework.Move) ([
 			continue
 		}
 		// Injected containers are no ground for a refusal, so the template alone counts.
-		o := newOrder(s, t, s.Shape(t), nil, false)
-		if o == nil {
+		d := newDemand(s, t, s.Shape(t), nil, false)
+		if d == nil {
 			continue
 		}
-		q := quotaCheck{order: o, s: s, t: t, c: &framework.Change{Request: r, From: t.Desired(), To: move.To}, count: int64(move.To)}
-		for _, quota := range o.quotas {
+		q := quotaCheck{demand: d, s: s, t: t, c: &framework.Change{Request: r, From: t.Desired(), To: move.To}, count: int64(move.To)}
+		for _, quota := range d.quotas {
 			if bookings[quota] == nil {
 				quotas = append(quotas, quota)
 				bookings[quota] = &booking{extra: corev1.ResourceList{}, growers: map[corev1.ResourceName]int{}}
@@ -89,8 +89,8 @@ func (b *booking) add(q quotaCheck, quota *corev1.ResourceQuota) {
 }
 
 // freed returns what a quota stops charging when a replica goes. Its own claims may stay.
-func (o *order) freed(quota *corev1.ResourceQuota) corev1.ResourceList {
-	claimless := *o
+func (d *demand) freed(quota *corev1.ResourceQuota) corev1.ResourceList {
+	claimless := *d
 	claimless.next = nil
 	return claimless.costs(quota)[0]
 }

@@ -24,6 +24,8 @@ type Engine struct {
 	NoAdmission bool
 	// Explain adds the sections of the explain page to the reports.
 	Explain bool
+
+	changeCauses bool
 }
 
 // Result is the one value that a command renders.
@@ -84,7 +86,7 @@ func (e *Engine) plannerOn(source snapshot.Source) *plan.Planner {
 	settings.Now = time.Now()
 	_, settings.Offline = source.(*snapshot.Manifests)
 	planner := plan.New(settings, snapshot.NewStore(source))
-	planner.Explain = e.Explain
+	planner.Explain, planner.ChangeCauses = e.Explain, e.Explain || e.changeCauses
 	return planner
 }
 
@@ -99,6 +101,7 @@ type gathered struct {
 // survey is [Engine.gather] for a verb that only reports. Unless the targets were named, it skips reads for detail.
 func (e *Engine) survey(ctx context.Context, targets Targets, evaluate func(*gathered)) (*gathered, error) {
 	e.Settings.Wide = targets.listed() && !e.Explain
+	e.changeCauses = !e.Settings.Audit
 	return e.gather(ctx, targets, evaluate)
 }
 

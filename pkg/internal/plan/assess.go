@@ -51,6 +51,11 @@ func (p *Planner) describe(subject Subject) api.ReplicaReport {
 	p.store.SkipDetail = p.snapshot.Brief
 	report.Revisions = revisions(p.snapshot, t)
 	p.store.SkipDetail = listing
+	if !p.ChangeCauses {
+		for i := range report.Revisions {
+			report.Revisions[i].ChangeCause = ""
+		}
+	}
 	return report
 }
 
@@ -66,6 +71,9 @@ func (p *Planner) describeSource(report *api.ReplicaReport, t *framework.Target)
 func (p *Planner) judge(report *api.ReplicaReport, t *framework.Target, change *framework.Change) {
 	prefix, first := prefixFor(report, t), len(report.Findings)
 	for _, plugin := range p.pluginsFor(t) {
+		if p.replacedByManifest(t, plugin) {
+			continue
+		}
 		if checker, ok := plugin.(framework.Checker); ok {
 			found := checker.Check(p.snapshot, t, change)
 			// An operator's plugin and its schema both know the range. The first to say so is enough.

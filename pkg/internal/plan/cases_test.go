@@ -12,6 +12,7 @@ import (
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
@@ -167,6 +168,7 @@ func (c ruleCase) planner(t *testing.T, cluster *memoryCluster) *plan.Planner {
 	}
 	planner := plan.New(settings, snapshot.NewStore(source))
 	planner.Explain = !c.in("wide") && !c.in("brief")
+	planner.ChangeCauses = c.Request == nil
 	return planner
 }
 
@@ -263,7 +265,7 @@ func (c ruleCase) selection(t *testing.T, s *framework.Snapshot, cluster *memory
 	t.Helper()
 	word, name, _ := strings.Cut(c.Target, "/")
 	item := plan.Item{Namespace: caseNamespace, Name: name}
-	for _, finder := range framework.Implementing[framework.Finder](s) {
+	for _, finder := range framework.Implementing[extension.Finder](s) {
 		if finder.Word() == word {
 			item.Finder = finder
 		}

@@ -37,7 +37,7 @@ func (p *Planner) Compare(manifest Subject) api.ReplicaReport {
 		} else {
 			p.compareCount(&report, t, live)
 		}
-		// The manifest has no status, so what is said of its state is void. What is said of its spec is an error.
+		// The manifest has no status or pods, so only the errors count: they are about its spec.
 		own := NewReport(manifest.Ref)
 		p.claim(t)
 		p.judge(&own, t, change)
@@ -62,13 +62,15 @@ func (p *Planner) compareCount(report *api.ReplicaReport, manifest, live *framew
 		change = deployment(live.Desired(), manifest.Desired())
 		report.Findings = p.checkCount(live, change)
 	}
-	// The manifest takes the place of what the deploy tools have now, so they will not put the old count back.
-	var deployTools []string
-	for _, claim := range live.Claims {
-		if slices.Contains([]api.SourceType{api.SourceChart, api.SourceGitOps, api.SourceManifest}, claim.Type) {
-			deployTools = append(deployTools, claim.Plugin)
-		}
-	}
-	live.Claims = append(live.Claims, framework.Claim{Type: api.SourceUnknown, Supersedes: deployTools})
 	p.judge(report, live, change)
+}
+
+// replacedByManifest says that the plugin is a deploy tool whose count the given manifest replaces,
+// so that it will not put the old one back.
+func (p *Planner) replacedByManifest(t *framework.Target, plugin framework.Plugin) bool {
+	return p.snapshot.Origin(t.Object) == framework.LiveBeingReplaced &&
+		slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool {
+			deploys := claim.Type == api.SourceChart || claim.Type == api.SourceGitOps || claim.Type == api.SourceManifest
+			return deploys && claim.Plugin == plugin.Name()
+		})
 }

@@ -12,6 +12,9 @@ import (
 type Planner struct {
 	// Explain adds the sections of the explain page to each report.
 	Explain bool
+	// ChangeCauses keeps the change-cause annotation of each revision. It often quotes
+	// a command line, secrets included, so only the verbs that display revisions show it.
+	ChangeCauses bool
 
 	snapshot *framework.Snapshot
 	store    *snapshot.Store

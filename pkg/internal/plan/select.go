@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -28,7 +29,7 @@ type Selection struct {
 type Item struct {
 	Kind framework.APIKind
 	// Finder is set in place of Kind.
-	Finder framework.Finder
+	Finder extension.Finder
 	// Namespace is "" for all namespaces.
 	Namespace, Name string
 }
@@ -132,7 +133,7 @@ type redirection func(*framework.Snapshot, framework.Object) (*framework.Target,
 func (p *Planner) LeadsToTarget(kind schema.GroupKind) bool { return p.redirection(kind) != nil }
 
 func (p *Planner) redirection(kind schema.GroupKind) redirection {
-	for _, redirector := range framework.Implementing[framework.Redirector](p.snapshot) {
+	for _, redirector := range framework.Implementing[extension.Redirector](p.snapshot) {
 		if redirector.Redirects(kind) {
 			return redirector.Redirect
 		}
@@ -169,7 +170,7 @@ func (p *Planner) components(item Item, maker any, targets []*framework.Target, 
 		return subjects
 	}
 	missing := Subject{Ref: item.Ref()}
-	if finder, ok := maker.(framework.ComponentStandIn); ok && component != "" {
+	if finder, ok := maker.(extension.ComponentStandIn); ok && component != "" {
 		missing.standIn = finder.StandIn(p.snapshot, targets, component)
 	}
 	if len(targets) > 0 {

@@ -17,8 +17,8 @@ func quotasOf(namespace string) framework.Query {
 	return framework.Query{Kind: schema.GroupKind{Kind: "ResourceQuota"}, Namespace: namespace}
 }
 
-// order is what a target's further replicas will ask of admission.
-type order struct {
+// demand is what a target's further replicas will ask of admission.
+type demand struct {
 	*fit.Replica
 	// quotas are those of the namespace, less any of which it is not known whether they count these pods.
 	quotas []*corev1.ResourceQuota
@@ -39,42 +39,42 @@ type claimSet struct {
 	count int64
 }
 
-// newOrder returns nil for a shape with no pods. An eager order makes its reads
+// newDemand returns nil for a shape with no pods. An eager demand makes its reads
 // without waiting to see whether a quota needs them, which saves a round trip.
-func newOrder(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, own []*corev1.Pod, eager bool) *order {
-	o := &order{Replica: fit.Admit(s, t, shape, own)}
-	if o.Size() == 0 {
+func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, own []*corev1.Pod, eager bool) *demand {
+	d := &demand{Replica: fit.Admit(s, t, shape, own)}
+	if d.Size() == 0 {
 		return nil
 	}
 	query := quotasOf(t.Ref.Namespace)
 	query.Optional = true
-	o.quotas, _ = deployed.List[corev1.ResourceQuota](s, query)
-	o.inManifest = len(o.quotas) > 0 && s.Origin(o.quotas[0]) == framework.Manifest
-	if !o.inManifest {
-		o.created = o.Created(t)
+	d.quotas, _ = deployed.List[corev1.ResourceQuota](s, query)
+	d.inManifest = len(d.quotas) > 0 && s.Origin(d.quotas[0]) == framework.Manifest
+	if !d.inManifest {
+		d.created = d.Created(t)
 	}
-	if !o.DefaultsKnown {
-		o.dropQuotas(corev1.ResourceQuotaScopeBestEffort)
+	if !d.DefaultsKnown {
+		d.dropQuotas(corev1.ResourceQuotaScopeBestEffort)
 	}
-	if eager || slices.ContainsFunc(o.quotas, func(q *corev1.ResourceQuota) bool { return hasScope(q, corev1.ResourceQuotaScopePriorityClass) }) {
-		o.defaultPriority(s)
+	if eager || slices.ContainsFunc(d.quotas, func(q *corev1.ResourceQuota) bool { return hasScope(q, corev1.ResourceQuotaScopePriorityClass) }) {
+		d.defaultPriority(s)
 	}
-	o.findEphemeralClaims(s)
-	if shape.Claims != nil && (eager || o.limitsClaims()) {
-		o.findNextClaims(s, t.Ref.Namespace)
+	d.findEphemeralClaims(s)
+	if shape.Claims != nil && (eager || d.limitsClaims()) {
+		d.findNextClaims(s, t.Ref.Namespace)
 	}
-	return o
+	return d
 }
 
 // have returns the number of whole replicas that exist.
-func (o *order) have() int64 { return o.created / o.Size() }
+func (d *demand) have() int64 { return d.created / d.Size() }
 
-func (o *order) dropQuotas(scope corev1.ResourceQuotaScope) {
-	o.quotas = slices.DeleteFunc(o.quotas, func(quota *corev1.ResourceQuota) bool { return hasScope(quota, scope) })
+func (d *demand) dropQuotas(scope corev1.ResourceQuotaScope) {
+	d.quotas = slices.DeleteFunc(d.quotas, func(quota *corev1.ResourceQuota) bool { return hasScope(quota, scope) })
 }
 
-func (o *order) defaultPriority(s *framework.Snapshot) {
-	for _, set := range o.Pods {
+func (d *demand) defaultPriority(s *framework.Snapshot) {
+	for _, set := range d.Pods {
 		if set.Pod.Spec.PriorityClassName != "" {
 			continue
 		}
@@ -82,35 +82,35 @@ func (o *order) defaultPriority(s *framework.Snapshot) {
 		switch {
 		case known:
 			set.Pod.Spec.PriorityClassName = class
-		case o.Sample != nil:
-			set.Pod.Spec.PriorityClassName = o.Sample.Spec.PriorityClassName
+		case d.Sample != nil:
+			set.Pod.Spec.PriorityClassName = d.Sample.Spec.PriorityClassName
 		default:
-			o.dropQuotas(corev1.ResourceQuotaScopePriorityClass)
+			d.dropQuotas(corev1.ResourceQuotaScopePriorityClass)
 		}
 	}
 }
 
-func (o *order) findEphemeralClaims(s *framework.Snapshot) {
-	for _, set := range o.Pods {
+func (d *demand) findEphemeralClaims(s *framework.Snapshot) {
+	for _, set := range d.Pods {
 		for _, volume := range set.Pod.Spec.Volumes {
 			if volume.Ephemeral != nil && volume.Ephemeral.VolumeClaimTemplate != nil {
 				claim := corev1.PersistentVolumeClaim{Spec: volume.Ephemeral.VolumeClaimTemplate.Spec}
 				claim.Name = volume.Name
-				o.ephemeral = append(o.ephemeral, claimSet{claim: withClass(s, claim), count: int64(set.Count)})
+				d.ephemeral = append(d.ephemeral, claimSet{claim: withClass(s, claim), count: int64(set.Count)})
 			}
 		}
 	}
 }
 
-func (o *order) limitsClaims() bool {
-	for _, quota := range o.quotas {
+func (d *demand) limitsClaims() bool {
+	for _, quota := range d.quotas {
 		for name := range quota.Spec.Hard {
 			if strings.HasSuffix(string(name), "persistentvolumeclaims") || strings.HasSuffix(string(name), "requests.storage") {
 				return true
 			}
 		}
 	}
-	return slices.ContainsFunc(o.Ranges, func(r *corev1.LimitRange) bool {
+	return slices.ContainsFunc(d.Ranges, func(r *corev1.LimitRange) bool {
 		return slices.ContainsFunc(r.Spec.Limits, func(item corev1.LimitRangeItem) bool { return item.Type == corev1.LimitTypePersistentVolumeClaim })
 	})
 }
@@ -118,14 +118,14 @@ func (o *order) limitsClaims() bool {
 // claimGaps is how many replicas with no claims may come before the last one that has kept its own.
 const claimGaps = 100
 
-func (o *order) findNextClaims(s *framework.Snapshot, namespace string) {
-	first := o.Shape.Claims(0)
+func (d *demand) findNextClaims(s *framework.Snapshot, namespace string) {
+	first := d.Shape.Claims(0)
 	if len(first) == 0 {
 		return
 	}
 	withClass(s, first[0])
 	query := fit.ClaimsOf(namespace)
-	query.MetadataOnly, query.Optional = true, !o.limitsClaims()
+	query.MetadataOnly, query.Optional = true, !d.limitsClaims()
 	existing, read := s.Objects(query)
 	if !read.Known() && read.State != framework.Skipped {
 		// The claims may all exist, so charging for them could refuse a count that fits.
@@ -139,9 +139,9 @@ func (o *order) findNextClaims(s *framework.Snapshot, namespace string) {
 		}
 		return names
 	})
-	for index, gaps := o.have(), 0; gaps < claimGaps && len(o.next) < len(existing)+claimGaps; index++ {
+	for index, gaps := d.have(), 0; gaps < claimGaps && len(d.next) < len(existing)+claimGaps; index++ {
 		var lacking []*corev1.PersistentVolumeClaim
-		claims := o.Shape.Claims(fit.Clamp(index))
+		claims := d.Shape.Claims(fit.Clamp(index))
 		for _, claim := range claims {
 			if !exists[claim.Name] {
 				lacking = append(lacking, withClass(s, claim))
@@ -150,7 +150,7 @@ func (o *order) findNextClaims(s *framework.Snapshot, namespace string) {
 		if len(lacking) == len(claims) {
 			gaps++
 		}
-		o.next = append(o.next, lacking)
+		d.next = append(d.next, lacking)
 	}
 }
 
@@ -162,23 +162,23 @@ func withClass(s *framework.Snapshot, claim corev1.PersistentVolumeClaim) *corev
 }
 
 // costs returns what a quota charges each of the next replicas. The last entry holds for all later ones.
-func (o *order) costs(quota *corev1.ResourceQuota) []corev1.ResourceList {
+func (d *demand) costs(quota *corev1.ResourceQuota) []corev1.ResourceList {
 	common := corev1.ResourceList{}
-	for _, set := range o.Pods {
+	for _, set := range d.Pods {
 		if countsPod(quota, set.Pod) {
 			charge(common, podUsage(set.Pod), int64(set.Count))
 		}
 	}
-	for _, set := range o.ephemeral {
+	for _, set := range d.ephemeral {
 		if countsClaim(quota, set.claim) {
 			charge(common, claimUsage(set.claim), set.count)
 		}
 	}
-	if len(o.next) == 0 {
+	if len(d.next) == 0 {
 		return []corev1.ResourceList{common}
 	}
-	costs := make([]corev1.ResourceList, len(o.next))
-	for i, claims := range o.next {
+	costs := make([]corev1.ResourceList, len(d.next))
+	for i, claims := range d.next {
 		costs[i] = common.DeepCopy()
 		for _, claim := range claims {
 			if countsClaim(quota, claim) {

@@ -1,0 +1,47 @@
+// Package extension declares the hooks that the engine looks for beyond those that pkg/framework
+// recommends. Each has the methods of the deprecated interface of the same name, so a plugin that
+// was written against that one is still called.
+package extension
+
+import (
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Keeper decides what a request means for a target. The first that returns a decision has it.
+type Keeper interface {
+	Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision
+}
+
+// Holder amends a change before any check sees it.
+type Holder interface {
+	Hold(s *framework.Snapshot, t *framework.Target, c *framework.Change)
+}
+
+// Finder supplies targets that are addressed by a word of their own instead of an API kind.
+type Finder interface {
+	Word() string
+	Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error)
+}
+
+// ComponentStandIn makes a target for a component that does not exist, so that its own rules refuse the request.
+type ComponentStandIn interface {
+	StandIn(s *framework.Snapshot, components []*framework.Target, name string) *framework.Target
+}
+
+// Applier carries out `apply`.
+type Applier interface {
+	Apply(s *framework.Snapshot, r framework.Request) (*framework.Application, error)
+}
+
+// Overrider says which counts `post-render` replaces.
+type Overrider interface {
+	Override(s *framework.Snapshot, rendered framework.Object) (*framework.Override, error)
+}
+
+// Redirector leads `explain` from an object that has no count to its target.
+type Redirector interface {
+	Redirects(kind schema.GroupKind) bool
+	Redirect(s *framework.Snapshot, object framework.Object) (*framework.Target, string, error)
+}
