@@ -11,7 +11,7 @@ const (
 	OutcomeUnchanged Outcome = "UNCHANGED"
 	// OutcomeDryRun means that every check passed and nothing was written.
 	OutcomeDryRun Outcome = "DRY_RUN"
-	// OutcomeWritten means written and not waited for.
+	// OutcomeWritten means written and not waited for, or stored with no pods to wait for.
 	OutcomeWritten Outcome = "WRITTEN"
 	// OutcomeSkipped means that the request does not apply to this one of many targets.
 	OutcomeSkipped Outcome = "SKIPPED"

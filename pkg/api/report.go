@@ -42,6 +42,10 @@ type ReplicaReport struct {
 	OverwrittenBy string `json:"overwrittenBy,omitempty"`
 	// Retry is one command that passes every error of a refusal.
 	Retry string `json:"retry,omitempty"`
+	// WaitAgain is the command that waits once more for a count that was not reached, where the same command would not.
+	WaitAgain string `json:"waitAgain,omitempty"`
+	// StoredOnly says that the requested count is kept for later, as for a stopped component, and that no workload gets it now.
+	StoredOnly bool `json:"storedOnly,omitempty"`
 }
 
 // ReplicaReportList is the report of a command that was not given exactly one named target.
@@ -54,6 +58,8 @@ type ReplicaReportList struct {
 	// Outcome is the one that decides the exit code.
 	Outcome Outcome `json:"outcome,omitempty"`
 	Message string  `json:"message,omitempty"`
+	// Written says whether the command changed anything. It is PARTLY where some targets were written and others failed.
+	Written WriteState `json:"written,omitempty"`
 }
 
 // Target identifies what a report is about.

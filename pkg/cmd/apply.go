@@ -59,7 +59,7 @@ func (o *applyOptions) apply(ctx context.Context, command *cobra.Command, args [
 			e.Settings.Documents, err = o.files.readInNamespace(ctx, o.session)
 		}
 		if err != nil {
-			return engine.Failure(ctx, engine.Targets{}, err)
+			return engine.Unwritten(ctx, engine.Targets{}, err)
 		}
 		return e.Apply(ctx, request, options)
 	})

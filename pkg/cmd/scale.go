@@ -14,7 +14,9 @@ import (
 const scaleHelp = `Check a new count, write it through the scale subresource, and wait until it is reached.
 
 An error finding refuses the request, and nothing is written. With several targets,
-all are checked before any is written. The count is recorded, so --clear undoes it.
+all are checked before any is written, and one refusal holds them all back. Only
+--start --all goes ahead beside a refused target, and then exits 5. The count is
+recorded, so --clear undoes it.
 
 Exit codes: 0 done, 1 error, 2 refused, 3 not reached, 4 overwritten by someone else,
 5 an error after a write.`
@@ -95,7 +97,7 @@ func (o *scaleOptions) scale(ctx context.Context, command *cobra.Command, args [
 			targets.Documents, err = o.readTargets(ctx)
 		}
 		if err != nil {
-			return engine.Failure(ctx, targets, err)
+			return engine.Unwritten(ctx, targets, err)
 		}
 		return e.Scale(ctx, targets, request, options)
 	})

@@ -89,7 +89,7 @@ func (f *writeFlags) print(ctx context.Context, s *session, result engine.Result
 	switch {
 	case exit != nil:
 		return exit
-	case result.Outcome == api.OutcomeScaled || result.Outcome == api.OutcomeWritten:
+	case result.Written != api.WrittenNo:
 		// Exit code 1 would say that nothing was written.
 		return errIncomplete
 	default:

@@ -1,130 +1,203 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"math/rand/v2"
 	"slices"
-	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
-// batch is the runs of one command.
+const (
+	parallelWrites = 8
+	// planAttempts is enough for twenty commands that race for one target.
+	planAttempts = 25
+)
+
+var errContended = errors.New("someone else keeps writing it between our check and our write")
+
+// batch takes the plans of one command through the pipeline: plan, write, wait. A verb only says how to plan.
 type batch struct {
 	engine  *Engine
+	request plan.Request
+	// replan plans again after someone else has written. It covers at least the plans that it is given.
+	replan func(planner *plan.Planner, stale []*plan.Plan) (plan.Set, error)
+	wrap   func([]api.ReplicaReport) Result
+
+	// planner has the snapshot of the first plans, and set holds the latest ones.
 	planner *plan.Planner
+	set     plan.Set
 	runs    []*run
-	wrap    func([]api.ReplicaReport) Result
 }
 
-func (b *batch) openRuns() []*run {
-	return slices.DeleteFunc(slices.Clone(b.runs), func(r *run) bool { return !r.open() })
+func (b *batch) carryOut(ctx context.Context, w *writer) Result {
+	b.write(ctx, w)
+	if ctx.Err() == nil && w.DryRun == "" {
+		open := b.where((*run).open)
+		unwatched := b.where(func(r *run) bool { return r.ended == api.OutcomeOverwritten || (r.open() && w.Timeout == 0) })
+		if w.Timeout > 0 && len(open) > 0 {
+			guard(open, func() { b.wait(ctx, w, open) })
+		}
+		guard(unwatched, func() { b.refresh(ctx, unwatched) })
+	}
+	return b.result(ctx, w.WriteOptions)
 }
 
-// holdBack ends every run when one has failed its checks, and says whether it did.
-func (b *batch) holdBack() bool {
-	i := slices.IndexFunc(b.runs, (*run).failed)
-	if i < 0 {
-		return false
+func (b *batch) where(holds func(*run) bool) []*run {
+	return slices.DeleteFunc(slices.Clone(b.runs), func(r *run) bool { return !holds(r) })
+}
+
+// adopt gives each plan to the run of its target, or to a new one.
+func (b *batch) adopt(planner *plan.Planner, set plan.Set) {
+	earlier := map[api.Target]*run{}
+	for _, r := range b.runs {
+		earlier[r.plan.Subject.Ref], r.due = r, false
 	}
-	for _, r := range b.openRuns() {
-		r.end(api.OutcomeSkipped, "not written, because "+b.runs[i].report.Target.Display+" did not pass its checks")
+	for _, made := range set.Plans {
+		r := earlier[made.Subject.Ref]
+		if r == nil {
+			r = &run{facts: facts{written: api.WrittenNo}}
+			b.runs = append(b.runs, r)
+		}
+		r.adopt(planner, made)
 	}
-	return true
+	b.set = set
+}
+
+// write carries the plans out. Where someone else wrote first, it checks again and makes new plans.
+func (b *batch) write(ctx context.Context, w *writer) {
+	for attempt := 1; ; attempt++ {
+		b.writeOnce(ctx, w)
+		stale := b.where((*run).pending)
+		if len(stale) == 0 {
+			return
+		}
+		if err := b.planAgain(ctx, stale, attempt); err != nil {
+			endAll(stale, api.OutcomeFailed, err.Error())
+			return
+		}
+	}
+}
+
+func (b *batch) planAgain(ctx context.Context, stale []*run, attempt int) error {
+	if attempt == planAttempts {
+		return errContended
+	}
+	cluster.Pause(ctx, rand.N(time.Duration(attempt)*20*time.Millisecond)) //nolint:gosec // It only spreads racing commands out.
+	var plans []*plan.Plan
+	for _, r := range stale {
+		if r.written != api.WrittenNo {
+			// The preconditions held when the count was written, and our own write has ended them.
+			r.plan.Request.CurrentReplicas, r.plan.Request.ResourceVersion = nil, ""
+		}
+		plans = append(plans, r.plan)
+	}
+	planner := b.engine.plannerFor(stale)
+	var set plan.Set
+	var planErr, readErr error
+	guard(stale, func() { readErr = planner.Store().Settle(ctx, func() { set, planErr = b.replan(planner, plans) }) })
+	if err := cmp.Or(readErr, planErr); err != nil {
+		return err
+	}
+	b.adopt(planner, set)
+	return nil
+}
+
+// plannerFor returns a planner on a new snapshot, which will read the usual things of the runs' namespaces.
+func (e *Engine) plannerFor(runs []*run) *plan.Planner {
+	planner, seen := e.planner(), map[string]bool{}
+	for _, r := range runs {
+		if namespace := r.report.Target.Namespace; !seen[namespace] {
+			seen[namespace] = true
+			planner.Prefetch(namespace)
+		}
+	}
+	return planner
+}
+
+// writeOnce tries each pending plan. Those that have to be made again stay pending.
+func (b *batch) writeOnce(ctx context.Context, w *writer) {
+	pending := b.where((*run).pending)
+	switch {
+	case b.set.HeldBack != "":
+		endAll(pending, api.OutcomeSkipped, b.set.HeldBack)
+	case b.set.Save != nil:
+		guard(pending, func() { b.writeInOrder(ctx, w, pending) })
+	default:
+		var group errgroup.Group
+		group.SetLimit(parallelWrites)
+		for _, alike := range byWorkloads(pending) {
+			group.Go(func() error {
+				guard(alike, func() { w.write(ctx, alike...) })
+				return nil
+			})
+		}
+		_ = group.Wait()
+	}
+}
+
+// writeInOrder serves plans that rest on one save. When any write is stale, all that follow it are too.
+func (b *batch) writeInOrder(ctx context.Context, w *writer, pending []*run) {
+	saved := w.execute(ctx, b.set.Save)
+	if saved.ended != "" {
+		b.runs[0].take(saved)
+		endAll(b.where((*run).pending), api.OutcomeSkipped, "not scaled, because the manifests could not be stored")
+	}
+	if saved.ended != "" || saved.stale {
+		return
+	}
+	for _, r := range pending {
+		if saved.written != api.WrittenNo && slices.Contains(b.set.Saved, r.plan) {
+			r.written = api.WrittenYes
+		}
+	}
+	for _, r := range pending {
+		if w.write(ctx, r); r.pending() {
+			return
+		}
+	}
+}
+
+func (b *batch) result(ctx context.Context, options WriteOptions) Result {
+	reports := make([]api.ReplicaReport, len(b.runs))
+	for i, r := range b.runs {
+		reports[i] = r.finalReport(options.DryRun, context.Cause(ctx))
+	}
+	if options.Again != nil {
+		b.suggestRetry(reports, options.Again)
+	}
+	result := b.wrap(reports)
+	result.Written = writtenOverall(reports)
+	if result.Written != api.WrittenNo && promisesNoWrite(result.Outcome) {
+		result.Outcome, result.Message = api.OutcomeIncomplete, "some targets were written and some were not"
+	}
+	if len(reports) == 0 {
+		result.Outcome = api.OutcomeSkipped
+		result.Message = "nothing to " + string(b.request.Action) + " in namespace " + b.engine.Settings.Namespace
+	}
+	result.Message = joinClauses(result.Message, plan.LeftAtZero(b.request, reports))
+	return result
 }
 
 // suggestRetry gives the refusals one command that passes all their errors, where one does.
-func (b *batch) suggestRetry(request plan.Request, again []string) {
-	var refused []*run
-	codes := slices.Clone(request.Allow)
-	for _, r := range b.runs {
-		if r.report.Outcome == api.OutcomeRefused {
-			errs := plan.Errors(r.report.Findings)
-			// A plan that still has steps passed our checks, so the refusal is another system's.
-			if len(errs) == 0 || !b.planner.Passable(errs) || len(r.plan.Steps) > 0 {
-				return
-			}
-			refused, codes = append(refused, r), append(codes, errs...)
+func (b *batch) suggestRetry(reports []api.ReplicaReport, again []string) {
+	var refused []*plan.Plan
+	for i, r := range b.runs {
+		if reports[i].Outcome == api.OutcomeRefused {
+			refused = append(refused, r.plan)
 		}
 	}
-	slices.Sort(codes)
-	words := slices.Concat([]string{"styrmin"}, again, []string{"--allow=" + strings.Join(slices.Compact(codes), ",")})
-	for _, r := range refused {
-		r.report.Retry = b.planner.Snapshot().Kubectl("", words...)
-	}
-}
-
-// conclude waits for what was written, or gives the runs their outcome without a wait.
-func (b *batch) conclude(ctx context.Context, w *writer, request plan.Request) Result {
-	open := b.openRuns()
-	switch {
-	case len(open) == 0 || ctx.Err() != nil:
-	case w.DryRun != "":
-		for _, r := range open {
-			r.report.Outcome, r.report.DryRun = api.OutcomeDryRun, w.DryRun
-		}
-	case w.Timeout > 0:
-		guard(open, func() { b.wait(ctx, w, open) })
-	default:
-		guard(open, func() { b.refresh(ctx, open) })
-	}
-	if cause := context.Cause(ctx); cause != nil {
-		b.interrupt(cause)
-	}
-	b.suggestRetry(request, w.Again)
-	return b.result()
-}
-
-func (b *batch) interrupt(cause error) {
-	for _, r := range b.runs {
-		if r.open() || r.report.Outcome == api.OutcomeFailed || r.report.Outcome == api.OutcomeIncomplete || r.report.Outcome == api.OutcomeNotReached {
-			r.end(api.OutcomeInterrupted, joinClauses(cause.Error(), r.report.Message))
+	retry := b.planner.Retry(refused, again)
+	for i := range reports {
+		if reports[i].Outcome == api.OutcomeRefused {
+			reports[i].Retry = retry
 		}
 	}
-}
-
-// refresh shows the counts and sources as they are after writes that are not waited for. It takes one round trip.
-func (b *batch) refresh(ctx context.Context, open []*run) {
-	written := map[framework.Query]bool{}
-	for _, r := range open {
-		r.report.Outcome = api.OutcomeUnchanged
-		if r.report.Written != api.WrittenNo {
-			r.report.Outcome = api.OutcomeWritten
-			for _, q := range r.plan.Touched() {
-				written[q] = true
-			}
-		}
-	}
-	store := b.planner.Store()
-	store.Expire(written)
-	if len(written) == 0 || store.FetchWanted(ctx) != nil {
-		return
-	}
-	for _, r := range open {
-		var now api.ReplicaReport
-		trace := store.Observe(func() {
-			if subject := b.planner.Reload(r.plan.Subject); subject.Target != nil {
-				now = b.planner.Describe(subject)
-			}
-		})
-		if now.Source != nil && !trace.Pending {
-			r.update(now)
-		}
-	}
-}
-
-func (b *batch) result() Result {
-	var reports []api.ReplicaReport
-	wrote := false
-	for _, r := range b.runs {
-		reports = append(reports, r.report)
-		wrote = wrote || r.report.Written != api.WrittenNo
-	}
-	result := b.wrap(reports)
-	// Exit codes 1 and 2 promise that nothing was written.
-	if wrote && (result.Outcome == api.OutcomeFailed || result.Outcome == api.OutcomeRefused) {
-		result.Outcome, result.Message = api.OutcomeIncomplete, "some targets were written and some were not"
-	}
-	return result
 }

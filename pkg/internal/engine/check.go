@@ -36,6 +36,9 @@ func (e *Engine) Check(ctx context.Context, targets Targets, gate Gate) Result {
 			found.audit(g.planner, targets.scope())
 		}
 	})
+	if err == nil {
+		err = e.missingNamespace(ctx, targets, g.subjects)
+	}
 	if err != nil {
 		return Failure(ctx, Targets{}, err)
 	}

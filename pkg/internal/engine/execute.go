@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"slices"
@@ -13,47 +12,58 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
 // signalGrace is how long a write, or its undo, may go on after a signal, so that the report can say what happened.
 const signalGrace = 3 * time.Second
 
-// execution runs the steps of one plan, once.
-type execution struct {
-	reader cluster.Reader
-	author func() string
-	dryRun bool
-	remote func(context.Context, *framework.RemoteWrite) framework.RemoteResult
-
-	// stored holds the ledger texts that earlier steps wrote.
-	stored map[[2]string]string
-	// undoable are the steps that landed before any count did.
-	undoable []swap
-	// edited says that an autoscaler was edited, and may set the count before we do.
-	edited bool
-	// committed says that a count was written. From then on nothing is taken back.
-	committed bool
-
-	executed
+// backend makes the single writes of an execution.
+type backend interface {
+	swapFor(step plan.Step) (swap, error)
+	remote(ctx context.Context, write *framework.RemoteWrite) framework.RemoteResult
+	handBack(ctx context.Context, step *plan.HandBackStep) (wrote bool, err error)
 }
 
 // executed is how an execution ended.
 type executed struct {
 	written api.WriteState
-	// outcome is "" when every step was made, or when the plan has to be made again.
-	outcome  api.Outcome
-	message  string
-	findings []api.Finding
+	// ended is "" when every step was made, and when the plan is stale.
+	ended   api.Outcome
+	message string
 	// stale says that the cluster is no longer as the plan saw it.
-	stale bool
+	stale    bool
+	findings []api.Finding
+	notes    []string
+	// counted names the objects whose count was written.
+	counted []api.Target
+	// storedCount is set when admission stored another count than ours.
+	storedCount   *int32
+	overwrittenBy string
 }
 
-func (x *execution) run(ctx context.Context, steps []plan.Step) executed {
-	x.written, x.stored = api.WrittenNo, map[[2]string]string{}
-	for _, step := range steps {
+// execution runs the steps of one plan, once.
+type execution struct {
+	backend
+	dryRun bool
+	// undoable are the steps that have landed.
+	undoable []swap
+	// edited says that an autoscaler was edited, and may set the count before we do.
+	edited bool
+	// committed says that a count was written. From then on nothing is taken back.
+	committed bool
+	// altered says what admission stored in place of our values.
+	altered string
+
+	executed
+}
+
+func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) executed {
+	x := &execution{backend: on, dryRun: dryRun, executed: executed{written: api.WrittenNo}}
+	for i, step := range made.Steps {
 		switch {
+		case x.altered != "" && made.Tidies(i):
+			// The request has not come true, so its record keeps the way back.
 		case step.HandBack != nil:
 			x.runHandBack(ctx, step.HandBack)
 		case ctx.Err() != nil:
@@ -61,11 +71,14 @@ func (x *execution) run(ctx context.Context, steps []plan.Step) executed {
 		case step.Remote != nil:
 			x.runRemote(ctx, step.Remote)
 		default:
-			x.runSwap(ctx, step)
+			x.runSwap(ctx, step, made.Yields(i))
 		}
-		if x.outcome != "" || x.stale {
-			break
+		if x.ended != "" || x.stale {
+			return x.executed
 		}
+	}
+	if x.altered != "" {
+		x.ended, x.message, x.overwrittenBy = api.OutcomeOverwritten, x.altered, "admission"
 	}
 	return x.executed
 }
@@ -76,15 +89,10 @@ func (x *execution) runRemote(ctx context.Context, write *framework.RemoteWrite)
 	}
 	result := x.remote(ctx, write)
 	x.findings = append(x.findings, result.Findings...)
-	wrote := result.Written != api.WrittenNo && result.Written != ""
-	if wrote {
-		x.committed, x.written = true, result.Written
-	}
 	switch {
-	case result.Outcome == "":
-	case wrote:
-		x.outcome, x.message = result.Outcome, result.Message
-	default:
+	case result.Written != api.WrittenNo && result.Written != "":
+		x.committed, x.written, x.ended, x.message = true, result.Written, result.Outcome, result.Message
+	case result.Outcome != "":
 		x.abort(ctx, result.Outcome, result.Message)
 	}
 }
@@ -94,7 +102,7 @@ func (x *execution) runHandBack(ctx context.Context, step *plan.HandBackStep) {
 	if x.dryRun || ctx.Err() != nil {
 		return
 	}
-	wrote, err := handBack(ctx, x.reader, step)
+	wrote, err := x.handBack(ctx, step)
 	if err != nil {
 		return
 	}
@@ -109,7 +117,8 @@ func (x *execution) runHandBack(ctx context.Context, step *plan.HandBackStep) {
 	}
 }
 
-func (x *execution) runSwap(ctx context.Context, step plan.Step) {
+// runSwap makes one write. With yields, a conflict leaves the entry to the command that wrote it.
+func (x *execution) runSwap(ctx context.Context, step plan.Step, yields bool) {
 	s, err := x.swapFor(step)
 	if err != nil {
 		x.abort(ctx, api.OutcomeFailed, err.Error())
@@ -124,13 +133,15 @@ func (x *execution) runSwap(ctx context.Context, step plan.Step) {
 		x.record(step, s)
 	case result == preempted:
 		x.committed = x.committed || step.Count
+	case result == conflicted && yields:
+		x.notes = append(x.notes, "another command has changed its record meanwhile, and that record stays")
 	case result == conflicted:
 		x.abort(ctx, "", "someone else wrote "+s.String())
-	case step.Entry != nil && step.Entry.Optional && result == rejected:
-		x.findings = append(x.findings, plan.NotRecorded(true, err))
 	case result == uncertain:
 		x.doubt(step, s, err)
-	case step.Entry != nil && apierrors.IsForbidden(err):
+	case step.Entry != nil && step.Entry.Optional:
+		x.findings = append(x.findings, plan.NotRecorded(true, err))
+	case step.Entry != nil && !cluster.Transient(err) && !apierrors.IsUnauthorized(err):
 		x.findings = append(x.findings, plan.NotRecorded(false, err))
 		x.abort(ctx, api.OutcomeRefused, "")
 	default:
@@ -147,54 +158,39 @@ func (x *execution) commit(ctx context.Context, s swap) (fate, error) {
 	return commit(ctx, s)
 }
 
-func rehearse(ctx context.Context, s swap) (fate, error) {
-	err := s.send(ctx, true)
-	if err == nil {
-		return landed, nil
-	}
-	if now, lookErr := s.look(ctx); lookErr == nil && now != stateBefore && !apierrors.IsForbidden(err) {
-		return conflicted, nil
-	}
-	return rejected, err
-}
-
-func (x *execution) swapFor(step plan.Step) (swap, error) {
-	switch {
-	case step.Scale != nil:
-		return scaleSwap{x.reader, *step.Scale}, nil
-	case step.Fields != nil:
-		return newFieldSwap(x.reader, *step.Fields)
-	}
-	s := entrySwap{x.reader, *step.Entry}
-	id := [2]string{s.Namespace, s.Key}
-	// A second write of one entry replaces whatever the first one left there.
-	if text, again := x.stored[id]; again {
-		s.From = text
-	}
-	x.stored[id] = s.From
-	var err error
-	if s.To != "" {
-		s.To, err = ledger.Stamp(s.To, rand.Text()[:12], x.author(), time.Now())
-	}
-	return s, err
-}
-
 func (x *execution) record(step plan.Step, s swap) {
+	if checked, ok := s.(alterable); ok {
+		x.noteAltered(step, s, checked)
+	}
 	if x.dryRun {
 		return
 	}
-	x.written = api.WrittenYes
-	x.committed = x.committed || step.Count
+	x.written, x.undoable = api.WrittenYes, append(x.undoable, s)
+	if step.Count {
+		x.committed, x.counted = true, append(x.counted, step.Ref())
+	}
 	x.edited = x.edited || (step.Fields != nil && !step.Count)
-	x.undoable = append(x.undoable, s)
-	if entry, ok := s.(entrySwap); ok {
-		x.stored[[2]string{entry.Namespace, entry.Key}] = entry.To
+}
+
+func (x *execution) noteAltered(step plan.Step, s swap, checked alterable) {
+	ours, stored, altered := checked.altered()
+	if !altered {
+		return
+	}
+	verb := "stored"
+	if x.dryRun {
+		verb = "would store"
+	}
+	x.altered = joinClauses(x.altered,
+		fmt.Sprintf("an admission webhook or policy %s %v in place of %v for %s", verb, stored, ours, s))
+	if count, ok := stored.(int64); ok && step.Count {
+		x.storedCount = new(int32(count)) //nolint:gosec // The server holds a count to 32 bits.
 	}
 }
 
 // doubt ends a plan whose last write may have happened. What was saved before it has to stay.
 func (x *execution) doubt(step plan.Step, s swap, err error) {
-	x.outcome, x.written = api.OutcomeIncomplete, api.WrittenUnknown
+	x.ended, x.written = api.OutcomeFailed, api.WrittenUnknown
 	x.message = fmt.Sprintf("%s may have been written: %v", s, err)
 	switch {
 	case x.committed:
@@ -204,22 +200,18 @@ func (x *execution) doubt(step plan.Step, s swap, err error) {
 	}
 }
 
-// abort ends a plan, and takes back its steps unless a count was written. With no outcome, the plan is to be made again.
-func (x *execution) abort(ctx context.Context, outcome api.Outcome, message string) {
-	x.outcome, x.message, x.stale = outcome, message, outcome == ""
+// abort ends a plan, and takes back its steps unless a count was written. With no reason, the plan is stale.
+func (x *execution) abort(ctx context.Context, reason api.Outcome, message string) {
+	x.ended, x.message, x.stale = reason, message, reason == ""
 	if x.committed {
-		x.written = api.WrittenPartly
-		if !x.stale {
-			x.outcome, x.message = api.OutcomeIncomplete, joinClauses("the count was written, but not all that goes with it", message)
-		}
-		return
-	}
-	if err := x.undo(ctx); err != nil {
-		x.outcome, x.written, x.stale = api.OutcomeIncomplete, api.WrittenPartly, false
-		x.message = joinClauses(message, fmt.Sprintf("the count was not written, but %v", err))
+		x.written, x.message = api.WrittenPartly, joinClauses(countOnlyWritten, message)
 		return
 	}
 	x.written = api.WrittenNo
+	if err := x.undo(ctx); err != nil {
+		x.ended, x.written, x.stale = api.OutcomeFailed, api.WrittenPartly, false
+		x.message = joinClauses(message, fmt.Sprintf("the count was not written, but %v", err))
+	}
 }
 
 // undo stops at the first step that cannot be taken back, so that the record of what that step replaced stays.

@@ -36,18 +36,6 @@ func (g *gathered) assess() []api.ReplicaReport {
 	return reports
 }
 
-// Preview runs every check of a request and writes nothing. A refusal is an answer here, not a failure.
-func (e *Engine) Preview(ctx context.Context, targets Targets, request plan.Request) Result {
-	batch, result := e.planScale(ctx, targets, request)
-	if batch == nil {
-		return result
-	}
-	for _, run := range batch.openRuns() {
-		run.report.Outcome = api.OutcomeDryRun
-	}
-	return batch.result()
-}
-
 // rejudgeInterval is how often rows are judged without news, since findings also come with age.
 const rejudgeInterval = 5 * time.Second
 

@@ -7,7 +7,6 @@ import (
 	"strconv"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -19,9 +18,10 @@ import (
 const handBackAttempts = 6
 
 // handBack gives up the ownership of fields. It reads afresh before each attempt, so a lost answer does no harm.
-func handBack(ctx context.Context, reader cluster.Reader, back *plan.HandBackStep) (wrote bool, err error) {
+func (b *liveBackend) handBack(ctx context.Context, back *plan.HandBackStep) (wrote bool, err error) {
+	reader := b.engine.reader()
 	reader.Lean = false
-	q := cluster.QueryFor(back.Object)
+	q := framework.QueryFor(back.Object)
 	for attempt := 1; ; attempt++ {
 		read := reader.Fetch(ctx, q)
 		if len(read.Objects) == 0 || read.Objects[0].GetUID() != back.Object.GetUID() {
@@ -43,14 +43,10 @@ func handBack(ctx context.Context, reader cluster.Reader, back *plan.HandBackSte
 
 // handBackPatch tests only the entries that it changes. It is nil when there is nothing to change.
 func handBackPatch(object framework.Object, back *plan.HandBackStep) ([]patchOp, error) {
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
-	if err != nil {
-		return nil, err
-	}
 	patch := []patchOp{test(object.GetUID(), "metadata", "uid")}
 	var fields []framework.Field
 	for _, field := range back.Set {
-		if field.Value != nil && holds(content, []framework.Field{field}) {
+		if field.Value != nil && plan.HasFields(object, field) {
 			fields, patch = append(fields, field), append(patch, test(field.Value, field.Path...))
 		}
 	}

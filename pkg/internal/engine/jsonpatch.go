@@ -1,14 +1,6 @@
 package engine
 
-import (
-	"bytes"
-	"encoding/json"
-	"slices"
-	"strconv"
-	"strings"
-
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-)
+import "strings"
 
 // patchOp is one operation of a JSON patch.
 type patchOp struct {
@@ -38,32 +30,4 @@ func set(value any, path ...string) patchOp {
 		return patchOp{Op: "remove", Path: pointer(path)}
 	}
 	return add(value, path...)
-}
-
-// valueAt returns a field of decoded JSON, or nil.
-func valueAt(value any, path []string) any {
-	for _, name := range path {
-		switch parent := value.(type) {
-		case map[string]any:
-			value = parent[name]
-		case []any:
-			index, err := strconv.Atoi(name)
-			if err != nil || index < 0 || index >= len(parent) {
-				return nil
-			}
-			value = parent[index]
-		default:
-			return nil
-		}
-	}
-	return value
-}
-
-// holds says whether the content has every field. Values are compared as JSON, where all integer types are one.
-func holds(content any, fields []framework.Field) bool {
-	return !slices.ContainsFunc(fields, func(field framework.Field) bool {
-		actual, actualErr := json.Marshal(valueAt(content, field.Path))
-		wanted, wantedErr := json.Marshal(field.Value)
-		return actualErr != nil || wantedErr != nil || !bytes.Equal(actual, wanted)
-	})
 }

@@ -10,57 +10,94 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
-// run is one plan on its way through checks, writes and the wait.
+const countOnlyWritten = "the count was written, but not all that goes with it"
+
+// run is one target on its way through the pipeline.
 type run struct {
-	plan   *plan.Plan
-	report api.ReplicaReport
+	facts
+	plan *plan.Plan
+	// planner has the snapshot that the plan was made from.
+	planner *plan.Planner
+	report  api.ReplicaReport
+	// due says that the plan has yet to be carried out, or to be made again.
+	due bool
+	// counted names the objects whose count has been written, under this plan or an earlier one.
+	counted []api.Target
 }
 
-func newRun(made *plan.Plan) *run {
-	r := &run{report: api.ReplicaReport{Written: api.WrittenNo}}
-	r.adopt(made)
-	return r
-}
+func (r *run) open() bool { return r.ended == "" }
 
-// adopt takes a new plan for the same subject, and keeps what earlier ones wrote.
-func (r *run) adopt(made *plan.Plan) {
-	earlier := r.report
-	r.plan, r.report = made, made.Report
-	r.report.Written = earlier.Written
-	if earlier.Written == api.WrittenNo {
-		return
+func (r *run) pending() bool { return r.open() && r.due }
+
+func (r *run) end(reason api.Outcome, message string) { r.ended, r.report.Message = reason, message }
+
+func endAll(runs []*run, reason api.Outcome, message string) {
+	for _, r := range runs {
+		r.end(reason, message)
 	}
-	r.report.Replicas.Previous = earlier.Replicas.Previous
-	if r.failed() {
-		r.end(api.OutcomeIncomplete, joinClauses("the count was written, but not all that goes with it", made.Report.Message))
+}
+
+// adopt takes a plan, and keeps what earlier ones wrote. It never writes a count twice: whoever changed it came later.
+func (r *run) adopt(planner *plan.Planner, made *plan.Plan) {
+	for _, step := range made.Steps {
+		if step.Count && slices.Contains(r.counted, step.Ref()) {
+			r.end(api.OutcomeOverwritten, "someone else changed the count of "+step.Ref().Display+" after it was written")
+			r.update(made.Report)
+			return
+		}
 	}
-}
-
-func (r *run) open() bool { return r.report.Outcome == "" }
-
-func (r *run) failed() bool {
-	return r.report.Outcome == api.OutcomeFailed || r.report.Outcome == api.OutcomeRefused
-}
-
-func (r *run) end(outcome api.Outcome, message string) {
-	r.report.Outcome, r.report.Message = outcome, message
+	previous := r.report.Replicas.Previous
+	r.planner, r.plan, r.report, r.ended, r.due = planner, made, made.Report, made.Report.Outcome, true
+	if r.written != api.WrittenNo {
+		r.report.Replicas.Previous = previous
+	}
+	if len(r.counted) > 0 && !r.open() {
+		r.report.Message = joinClauses(countOnlyWritten, r.report.Message)
+	}
 }
 
 // take notes how an execution of the plan ended.
-func (r *run) take(result executed) {
-	r.report.Findings = plan.Tidy(append(r.report.Findings, result.findings...))
-	earlier := r.report.Written
+func (r *run) take(x executed) {
+	r.report.Findings = plan.Tidy(slices.Concat(r.report.Findings, x.findings))
+	r.report.Notes = slices.Concat(r.report.Notes, x.notes)
+	r.due, r.counted = x.stale, slices.Concat(r.counted, x.counted)
 	switch {
-	case result.written != api.WrittenNo:
-		r.report.Written = result.written
-	case earlier != api.WrittenNo && result.outcome != "":
-		result.outcome = api.OutcomeIncomplete
-	case earlier != api.WrittenNo && !result.stale:
-		r.report.Written = api.WrittenYes
+	case x.written != api.WrittenNo:
+		r.written = x.written
+	case r.written != api.WrittenNo && x.ended == "" && !x.stale:
+		r.written = api.WrittenYes
 	}
-	if result.outcome != "" {
-		r.end(result.outcome, result.message)
+	if x.ended != "" {
+		r.end(x.ended, x.message)
+		r.report.OverwrittenBy = x.overwrittenBy
 	}
+	if x.storedCount != nil {
+		r.report.Replicas.Desired = x.storedCount
+	}
+}
+
+// update replaces the counts and sources from before the write.
+func (r *run) update(now api.ReplicaReport) {
+	now.Replicas.Previous, now.Replicas.Requested = r.report.Replicas.Previous, r.report.Replicas.Requested
+	r.report.Replicas, r.report.Source, r.report.Sources, r.report.WrittenBy = now.Replicas, now.Source, now.Sources, now.WrittenBy
+}
+
+func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
+	f, report := r.facts, r.report
+	f.dryRun, f.signalled = f.dryRun || dryRun != "", signal != nil
+	report.Outcome, report.Written = outcome(f), f.written
+	switch report.Outcome {
+	case api.OutcomeInterrupted:
+		report.Message = joinClauses(signal.Error(), report.Message)
+	case api.OutcomeNotReached:
+		report.WaitAgain = r.planner.WaitAgain(r.plan)
+	case api.OutcomeUnchanged:
+		report.Message = ""
+	case api.OutcomeDryRun, api.OutcomeOverwritten:
+		report.DryRun = dryRun
+	}
+	report.StoredOnly = r.open() && r.plan.StoresOnly()
+	return report
 }
 
 // byWorkloads groups the runs that move the same workloads, as those of one component do. One write serves a group.
@@ -83,27 +120,20 @@ func byWorkloads(runs []*run) [][]*run {
 	return groups
 }
 
-// share takes the result of the run that wrote for both.
+// share makes a run's plan that of the run which wrote for both.
 func (r *run) share(first *run) {
 	r.plan.Steps, r.plan.Goals = first.plan.Steps, slices.Clone(first.plan.Goals)
-	r.report.Written, r.report.Replicas.Requested = first.report.Written, first.report.Replicas.Requested
-	r.end(first.report.Outcome, first.report.Message)
-}
-
-// update replaces the counts and sources from before the write.
-func (r *run) update(now api.ReplicaReport) {
-	now.Replicas.Previous, now.Replicas.Requested = r.report.Replicas.Previous, r.report.Replicas.Requested
-	r.report.Replicas, r.report.Source, r.report.Sources, r.report.WrittenBy = now.Replicas, now.Source, now.Sources, now.WrittenBy
+	r.report.Replicas.Requested = first.report.Replicas.Requested
 }
 
 // guard runs work on behalf of runs that may have written. A panic in it must not read as "nothing was written".
 func guard(runs []*run, work func()) {
 	if err := snapshot.Recovered(work)(); err != nil {
 		for _, r := range runs {
-			if r.report.Written == api.WrittenNo {
-				r.report.Written = api.WrittenUnknown
+			if r.written == api.WrittenNo {
+				r.written = api.WrittenUnknown
 			}
-			r.end(api.OutcomeIncomplete, err.Error())
+			r.end(api.OutcomeFailed, err.Error())
 		}
 	}
 }

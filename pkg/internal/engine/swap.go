@@ -21,6 +21,11 @@ type swap interface {
 // reversible is a swap that can be taken back.
 type reversible interface{ reversed() swap }
 
+// alterable is a swap that can tell whether admission changed what it sent.
+type alterable interface {
+	altered() (ours, stored any, altered bool)
+}
+
 type state int
 
 const (
@@ -80,6 +85,18 @@ func commit(ctx context.Context, s swap) (fate, error) {
 			return rejected, err
 		}
 	}
+}
+
+// rehearse is commit for a server dry run.
+func rehearse(ctx context.Context, s swap) (fate, error) {
+	err := s.send(ctx, true)
+	if err == nil {
+		return landed, nil
+	}
+	if now, lookErr := s.look(ctx); lookErr == nil && now != stateBefore && !apierrors.IsForbidden(err) {
+		return conflicted, nil
+	}
+	return rejected, err
 }
 
 func fateOfChange(now state, mayHaveLanded bool) (fate, error) {

@@ -7,9 +7,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
 // fieldSwap replaces fields of one object.
@@ -18,96 +20,96 @@ type fieldSwap struct {
 	object framework.Object
 	// from and to hold the same paths.
 	from, to, guards []framework.Field
-	// parents are the maps that have to be made first, outermost first.
-	parents [][]string
+	// content is the object as it was last seen. It shows which maps have to be made on the way to a field.
+	content map[string]any
 }
 
-func newFieldSwap(reader cluster.Reader, write framework.FieldWrite) (fieldSwap, error) {
+func newFieldSwap(reader cluster.Reader, write framework.FieldWrite) (swap, error) {
 	uid := framework.Field{Path: []string{"metadata", "uid"}, Value: string(write.Object.GetUID())}
-	s := fieldSwap{reader: reader, object: write.Object, to: write.Set, guards: append([]framework.Field{uid}, write.Guards...)}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(write.Object)
-	if err != nil {
-		return s, fmt.Errorf("read %s: %w", s, err)
-	}
-	for _, field := range write.Set {
-		s.from = append(s.from, framework.Field{Path: field.Path, Value: valueAt(content, field.Path)})
-		for depth := 1; depth < len(field.Path) && field.Value != nil; depth++ {
-			parent := field.Path[:depth]
-			known := slices.ContainsFunc(s.parents, func(other []string) bool { return slices.Equal(other, parent) })
-			if valueAt(content, parent) == nil && !known {
-				s.parents = append(s.parents, parent)
-			}
-		}
-	}
-	return s, nil
+	s := &fieldSwap{reader: reader, object: write.Object, to: write.Set, guards: append([]framework.Field{uid}, write.Guards...)}
+	err := s.see(write.Object)
+	s.from = s.present()
+	return s, err
 }
 
-func (s fieldSwap) String() string { return framework.RefOf(s.object).Display }
+func (s *fieldSwap) String() string { return framework.RefOf(s.object).Display }
 
-func (s fieldSwap) send(ctx context.Context, dryRun bool) error {
+func (s *fieldSwap) see(object framework.Object) (err error) {
+	if s.content, err = runtime.DefaultUnstructuredConverter.ToUnstructured(object); err != nil {
+		return fmt.Errorf("read %s: %w", s, err)
+	}
+	return nil
+}
+
+// present returns the fields that the swap writes, as they were last seen.
+func (s *fieldSwap) present() []framework.Field {
+	fields := slices.Clone(s.to)
+	for i := range fields {
+		fields[i].Value, _ = framework.ValueAt(s.content, fields[i].Path...)
+	}
+	return fields
+}
+
+func (s *fieldSwap) send(ctx context.Context, dryRun bool) error {
 	var patch []patchOp
 	for _, guard := range s.guards {
 		patch = append(patch, test(guard.Value, guard.Path...))
 	}
-	for _, parent := range s.parents {
-		patch = append(patch, test(nil, parent...), add(struct{}{}, parent...))
-	}
+	made := map[string]bool{}
 	for i, field := range s.to {
+		for depth := 1; depth < len(field.Path) && field.Value != nil; depth++ {
+			parent := field.Path[:depth]
+			if value, _ := framework.ValueAt(s.content, parent...); value == nil && !made[pointer(parent)] {
+				made[pointer(parent)], patch = true, append(patch, test(nil, parent...), add(struct{}{}, parent...))
+			}
+		}
 		if s.from[i].Value != nil || field.Value != nil {
 			patch = append(patch, test(s.from[i].Value, field.Path...), set(field.Value, field.Path...))
 		}
 	}
-	_, err := s.reader.Patch(ctx, cluster.QueryFor(s.object), types.JSONPatchType, patch, dryRun)
-	return err
+	answer, err := s.reader.Patch(ctx, framework.QueryFor(s.object), types.JSONPatchType, patch, dryRun)
+	if err != nil {
+		return err
+	}
+	s.content = nil
+	return json.Unmarshal(answer, &s.content)
 }
 
-func (s fieldSwap) look(ctx context.Context) (state, error) {
-	result := s.reader.Fetch(ctx, cluster.QueryFor(s.object))
+// altered passes over a field that we removed, which the server may rightly fill with its default.
+func (s *fieldSwap) altered() (ours, stored any, altered bool) {
+	for i, field := range s.present() {
+		if s.to[i].Value != nil && field.Value != nil && !plan.HasFields(s.content, s.to[i]) {
+			return s.to[i].Value, field.Value, true
+		}
+	}
+	return nil, nil, false
+}
+
+func (s *fieldSwap) look(ctx context.Context) (state, error) {
+	result := s.reader.Fetch(ctx, framework.QueryFor(s.object))
 	if len(result.Objects) == 0 {
 		return stateOther, result.Err
 	}
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(result.Objects[0])
-	if err != nil {
-		return stateOther, fmt.Errorf("read %s: %w", s, err)
+	if err := s.see(result.Objects[0]); err != nil {
+		return stateOther, err
 	}
 	// Our own write changes the resource version, so a guard on that says nothing about it.
 	lasting := slices.DeleteFunc(slices.Clone(s.guards), func(guard framework.Field) bool {
 		return slices.Equal(guard.Path, []string{"metadata", "resourceVersion"})
 	})
-	parentMade := slices.ContainsFunc(s.parents, func(parent []string) bool { return valueAt(content, parent) != nil })
 	switch {
-	case holds(content, lasting) && holds(content, s.to):
+	case plan.HasFields(s.content, slices.Concat(lasting, s.to)...):
 		return stateAfter, nil
-	case holds(content, s.guards) && holds(content, s.from) && !parentMade:
+	case plan.HasFields(s.content, slices.Concat(s.guards, s.from)...):
 		return stateBefore, nil
 	default:
 		return stateOther, nil
 	}
 }
 
-func (s fieldSwap) reversed() swap {
-	s.from, s.to = s.to, s.from
-	s.guards, s.parents = s.guards[:1], nil
-	// The server drops a map whose last key was removed, as it does with annotations.
-	for i, field := range s.from {
-		if field.Value == nil && s.to[i].Value != nil {
-			return restoringSwap{s}
-		}
-	}
-	return s
-}
-
-// restoringSwap puts back a field that was removed. It reads the object first, to see whether the field's map is still there.
-type restoringSwap struct{ fieldSwap }
-
-func (r restoringSwap) send(ctx context.Context, dryRun bool) error {
-	result := r.reader.Fetch(ctx, cluster.QueryFor(r.object))
-	if len(result.Objects) > 0 {
-		now, err := newFieldSwap(r.reader, framework.FieldWrite{Object: result.Objects[0], Set: r.to})
-		if err != nil {
-			return err
-		}
-		r.parents = now.parents
-	}
-	return r.fieldSwap.send(ctx, dryRun)
+// reversed replaces what the server stored, which need not be what we sent.
+func (s *fieldSwap) reversed() swap {
+	back := *s
+	back.from, back.to, back.guards = s.present(), s.from, s.guards[:1]
+	return &back
 }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"math"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
@@ -17,20 +18,22 @@ import (
 type scaleSwap struct {
 	reader cluster.Reader
 	plan.ScaleStep
+	// answer is the Scale that the server returned for our write.
+	answer []byte
 }
 
 // unsetCount is what the API server shows to a patch of a custom resource that has no count yet.
 const unsetCount = math.MinInt32
 
-func (s scaleSwap) String() string { return "the count of " + framework.RefOf(s.Object).Display }
+func (s *scaleSwap) String() string { return "the count of " + framework.RefOf(s.Object).Display }
 
-func (s scaleSwap) query() framework.Query {
-	q := cluster.QueryFor(s.Object)
+func (s *scaleSwap) query() framework.Query {
+	q := framework.QueryFor(s.Object)
 	q.Scale = true
 	return q
 }
 
-func (s scaleSwap) send(ctx context.Context, dryRun bool) error {
+func (s *scaleSwap) send(ctx context.Context, dryRun bool) error {
 	from := autoscalingv1.ScaleSpec{Replicas: s.From}
 	if s.Unset {
 		from.Replicas = unsetCount
@@ -40,11 +43,18 @@ func (s scaleSwap) send(ctx context.Context, dryRun bool) error {
 	if s.ResourceVersion != "" {
 		patch = append(patch, test(s.ResourceVersion, "metadata", "resourceVersion"))
 	}
-	_, err := s.reader.Patch(ctx, s.query(), types.JSONPatchType, patch, dryRun)
+	var err error
+	s.answer, err = s.reader.Patch(ctx, s.query(), types.JSONPatchType, patch, dryRun)
 	return err
 }
 
-func (s scaleSwap) look(ctx context.Context) (state, error) {
+func (s *scaleSwap) altered() (ours, stored any, altered bool) {
+	var scale autoscalingv1.Scale
+	err := json.Unmarshal(s.answer, &scale)
+	return s.To, int64(scale.Spec.Replicas), err == nil && scale.Kind == "Scale" && scale.Spec.Replicas != s.To
+}
+
+func (s *scaleSwap) look(ctx context.Context) (state, error) {
 	result := s.reader.Fetch(ctx, s.query())
 	if result.State == framework.Absent {
 		return stateOther, nil
@@ -67,8 +77,8 @@ func (s scaleSwap) look(ctx context.Context) (state, error) {
 
 // lookAtObject serves when the Scale cannot be read: a role may lack the right,
 // and a custom resource with no count has none. An unchanged generation proves an unchanged count.
-func (s scaleSwap) lookAtObject(ctx context.Context) (state, error) {
-	result := s.reader.Fetch(ctx, cluster.QueryFor(s.Object))
+func (s *scaleSwap) lookAtObject(ctx context.Context) (state, error) {
+	result := s.reader.Fetch(ctx, framework.QueryFor(s.Object))
 	if !result.Known() {
 		return stateOther, result.Err
 	}
@@ -80,6 +90,6 @@ func (s scaleSwap) lookAtObject(ctx context.Context) (state, error) {
 	return stateOther, nil
 }
 
-func (s scaleSwap) sameVersion(object framework.Object) bool {
+func (s *scaleSwap) sameVersion(object framework.Object) bool {
 	return s.ResourceVersion == "" || s.ResourceVersion == object.GetResourceVersion()
 }

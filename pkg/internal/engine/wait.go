@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,53 +14,118 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
-// tickInterval is how often a wait is judged without news, since a pod also becomes available with time.
-const tickInterval = 500 * time.Millisecond
+const (
+	// tickInterval is how often a wait is judged without news, since a pod also becomes available with time.
+	tickInterval = 500 * time.Millisecond
+	// longestLookPause bounds the growing pause between fresh reads that fail, or that contradict the watches.
+	longestLookPause = 15 * time.Second
+	// readGrace is how long a read may outlast --timeout.
+	readGrace = 8 * time.Second
+	// statusLag is how long an autoscaler may take to show in its status that it moved a count.
+	statusLag = 3 * time.Second
+)
+
+var errSilent = errors.New("the server did not answer in time")
 
 // waiter follows one run to its end.
 type waiter struct {
 	*run
 	standings []plan.Standing
-	// started is when the wait began, and reached when the counts were first all reached.
-	started, reached time.Time
+	// reachedAt is when the counts were first all reached, and doubtedAt when an unclaimed count was first seen.
+	reachedAt, doubtedAt time.Time
 	// lost is the first standing in which a count was gone. It stays, even if the count comes back.
 	lost *plan.Standing
+	// dips holds the status at each time that the pods fell short after they were reached.
+	dips    []string
+	wasDone bool
 }
 
 // wait follows the runs until each is reached, lost, at a dead end or out of time.
-// Watches say when to look; only a fresh read of everything decides.
 func (b *batch) wait(ctx context.Context, w *writer, open []*run) {
 	waiters := make([]*waiter, len(open))
 	var hints []api.Finding
 	for i, r := range open {
-		waiters[i] = &waiter{run: r, started: w.deadline().Add(-w.Timeout)}
+		waiters[i] = &waiter{run: r}
 		hints = append(hints, b.planner.Passing(r.report.Findings)...)
 	}
 	w.Warn(plan.Tidy(hints))
+	reports, err := b.watch(ctx, w, waiters)
+	for i, one := range waiters {
+		switch {
+		case err == nil:
+			one.finish(reports[i], w)
+		case Interrupted(err):
+			one.end(api.OutcomeFailed, "the wait did not finish")
+		default:
+			one.end(api.OutcomeFailed, "it is not known whether the count was reached: "+err.Error())
+		}
+	}
+}
+
+// watch returns the reports of the last look. Watches say when to look; only a fresh read of everything decides.
+func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.ReplicaReport, error) {
 	deadline := w.deadline()
 	settled := func(one *waiter) bool { return one.settled(deadline, w.VerifyFor) }
 	view := b.engine.follow(ctx, b.engine.planner())
 	defer view.stop()
+	looks := lookPacer{deadline: deadline}
 	for {
-		err := view.settle(ctx, func() { judge(view.planner, waiters) })
-		if err == nil {
-			note(waiters, w)
+		err := inTime(ctx, deadline, func(ctx context.Context) error {
+			return view.settle(ctx, func() { judge(view.planner, waiters) })
+		})
+		if err != nil {
+			return nil, err
 		}
-		if err == nil && all(waiters, settled) {
-			var final *plan.Planner
-			var reports []api.ReplicaReport
-			if final, reports, err = b.engine.lastLook(ctx, waiters); err == nil {
-				if note(waiters, w); all(waiters, settled) {
-					finish(final, waiters, reports, w.Timeout)
-					return
-				}
+		if note(waiters, w); all(waiters, settled) && looks.allow(time.Now()) {
+			reports, err := b.lastLook(ctx, deadline, waiters)
+			if err != nil {
+				return nil, err
+			}
+			if note(waiters, w); all(waiters, settled) {
+				return reports, nil
 			}
 		}
-		if err != nil || !view.await(ctx, tickInterval) {
-			abandon(waiters, err)
-			return
+		if !view.await(ctx, tickInterval) {
+			return nil, context.Cause(ctx)
 		}
 	}
+}
+
+// lookPacer spaces out fresh reads, each of which is some twenty requests to a server that may be sick.
+type lookPacer struct {
+	deadline, next time.Time
+	pause          time.Duration
+}
+
+func (p *lookPacer) allow(now time.Time) bool {
+	if now.Before(p.next) && now.Before(p.deadline) {
+		return false
+	}
+	p.pause = min(max(2*p.pause, tickInterval), longestLookPause)
+	p.next = now.Add(p.pause)
+	return true
+}
+
+// inTime keeps a server that does not answer from holding a wait long past its deadline.
+func inTime(ctx context.Context, deadline time.Time, read func(context.Context) error) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, max(time.Until(deadline), 0)+readGrace, errSilent)
+	defer cancel()
+	return read(ctx)
+}
+
+// lastLook reads everything afresh, judges the goals again and works the findings out again.
+func (b *batch) lastLook(ctx context.Context, deadline time.Time, waiters []*waiter) ([]api.ReplicaReport, error) {
+	planner, reports := b.engine.plannerFor(b.where((*run).open)), make([]api.ReplicaReport, len(waiters))
+	err := inTime(ctx, deadline, func(ctx context.Context) error {
+		return planner.Store().Settle(ctx, func() {
+			judge(planner, waiters)
+			for i, one := range waiters {
+				planner.Snapshot().Impatient = !one.done() && one.lost == nil
+				reports[i] = planner.Assess(planner.Reload(one.plan.Subject))
+			}
+		})
+	})
+	return reports, err
 }
 
 func all[T any](items []T, holds func(T) bool) bool {
@@ -78,17 +144,7 @@ func judge(planner *plan.Planner, waiters []*waiter) {
 // note takes in settled standings, and shows them.
 func note(waiters []*waiter, w *writer) {
 	for _, one := range waiters {
-		for i, standing := range one.standings {
-			if standing.Outcome != "" && one.lost == nil {
-				one.lost = &standing
-			}
-			if standing.Set {
-				one.plan.Goals[i].Awaited = false
-			}
-		}
-		if one.done() && one.reached.IsZero() {
-			one.reached = time.Now()
-		}
+		one.note(time.Now())
 		status := one.status()
 		if one.done() && w.VerifyFor > 0 {
 			status += fmt.Sprintf(", verifying for %s", w.VerifyFor)
@@ -98,6 +154,33 @@ func note(waiters []*waiter, w *writer) {
 			w.Progress(one.report.Target, status)
 		}
 	}
+}
+
+func (w *waiter) note(now time.Time) {
+	if !w.any(func(standing plan.Standing) bool { return standing.Unclaimed }) {
+		w.doubtedAt = time.Time{}
+	} else if w.doubtedAt.IsZero() {
+		w.doubtedAt = now
+	}
+	for i, standing := range w.standings {
+		if standing.Outcome != "" && w.lost == nil && (!standing.Unclaimed || now.Sub(w.doubtedAt) >= statusLag) {
+			w.lost = &standing
+		}
+		if standing.Set {
+			w.plan.Goals[i].Awaited = false
+		}
+	}
+	if w.done() && w.reachedAt.IsZero() {
+		w.reachedAt = now
+	}
+	if w.wasDone && w.any(func(standing plan.Standing) bool { return standing.Set && !standing.Done && standing.Err == nil }) {
+		w.dips = append(w.dips, w.status())
+	}
+	w.wasDone = w.done()
+}
+
+func (w *waiter) any(holds func(plan.Standing) bool) bool {
+	return slices.ContainsFunc(w.standings, holds)
 }
 
 func (w *waiter) done() bool {
@@ -115,8 +198,8 @@ func (w *waiter) deadEnd() string {
 
 func (w *waiter) settled(deadline time.Time, verifyFor time.Duration) bool {
 	now := time.Now()
-	verifying := !w.reached.IsZero() && now.Before(w.reached.Add(verifyFor))
-	return w.lost != nil || w.deadEnd() != "" || (!verifying && (w.done() || now.After(deadline)))
+	verifying := !w.reachedAt.IsZero() && now.Before(w.reachedAt.Add(verifyFor))
+	return w.lost != nil || w.deadEnd() != "" || (!verifying && w.doubtedAt.IsZero() && (w.done() || now.After(deadline)))
 }
 
 func (w *waiter) status() string {
@@ -134,82 +217,47 @@ func (w *waiter) status() string {
 	return strings.Join(parts, "; ")
 }
 
-// lastLook reads everything afresh, judges the goals again and works the findings out again.
-func (e *Engine) lastLook(ctx context.Context, waiters []*waiter) (*plan.Planner, []api.ReplicaReport, error) {
-	planner := e.planner()
-	planner.Prefetch(waiters[0].report.Target.Namespace)
-	reports := make([]api.ReplicaReport, len(waiters))
-	err := planner.Store().Settle(ctx, func() {
-		judge(planner, waiters)
-		for i, one := range waiters {
-			planner.Snapshot().Impatient = !one.done() && one.lost == nil
-			reports[i] = planner.Assess(planner.Reload(one.plan.Subject))
+// finish takes in the report of the last look.
+func (w *waiter) finish(now api.ReplicaReport, options *writer) {
+	w.conclude(options.deadline().Add(-options.Timeout), options.Timeout)
+	if now.Outcome == "" {
+		w.review(now, plan.Review{Before: w.findingsBefore(), Waited: true})
+	} else if w.lost != nil {
+		// The target is gone, and its counts with it.
+		w.update(api.ReplicaReport{Replicas: api.Replicas{PodsPerReplica: w.report.Replicas.PodsPerReplica}})
+	}
+	for _, standing := range w.standings {
+		w.report.Findings = plan.Tidy(append(w.report.Findings, standing.Unchecked...))
+		if standing.Note != "" {
+			w.report.Notes = append(w.report.Notes, standing.Note)
 		}
-	})
-	return planner, reports, err
-}
-
-func finish(planner *plan.Planner, waiters []*waiter, reports []api.ReplicaReport, timeout time.Duration) {
-	for i, one := range waiters {
-		if now := reports[i]; now.Outcome == "" {
-			one.update(now)
-			one.report.Revisions = now.Revisions
-			if one.lost != nil || !plan.Impaired(one.report.Findings) {
-				one.report.Forecast = now.Forecast
-			}
-			one.report.Findings = planner.CarryOver(one.report.Findings, now.Findings)
+	}
+	if len(w.dips) > 0 && options.VerifyFor > 0 {
+		times := "once"
+		if len(w.dips) > 1 {
+			times = fmt.Sprintf("%d times", len(w.dips))
 		}
-		for _, standing := range one.standings {
-			one.report.Findings = plan.Tidy(append(one.report.Findings, standing.Unchecked...))
-			if standing.Note != "" {
-				one.report.Notes = append(one.report.Notes, standing.Note)
-			}
-		}
-		one.conclude(timeout)
+		w.report.Notes = append(w.report.Notes,
+			fmt.Sprintf("the pods fell short %s after the count was reached, last with %s", times, w.dips[len(w.dips)-1]))
 	}
 }
 
-func (w *waiter) conclude(timeout time.Duration) {
-	unreadable := slices.ContainsFunc(w.standings, func(standing plan.Standing) bool { return standing.Err != nil })
+func (w *waiter) conclude(started time.Time, timeout time.Duration) {
 	switch {
 	case w.lost != nil:
 		w.end(w.lost.Outcome, w.lost.Message)
 		w.report.OverwrittenBy = w.lost.By
-	case w.done() && w.report.Written == api.WrittenNo:
-		w.end(api.OutcomeUnchanged, "")
+	case len(w.standings) == 0:
 	case w.done():
-		w.end(api.OutcomeScaled, w.summary())
+		w.reached = true
+		if status := w.status(); status != "" {
+			w.report.Message = fmt.Sprintf("%s (%s)", status, duration.HumanDuration(w.reachedAt.Sub(started)))
+		}
 	case w.deadEnd() != "":
 		w.end(api.OutcomeNotReached, "waiting cannot help: "+w.deadEnd())
-	case unreadable:
-		w.end(w.errorOutcome(), "it is not known whether the count was reached: it "+w.status())
+	case w.any(func(standing plan.Standing) bool { return standing.Err != nil }):
+		w.end(api.OutcomeFailed, "it is not known whether the count was reached: it "+w.status())
 	default:
 		w.end(api.OutcomeNotReached, fmt.Sprintf("timed out after %s: %s", timeout, w.status()))
-	}
-}
-
-// summary gives "ready 5/5 (4s)".
-func (w *waiter) summary() string {
-	if w.status() == "" {
-		return ""
-	}
-	return fmt.Sprintf("%s (%s)", w.status(), duration.HumanDuration(w.reached.Sub(w.started)))
-}
-
-func (w *waiter) errorOutcome() api.Outcome {
-	if w.report.Written == api.WrittenNo {
-		return api.OutcomeFailed
-	}
-	return api.OutcomeIncomplete
-}
-
-// abandon ends a wait that a signal or an internal error cut short.
-func abandon(waiters []*waiter, err error) {
-	for _, one := range waiters {
-		message := "the wait did not finish"
-		if err != nil && !Interrupted(err) {
-			message += ": " + err.Error()
-		}
-		one.end(one.errorOutcome(), message)
 	}
 }

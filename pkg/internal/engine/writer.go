@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -8,6 +9,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
 // The values of --dry-run that write nothing.
@@ -50,10 +52,10 @@ func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
 	w.deadline = sync.OnceValue(func() time.Time { return time.Now().Add(options.Timeout) })
 	if options.DryRun == "" {
 		w.author = sync.OnceValue(func() string {
-			if user, err := e.Client.User(ctx); err == nil && user != "" {
-				return user
-			}
-			return options.FallbackAuthor
+			var user string
+			// Whatever goes wrong, the fallback will do.
+			_ = snapshot.Recovered(func() { user, _ = e.Client.User(ctx) })()
+			return cmp.Or(user, options.FallbackAuthor)
 		})
 		// Asked beside the first reads, so that it costs no round trip.
 		go w.author()
@@ -61,18 +63,47 @@ func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
 	return w
 }
 
+// write carries out the plan of the first run, on behalf of all.
+func (w *writer) write(ctx context.Context, alike ...*run) {
+	result := w.execute(ctx, alike[0].plan)
+	for _, r := range alike {
+		r.share(alike[0])
+		r.take(result)
+	}
+}
+
 func (w *writer) execute(ctx context.Context, made *plan.Plan) executed {
 	if w.DryRun == DryRunClient {
 		return executed{written: api.WrittenNo}
 	}
-	x := &execution{reader: w.engine.reader(), author: w.author, dryRun: w.DryRun == DryRunServer}
-	x.remote = func(ctx context.Context, write *framework.RemoteWrite) framework.RemoteResult {
-		if w.Timeout > 0 {
-			var cancel func()
-			ctx, cancel = context.WithDeadline(ctx, w.deadline())
-			defer cancel()
-		}
-		return write.Do(ctx, w.Timeout > 0, func(status string) { w.Progress(made.Subject.Ref, status) })
+	backend := &liveBackend{writer: w, target: made.Subject.Ref, texts: map[[2]string]string{}}
+	return execute(ctx, backend, made, w.DryRun == DryRunServer)
+}
+
+// liveBackend makes the writes of one plan.
+type liveBackend struct {
+	*writer
+	target api.Target
+	// texts holds the ledger entries that the plan's steps have left.
+	texts map[[2]string]string
+}
+
+func (b *liveBackend) swapFor(step plan.Step) (swap, error) {
+	switch reader := b.engine.reader(); {
+	case step.Scale != nil:
+		return &scaleSwap{reader: reader, ScaleStep: *step.Scale}, nil
+	case step.Fields != nil:
+		return newFieldSwap(reader, *step.Fields)
+	default:
+		return newEntrySwap(reader, *step.Entry, b.author(), b.texts)
 	}
-	return x.run(ctx, made.Steps)
+}
+
+func (b *liveBackend) remote(ctx context.Context, write *framework.RemoteWrite) framework.RemoteResult {
+	if b.Timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithDeadline(ctx, b.deadline())
+		defer cancel()
+	}
+	return write.Do(ctx, b.Timeout > 0, func(status string) { b.Progress(b.target, status) })
 }

@@ -32,14 +32,6 @@ func (p *Planner) Assess(subject Subject) api.ReplicaReport {
 	return report
 }
 
-// Describe reports only the counts and sources of a subject, which takes fewer reads than [Planner.Assess].
-func (p *Planner) Describe(subject Subject) api.ReplicaReport {
-	report := NewReport(subject.Ref)
-	p.store.Observe(func() { p.claim(subject.Target) })
-	p.describeSource(&report, subject.Target)
-	return report
-}
-
 func (p *Planner) describe(subject Subject) api.ReplicaReport {
 	t := subject.Target
 	report := NewReport(t.Ref)

@@ -3,6 +3,7 @@ package plan
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -38,11 +39,6 @@ func Errors(findings []api.Finding) []string {
 	return codes
 }
 
-// Passable says whether --allow can pass every one of the codes.
-func (p *Planner) Passable(codes []string) bool {
-	return !slices.ContainsFunc(codes, func(code string) bool { return p.rule(code).Final })
-}
-
 // allow lowers the named errors to warnings.
 func (p *Planner) allow(findings []api.Finding, codes []string) {
 	for i, finding := range findings {
@@ -67,25 +63,55 @@ func Impaired(findings []api.Finding) bool {
 	})
 }
 
-// CarryOver joins the findings of the state after a wait with those that the
-// change itself raised. What has been written can no longer be refused, so no error is left.
-func (p *Planner) CarryOver(before, after []api.Finding) []api.Finding {
+// Review holds the findings on a target around a write.
+type Review struct {
+	// Checked are those of the plan and its writes. Before and After are those of the state alone.
+	Checked, Before, After []api.Finding
+	// Waited says that the pods have had their time to follow.
+	Waited bool
+}
+
+// CarryOver joins the findings of the state after a write with those that the change itself raised.
+// What has been written can no longer be refused, so no error is left.
+func (p *Planner) CarryOver(review Review) []api.Finding {
 	var findings []api.Finding
-	for _, finding := range after {
+	for _, finding := range review.After {
+		// Without a wait the pods are as they were, and the checks have said what that means for the new count.
+		if !review.Waited && p.rule(finding.Code).Passing {
+			continue
+		}
 		if finding.Severity == api.SeverityError {
 			finding.Severity = api.SeverityWarning
 		}
-		finding.Allowed = slices.ContainsFunc(before, func(old api.Finding) bool { return old.Allowed && old.Code == finding.Code })
+		finding.Allowed = slices.ContainsFunc(review.Checked, func(old api.Finding) bool { return old.Allowed && old.Code == finding.Code })
 		findings = append(findings, finding)
 	}
-	for _, finding := range before {
-		restated := finding.Code != notChecked && restates(after, finding)
-		if !restated && (finding.Allowed || !p.rule(finding.Code).Passing) {
+	after := slices.Clone(findings)
+	for _, finding := range review.Checked {
+		if finding.Code == notChecked || (!restates(after, finding) && !p.outdated(finding, review)) {
 			findings = slices.DeleteFunc(findings, func(other api.Finding) bool { return muted(finding, other) })
 			findings = append(findings, finding)
 		}
 	}
+	for i, finding := range findings {
+		// After a write, the same command may move the count again.
+		if finding.Code == notChecked && strings.HasSuffix(finding.Remedy, "the command again") {
+			findings[i].Remedy = "run explain to check again"
+		}
+	}
 	return Tidy(findings)
+}
+
+// outdated says that a finding of the checks was about a state that is no more.
+func (p *Planner) outdated(finding api.Finding, review Review) bool {
+	switch {
+	case finding.Allowed:
+		return false
+	case review.Waited && p.rule(finding.Code).Passing:
+		return true
+	}
+	same := func(other api.Finding) bool { return other.Code == finding.Code && other.Message == finding.Message }
+	return slices.ContainsFunc(review.Before, same) && !hasCode(review.After, finding.Code) && !Impaired(review.After)
 }
 
 func restates(findings []api.Finding, old api.Finding) bool {

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -21,11 +24,26 @@ type Goal struct {
 	Awaited bool
 	// Edits are those made to the autoscaler before the count was written.
 	Edits []framework.FieldWrite
+	// unmoved says that the workload had the count already.
+	unmoved bool
+	// lastScale is when an HPA had last moved the count as the plan was made.
+	lastScale time.Time
+}
+
+// Delegated says that another system sets one of the plan's counts.
+func (plan *Plan) Delegated() bool {
+	return slices.ContainsFunc(plan.Goals, func(goal Goal) bool { return goal.Awaited || goal.Open })
+}
+
+// StoresOnly says that the plan's count is kept for later, and that no workload gets it now.
+func (plan *Plan) StoresOnly() bool {
+	counts := plan.Report.Replicas
+	return len(plan.Goals) == 0 && counts.Requested != nil && !ptr.Equal(counts.Requested, counts.Previous)
 }
 
 func newGoal(t *framework.Target, change *framework.Change, open bool) Goal {
 	goal := Goal{Target: t, Goal: framework.Goal{Count: change.To, Raised: change.Grows()}, Bounds: change.Bounds, Open: open, Awaited: change.Delegated}
-	goal.Edits = change.Edits
+	goal.Edits, goal.unmoved = change.Edits, change.From == change.To
 	if goal.Bounds == nil {
 		goal.Bounds = boundsOf(t)
 	}
@@ -49,6 +67,8 @@ type Standing struct {
 	Message string
 	// By is who overwrote the count.
 	By string
+	// Unclaimed says that the Outcome rests on an autoscaler not having reported a move, which it may yet do.
+	Unclaimed bool
 	// Note says that an autoscaler has moved the count.
 	Note string
 	// Err is set when the workload could not be read.
@@ -72,27 +92,23 @@ func (p *Planner) Stand(goal Goal) Standing {
 	var standing Standing
 	aim := goal.Goal
 	switch desired := t.Desired(); {
-	case desired == aim.Count || (aim.AtLeast && desired > aim.Count):
+	case aim.MetBy(desired):
 		standing.Set = true
 	case goal.Open:
 		aim.Count = desired
 	case goal.Awaited:
 		standing.Status = fmt.Sprintf("waiting for the count to be set, now %d", desired)
 		return standing
-	case autoscaled(t, goal.Bounds):
+	case p.autoscaled(t, goal):
 		standing.Note = fmt.Sprintf("the autoscaler moved %s to %d, inside its bounds of %d-%d", t, desired, goal.Bounds.Min, goal.Bounds.Max)
 		aim = framework.Goal{Count: desired}
 	case p.lagging(t, goal):
 		standing.Status = fmt.Sprintf("waiting for the autoscaler to act on its new settings, now %d", desired)
 		return standing
 	default:
-		message := fmt.Sprintf("%s was set to %d after it was scaled to %d", t, desired, aim.Count)
-		if len(t.Writers()) == 0 {
-			message += "; the object does not record by whom"
-		}
-		return Standing{Outcome: api.OutcomeOverwritten, Message: message, By: managers(t.Writers())}
+		return overwritten(t, goal)
 	}
-	trace := p.store.Observe(func() { standing.Progress = t.Kind.Progress(p.snapshot, t, aim) })
+	trace := p.store.Observe(func() { standing.Progress = p.progress(t, aim, goal.unmoved) })
 	standing.Unchecked = p.GapFindings(trace.Gaps)
 	// Status is enough for a user who may never read more. A read that only failed is worth waiting for.
 	for _, gap := range trace.Gaps {
@@ -103,14 +119,52 @@ func (p *Planner) Stand(goal Goal) Standing {
 	return standing
 }
 
-// autoscaled says whether the present count is the autoscaler's own move.
-func autoscaled(t *framework.Target, bounds *framework.Bounds) bool {
-	if !bounds.Contains(t.Desired()) {
-		return false
+func overwritten(t *framework.Target, goal Goal) Standing {
+	standing := Standing{Outcome: api.OutcomeOverwritten, By: managers(t.Writers())}
+	standing.Status = fmt.Sprintf("the count is now %d", t.Desired())
+	standing.Message = fmt.Sprintf("%s was set to %d after it was scaled to %d", t, t.Desired(), goal.Count)
+	if len(t.Writers()) == 0 {
+		standing.Message += "; the object does not record by whom"
+		standing.Unclaimed = goal.Bounds.Contains(t.Desired())
 	}
-	writers := t.Writers()
-	return len(writers) == 0 || len(bounds.Managers) == 0 ||
-		slices.ContainsFunc(writers, func(writer api.Writer) bool { return slices.Contains(bounds.Managers, writer.Manager) })
+	return standing
+}
+
+func (p *Planner) progress(t *framework.Target, aim framework.Goal, unmoved bool) framework.Progress {
+	progress := t.Kind.Progress(p.snapshot, t, aim)
+	if !progress.Done && unmoved && aim.Count > 0 && p.grewPastTerminating(t) {
+		aim.Raised = true
+		progress = t.Kind.Progress(p.snapshot, t, aim)
+	}
+	// A floor is reached at its own count, but the pods are counted against the one that the workload has.
+	if aim.AtLeast && t.Desired() > aim.Count {
+		aim.Count = t.Desired()
+		progress.Status = t.Kind.Progress(p.snapshot, t, aim).Status
+	}
+	return progress
+}
+
+// grewPastTerminating says that a pod was created after each terminating one was told to go.
+// Those are then no surplus of the present count, so repeating a raise does not wait for them either.
+func (p *Planner) grewPastTerminating(t *framework.Target) bool {
+	var created, deleted time.Time
+	pods, _ := t.Kind.Pods(p.snapshot, t)
+	for _, pod := range pods {
+		if pod.DeletionTimestamp == nil {
+			created = later(created, pod.CreationTimestamp.Time)
+			continue
+		}
+		grace := time.Duration(ptr.Deref(pod.DeletionGracePeriodSeconds, 0)) * time.Second
+		deleted = later(deleted, pod.DeletionTimestamp.Add(-grace))
+	}
+	return !deleted.IsZero() && created.After(deleted)
+}
+
+func later(a, b time.Time) time.Time {
+	if b.After(a) {
+		return b
+	}
+	return a
 }
 
 func managers(writers []api.Writer) string {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,6 +25,27 @@ type Step struct {
 	// Count marks a step that writes a count. It is never taken back.
 	Count bool
 }
+
+func (s Step) writesCluster() bool { return s.Scale != nil || s.Fields != nil }
+
+// object returns what the step writes, which is nil for a remote write.
+func (s Step) object() framework.Object {
+	switch {
+	case s.Scale != nil:
+		return s.Scale.Object
+	case s.Fields != nil:
+		return s.Fields.Object
+	case s.Entry != nil:
+		return ledger.NewPage(s.Entry.Namespace, s.Entry.Key, "")
+	case s.HandBack != nil:
+		return s.HandBack.Object
+	default:
+		return nil
+	}
+}
+
+// Ref names the object whose count a step writes.
+func (s Step) Ref() api.Target { return framework.RefOf(s.object()) }
 
 // ScaleStep writes a count through the scale subresource.
 type ScaleStep struct {
@@ -70,22 +93,12 @@ func (p *Planner) newStepper(plan *Plan) *stepper {
 	return &stepper{planner: p, plan: plan, entries: map[[2]string]string{}}
 }
 
-// MakeWrites plans writes that belong to no target.
-func (p *Planner) MakeWrites(writes []framework.Write, request Request) *Plan {
-	plan := &Plan{Request: request, Report: NewReport(api.Target{})}
-	steps := p.newStepper(plan)
-	steps.add(writes...)
-	plan.Report.Findings = Tidy(plan.Report.Findings)
-	plan.settle(steps.err)
-	return plan
-}
-
 // push appends a step. An entry that stays the same is stamped again if, and only if, the plan writes the cluster:
 // another command may be about to delete that entry or take it back, and its test must then fail.
 func (s *stepper) push(step Step) {
 	s.steps = append(s.steps, step)
 	s.plan.Steps = s.steps
-	if !slices.ContainsFunc(s.steps, func(step Step) bool { return step.Scale != nil || step.Fields != nil }) {
+	if !slices.ContainsFunc(s.steps, Step.writesCluster) {
 		s.plan.Steps = slices.DeleteFunc(slices.Clone(s.steps), func(step Step) bool { return step.Entry != nil && step.Entry.restamp })
 	}
 }
@@ -209,7 +222,7 @@ func NotRecorded(optional bool, cause error) api.Finding {
 		return framework.RuleNotRecorded.Raise("note the earlier count yourself: --clear and post-render will not know this one",
 			"the ledger was not written: %v", cause)
 	}
-	finding := framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or set a plain count with --replicas",
+	finding := framework.RuleNotRecorded.Raise("make the ledger's ConfigMaps writable, or set a plain count with --replicas",
 		"this request has to be remembered, and the ledger cannot be written: %v", cause)
 	finding.Severity = api.SeverityError
 	return finding
@@ -217,26 +230,41 @@ func NotRecorded(optional bool, cause error) api.Finding {
 
 // Touched returns a read for each object that the plan writes.
 func (plan *Plan) Touched() []framework.Query {
-	return touched(plan.Steps)
-}
-
-func touched(steps []Step) []framework.Query {
 	var queries []framework.Query
-	for _, step := range steps {
-		var object framework.Object
-		switch {
-		case step.HandBack != nil:
-			object, queries = step.HandBack.Object, append(queries, touched(step.HandBack.Then)...)
-		case step.Scale != nil:
-			object = step.Scale.Object
-		case step.Fields != nil:
-			object = step.Fields.Object
-		case step.Entry != nil:
-			object = ledger.NewPage(step.Entry.Namespace, step.Entry.Key, "")
-		default:
-			continue
+	for _, step := range plan.Steps {
+		steps := []Step{step}
+		if step.HandBack != nil {
+			steps = append(steps, step.HandBack.Then...)
 		}
-		queries = append(queries, framework.Query{Kind: framework.KindOf(object), Namespace: object.GetNamespace(), Name: object.GetName()})
+		for _, step := range steps {
+			if object := step.object(); object != nil {
+				q := framework.QueryFor(object)
+				q.Version = ""
+				queries = append(queries, q)
+			}
+		}
 	}
 	return queries
+}
+
+// Tidies says that the step at an index comes after all the plan's writes to the cluster, of which there are some.
+func (plan *Plan) Tidies(index int) bool {
+	return slices.ContainsFunc(plan.Steps[:index], Step.writesCluster) && !slices.ContainsFunc(plan.Steps[index:], Step.writesCluster)
+}
+
+// Yields says that the step at an index ends a record once the cluster is written. If another command has written
+// that record meanwhile, it is that command's now, and planning again would end it while it is still needed.
+func (plan *Plan) Yields(index int) bool {
+	entry, action := plan.Steps[index].Entry, plan.Request.Action
+	return entry != nil && plan.Tidies(index) && (entry.To == "" || action == framework.ActionClear || action == framework.ActionStart)
+}
+
+// HasFields says whether an object, or decoded JSON, has every field. As JSON, all integer types are one.
+func HasFields(content any, fields ...framework.Field) bool {
+	return !slices.ContainsFunc(fields, func(field framework.Field) bool {
+		value, _ := framework.ValueAt(content, field.Path...)
+		actual, actualErr := json.Marshal(value)
+		wanted, wantedErr := json.Marshal(field.Value)
+		return actualErr != nil || wantedErr != nil || !bytes.Equal(actual, wanted)
+	})
 }

@@ -1,19 +1,107 @@
 package plan
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/utils/ptr"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// MakeAll is [Planner.Make] for all the subjects of a command, which it also checks together.
-func (p *Planner) MakeAll(subjects []Subject, request Request) []*Plan {
-	plans := make([]*Plan, len(subjects))
+// Set is the plans of one command, which have also been checked together.
+type Set struct {
+	Plans []*Plan
+	// HeldBack says why none of them may be written.
+	HeldBack string
+	// Save, where set, is written first, and the plans then one after another.
+	Save *Plan
+	// Saved holds the plans for which Save stores something new.
+	Saved []*Plan
+}
+
+// MakeAll is [Planner.Make] for all the subjects of a command.
+func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
+	var set Set
+	for _, subject := range subjects {
+		set.Plans = append(set.Plans, p.Make(subject, request))
+	}
+	p.join(set.Plans)
+	// One workload that cannot start must not keep a whole namespace parked.
+	if !startsAll(request) {
+		set.HeldBack = heldBack(set.Plans)
+	}
+	return set
+}
+
+// Remake makes plans again, from this planner's snapshot. Their command has begun to write, so none holds another back.
+func (p *Planner) Remake(stale []*Plan) Set {
+	var set Set
+	for _, old := range stale {
+		set.Plans = append(set.Plans, p.Make(p.Reload(old.Subject), old.Request))
+	}
+	p.join(set.Plans)
+	return set
+}
+
+// MakeApplication plans `apply` for the snapshot's documents.
+func (p *Planner) MakeApplication(request Request) (Set, error) {
+	set := Set{Save: &Plan{Request: request, Report: NewReport(api.Target{})}}
+	save := p.newStepper(set.Save)
+	for _, applier := range framework.Implementing[framework.Applier](p.snapshot) {
+		application, err := applier.Apply(p.snapshot, request.Request)
+		if err != nil {
+			return set, err
+		}
+		if application == nil {
+			continue
+		}
+		save.add(application.Save...)
+		for _, part := range application.Parts {
+			made := p.MakePart(part, request)
+			if set.Plans = append(set.Plans, made); part.Changed {
+				set.Saved = append(set.Saved, made)
+			}
+		}
+	}
+	if len(set.Plans) == 0 {
+		return set, errors.New("the manifests hold nothing to apply")
+	}
+	p.join(set.Plans)
+	// The save has no row of its own, so the first row says what stands in its way.
+	if first, found := set.Plans[0], set.Save.Report.Findings; len(found) > 0 || save.err != nil {
+		first.Report.Findings = Tidy(append(first.Report.Findings, found...))
+		first.settle(save.err)
+	}
+	set.HeldBack = heldBack(set.Plans)
+	return set, nil
+}
+
+func startsAll(request Request) bool { return request.All && request.Action == framework.ActionStart }
+
+func heldBack(plans []*Plan) string {
+	for _, plan := range plans {
+		if report := plan.Report; report.Outcome == api.OutcomeFailed || report.Outcome == api.OutcomeRefused {
+			return "not written, because " + report.Target.Display + " did not pass its checks"
+		}
+	}
+	return ""
+}
+
+// join completes the goals of the plans, and checks their moves together.
+func (p *Planner) join(plans []*Plan) {
 	var moves []framework.Move
 	// Each workload of a component brings its siblings along, and each must count once.
 	seen := map[api.Target]bool{}
-	for i, subject := range subjects {
-		plans[i] = p.Make(subject, request)
-		for _, goal := range plans[i].Goals {
+	for _, plan := range plans {
+		for i, goal := range plan.Goals {
+			if goal.Bounds != nil {
+				plan.Goals[i].lastScale, _ = p.lastScale(goal.Target)
+			}
 			if !seen[goal.Target.Ref] {
 				seen[goal.Target.Ref] = true
 				moves = append(moves, framework.Move{Target: goal.Target, To: goal.Count})
@@ -21,17 +109,16 @@ func (p *Planner) MakeAll(subjects []Subject, request Request) []*Plan {
 		}
 	}
 	if len(moves) < 2 {
-		return plans
+		return
 	}
 	for _, checker := range framework.Implementing[framework.JointChecker](p.snapshot) {
 		var found map[*framework.Target][]api.Finding
 		// Each plan has its own finding for a read that failed.
-		p.store.Observe(func() { found = checker.CheckTogether(p.snapshot, request.Request, moves) })
+		p.store.Observe(func() { found = checker.CheckTogether(p.snapshot, plans[0].Request.Request, moves) })
 		for _, plan := range plans {
 			p.addJoint(plan, found)
 		}
 	}
-	return plans
 }
 
 func (p *Planner) addJoint(plan *Plan, found map[*framework.Target][]api.Finding) {
@@ -42,4 +129,63 @@ func (p *Planner) addJoint(plan *Plan, found map[*framework.Target][]api.Finding
 			plan.settle(nil)
 		}
 	}
+}
+
+// LeftAtZero names what runs no pods after `--start --all`, which an exit code of 0 would hide.
+func LeftAtZero(request Request, reports []api.ReplicaReport) string {
+	var names []string
+	for _, report := range reports {
+		count := report.Replicas.Desired
+		if report.Written == api.WrittenYes || report.Outcome == api.OutcomeDryRun {
+			count = cmp.Or(report.Replicas.Requested, count)
+		}
+		if report.Outcome == api.OutcomeOverwritten {
+			count = report.Replicas.Desired
+		}
+		if ptr.Deref(count, -1) == 0 {
+			names = append(names, (&framework.Target{Ref: report.Target}).String())
+		}
+	}
+	if len(names) == 0 || !startsAll(request) {
+		return ""
+	}
+	return "still at 0: " + strings.Join(names, ", ")
+}
+
+// Retry spells the command that passes every error of the refused plans, or returns "" where none does.
+// The words are the command's own, without --allow.
+func (p *Planner) Retry(refused []*Plan, words []string) string {
+	var codes []string
+	for _, plan := range refused {
+		errs := Errors(plan.Report.Findings)
+		// A plan with no error passed our checks, so the refusal is another system's.
+		if len(errs) == 0 || slices.ContainsFunc(errs, func(code string) bool { return p.rule(code).Final }) {
+			return ""
+		}
+		codes = slices.Concat(codes, errs, plan.Request.Allow)
+	}
+	slices.Sort(codes)
+	allow := "--allow=" + strings.Join(slices.Compact(codes), ",")
+	return p.snapshot.Kubectl("", slices.Concat([]string{"styrmin"}, words, []string{allow})...)
+}
+
+// WaitAgain spells the command that waits for a plan's count once more. It is "" where the same command does.
+func (p *Planner) WaitAgain(plan *Plan) string {
+	request := plan.Request
+	var flags []string
+	switch conditional := request.CurrentReplicas != nil || request.ResourceVersion != ""; {
+	case request.Action == framework.ActionSet && (request.By != nil || conditional):
+		flags = append(flags, fmt.Sprintf("--replicas=%d", request.Count))
+	case conditional, request.Action == framework.ActionStart && request.Selected:
+		flags = append(flags, "--"+string(request.Action))
+	default:
+		return ""
+	}
+	if request.Hold != "" {
+		flags = append(flags, "--autoscaler="+string(request.Hold))
+	}
+	if len(request.Allow) > 0 {
+		flags = append(flags, "--allow="+strings.Join(request.Allow, ","))
+	}
+	return p.snapshot.Styrmin("scale", plan.Subject.Target, flags...)
 }

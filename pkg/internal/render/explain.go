@@ -69,7 +69,14 @@ func (p *page) request(r *api.ReplicaReport) {
 		}
 		asked := *r
 		asked.Replicas.Previous = cmp.Or(r.Replicas.Previous, r.Replicas.Desired)
-		p.line(2, s, changeOf(&asked)+" "+verdict+"; nothing was written")
+		change := changeOf(&asked)
+		switch {
+		case r.StoredOnly:
+			change = "storing " + amountOf(r, r.Replicas.Requested) + " for later"
+		case stays(&asked):
+			change = "staying at " + amountOf(r, r.Replicas.Requested)
+		}
+		p.line(2, s, change+" "+verdict+"; nothing was written")
 	}
 	if r.Message != "" {
 		p.text(2, r.Message)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"k8s.io/utils/ptr"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
@@ -34,32 +36,62 @@ func Problems(errOut io.Writer, list api.ReplicaReportList) error {
 }
 
 func (p *page) result(name string, r *api.ReplicaReport) {
-	switch r.Outcome {
-	case api.OutcomeScaled:
-		p.line(0, plain, name+": "+cmp.Or(changeOf(r), "stored"))
-		p.readiness(r)
-	case api.OutcomeUnchanged:
-		p.line(0, plain, name+": "+joinPresent(" at ", "unchanged", amountOf(r, cmp.Or(r.Replicas.Requested, r.Replicas.Desired)))+dryRunOf(r))
-	case api.OutcomeDryRun:
-		p.line(0, plain, name+": "+cmp.Or(changeOf(r), "would be stored")+cmp.Or(dryRunOf(r), " (dry run)"))
-	case api.OutcomeWritten:
-		if change := changeOf(r); change != "" {
-			p.line(0, plain, name+": "+change+" (written, not waited for)")
-		} else {
-			p.line(0, plain, name+": stored")
-		}
-	case api.OutcomeSkipped:
+	switch headline := headlineOf(r); {
+	case r.Outcome == api.OutcomeSkipped:
 		p.prose(0, 2, plain, name+": ", joinPresent(": ", "skipped", r.Message))
-	case api.OutcomeNotReached, api.OutcomeOverwritten:
-		p.line(0, plain, name+": "+joinPresent(" ", changeOf(r), "(written, "+words(r.Outcome)+")"))
-	default:
+	case headline == "":
 		return
+	default:
+		p.line(0, plain, name+": "+headline)
+	}
+	if r.Outcome == api.OutcomeScaled {
+		p.readiness(r)
 	}
 	if r.Message != "" && isSuccess(r.Outcome) && r.Outcome != api.OutcomeSkipped {
 		p.text(2, r.Message)
 	}
 	for _, note := range r.Notes {
 		p.text(2, note)
+	}
+}
+
+// headlineOf says what became of the count. It is "" for a target that failed.
+func headlineOf(r *api.ReplicaReport) string {
+	change := changeOf(r)
+	if r.StoredOnly {
+		change = joinPresent("; it stays at ", amountOf(r, r.Replicas.Requested)+" stored for later", amountOf(r, r.Replicas.Previous))
+	}
+	switch r.Outcome {
+	case api.OutcomeScaled:
+		return cmp.Or(change, "stored")
+	case api.OutcomeUnchanged:
+		if r.StoredOnly {
+			return "unchanged: " + change
+		}
+		return joinPresent(" at ", "unchanged", amountOf(r, cmp.Or(r.Replicas.Requested, r.Replicas.Desired))) + dryRunOf(r)
+	case api.OutcomeDryRun:
+		return cmp.Or(change, "would be stored") + cmp.Or(dryRunOf(r), " (dry run)")
+	case api.OutcomeWritten:
+		if change == "" || r.StoredOnly || stays(r) {
+			return cmp.Or(change, "stored")
+		}
+		return change + " (written, not waited for)"
+	case api.OutcomeNotReached:
+		if r.Written == api.WrittenNo {
+			return joinPresent(" ", change, "(not reached)")
+		}
+		return joinPresent(" ", change, "(written, not reached)")
+	case api.OutcomeOverwritten:
+		// The count that the cluster has now, which a deleted target lacks.
+		now := *r
+		now.Replicas.Requested = nil
+		asked := ""
+		if r.Replicas.Requested != nil {
+			asked = countOf(r.Replicas.Requested) + " was asked for"
+		}
+		return joinPresent(" ", changeOf(&now), "("+joinPresent(": ", "overwritten", asked)+")") + dryRunOf(r)
+	default:
+		return ""
 	}
 }
 
@@ -82,13 +114,21 @@ func dryRunOf(r *api.ReplicaReport) string {
 	return " (" + r.DryRun + " dry run)"
 }
 
-// changeOf gives "3 → 5 pods", or "" for a thing that has no count.
+// stays says that the count is the same after the command as before. One that another system picks may yet move.
+func stays(r *api.ReplicaReport) bool {
+	return r.Replicas.Requested != nil && ptr.Equal(r.Replicas.Previous, r.Replicas.Requested)
+}
+
+// changeOf gives "3 → 5 pods" or "stays at 3 pods", or "" for a thing that has no count.
 func changeOf(r *api.ReplicaReport) string {
-	to := cmp.Or(r.Replicas.Requested, r.Replicas.Desired)
-	if to == nil || r.Replicas.Previous == nil || *r.Replicas.Previous == *to {
+	switch to := cmp.Or(r.Replicas.Requested, r.Replicas.Desired); {
+	case stays(r):
+		return "stays at " + amountOf(r, to)
+	case to == nil || r.Replicas.Previous == nil || *r.Replicas.Previous == *to:
 		return amountOf(r, to)
+	default:
+		return countOf(r.Replicas.Previous) + " → " + amountOf(r, to)
 	}
-	return countOf(r.Replicas.Previous) + " → " + amountOf(r, to)
 }
 
 // amountOf gives "5 pods", or "2 replicas (2 × 8 = 16 pods)" where one replica spans several.
@@ -183,7 +223,14 @@ func (p *problemPage) failure(r *api.ReplicaReport) {
 func writtenState(r *api.ReplicaReport) string {
 	switch {
 	case r.Outcome == api.OutcomeNotReached:
-		return "the count stays written; the same command waits again"
+		again := "the same command waits again"
+		if r.WaitAgain != "" {
+			again = "to wait again" + commandMark + r.WaitAgain
+		}
+		if r.Written == api.WrittenNo {
+			return again
+		}
+		return "the count stays written; " + again
 	case r.Outcome == api.OutcomeOverwritten:
 		return ""
 	case r.Written == api.WrittenYes:
