@@ -2,9 +2,11 @@ package cmd
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
-	"runtime/debug"
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -32,8 +34,6 @@ const getExamples = `  # Every count in the namespace
 
   # The forecast, for a script
   kubectl styrmin get deploy/web -o jsonpath='{.forecast.verdict}'`
-
-const listingGCPercent = 50
 
 type getOptions struct {
 	*session
@@ -86,13 +86,44 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 	}
 	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions
 	if o.allNamespaces {
-		// Nearly all that a listing allocates stays live, and Go's default would let the heap grow to twice that.
-		debug.SetGCPercent(listingGCPercent)
+		defer collectGarbageSooner()()
 	}
 	if o.watch {
-		return e.Watch(ctx, targets, show)
+		return e.Watch(ctx, targets, engine.WatchOutput{Show: show, Row: o.row, Stale: o.sayStale})
 	}
 	return show(e.Get(ctx, targets))
+}
+
+// row returns a text that changes when a watch has to print the report again.
+func (o *getOptions) row(report api.ReplicaReport) string {
+	switch {
+	case !o.output.structured():
+		var row strings.Builder
+		// Against a fixed time, no age changes.
+		_ = render.NewTable(&row, o.table).Print([]api.ReplicaReport{report}, time.Time{})
+		return row.String()
+	case o.output.columns != nil:
+		// Printing the row reports its error.
+		cells, err := o.output.columns.row(&report)
+		return fmt.Sprintf("%q %v", cells, err)
+	}
+	// Messages are left out, because the ages in them change by themselves.
+	facts := []any{report.Replicas, report.Source.Display, report.Forecast.Verdict, report.Revisions}
+	for _, finding := range report.Findings {
+		facts = append(facts, finding.Code, finding.Severity)
+	}
+	row, _ := json.Marshal(facts) //nolint:errchkjson // These types always encode.
+	return string(row)
+}
+
+func (o *getOptions) sayStale(cause error) error {
+	if cause == nil {
+		_, err := fmt.Fprintln(o.ErrOut, "The cluster answers again, and the rows are up to date.")
+		return err
+	}
+	finding := framework.RuleNotChecked.Raise("keep watching: it tries again, and says when the cluster is back",
+		"the rows may be out of date: %v", cause)
+	return render.Warnings(o.ErrOut, []api.Finding{finding})
 }
 
 // newlyUnchecked says what the code NOT_CHECKED in the rows stands for.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"runtime"
 	"strconv"
 
@@ -89,11 +90,16 @@ func (s *session) offline() *engine.Engine {
 	}}
 }
 
+var userAndPassword = regexp.MustCompile(`(\w+://)?[^\s":]*:[^\s"]*@`)
+
+// withoutPasswords cleans every address in a text, also one that has no scheme or does not parse.
+func withoutPasswords(text string) string { return userAndPassword.ReplaceAllString(text, "$1") }
+
 // connect returns an engine for the cluster. It makes no request.
 func (s *session) connect() (*engine.Engine, error) {
 	config, err := s.config.ToRESTConfig()
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
+		return nil, fmt.Errorf("cannot use the kubeconfig: %s", withoutPasswords(err.Error()))
 	}
 	config.UserAgent = fmt.Sprintf("kubectl-styrmin/%s (%s/%s)", s.version, runtime.GOOS, runtime.GOARCH)
 	config.WarningHandler = escapedWarnings{rest.NewWarningWriter(s.ErrOut, rest.WarningWriterOptions{Deduplicate: true})}

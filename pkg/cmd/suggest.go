@@ -19,7 +19,7 @@ func (s *session) connectionFlags() []string {
 	keep("kubeconfig", *s.config.KubeConfig)
 	keep("context", *s.config.Context)
 	keep("cluster", *s.config.ClusterName)
-	keep("server", withoutCredentials(*s.config.APIServer))
+	keep("server", withoutPasswords(withoutCredentials(*s.config.APIServer)))
 	keep("user", *s.config.AuthInfoName)
 	keep("as", *s.config.Impersonate)
 	for _, group := range *s.config.ImpersonateGroup {

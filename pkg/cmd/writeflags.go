@@ -60,6 +60,7 @@ func (f *writeFlags) validate(s *session) error {
 
 // write runs a writing verb with progress on stderr, and prints its result.
 func (f *writeFlags) write(ctx context.Context, s *session, again []string, verb func(engine.WriteOptions) engine.Result) error {
+	outliveClosedPipes()
 	progress := render.NewProgress(s.ErrOut)
 	options := engine.WriteOptions{
 		DryRun: f.dryRun, VerifyFor: f.verifyFor, Again: again, FallbackAuthor: s.localAuthor(),

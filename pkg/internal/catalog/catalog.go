@@ -3,8 +3,10 @@ package catalog
 
 import (
 	"slices"
+	"strings"
 
-	discoveryv2 "k8s.io/api/apidiscovery/v2"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -28,44 +30,48 @@ type Catalog struct {
 	byKind map[schema.GroupKind]int
 }
 
-// Add takes in an aggregated discovery document, which lists versions in order of preference.
-func (c *Catalog) Add(document *discoveryv2.APIGroupDiscoveryList) {
+// New takes what discovery returned: the resources, with each group's preferred version first, and the versions that failed.
+func New(lists []*metav1.APIResourceList, failed map[schema.GroupVersion]error) *Catalog {
+	c := &Catalog{}
 	c.Index()
-	for _, group := range document.Items {
-		for _, version := range group.Versions {
-			if version.Freshness == discoveryv2.DiscoveryFreshnessStale {
-				c.Broken = append(c.Broken, group.Name)
-				continue
-			}
-			for _, resource := range version.Resources {
-				c.add(schema.GroupVersion{Group: group.Name, Version: version.Version}, resource)
-			}
+	for version := range failed {
+		c.Broken = append(c.Broken, version.Group)
+	}
+	slices.Sort(c.Broken)
+	c.Broken = slices.Compact(c.Broken)
+	for _, list := range lists {
+		if version, err := schema.ParseGroupVersion(list.GroupVersion); err == nil {
+			c.add(version, list.APIResources)
 		}
+	}
+	return c
+}
+
+func (c *Catalog) add(version schema.GroupVersion, resources []metav1.APIResource) {
+	// Not every server keeps an order, and the same kinds must give an equal catalog.
+	slices.SortFunc(resources, func(a, b metav1.APIResource) int { return strings.Compare(a.Name, b.Name) })
+	for _, resource := range resources {
+		if resource.Kind == "" || strings.Contains(resource.Name, "/") {
+			continue
+		}
+		kind := version.WithKind(resource.Kind)
+		if i, known := c.byKind[kind.GroupKind()]; known {
+			c.Kinds[i].Versions = append(c.Kinds[i].Versions, version.Version)
+			continue
+		}
+		scalable := slices.ContainsFunc(resources, func(sub metav1.APIResource) bool { return sub.Name == resource.Name+"/scale" })
+		c.byKind[kind.GroupKind()] = len(c.Kinds)
+		c.Kinds = append(c.Kinds, Kind{
+			APIKind:  framework.APIKind{GroupVersionKind: kind, Resource: resource.Name, Namespaced: resource.Namespaced, Scalable: scalable},
+			Singular: resource.SingularName, ShortNames: resource.ShortNames, Categories: resource.Categories,
+			Versions: []string{version.Version},
+		})
 	}
 }
 
-func (c *Catalog) add(version schema.GroupVersion, resource discoveryv2.APIResourceDiscovery) {
-	if resource.ResponseKind == nil || resource.ResponseKind.Kind == "" {
-		return
-	}
-	kind := version.WithKind(resource.ResponseKind.Kind)
-	if i, known := c.byKind[kind.GroupKind()]; known {
-		c.Kinds[i].Versions = append(c.Kinds[i].Versions, version.Version)
-		return
-	}
-	c.byKind[kind.GroupKind()] = len(c.Kinds)
-	c.Kinds = append(c.Kinds, Kind{
-		APIKind: framework.APIKind{
-			GroupVersionKind: kind,
-			Resource:         resource.Resource,
-			Namespaced:       resource.Scope == discoveryv2.ScopeNamespace,
-			Scalable: slices.ContainsFunc(resource.Subresources, func(sub discoveryv2.APISubresourceDiscovery) bool {
-				return sub.Subresource == "scale"
-			}),
-		},
-		Singular: resource.SingularResource, ShortNames: resource.ShortNames, Categories: resource.Categories,
-		Versions: []string{version.Version},
-	})
+// Equal says whether other, which may be nil, lists the same.
+func (c *Catalog) Equal(other *Catalog) bool {
+	return c == other || (other != nil && slices.Equal(c.Broken, other.Broken) && equality.Semantic.DeepEqual(c.Kinds, other.Kinds))
 }
 
 // Index prepares a decoded catalog for [Catalog.Lookup].

@@ -67,7 +67,7 @@ func (c *Catalog) matching(qualifier string, named func(Kind) bool) []framework.
 func (c *Catalog) unknown(word string) error {
 	if len(c.Broken) > 0 {
 		return fmt.Errorf("the server doesn't have a resource type %q, unless it is in a group that does not answer (%s)",
-			word, strings.Join(slices.Compact(c.Broken), ", "))
+			word, strings.Join(c.Broken, ", "))
 	}
 	return fmt.Errorf("the server doesn't have a resource type %q", word)
 }

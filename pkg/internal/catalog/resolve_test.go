@@ -4,33 +4,28 @@ import (
 	"strings"
 	"testing"
 
-	discoveryv2 "k8s.io/api/apidiscovery/v2"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"sigs.k8s.io/yaml"
 )
 
 const served = `
-items:
-- metadata: {name: example.com}
-  versions: [{version: v1, resources: [{resource: deployments, responseKind: {kind: Deployment}}]}]
-- metadata: {name: apps}
-  versions: [{version: v1, resources: [{resource: deployments, singularResource: deployment, shortNames: [deploy], responseKind: {kind: Deployment}}]}]
-- metadata: {name: mysql.cnmsql.co}
-  versions:
-  - {version: v1, resources: [{resource: clusters, shortNames: [mysql], responseKind: {kind: Cluster}}]}
-  - {version: v1alpha1, resources: [{resource: clusters, responseKind: {kind: Cluster}}]}
-- metadata: {name: postgresql.cnpg.io}
-  versions: [{version: v1, resources: [{resource: clusters, responseKind: {kind: Cluster}}]}]
-- metadata: {name: metrics.k8s.io}
-  versions: [{version: v1beta1, freshness: Stale}]
+- {groupVersion: example.com/v1, resources: [{name: deployments, kind: Deployment}]}
+- groupVersion: apps/v1
+  resources:
+  - {name: deployments, singularName: deployment, shortNames: [deploy], kind: Deployment}
+  - {name: deployments/scale, kind: Scale}
+- {groupVersion: mysql.cnmsql.co/v1, resources: [{name: clusters, shortNames: [mysql], kind: Cluster}]}
+- {groupVersion: mysql.cnmsql.co/v1alpha1, resources: [{name: clusters, kind: Cluster}]}
+- {groupVersion: postgresql.cnpg.io/v1, resources: [{name: clusters, kind: Cluster}]}
 `
 
 func TestResolve(t *testing.T) {
-	var document discoveryv2.APIGroupDiscoveryList
-	if err := yaml.Unmarshal([]byte(served), &document); err != nil {
+	var lists []*metav1.APIResourceList
+	if err := yaml.Unmarshal([]byte(served), &lists); err != nil {
 		t.Fatal(err)
 	}
-	var kinds Catalog
-	kinds.Add(&document)
+	kinds := New(lists, map[schema.GroupVersion]error{{Group: "metrics.k8s.io", Version: "v1beta1"}: nil})
 	for word, want := range map[string]string{
 		"deploy":                            "apps/v1",
 		"Deployment":                        "apps/v1",
@@ -40,6 +35,7 @@ func TestResolve(t *testing.T) {
 		"cluster.mysql":                     "mysql.cnmsql.co/v1,",
 		"clusters.v1alpha1.mysql.cnmsql.co": "mysql.cnmsql.co/v1alpha1",
 		"cluster":                           "ambiguous: write clusters.mysql.cnmsql.co or clusters.postgresql.cnpg.io",
+		"scale":                             "doesn't have a resource type",
 		"cluster.my":                        "doesn't have a resource type",
 		"clusters.v9.mysql.cnmsql.co":       "does not answer (metrics.k8s.io)",
 	} {

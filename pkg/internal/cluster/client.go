@@ -5,13 +5,16 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/metadata"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/transport"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/catalog"
@@ -31,12 +34,13 @@ type Options struct {
 
 // Client talks to one cluster. Call [Client.Discover] first; the rest is safe for several goroutines.
 type Client struct {
-	options Options
-	host    string
-	timeout time.Duration
-	rest    *rest.RESTClient
-	dynamic *dynamic.DynamicClient
-	catalog *catalog.Catalog
+	options  Options
+	host     string
+	timeout  time.Duration
+	rest     *rest.RESTClient
+	dynamic  *dynamic.DynamicClient
+	metadata metadata.Interface
+	catalog  *catalog.Catalog
 }
 
 // New returns a client. It makes no request.
@@ -49,12 +53,15 @@ func New(config *rest.Config, options Options) (*Client, error) {
 	config.QPS = -1
 	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
 	config.Wrap(shareFirstConnection)
-	httpClient, err := rest.HTTPClientFor(config)
+	httpClient, err := httpClientFor(config)
 	if err == nil {
 		c.rest, err = rest.UnversionedRESTClientForConfigAndClient(config, httpClient)
 	}
 	if err == nil {
 		c.dynamic, err = dynamic.NewForConfigAndClient(config, httpClient)
+	}
+	if err == nil {
+		c.metadata, err = metadata.NewForConfigAndClient(config, httpClient)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("set up the connection to the cluster: %w", err)
@@ -62,6 +69,23 @@ func New(config *rest.Config, options Options) (*Client, error) {
 	address := c.rest.Get().URL()
 	c.host = address.Scheme + "://" + address.Host + address.Path
 	return c, nil
+}
+
+// httpClientFor moves a user and password from config.Host into a header, because client-go logs and quotes URLs whole.
+func httpClientFor(config *rest.Config) (*http.Client, error) {
+	address, _, err := rest.DefaultServerUrlFor(config)
+	if err != nil {
+		return nil, errors.New("the server's address is not a URL or a host:port pair")
+	}
+	user := address.User
+	address.User = nil
+	config.Host = address.String()
+	roundTripper, err := rest.TransportFor(config)
+	if user != nil {
+		password, _ := user.Password()
+		roundTripper = transport.NewBasicAuthRoundTripper(user.Username(), password, roundTripper)
+	}
+	return &http.Client{Transport: roundTripper}, err
 }
 
 // Catalog returns the kinds that the cluster serves.

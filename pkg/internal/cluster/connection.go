@@ -8,7 +8,7 @@ import (
 )
 
 // firstConnection holds requests back until the first has a connection. A round
-// of parallel reads would otherwise make a TLS handshake each, and then share one of them.
+// of parallel reads would otherwise make a TLS handshake each, which doubles the time of a small command.
 type firstConnection struct {
 	next    http.RoundTripper
 	started atomic.Bool

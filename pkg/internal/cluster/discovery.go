@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -14,10 +15,12 @@ import (
 	"golang.org/x/sync/errgroup"
 	discoveryv2 "k8s.io/api/apidiscovery/v2"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/discovery"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/catalog"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
 // discovered is what is cached: the catalog, and the tag that tells whether it is still true.
@@ -32,66 +35,83 @@ type discovered struct {
 func (c *Client) Discover(ctx context.Context, work func() error) error {
 	cached := c.readCache()
 	var fresh discovered
+	var err error
 	var checking errgroup.Group
-	checking.Go(func() (err error) {
-		fresh, err = c.discover(ctx, cached)
-		return err
-	})
+	checking.Go(snapshot.Recovered(func() { fresh, err = c.discover(ctx, cached) }))
 	var workErr error
 	if cached.Catalog != nil {
 		c.catalog = cached.Catalog
 		workErr = work()
 	}
-	if err := checking.Wait(); err != nil {
-		return c.unreachable(err)
+	if panicked := checking.Wait(); panicked != nil {
+		return panicked
 	}
-	if fresh.Catalog == cached.Catalog {
+	if err != nil {
+		return c.failure("list its kinds", err)
+	}
+	same := fresh.Catalog.Equal(cached.Catalog)
+	if !same || fresh.ETag != cached.ETag {
+		c.writeCache(fresh)
+	}
+	if same {
 		return workErr
 	}
 	c.catalog = fresh.Catalog
-	c.writeCache(fresh)
 	return work()
 }
 
-func (c *Client) unreachable(err error) error {
-	switch {
-	case apierrors.IsUnauthorized(err):
-		return fmt.Errorf("the cluster at %s does not accept your credentials: log in again", c.host)
-	case statusCode(err) != 0:
-		return fmt.Errorf("the cluster at %s does not list its kinds: %w", c.host, err)
-	default:
-		return fmt.Errorf("cannot reach the cluster at %s: %w", c.host, err)
-	}
-}
-
+// discover asks for the aggregated documents itself, because client-go reads them
+// one after the other and cannot ask whether a catalog that we hold is still true.
 func (c *Client) discover(ctx context.Context, cached discovered) (discovered, error) {
-	var core, groups *discoveryv2.APIGroupDiscoveryList
-	var group errgroup.Group
-	readCore := func() (err error) {
-		core, _, err = c.document(ctx, "api", "")
-		return err
-	}
-	// The core group changes only with the server's version, and then the others do too.
-	if cached.Catalog == nil {
-		group.Go(readCore)
+	var core *discoveryv2.APIGroupDiscoveryList
+	var coreErr error
+	var reading errgroup.Group
+	readCore := snapshot.Recovered(func() { core, _, coreErr = c.document(ctx, "api", "") })
+	// The core group changes only with the server's version, and then the tag of the others does too.
+	if cached.ETag == "" {
+		reading.Go(readCore)
 	}
 	groups, tag, err := c.document(ctx, "apis", cached.ETag)
-	if cached.Catalog != nil && groups != nil {
-		group.Go(readCore)
+	if cached.ETag != "" && groups != nil {
+		reading.Go(readCore)
 	}
-	if coreErr := group.Wait(); err == nil {
-		err = coreErr
-	}
-	if err != nil || groups == nil {
+	panicked := reading.Wait()
+	switch err = cmp.Or(panicked, err, coreErr); {
+	case errors.Is(err, errNotAggregated):
+		return c.discoverEachGroup(ctx)
+	case err != nil || groups == nil:
 		return cached, err
 	}
-	fresh := discovered{ETag: tag, Catalog: &catalog.Catalog{}}
-	fresh.Catalog.Add(core)
-	fresh.Catalog.Add(groups)
-	return fresh, nil
+	groups.Items = append(core.Items, groups.Items...)
+	served, resources, stale := discovery.SplitGroupsAndResources(*groups)
+	var lists []*metav1.APIResourceList
+	for _, group := range served.Groups {
+		for _, version := range group.Versions {
+			lists = append(lists, resources[schema.GroupVersion{Group: group.Name, Version: version.Version}])
+		}
+	}
+	return discovered{ETag: tag, Catalog: catalog.New(lists, stale)}, nil
 }
 
-var errNoAggregatedDiscovery = errors.New("it has no aggregated discovery, which needs Kubernetes 1.27 or later")
+// discoverEachGroup is for a server or proxy that has only the older form, with one request for each group.
+func (c *Client) discoverEachGroup(ctx context.Context) (fresh discovered, err error) {
+	client := discovery.NewDiscoveryClient(c.rest)
+	client.UseLegacyDiscovery = true
+	err = persist(ctx, func() error {
+		ctx, cancel := context.WithTimeout(ctx, c.timeout)
+		defer cancel()
+		_, lists, err := discovery.ServerGroupsAndResourcesWithContext(ctx, client)
+		failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
+		fresh.Catalog = catalog.New(lists, failed)
+		if partial {
+			return nil
+		}
+		return err
+	})
+	return fresh, err
+}
+
+var errNotAggregated = errors.New("the answer is not an aggregated discovery document")
 
 // document reads one aggregated discovery document. It returns nil when that still has the given tag.
 func (c *Client) document(ctx context.Context, root, tag string) (document *discoveryv2.APIGroupDiscoveryList, newTag string, err error) {
@@ -132,7 +152,7 @@ func decodeDiscovery(response *http.Response) (*discoveryv2.APIGroupDiscoveryLis
 	}
 	document := &discoveryv2.APIGroupDiscoveryList{}
 	if json.Unmarshal(body, document) != nil || document.Kind != "APIGroupDiscoveryList" {
-		return nil, errNoAggregatedDiscovery
+		return nil, errNotAggregated
 	}
 	return document, nil
 }

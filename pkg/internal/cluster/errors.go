@@ -68,8 +68,8 @@ const readAttempts = 3
 func persist(ctx context.Context, read func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := read()
-		if err == nil || !Transient(err) || Lingering(err) || attempt == readAttempts ||
-			!Pause(ctx, Backoff(err, attempt)) {
+		final := err == nil || !Transient(err) || Lingering(err) || errors.Is(err, errNotAggregated)
+		if final || attempt == readAttempts || !Pause(ctx, Backoff(err, attempt)) {
 			return err
 		}
 	}
@@ -84,6 +84,18 @@ func plain(err error) error {
 		return failure.Err
 	}
 	return err
+}
+
+// failure says why the cluster did not do something, such as "list its kinds".
+func (c *Client) failure(task string, err error) error {
+	switch {
+	case apierrors.IsUnauthorized(err):
+		return fmt.Errorf("the cluster at %s does not accept your credentials: log in again", c.host)
+	case statusCode(err) != 0:
+		return fmt.Errorf("the cluster at %s does not %s: %w", c.host, task, err)
+	default:
+		return fmt.Errorf("cannot reach the cluster at %s: %w", c.host, plain(err))
+	}
 }
 
 func failedRead(err error) framework.Read {

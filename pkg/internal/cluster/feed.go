@@ -7,24 +7,10 @@ import (
 	"sync"
 	"time"
 
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/fields"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/resourceversion"
-	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
-)
-
-const (
-	// pollInterval is the pause before a query is read again, when its watch has ended or is forbidden.
-	pollInterval = time.Second
-	// A watch is renewed this often, which bounds the harm of one that went silent.
-	// That of one object starts from no version, so it cannot see a deletion just before it.
-	listWatchLife   = 2 * time.Minute
-	objectWatchLife = 15 * time.Second
 )
 
 // Feed keeps the result of one query up to date.
@@ -34,31 +20,39 @@ type Feed struct {
 	changed func()
 
 	mutex   sync.Mutex
-	objects map[types.NamespacedName]framework.Object
+	objects map[cache.ObjectName]framework.Object
 	read    framework.Read
 	fresh   bool
+	err     error
 }
 
-// NewFeed returns a feed that calls changed, from its own goroutine, whenever there is news.
+// NewFeed returns a feed that calls changed, from its own goroutine, when [Feed.News] or [Feed.Err] has changed.
 func (r Reader) NewFeed(q framework.Query, changed func()) *Feed {
 	return &Feed{reader: r, query: q, changed: changed}
 }
 
-// Run follows the query from its first result until ctx ends. Whatever ends a
-// watch (a cut, a 410, a restart, no right to watch), the query is read again.
-// While that fails, the last good result stands.
-func (f *Feed) Run(ctx context.Context, result snapshot.Result) {
-	f.reset(result)
-	for {
-		if result.Known() {
-			f.watch(ctx, result.ResourceVersion)
+// Run follows the query from its first result until ctx ends. When the watch breaks or is forbidden,
+// the query is read again, at most once in each interval. While that fails, the last good result stands.
+func (f *Feed) Run(ctx context.Context, result snapshot.Result, interval time.Duration) {
+	f.objects, f.read = byName(result.Objects), result.Read
+	err := snapshot.Recovered(func() {
+		// A list that has grown over its limit is given up.
+		for result.State != framework.Skipped {
+			due := time.Now().Add(interval)
+			// A Scale cannot be watched.
+			if result.Known() && !f.query.Scale {
+				f.watch(ctx, result.ResourceVersion)
+			}
+			if !Pause(ctx, time.Until(due)) {
+				return
+			}
+			if result = f.reader.Fetch(ctx, f.query); ctx.Err() == nil {
+				f.take(result)
+			}
 		}
-		if !Pause(ctx, pollInterval) {
-			return
-		}
-		if result = f.reader.Fetch(ctx, f.query); result.State != framework.Failed {
-			f.reset(result)
-		}
+	})()
+	if err != nil {
+		f.setErr(err)
 	}
 }
 
@@ -73,75 +67,49 @@ func (f *Feed) News() (snapshot.Result, bool) {
 	return snapshot.Result{Objects: slices.Collect(maps.Values(f.objects)), Read: f.read}, true
 }
 
+// Err says why the result may be out of date, and is nil while it is current.
+func (f *Feed) Err() error {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	return f.err
+}
+
+// take takes in a new read. One that found the same objects is no news.
+func (f *Feed) take(result snapshot.Result) {
+	if result.Err != nil && f.read.Known() {
+		f.setErr(f.reader.failure("give its "+f.reader.kindOf(f.query).Resource, result.Err))
+		return
+	}
+	objects := byName(result.Objects)
+	sameVersion := func(a, b framework.Object) bool { return a.GetResourceVersion() == b.GetResourceVersion() }
+	if result.State != f.read.State || !maps.EqualFunc(objects, f.objects, sameVersion) {
+		f.update(func() { f.objects, f.read = objects, result.Read })
+	}
+	f.setErr(nil)
+}
+
+// update and setErr hold the only writes. They run on the feed's goroutine, which can therefore read without the lock.
 func (f *Feed) update(change func()) {
 	f.mutex.Lock()
+	defer f.mutex.Unlock()
 	change()
 	f.fresh = true
-	f.mutex.Unlock()
 	f.changed()
 }
 
-func (f *Feed) reset(result snapshot.Result) {
-	f.update(func() {
-		f.objects, f.read = make(map[types.NamespacedName]framework.Object, len(result.Objects)), result.Read
-		for _, object := range result.Objects {
-			f.objects[nameOf(object)] = object
-		}
-	})
+func (f *Feed) setErr(err error) {
+	f.mutex.Lock()
+	defer f.mutex.Unlock()
+	if (err == nil) != (f.err == nil) {
+		f.changed()
+	}
+	f.err = err
 }
 
-func nameOf(object framework.Object) types.NamespacedName {
-	return types.NamespacedName{Namespace: object.GetNamespace(), Name: object.GetName()}
-}
-
-func (f *Feed) watch(ctx context.Context, version string) {
-	q := f.query
-	// A Scale cannot be watched, and a watch in place of a metadata list would bring whole Secrets.
-	if q.Scale || q.MetadataOnly {
-		return
+func byName(objects []framework.Object) map[cache.ObjectName]framework.Object {
+	named := make(map[cache.ObjectName]framework.Object, len(objects))
+	for _, object := range objects {
+		named[cache.MetaObjectToName(object)] = object
 	}
-	options, life := metav1.ListOptions{LabelSelector: q.Labels, FieldSelector: q.Fields, ResourceVersion: version}, listWatchLife
-	if q.Name != "" {
-		options.FieldSelector, life = fields.OneTermEqualSelector("metadata.name", q.Name).String(), objectWatchLife
-	}
-	ctx, cancel := context.WithTimeout(ctx, life)
-	defer cancel()
-	kind := f.reader.kindOf(q)
-	watcher, err := f.reader.dynamic.Resource(kind.GroupVersion().WithResource(kind.Resource)).Namespace(q.Namespace).Watch(ctx, options)
-	if err != nil {
-		return
-	}
-	defer watcher.Stop()
-	for event := range watcher.ResultChan() {
-		content, ok := event.Object.(*unstructured.Unstructured)
-		if !ok || event.Type == watch.Error {
-			return
-		}
-		object, err := snapshot.Typed(content)
-		if err != nil {
-			return
-		}
-		Trim(object, f.reader.Lean)
-		f.update(func() { f.apply(event.Type, object) })
-	}
-}
-
-func (f *Feed) apply(event watch.EventType, object framework.Object) {
-	name := nameOf(object)
-	if held := f.objects[name]; held != nil {
-		// A watch may start from a cache that is behind our own read.
-		order, err := resourceversion.CompareResourceVersion(object.GetResourceVersion(), held.GetResourceVersion())
-		if err == nil && order < 0 {
-			return
-		}
-	}
-	f.read = framework.Read{State: framework.Loaded}
-	if event != watch.Deleted {
-		f.objects[name] = object
-		return
-	}
-	delete(f.objects, name)
-	if f.query.Name != "" {
-		f.read.State = framework.Absent
-	}
+	return named
 }

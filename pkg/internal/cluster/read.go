@@ -2,16 +2,19 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"strconv"
 
 	"k8s.io/apimachinery/pkg/api/meta"
 	metascheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/pager"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -54,65 +57,75 @@ func (r Reader) get(ctx context.Context, q framework.Query) snapshot.Result {
 	if err != nil {
 		return snapshot.Result{Read: failedRead(err)}
 	}
-	result := snapshot.Result{Read: framework.Read{State: framework.Loaded}}
-	if err := r.collect(&result, q, decoded); err != nil {
-		return snapshot.Result{Read: failedRead(err)}
+	object, ok := decoded.(framework.Object)
+	if !ok {
+		return snapshot.Result{Read: failedRead(wrongAnswer(q))}
 	}
-	return result
+	r.prepare(q, object)
+	return snapshot.Result{Objects: []framework.Object{object}, Read: framework.Read{State: framework.Loaded}}
 }
+
+var errOverLimit = errors.New("the list is longer than its query allows")
 
 func (r Reader) list(ctx context.Context, q framework.Query) snapshot.Result {
 	result := snapshot.Result{Read: framework.Read{State: framework.Loaded}}
-	for next := ""; ; {
-		page, err := r.page(ctx, q, next, &result)
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		// The pager starts over when the server no longer has the next page.
+		if options.Continue == "" {
+			result.Objects = nil
+		}
+		page, err := r.read(ctx, q, func() *rest.Request {
+			return r.rest.Get().SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
+		})
 		if err != nil {
-			return snapshot.Result{Read: failedRead(err)}
+			return nil, err
 		}
-		total := int64(len(result.Objects))
-		if remaining := page.GetRemainingItemCount(); remaining != nil {
-			total += *remaining
-		}
-		if q.Limit > 0 && total > int64(q.Limit) {
-			return snapshot.Result{Read: framework.Read{State: framework.Skipped}}
-		}
-		if next = page.GetContinue(); next == "" {
-			result.ResourceVersion = page.GetResourceVersion()
-			return result
-		}
-	}
-}
-
-func (r Reader) page(ctx context.Context, q framework.Query, next string, result *snapshot.Result) (meta.List, error) {
-	decoded, err := r.read(ctx, q, func() *rest.Request {
-		request := r.rest.Get().Param("limit", strconv.FormatInt(r.options.PageSize, 10))
-		for name, value := range map[string]string{"labelSelector": q.Labels, "fieldSelector": q.Fields, "continue": next} {
-			if value != "" {
-				request.Param(name, value)
-			}
-		}
-		return request
+		return page, r.collect(&result, q, page)
 	})
-	if err != nil {
-		return nil, err
+	pages.PageSize = r.options.PageSize
+	switch _, _, err := pages.List(ctx, metav1.ListOptions{LabelSelector: q.Labels, FieldSelector: q.Fields}); {
+	case errors.Is(err, errOverLimit):
+		return snapshot.Result{Read: framework.Read{State: framework.Skipped}}
+	case err != nil:
+		return snapshot.Result{Read: failedRead(err)}
+	default:
+		return result
 	}
-	if err := meta.EachListItem(decoded, func(item runtime.Object) error { return r.collect(result, q, item) }); err != nil {
-		return nil, err
-	}
-	return meta.ListAccessor(decoded)
 }
 
-func (r Reader) collect(result *snapshot.Result, q framework.Query, decoded runtime.Object) error {
-	object, ok := decoded.(framework.Object)
-	if !ok {
-		return fmt.Errorf("the server answered with a %T", decoded)
+// collect takes in a page as it arrives, so that no two are held untrimmed.
+func (r Reader) collect(result *snapshot.Result, q framework.Query, page runtime.Object) error {
+	list, err := meta.ListAccessor(page)
+	if err != nil {
+		return wrongAnswer(q)
 	}
+	total := len(result.Objects) + meta.LenList(page) + int(ptr.Deref(list.GetRemainingItemCount(), 0))
+	if q.Limit > 0 && total > q.Limit {
+		return errOverLimit
+	}
+	result.ResourceVersion = list.GetResourceVersion()
+	return meta.EachListItem(page, func(item runtime.Object) error {
+		object, ok := item.(framework.Object)
+		if !ok {
+			return wrongAnswer(q)
+		}
+		r.prepare(q, object)
+		result.Objects = append(result.Objects, object)
+		return nil
+	})
+}
+
+// prepare makes an object the same whether a get, a list or a watch brought it.
+func (r Reader) prepare(q framework.Query, object framework.Object) {
 	// The items of a list come without their kind.
 	if !q.Scale {
 		object.GetObjectKind().SetGroupVersionKind(r.kindOf(q).GroupVersionKind)
 	}
 	Trim(object, r.Lean)
-	result.Objects = append(result.Objects, object)
-	return nil
+}
+
+func wrongAnswer(q framework.Query) error {
+	return fmt.Errorf("the server's answer is not a %s", q.Kind.Kind)
 }
 
 func (r Reader) read(ctx context.Context, q framework.Query, start func() *rest.Request) (runtime.Object, error) {
@@ -128,7 +141,7 @@ func (r Reader) read(ctx context.Context, q framework.Query, start func() *rest.
 	decoded, _, err := decoder.Decode(body, nil, nil)
 	if err != nil {
 		// The decoder's own message may quote the body, and that may hold a secret.
-		return nil, fmt.Errorf("the server's answer is not a %s", q.Kind.Kind)
+		return nil, wrongAnswer(q)
 	}
 	return decoded, nil
 }

@@ -1,8 +1,8 @@
 package engine
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -37,20 +37,32 @@ func (g *gathered) assess() []api.ReplicaReport {
 }
 
 // rejudgeInterval is how often rows are judged without news, since findings also come with age.
+// What cannot be watched is read again as often.
 const rejudgeInterval = 5 * time.Second
 
-// Watch is [Engine.Get], and then shows each report again when it changes, until ctx ends or show fails.
-func (e *Engine) Watch(ctx context.Context, targets Targets, show func(Result) error) error {
+// WatchOutput is where [Engine.Watch] sends what it sees.
+type WatchOutput struct {
+	// Show gets the first result, and then the reports whose Row has changed.
+	Show func(Result) error
+	Row  func(api.ReplicaReport) string
+	// Stale gets the cause when the rows can no longer be kept up to date, and nil when they are again.
+	Stale func(cause error) error
+}
+
+// Watch is [Engine.Get], and then shows each report again when it changes, until ctx ends or the output fails.
+func (e *Engine) Watch(ctx context.Context, targets Targets, output WatchOutput) error {
 	first, g := e.get(ctx, targets)
-	if err := show(first); err != nil || g == nil {
+	if err := output.Show(first); err != nil || g == nil {
 		return err
 	}
 	shown := map[api.Target]string{}
-	changes(shown, first.Items)
+	changes(shown, first.Items, output.Row)
 	view := e.follow(ctx, g.planner)
+	view.pollInterval = rejudgeInterval
 	defer view.stop()
 	for {
 		var reports []api.ReplicaReport
+		wasStale := view.stale != nil
 		err := view.settle(ctx, func() {
 			g.reselect()
 			reports = g.assess()
@@ -58,21 +70,22 @@ func (e *Engine) Watch(ctx context.Context, targets Targets, show func(Result) e
 		if err != nil {
 			return err
 		}
-		if changed := changes(shown, reports); len(changed) > 0 {
+		if changed := changes(shown, reports, output.Row); len(changed) > 0 {
 			result := newResult(changed)
 			result.Outcome, result.Single = "", first.Single
-			if err := show(result); err != nil {
-				return err
-			}
+			err = output.Show(result)
 		}
-		if !view.await(ctx, rejudgeInterval) {
-			return context.Cause(ctx)
+		if err == nil && wasStale != (view.stale != nil) {
+			err = output.Stale(view.stale)
+		}
+		if err != nil || !view.await(ctx, rejudgeInterval) {
+			return cmp.Or(err, context.Cause(ctx))
 		}
 	}
 }
 
 // changes returns the reports whose row differs from the one that was shown, and one for each target that is gone.
-func changes(shown map[api.Target]string, reports []api.ReplicaReport) []api.ReplicaReport {
+func changes(shown map[api.Target]string, reports []api.ReplicaReport, rowOf func(api.ReplicaReport) string) []api.ReplicaReport {
 	var changed []api.ReplicaReport
 	present := map[api.Target]bool{}
 	for _, report := range reports {
@@ -94,14 +107,4 @@ func changes(shown map[api.Target]string, reports []api.ReplicaReport) []api.Rep
 		}
 	}
 	return changed
-}
-
-// rowOf leaves messages out, because the ages in them change by themselves.
-func rowOf(report api.ReplicaReport) string {
-	var codes []string
-	for _, finding := range report.Findings {
-		codes = append(codes, finding.Code)
-	}
-	row, _ := json.Marshal([]any{report.Replicas, report.Source.Display, report.Forecast.Verdict, report.Revisions, codes}) //nolint:errchkjson // These types always encode.
-	return string(row)
 }

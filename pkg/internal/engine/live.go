@@ -1,10 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"sync"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
@@ -12,36 +12,51 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
-// leastRest lets a burst of events be judged once.
-const leastRest = 50 * time.Millisecond
+const (
+	// leastRest lets a burst of events be judged once.
+	leastRest = 50 * time.Millisecond
+	// waitPollInterval is how often a wait reads again what it cannot watch.
+	waitPollInterval = time.Second
+)
 
-// liveView is a snapshot that keeps itself up to date: whatever is read from it is watched from then on.
+// liveView is a snapshot that keeps itself up to date: whatever an evaluation reads is watched, until one no longer does.
 type liveView struct {
 	planner *plan.Planner
-	feeds   map[framework.Query]*cluster.Feed
+	feeds   map[framework.Query]runningFeed
 	news    chan struct{}
 	// rest grows with the cost of judging, so that a large cluster does not keep a core busy.
-	rest time.Duration
+	rest         time.Duration
+	pollInterval time.Duration
+	// stale says why what was last evaluated may be out of date.
+	stale error
 
-	start func(framework.Query, snapshot.Result) *cluster.Feed
-	stop  func()
+	start   func(framework.Query, snapshot.Result) runningFeed
+	running sync.WaitGroup
+}
+
+type runningFeed struct {
+	*cluster.Feed
+	cancel context.CancelFunc
 }
 
 func (e *Engine) follow(ctx context.Context, planner *plan.Planner) *liveView {
-	ctx, cancel := context.WithCancel(ctx)
-	var running errgroup.Group
-	view := &liveView{planner: planner, feeds: map[framework.Query]*cluster.Feed{}, news: make(chan struct{}, 1)}
-	view.start = func(q framework.Query, first snapshot.Result) *cluster.Feed {
-		feed := e.reader().NewFeed(q, view.notify)
-		running.Go(snapshot.Recovered(func() { feed.Run(ctx, first) }))
-		return feed
+	view := &liveView{
+		planner: planner, feeds: map[framework.Query]runningFeed{}, news: make(chan struct{}, 1), pollInterval: waitPollInterval,
 	}
-	view.stop = func() {
-		cancel()
-		// A feed that failed only left its result stale, and nothing is concluded without a fresh read.
-		_ = running.Wait()
+	view.start = func(q framework.Query, first snapshot.Result) runningFeed {
+		ctx, cancel := context.WithCancel(ctx)
+		feed := e.reader().NewFeed(q, view.notify)
+		view.running.Go(func() { feed.Run(ctx, first, view.pollInterval) })
+		return runningFeed{feed, cancel}
 	}
 	return view
+}
+
+func (v *liveView) stop() {
+	for _, feed := range v.feeds {
+		feed.cancel()
+	}
+	v.running.Wait()
 }
 
 func (v *liveView) notify() {
@@ -54,19 +69,28 @@ func (v *liveView) notify() {
 // settle takes in the news and evaluates.
 func (v *liveView) settle(ctx context.Context, evaluate func()) error {
 	store, started := v.planner.Store(), time.Now()
+	v.stale = nil
 	for q, feed := range v.feeds {
+		// The error is asked for first: once it is gone, the news has what the feed missed.
+		v.stale = cmp.Or(v.stale, feed.Err())
 		if result, changed := feed.News(); changed {
 			store.Replace(q, result)
 		}
 	}
-	store.Forget()
 	v.planner.Snapshot().Now = started
-	if err := store.Settle(ctx, evaluate); err != nil {
+	if err := store.SettleAndPrune(ctx, evaluate); err != nil {
 		return err
 	}
-	for q, result := range store.Results() {
+	results := store.Results()
+	for q, feed := range v.feeds {
+		if _, needed := results[q]; !needed {
+			feed.cancel()
+			delete(v.feeds, q)
+		}
+	}
+	for q, result := range results {
 		followable := q.DryRunPatch == "" && result.State != framework.Denied && result.State != framework.Skipped
-		if v.feeds[q] == nil && followable {
+		if _, followed := v.feeds[q]; !followed && followable {
 			v.feeds[q] = v.start(q, result)
 		}
 	}

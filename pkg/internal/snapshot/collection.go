@@ -15,6 +15,7 @@ import (
 type collection struct {
 	Result
 	query framework.Query
+	asked bool
 	// byLabel is built for a namespace and a label key when a selector first uses them.
 	byLabel map[[2]string]map[string][]framework.Object
 	// byName is built when a name is first looked for across namespaces.
@@ -30,6 +31,7 @@ func newCollection(q framework.Query, result Result) *collection {
 }
 
 func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Read) {
+	c.asked = true
 	if q == c.query || c.State != framework.Loaded {
 		return c.Objects, c.Read
 	}

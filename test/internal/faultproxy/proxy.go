@@ -169,3 +169,20 @@ func Following(first func(), fault Fault) Fault {
 
 // Pass is the fault that is none, for use with [Following].
 func (p *Proxy) Pass(w http.ResponseWriter, r *http.Request, _ func()) { p.forward.ServeHTTP(w, r) }
+
+// WithoutETags passes a request on as a proxy does that knows nothing of ETags.
+func (p *Proxy) WithoutETags(w http.ResponseWriter, r *http.Request, _ func()) {
+	forward := *p.forward
+	forward.ModifyResponse = func(response *http.Response) error {
+		response.Header.Del("ETag")
+		return nil
+	}
+	r.Header.Del("If-None-Match")
+	forward.ServeHTTP(w, r)
+}
+
+// PlainJSON asks the server for JSON in no special form. Discovery then has a document for each group.
+func (p *Proxy) PlainJSON(w http.ResponseWriter, r *http.Request, _ func()) {
+	r.Header.Set("Accept", "application/json")
+	p.forward.ServeHTTP(w, r)
+}
