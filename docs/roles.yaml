@@ -70,6 +70,10 @@ rules:
 - apiGroups: [""]
   resources: [configmaps]
   verbs: [create]
+# Hands a count back to a tool that applies server-side. This right covers the whole workload: drop it where that is too much.
+- apiGroups: [apps, ""]
+  resources: [deployments, statefulsets, replicasets, replicationcontrollers]
+  verbs: [patch]
 # Floors, pins and pauses.
 - apiGroups: [autoscaling, keda.sh]
   resources: [horizontalpodautoscalers, scaledobjects]
