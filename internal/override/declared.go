@@ -30,6 +30,8 @@ type Declared struct {
 	Wrote bool
 	// Resets says that a deploy which left the field out would remove it, or that this is not known.
 	Resets bool
+	// Release names the Helm release that has the object. An upgrade deletes what its stream lacks.
+	Release string
 	// Recall asks for a note before the field is written. Evidence goes into it: see [Recalled.Declared].
 	Recall   bool
 	Evidence *string

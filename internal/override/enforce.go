@@ -167,7 +167,7 @@ func (e *enforcement) amendOne(a Scaler) {
 		if f.moves() {
 			edit.Set = append(edit.Set, framework.Field{Path: f.Path, Value: encode(setting, f.To)})
 		}
-		old, found := e.field(func(old Field) bool { return old.UID == f.UID && old.Setting == setting })
+		old, found := e.field(f.is)
 		switch {
 		case found && !e.touches(setting):
 			f.Before, f.From, f.To = old.Before, e.left(old), e.left(old)

@@ -1,6 +1,7 @@
 package override
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -94,11 +95,34 @@ func (y *System) slot(namespace string, workload Ref) Slot[holdEntry] {
 func (y *System) load(s *framework.Snapshot, namespace string, workload Ref, scalers []Scaler) *held {
 	h := &held{System: y, workload: workload, scalers: scalers, slot: y.slot(namespace, workload)}
 	h.slot.Fields = func(e *holdEntry) []Field { return h.decode(e).Fields }
+	h.slot.Join = h.join
 	var entry *holdEntry
 	if entry, h.read = h.slot.Load(s); entry != nil {
 		h.Override, h.stored = h.decode(entry), true
 	}
 	return h
+}
+
+// join serves two commands that wrote different settings of one autoscaler, such as a floor and a pause.
+func (h *held) join(landed, stored *holdEntry) *holdEntry {
+	o, other := h.decode(landed), h.decode(stored)
+	for _, f := range other.Fields {
+		if _, found := o.field(f.is); found || !other.explains(f) {
+			continue
+		}
+		f.From, f.To = f.Live, f.Live
+		o.Fields = append(o.Fields, f)
+		if f.Setting == Paused {
+			o.Hold.Paused = other.Hold.Paused
+		}
+		if o.Hold.Mode == "" {
+			o.Hold.Mode, o.Hold.Count = other.Hold.Mode, other.Hold.Count
+		}
+	}
+	slices.SortStableFunc(o.Fields, func(a, b Field) int { return cmp.Compare(a.UID, b.UID) })
+	joined := cmp.Or(h.encode(o), landed)
+	joined.Stamp = landed.Stamp
+	return joined
 }
 
 // decode leaves out settings that the system lacks. A hold whose autoscalers are all gone wants nothing.

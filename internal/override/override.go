@@ -76,6 +76,12 @@ func (o Override) field(matches func(Field) bool) (Field, bool) {
 	return Field{}, false
 }
 
+// explains says that the override has a field, and that its live value is one side of the latest write.
+func (o Override) explains(f Field) bool {
+	own, found := o.field(f.is)
+	return found && (same(own.Live, own.To) || own.unwritten())
+}
+
 // Setting names a field that an override may replace. The ledger holds only these names, never a path.
 type Setting string
 
@@ -118,6 +124,8 @@ func CountOf(t *framework.Target) Field {
 
 // Own is the rule for giving a field back: it returns to what its source declares now, else to its earlier value.
 func (f Field) Own(declared *int32) *int32 { return cmp.Or(declared, f.Before) }
+
+func (f Field) is(other Field) bool { return f.UID == other.UID && f.Setting == other.Setting }
 
 func (f Field) moves() bool { return !same(f.From, f.To) }
 

@@ -170,8 +170,15 @@ func (r renderer) autoscaling(rendered, live *framework.Target) bool {
 	return scalable && (r.autoscaled[scoped{rendered.Ref.Namespace, workload}] || slices.ContainsFunc(Systems(r.s), func(y *System) bool {
 		scalers, read := y.Find(r.s, rendered.Ref.Namespace, workload)
 		wrote := func(w api.Writer) bool { return slices.Contains(y.Managers, w.Manager) }
-		return len(scalers) > 0 || read.Err != nil && live != nil && slices.ContainsFunc(live.Writers(), wrote)
+		stays := func(a Scaler) bool { return live == nil || !r.deletes(live, y.fieldOf(a, Max)) }
+		return slices.ContainsFunc(scalers, stays) || read.Err != nil && live != nil && slices.ContainsFunc(live.Writers(), wrote)
 	}))
+}
+
+// deletes says that an autoscaler which the stream lacks came with the workload's own release.
+func (r renderer) deletes(live *framework.Target, setting Field) bool {
+	release := declaredFor(r.s, live, setting, nil).Release
+	return release != "" && release == declaredFor(r.s, live, CountOf(live), nil).Release
 }
 
 func (r renderer) held(t *framework.Target) bool {

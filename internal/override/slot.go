@@ -22,6 +22,8 @@ type Slot[T any] struct {
 	Names             []string
 	// Fields returns the fields of an entry, as the cluster has them now.
 	Fields func(*T) []Field
+	// Join adds to an entry that stands again what the stored one knows of other fields. It is nil where there are none.
+	Join func(landed, stored *T) *T
 }
 
 const (
@@ -78,17 +80,26 @@ func (p Slot[T]) Used(s *framework.Snapshot) (bool, framework.Read) {
 func (p Slot[T]) Load(s *framework.Snapshot) (*T, framework.Read) {
 	stored, read := framework.Stored[T](s, p.Namespace, p.Key())
 	pending := p.pending(s).Entries
-	differs := func(f Field) bool { return !same(f.Live, f.To) }
-	if len(pending) == 0 || !read.Known() || stored != nil && !slices.ContainsFunc(p.Fields(stored), differs) {
+	if len(pending) == 0 || !read.Known() {
 		return stored, read
+	}
+	var current Override
+	if stored != nil {
+		current.Fields = p.Fields(stored)
 	}
 	landed := func(f Field) bool {
 		return same(f.Live, f.To) && !slices.ContainsFunc(framework.Writers(f.Object, f.Path...), foreign(s))
 	}
+	unexplained := func(f Field) bool { return f.moves() && !current.explains(f) }
 	for _, entry := range pending {
-		if anyWrite(p.Fields(entry), landed) {
-			return entry, framework.Read{State: framework.Loaded}
+		fields := p.Fields(entry)
+		if !anyWrite(fields, landed) || !slices.ContainsFunc(fields, unexplained) {
+			continue
 		}
+		if stored != nil && p.Join != nil {
+			entry = p.Join(entry, stored)
+		}
+		return entry, framework.Read{State: framework.Loaded}
 	}
 	return stored, read
 }
@@ -136,7 +147,7 @@ func (p Slot[T]) Writes(s *framework.Snapshot, u Update[T]) (save, forget []fram
 }
 
 func (u Update[T]) counterpart(f Field) (Field, bool) {
-	return Override{Fields: u.Fields}.field(func(next Field) bool { return next.UID == f.UID && next.Setting == f.Setting })
+	return Override{Fields: u.Fields}.field(f.is)
 }
 
 // replaces says that the request writes the field, after which an older write finds another value and fails.

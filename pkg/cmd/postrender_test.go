@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -31,7 +32,13 @@ func renderedChart(web, api int) string {
 
 func TestPostRenderFromFilesNeedsNoCluster(t *testing.T) {
 	inFolder(t, map[string]string{"shop.yaml": shopManifests})
-	runCLI(t, renderedChart(1, 1), "post-render -f shop.yaml").exits(0).prints(renderedChart(5, 4)).
+	want := renderedChart(5, 4)
+	for name, count := range map[string]int{"web": 5, "api": 4} {
+		labels := "  labels: {tier: " + name
+		note := fmt.Sprintf(`{\"spec.replicas\":{\"chart\":1,\"wrote\":%d,\"record\":%[1]d}}`, count)
+		want = strings.Replace(want, labels, `  annotations: {"kubectl-styrmin/rendered": "`+note+"\"}\n"+labels, 1)
+	}
+	runCLI(t, renderedChart(1, 1), "post-render -f shop.yaml").exits(0).prints(want).
 		says("deployment/web: spec.replicas 1 → 5 (override", "deployment/api: spec.replicas 1 → 4 (driver default")
 	runCLI(t, renderedChart(5, 4), "post-render -f shop.yaml").exits(0).prints(renderedChart(5, 4)).omits("→")
 }

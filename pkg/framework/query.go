@@ -33,6 +33,8 @@ type Query struct {
 	// where the target shows no need for the read. Skipping it may hide a finding or make the
 	// verdict UNKNOWN, but must never lead to another answer.
 	Detail bool
+	// BeyondTable is a milder Detail: the read is Skipped only in a listing that is shown as a plain table.
+	BeyondTable bool
 	// Inventory makes the read Skipped outside `check`.
 	Inventory bool
 }

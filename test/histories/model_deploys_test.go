@@ -93,6 +93,11 @@ func (t *transition) countThatStands(chart values) int {
 	// An HPA that this upgrade deletes may or may not count.
 	case chart.autoscaled(), t.live().autoscaled() && t.either():
 		t.decidedBy(ruleRenderScaled)
+		// A chart's count must not undercut a floor or pin, or take pods from a workload that runs again.
+		stands := t.hasStop() || t.hasHold() && t.live().enforce(chart.count) != chart.count
+		if chart.count != none && (stands || (f.recorded() || t.min.recorded() || t.max.recorded()) && t.either()) {
+			return f.live
+		}
 		return chart.count
 	// Two rules meet where a deploy woke the workload with less than its override.
 	case t.hasStop() && (!f.recorded() || t.either()):

@@ -24,6 +24,7 @@ type Planner struct {
 func New(settings framework.Snapshot, store *snapshot.Store) *Planner {
 	settings.Store = store
 	store.SkipDetail, store.SkipInventory = settings.Wide, !settings.Audit && !settings.Offline
+	store.SkipBeyondTable = settings.Wide && settings.Brief
 	settings.Plugins = withOverrides(settings.Plugins)
 	return &Planner{snapshot: &settings, store: store}
 }

@@ -30,8 +30,8 @@ type Result struct {
 
 // Store implements [framework.Store]. It is for one goroutine at a time.
 type Store struct {
-	// SkipDetail and SkipInventory make queries with that mark Skipped.
-	SkipDetail, SkipInventory bool
+	// SkipDetail, SkipBeyondTable and SkipInventory make queries with that mark Skipped.
+	SkipDetail, SkipBeyondTable, SkipInventory bool
 
 	source  Source
 	fetched map[framework.Query]*collection
@@ -161,7 +161,7 @@ func (s *Store) Expire(objects map[framework.Query]bool) {
 func (s *Store) Forget() { clear(s.memos) }
 
 func (s *Store) skips(q framework.Query) bool {
-	return (q.Detail && s.SkipDetail) || (q.Inventory && s.SkipInventory)
+	return (q.Detail && s.SkipDetail) || (q.BeyondTable && s.SkipBeyondTable) || (q.Inventory && s.SkipInventory)
 }
 
 func (s *Store) miss() framework.Read {
@@ -175,7 +175,7 @@ func (s *Store) miss() framework.Read {
 // normalize makes queries that ask for the same thing equal.
 func (s *Store) normalize(q framework.Query) (framework.Query, bool) {
 	kind, served := s.source.APIKind(q.Kind)
-	q.Optional, q.Detail, q.Inventory = false, false, false
+	q.Optional, q.Detail, q.BeyondTable, q.Inventory = false, false, false, false
 	if q.Version == kind.Version {
 		q.Version = ""
 	}

@@ -122,6 +122,9 @@ func (tool Tool) Declared(s *framework.Snapshot, t *framework.Target, field over
 		// With nothing to note, the time of the write still lets the tool's status tell later.
 		Recall: !f.IsCount || d.Fleeting || !d.Known(),
 	}
+	if id := deployer.Identity(); id.Type == api.SourceChart && field.Object.GetAnnotations()["helm.sh/resource-policy"] != "keep" {
+		declared.Release = id.Name
+	}
 	if d.Value == f.Live && d.State == Declared && !d.Wrote && deployer.Acts(s, f, d).Echoes {
 		declared.Value = nil
 	}

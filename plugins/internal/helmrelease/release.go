@@ -69,14 +69,18 @@ func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Decl
 	suspect := func(d gitops.Declaration) bool {
 		return d.State == gitops.Declared && d.Rendered == nil && d.Value == f.Ours
 	}
+	q := framework.Query{Optional: !f.Required}
 	switch {
-	case owned.Known() && !f.Changed && !suspect(owned):
+	case f.Changed:
+	case owned.Known() && !suspect(owned):
 		return owned
-	case !f.Changed && (f.Autoscaled || owned.State == gitops.Defaulted):
+	case f.Autoscaled:
 		// A table would otherwise fetch most of a cluster's releases, for the same verdicts.
-		s = s.ForDetail()
+		q.BeyondTable = true
+	case owned.State == gitops.Defaulted:
+		q.Detail = true
 	}
-	release, d := m.load(s, f.Required), owned
+	release, d := m.load(s, q), owned
 	if release != nil {
 		evidence := fmt.Sprintf("revision %d", release.Revision)
 		rendered := release.rendered(m)
@@ -107,10 +111,7 @@ const (
 
 // Method returns how the next upgrade applies the object.
 func (m *Member) Method(s *framework.Snapshot, d gitops.Declaration) Method {
-	if d.Fleeting || !d.Known() {
-		s = s.ForDetail()
-	}
-	release := m.load(s, false)
+	release := m.load(s, framework.Query{Optional: true, Detail: d.Fleeting || !d.Known()})
 	switch {
 	case release == nil && gitops.LastWrite(m.Object, m.isHelm) == nil:
 		return Unsaid
@@ -130,7 +131,7 @@ func (m *Member) ClientSide() Method {
 
 // Describe says on the explain page which revision runs.
 func (m *Member) Describe(s *framework.Snapshot) []string {
-	release := m.load(s, false)
+	release := m.load(s, framework.Query{Optional: true})
 	if release == nil {
 		return []string{"the release itself could not be read"}
 	}
@@ -150,12 +151,11 @@ func (r *release) rendered(m *Member) map[string]any {
 	return r.objects[id]
 }
 
-// load returns the revision that runs, or nil. With required set, a failure is NOT_CHECKED.
-func (m *Member) load(s *framework.Snapshot, required bool) *release {
-	q := framework.Query{
-		Kind: schema.GroupKind{Kind: "Secret"}, Namespace: m.Namespace,
-		Labels: ownedByHelm + ",name=" + m.Name, Within: ownedByHelm, MetadataOnly: true, Optional: !required,
-	}
+// load returns the revision that runs, or nil. The query only says when to skip the read, and whether it is optional.
+func (m *Member) load(s *framework.Snapshot, q framework.Query) *release {
+	required := !q.Optional
+	q.Kind, q.Namespace, q.MetadataOnly = schema.GroupKind{Kind: "Secret"}, m.Namespace, true
+	q.Labels, q.Within = ownedByHelm+",name="+m.Name, ownedByHelm
 	if m.Storage != nil {
 		q.Namespace = m.Storage(s)
 	}

@@ -177,7 +177,7 @@ cases:
     kind: Pod
     metadata:
       name: web-1-a
-      labels: {app: web}
+      labels: {app: web, pod-template-hash: "1"}
       ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: web-1, uid: uid-replicaset-web-1, controller: true}]
     spec: {nodeName: big, containers: [{name: app, resources: {requests: {cpu: 250m}, limits: {memory: 1Gi}}}]}
     status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
