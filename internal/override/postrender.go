@@ -232,6 +232,8 @@ func (r renderer) count(object Rendered, rendered *framework.Target, configured 
 func (r renderer) choose(note *Note, o Override, live *framework.Target, autoscaled, configured bool) bool {
 	note.Wrote = note.Record
 	switch {
+	case o.Stop != nil && live != nil && live.Desired() == 0:
+		// No autoscaler owns a count of 0.
 	case autoscaled && (note.Chart == nil || live == nil && o.Stop == nil), !autoscaled && note.Record == nil:
 		return false
 	case live == nil:

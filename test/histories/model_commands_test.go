@@ -266,6 +266,10 @@ func (t *transition) inOrder(least, most int) (int, int) {
 
 // ownBound returns a bound as it would be without our floor or pin.
 func (t *transition) ownBound(f *field) int {
+	if !f.recorded() && f.writer == byDeploy && f.declared != none {
+		// They differ after a rollback to what post-render wrote for an earlier hold.
+		return t.oneOf(f.live, f.declared)
+	}
 	if !f.recorded() || t.replacedByHand(f) {
 		return f.live
 	}

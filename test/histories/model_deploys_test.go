@@ -135,9 +135,9 @@ func (t *transition) renderBounds(chart values) (int, int) {
 			return declared
 		}
 		value := t.valueThatStands(f)
-		// A floor also stands under a chart that asks for more.
-		if !t.pinned && declared > value && f.writer != byHand && t.either() {
-			return declared
+		// A floor also stands under a chart that asks for more, or for less than an earlier chart did.
+		if !t.pinned && max(declared, f.wrote) != value && f.writer != byHand && t.either() {
+			return max(declared, f.wrote)
 		}
 		f.unchanged = f.unchanged && value == declared
 		return value
