@@ -100,7 +100,7 @@ func (h *H) WithEnv(variables ...string) *H {
 
 // Environ returns the whole environment of the test's commands.
 func (h *H) Environ() []string {
-	return append(testbed.Environ(h.Home, h.Kubeconfig), h.env...)
+	return slices.Concat(testbed.Environ(h.Home, h.Kubeconfig), []string{"GOGC=" + lazyCollection}, h.env)
 }
 
 func words(line string, args []string) []string {

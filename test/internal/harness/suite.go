@@ -51,7 +51,13 @@ func Main(m *testing.M, setup ...env.Func) int {
 	return suite.Setup(installCRDs).Setup(setup...).Setup(awaitDiscovery).Run(m)
 }
 
+// lazyCollection is the GOGC of every program in a test. It trades memory for about a quarter of the suite's processor time.
+const lazyCollection = "400"
+
 func startLocal(ctx context.Context, config *envconf.Config) (context.Context, error) {
+	if err := os.Setenv("GOGC", lazyCollection); err != nil {
+		return ctx, err
+	}
 	var err error
 	if controlPlane, err = testbed.Start(ctx, testbed.Options{}); err != nil {
 		return ctx, err
