@@ -60,8 +60,7 @@ func TestPostRenderEditsJSONAndMergeKeys(t *testing.T) {
 		h.Helm(major, upgrade).Exits(0)
 		h.WantReplicas("deploy/json", 4)
 		h.WantReplicas("deploy/merged", 4)
-		pod := h.Kubectl("get deploy/merged -o jsonpath={.spec.template.metadata.annotations}")
-		pod.Expect(pod.Stdout == `{"team":"shop"}`, "want the pods' annotations unchanged")
+		h.Kubectl("get deploy/merged -o jsonpath={.spec.template.metadata.annotations}").Contains(`"team":"shop"`).Lacks("kubectl-styrmin")
 	})
 }
 

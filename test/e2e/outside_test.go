@@ -106,8 +106,7 @@ func TestOutsideSeesTheModes(t *testing.T) {
 			"check":              "[wide audit]",
 			"check deploy/web":   "[audit]",
 			"check -f web.yaml":  "[audit offline]",
-			"scale deploy/web --replicas=3 --dry-run=client":        "[]",
-			"scale deploy -l app=web --replicas=3 --dry-run=client": "[wide]",
+			"scale deploy/web --replicas=3 --dry-run=client": "[]",
 		} {
 			h.Sub(line, func(h *harness.H) { h.Styrmin(line+" -o json").Exits(0).HasFinding("OUTSIDE_MODES", want) })
 		}

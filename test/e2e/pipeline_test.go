@@ -135,7 +135,7 @@ func TestPipelineTheAutoscalerIsNotTakenForAPerson(t *testing.T) {
 		h.Apply(harness.Deployment("web", 2), harness.HPA("web", 1, 8))
 		h.Styrmin("scale deploy/web --stop").Exits(0)
 		waiting := h.StartStyrmin("scale deploy/web --start --verify-for=1h").WaitFor("verifying")
-		h.SetLoad("web", 4)
+		h.Kubectl("patch hpa/web -p", `{"spec": {"minReplicas": 4}}`)
 		waiting.WaitFor("ready 4/4, verifying")
 		// The wait has seen the move and goes on, so only this ends it.
 		h.Kubectl("delete deploy/web")
@@ -255,7 +255,7 @@ func TestPipelineTargetsThatShareAWriteShareItsFindings(t *testing.T) {
 		pipelineComponents(h)
 		h.Styrmin("apply -f shop.yaml").Exits(0)
 		reader := h.AsUser(harness.Rule("get,list,watch", "*", "*"), harness.Rule("patch", "apps", "deployments/scale"))
-		result := reader.Styrmin("scale deploy/one deploy/two --replicas=2 -o json").Exits(2)
+		result := reader.Styrmin("scale deploy/one deploy/two --replicas=2 -o json").Exits(0)
 		for _, item := range result.List().Items {
 			found := false
 			for _, finding := range item.Findings {

@@ -104,7 +104,9 @@ func TestPostRenderChangesOnlyTheCountAndFailsWithoutTheLedger(t *testing.T) {
 		h.Styrmin("scale deploy/web --replicas=5").Exits(0)
 
 		result := piped.Styrmin("post-render -n " + h.Namespace).Exits(0)
-		result.Expect(result.Stdout == strings.Replace(rendered, "replicas: 2 #", "replicas: 5 #", 1), "want only the count changed")
+		const labels, note = "{tier: web}\n  annotations: {", `"kubectl-styrmin/rendered": "{\"spec.replicas\":{\"chart\":2,\"wrote\":5,\"record\":5}}", `
+		want := strings.NewReplacer("replicas: 2 #", "replicas: 5 #", labels, labels+note).Replace(rendered)
+		result.Expect(result.Stdout == want, "want only the count changed, and noted")
 		result.Expect(result.Stderr == "deployment/web: spec.replicas 2 → 5 (override)\n", "want the replacement reported")
 
 		elsewhere := piped.Styrmin("post-render -n " + h.NewNamespace().Namespace).Exits(0)

@@ -112,13 +112,12 @@ spec: {minReplicas: 2, maxReplicas: 5, scaleTargetRef: {apiVersion: apps/v1, kin
 	})
 }
 
-func TestOverrideOfAKilledCommandIsCompleted(t *testing.T) {
+func TestOverrideThatWasUndoneByHandIsSetAgain(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Kubectl("create deployment web --replicas=2 --image=registry.k8s.io/pause:3.10")
-		// The ledger as the command left it, and the count as it was before its second write.
 		h.Styrmin("scale deploy/web --replicas=4 --wait=false").Exits(0)
 		h.Kubectl("scale deploy/web --replicas=2")
-		h.Styrmin("get deploy/web -o json").HasFinding("OVERRIDE_DRIFT", "from 2 to 4 ended before its write")
+		h.Styrmin("get deploy/web -o json").HasFinding("OVERRIDE_DRIFT", "kubectl has changed it since")
 		h.Styrmin("scale deploy/web --replicas=4 -o json").Exits(0).Outcome(api.OutcomeScaled).LacksFinding("OVERRIDE_DRIFT")
 		h.Styrmin("scale deploy/web --clear").Exits(0).Contains("returns to 2, the recorded count")
 		h.WantReplicas("deploy/web", 2)
