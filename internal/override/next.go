@@ -216,14 +216,16 @@ func (t *transition) clear() {
 		t.next.Count = nil
 	}
 	stop := t.old.Stop
-	// A start that was killed after its write leaves a stop on a workload that runs its override.
-	if stop != nil && t.Configuration == nil && same(t.old.Count, &t.live) {
-		stop, t.next.Stop = nil, nil
-	}
-	if stop == nil {
-		t.apply()
-	} else {
+	if stop != nil && !same(t.old.Count, &t.live) {
 		t.giveBackBeneathStop()
+		return
+	}
+	// A stop or a start that was killed halfway leaves a stop on a workload that runs its override.
+	t.next.Stop = nil
+	t.apply()
+	if stop != nil && t.Configuration != nil {
+		// The component's other workloads may be at 0, so its stop stays.
+		t.next.Stop = &Stop{Count: t.To, All: stop.All}
 	}
 }
 

@@ -219,6 +219,10 @@ func (t *transition) clear() {
 	switch {
 	case !f.recorded():
 		t.decidedBy(ruleClearNothing)
+	case t.hasStop() && f.live == f.wrote && t.either():
+		// A workload that runs its override cannot be told from one whose --start was killed.
+		t.stop = stop{}
+		f.write(t.live().enforce(t.wayBack(f)), byUs)
 	case t.hasStop():
 		t.decidedBy(ruleClearStopped)
 		t.stop.count, t.stop.ofDeclared, t.stop.overruled = f.before, true, false

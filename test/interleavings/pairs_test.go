@@ -41,6 +41,7 @@ var knownHard = []pair{
 	{"under an HPA", floor, giveBack},
 	{"pinned", floor, pin},
 	{"pinned", giveBack, pin},
+	{"an overridden component", stop, giveBack},
 }
 
 // seconds returns the commands to run while one is held: all of them, or the hard ones and a seeded few.

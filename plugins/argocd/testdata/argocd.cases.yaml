@@ -265,6 +265,15 @@ cases:
   - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [styrmin]}]}}
   verdict: HOLDS
   misses: [GITOPS_WILL_REVERT]
+- name: trusting a manager that this write does not use
+  target: Deployment/web
+  request: {count: 5}
+  fieldManager: ci
+  with:
+  - *respecting
+  - {kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{group: apps, kind: Deployment, managedFieldsManagers: [styrmin]}]}}
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
 - name: the annotation on the object
   target: Deployment/web
   request: {count: 5}
