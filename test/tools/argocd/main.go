@@ -1,7 +1,8 @@
-// Command argocd runs Argo CD's own application controller for the namespace that is its argument, against $KUBECONFIG.
+// Command argocd runs Argo CD's own Application and ApplicationSet controllers for the namespace that is its argument, against $KUBECONFIG.
 //
 // Two services around the controller are left out. A cache in memory takes the place of Redis, and a folder that of
 // the repository server: an Application's spec.source.path names a file of JSON objects, whose digest is the revision.
+// ApplicationSets have the list generator, and are reconciled only where $APPLICATION_SETS is set.
 package main
 
 import (
@@ -65,6 +66,9 @@ func run(ctx context.Context, namespace string) error {
 		ratelimiter.GetDefaultAppRateLimiterConfig(), false, false, normalizers.IgnoreNormalizerOpts{}, nil, false)
 	if err != nil {
 		return err
+	}
+	if os.Getenv("APPLICATION_SETS") != "" {
+		go func() { log.Fatal(runApplicationSets(ctx, config, client, manager, namespace)) }()
 	}
 	applications.GetMetricsServer().Addr = "127.0.0.1:0"
 	applications.Run(ctx, 1, 1)
