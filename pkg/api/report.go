@@ -13,10 +13,12 @@ const (
 
 // ReplicaReport is all that a command found out about, or did to, one target.
 type ReplicaReport struct {
-	APIVersion string   `json:"apiVersion"`
-	Kind       string   `json:"kind"`
-	Target     Target   `json:"target"`
-	Replicas   Replicas `json:"replicas"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	// Context is the kubeconfig's context that the command used.
+	Context  string   `json:"context,omitempty"`
+	Target   Target   `json:"target"`
+	Replicas Replicas `json:"replicas"`
 	// Source is the one of Sources that decides the count.
 	Source *Source `json:"source,omitempty"`
 	// Sources lists all that have a say in the count, strongest first.
@@ -26,6 +28,13 @@ type ReplicaReport struct {
 	Forecast  *Forecast  `json:"forecast,omitempty"`
 	Revisions []Revision `json:"revisions,omitempty"`
 	Findings  []Finding  `json:"findings"`
+	// Changes are those that stand on the target, oldest first.
+	Changes []Change `json:"changes,omitempty"`
+	// Also lists what a command wrote besides the count, such as an autoscaler's bounds.
+	Also []ChangedField `json:"also,omitempty"`
+	// Change names the change that the command made, and Undo is the command that takes it back.
+	Change string `json:"change,omitempty"`
+	Undo   string `json:"undo,omitempty"`
 	// Details are the sections of the explain page. They are for people, and their wording may change.
 	Details []Section `json:"details,omitempty"`
 	// Notes say what a command chose or left out, such as the count that --clear returns to.
@@ -50,9 +59,13 @@ type ReplicaReport struct {
 
 // ReplicaReportList is the report of a command that was not given exactly one named target.
 type ReplicaReportList struct {
-	APIVersion string          `json:"apiVersion"`
-	Kind       string          `json:"kind"`
-	Items      []ReplicaReport `json:"items"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	// Context is the kubeconfig's context that the command used.
+	Context string          `json:"context,omitempty"`
+	Items   []ReplicaReport `json:"items"`
+	// Undo is the command that takes back what this one changed.
+	Undo string `json:"undo,omitempty"`
 	// Findings are those that belong to no one item, such as a kind that could not be listed.
 	Findings []Finding `json:"findings,omitempty"`
 	// Outcome is the one that decides the exit code.

@@ -16,6 +16,7 @@ import (
 type countFlags struct {
 	replicas, by string
 	autoscaler   string
+	hold         bool
 	limit        int32
 }
 
@@ -23,12 +24,13 @@ func (f *countFlags) addFlags(command *cobra.Command, replicasUsage string) {
 	flags := command.Flags()
 	flags.StringVar(&f.replicas, "replicas", "", replicasUsage)
 	flags.StringVar(&f.autoscaler, "autoscaler", "", "Make the autoscaler keep the count: floor (at least) or pin (exactly)")
+	flags.BoolVar(&f.hold, "hold", false, "Make the count last under an autoscaler, Argo CD or Flux, until it is undone")
 	flags.Int32Var(&f.limit, "limit", 0, "Refuse to raise a count above `N`")
 }
 
 func (f *countFlags) request(command *cobra.Command, action framework.Action) (plan.Request, error) {
 	flags := command.Flags()
-	request := plan.Request{Request: framework.Request{Action: action, Hold: framework.HoldMode(f.autoscaler)}}
+	request := plan.Request{Request: framework.Request{Action: action, Hold: framework.HoldMode(f.autoscaler), Lasting: f.hold}}
 	switch {
 	case request.Hold != "" && request.Hold != framework.HoldFloor && request.Hold != framework.HoldPin:
 		return request, fmt.Errorf("--autoscaler must be floor or pin, not %q", f.autoscaler)

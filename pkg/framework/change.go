@@ -30,6 +30,10 @@ type Request struct {
 	Count int32
 	// Hold is "" without --autoscaler.
 	Hold HoldMode
+	// Lasting is --hold: nothing is to undo the count. [Request.Hold] is then set for a target that has an autoscaler.
+	Lasting bool
+	// Change and Reason are those of --change and --reason. A request that makes a change always has a name.
+	Change, Reason string
 	// Limit is nil without --limit.
 	Limit *int32
 	// All is set by --all, and Selected by --all or a selector: the user did not name the target.
@@ -76,6 +80,10 @@ type Change struct {
 	// Restores and Delegated are those of the [Decision].
 	Restores, Delegated bool
 
+	// Lasts says that a --hold stands once the change is made, be it this request's or an earlier one's.
+	// Ends says that the request takes something back, so that a hold which no longer stands is released.
+	Lasts, Ends bool
+
 	// The fields below are a Holder's to set, as is To.
 
 	// Held says that a holder has taken care of Request.Hold.
@@ -90,6 +98,8 @@ type Change struct {
 	Forget   []Write
 	Findings []api.Finding
 	Notes    []string
+	// Also describes the writes besides the count, for the report.
+	Also []api.ChangedField
 	// Err says why the change cannot be carried out, where no finding does.
 	Err error
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/util/intstr"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
@@ -63,6 +65,8 @@ func (b *schemaBuilder) of(t reflect.Type) *schema {
 	switch {
 	case t == reflect.TypeFor[time.Time]():
 		return &schema{Type: "string", Format: "date-time"}
+	case t == reflect.TypeFor[intstr.IntOrString]():
+		return &schema{OneOf: []*schema{{Type: "integer"}, {Type: "string"}}}
 	case t.Kind() == reflect.Pointer:
 		return b.of(t.Elem())
 	case t.Kind() == reflect.Slice:

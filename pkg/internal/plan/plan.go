@@ -136,6 +136,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	change := &framework.Change{
 		Request: plan.Request.Request, From: t.Desired(), To: move.To,
 		Restores: decision.Restores, Delegated: decision.Delegated,
+		Lasts: plan.Request.Lasting, Ends: plan.Request.Action == framework.ActionClear || plan.Request.Action == framework.ActionStart,
 	}
 	if move.Open {
 		change.To = change.From
@@ -148,7 +149,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	}
 	general := slices.DeleteFunc(p.checkCount(t, change), func(finding api.Finding) bool { return hasCode(decision.Findings, finding.Code) })
 	addFindings(report, prefixFor(report, t), slices.Concat(change.Findings, general))
-	report.Notes = append(report.Notes, change.Notes...)
+	report.Notes, report.Also = append(report.Notes, change.Notes...), append(report.Also, change.Also...)
 	p.judge(report, t, change)
 	if report.Replicas.Requested == nil && !move.Open {
 		report.Replicas.Requested = new(change.To)

@@ -29,6 +29,9 @@ func (r *Request) resolve(t *framework.Target) []api.Finding {
 		return []api.Finding{framework.RuleValidation.Raise("give a whole number from 0 to 2147483647",
 			"%.40q is not a whole number that a count can hold", r.Malformed)}
 	}
+	if r.Lasting && r.Hold == "" && r.Action == framework.ActionSet && r.Count > 0 && override.Autoscaler(t) != nil {
+		r.Hold = framework.HoldFloor
+	}
 	if r.By == nil || r.Resolved {
 		return nil
 	}
