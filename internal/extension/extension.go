@@ -1,6 +1,6 @@
 // Package extension declares the hooks that the engine looks for beyond those that pkg/framework
-// recommends. Each has the methods of the deprecated interface of the same name, so a plugin that
-// was written against that one is still called.
+// recommends. Where a deprecated interface has the same name, it has the same methods, so a
+// plugin that was written against that one is still called.
 package extension
 
 import (
@@ -44,4 +44,9 @@ type Overrider interface {
 type Redirector interface {
 	Redirects(kind schema.GroupKind) bool
 	Redirect(s *framework.Snapshot, object framework.Object) (*framework.Target, string, error)
+}
+
+// Database marks a kind whose replicas each hold data. A command multiplies one only if it names the kind.
+type Database interface {
+	HoldsData()
 }

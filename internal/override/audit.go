@@ -65,6 +65,9 @@ func (a *auditor) add(ref api.Target, kind schema.GroupKind, finding api.Finding
 
 func (a *auditor) removal(namespace, key string) string {
 	patch := fmt.Sprintf(`{"data":{%q:null}}`, key)
+	if changes, _ := framework.Stored[changesEntry](a.s, namespace, changesPrefix+key); changes != nil {
+		patch = fmt.Sprintf(`{"data":{%q:null,%q:null}}`, key, changesPrefix+key)
+	}
 	command := a.s.Kubectl(namespace, "patch", "configmap", framework.LedgerPage(key), "--type=merge", "-p", patch)
 	return framework.Remedy("to remove the entry", command)
 }
@@ -102,7 +105,7 @@ func (a *auditor) hold(y *System, stored framework.StoredEntry[holdEntry]) {
 	a.add(api.Target{Namespace: stored.Namespace, Name: name, Display: y.name(name)}, y.Kind,
 		ruleHoldLeftOver.Raise(a.removal(stored.Namespace, stored.Key),
 			"a %s was set%s, but %s was deleted or no longer scales %s; at first it had %s",
-			e.Hold, Authorship(a.s, e.Stamp), y.name(name), workload, y.earlier(o.Fields)))
+			e.hold(), Authorship(a.s, e.Stamp), y.name(name), workload, y.earlier(o.Fields)))
 }
 
 // liveObject reads the workload that an entry names. An entry cannot make us read a kind that has no count.

@@ -9,13 +9,14 @@ import (
 
 // Decide says what a request comes to for a plain workload.
 func Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
-	w, now := loadWorkload(s, t), StateOf(s, t)
+	w, now := loadWorkload(s, t), StateOf(s, t, r)
 	now.Restored = w.restored()
 	if refusal := w.refusal(s, r, now); refusal != nil {
 		return refusal
 	}
 	next, move := Next(w.Override, r, now)
 	decision := &framework.Decision{Restores: move.Restores, Notes: append(move.Notes, w.notes(r, next, now)...)}
+	decision.Findings = move.LeftFindings(s, t)
 	if move.Err != nil {
 		give := framework.Remedy("to give one", s.Styrmin("scale", t, "--replicas=N"))
 		return &framework.Decision{Err: fmt.Errorf("%s is at 0, but %w; %s", t, move.Err, give)}
@@ -74,6 +75,7 @@ func (w *workload) refusal(s *framework.Snapshot, r framework.Request, now State
 
 func (w *workload) notes(r framework.Request, next Override, now State) []string {
 	switch {
+	case now.Undo != nil:
 	case r.Action == framework.ActionStop && next.Stop == nil:
 		return []string{"it has no count to remember"}
 	case r.Action == framework.ActionStop:

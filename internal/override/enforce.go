@@ -21,6 +21,7 @@ type enforcement struct {
 	t    *framework.Target
 	c    *framework.Change
 	next Override
+	undo *Undo
 }
 
 // enforce amends the change. It returns each setting of the workload's autoscalers, with the value that it goes to.
@@ -30,24 +31,28 @@ func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framewor
 		return nil
 	}
 	scalers, found := y.Find(s, t.Ref.Namespace, workload)
-	releases := c.Request.Action == framework.ActionClear || c.Request.Action == framework.ActionStart && y.pauses()
-	if len(scalers) == 0 && (!releases || found.Known() && c.Request.Action != framework.ActionClear) {
+	undo := UndoOf(s, t, c.Request)
+	clears := c.Request.Action == framework.ActionClear && undo == nil || undo != nil && undo.From.Hold != undo.To.Hold
+	releases := clears || c.Request.Action == framework.ActionStart && y.pauses()
+	if len(scalers) == 0 && (!releases || found.Known() && !clears) {
 		return nil
 	}
-	e := enforcement{held: y.load(s, t.Ref.Namespace, workload, scalers), s: s, t: t, c: c}
+	e := enforcement{held: y.load(s, t.Ref.Namespace, workload, scalers), s: s, t: t, c: c, undo: undo}
 	if releases && (!found.Known() || len(scalers) > 0) {
 		c.Err = cmp.Or(c.Err, e.unreleasable(found))
 	}
-	c.Held = c.Held || c.Request.Hold != "" && len(scalers) > 0
+	c.Held = c.Held || len(scalers) > 0
 	if !found.Known() || e.refuses() {
 		return nil
 	}
-	e.next, _ = Next(Override{Hold: e.Hold}, c.Request, State{Count: &c.To, Pauses: y.pauses()})
+	e.next.Hold = e.Hold.after(c, undo, y.pauses())
 	if e.read.Known() && (e.changesBounds() || e.changesPause()) && !e.goesWithoutPause() {
 		e.amend()
 	}
 	for _, a := range scalers {
 		after := y.After(a, c)
+		bounds := !same(a.Values.get(Min), after.get(Min)) || !same(a.Values.get(Max), after.get(Max))
+		c.Also = append(c.Also, y.changedFields(y.name(a.Object.GetName()), a.Values, after, bounds)...)
 		for _, setting := range settings {
 			if f := y.fieldOf(a, setting); f.Path != nil {
 				f.To = after.get(setting)
@@ -75,7 +80,7 @@ func (e *enforcement) refuses() bool {
 	case r.Hold == framework.HoldFloor && r.Count == 0:
 		finding = framework.RuleInvalidCount.Raise(framework.Remedy("to run no pods", e.s.Styrmin("scale", e.t, "--stop")),
 			"a floor of 0 keeps nothing running")
-	case !e.read.Known() && (r.Hold != "" || r.Action == framework.ActionStop && e.pauses()):
+	case !e.read.Known() && (r.Hold != "" || holdOf(r).bounds() || r.Action == framework.ActionStop && e.pauses()):
 		finding = framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or edit the autoscaler itself",
 			"the settings of %s have to be recorded first, and the ledger could not be read: %v", e.names(), e.read.Err)
 		finding.Severity = api.SeverityError
@@ -116,10 +121,14 @@ func (e *enforcement) names() string {
 	return strings.Join(names, " and ")
 }
 
-// changesBounds says that the request is about a floor or pin. Any other leaves one as it finds it.
+// changesBounds says that the request is about a floor, a pin or a range. Any other leaves one as it finds it.
 func (e *enforcement) changesBounds() bool {
 	r := e.c.Request
-	return r.Hold != "" && r.Count > 0 || r.Action == framework.ActionClear && e.stored
+	if e.undo != nil {
+		// An undo that was killed has recorded what remains, and has yet to write it.
+		return e.undo.From.Hold != e.undo.To.Hold || anyWrite(e.Fields, Field.unwritten)
+	}
+	return holdOf(r).bounds() || r.Action == framework.ActionClear && e.stored
 }
 
 func (e *enforcement) changesPause() bool {
@@ -136,7 +145,7 @@ func (e *enforcement) changesPause() bool {
 
 // touches says whether a setting is written. With no floor or pin left, that includes what a killed release has yet to restore.
 func (e *enforcement) touches(setting Setting) bool {
-	return setting == Paused || e.changesBounds() || e.next.Hold.Mode == ""
+	return setting == Paused || e.changesBounds() || !e.next.Hold.bounds()
 }
 
 func (e *enforcement) amend() {
@@ -171,7 +180,7 @@ func (e *enforcement) amendOne(a Scaler) {
 		switch {
 		case found && !e.touches(setting):
 			f.Before, f.From, f.To = old.Before, e.left(old), e.left(old)
-		case found:
+		case found && e.undo == nil:
 			e.reportChanged(old, f.Before)
 			fallthrough
 		default:
@@ -194,6 +203,9 @@ func (e *enforcement) amendOne(a Scaler) {
 
 func (e *enforcement) wanted(a Scaler, own Values) Values {
 	wanted := e.want(own, e.next.Hold, min(e.c.From, e.Bounds(a.Values).Max))
+	if e.undo != nil {
+		e.leave(a, wanted)
+	}
 	keepBounds := !e.touches(Min)
 	if !keepBounds && !e.consistent(wanted) && !maps.Equal(wanted, a.Values) {
 		name := a.Object.GetName()
@@ -229,9 +241,9 @@ func (e *enforcement) moveCount() {
 	switch inside := min(max(c.To, c.Bounds.Min), c.Bounds.Max); {
 	case c.Delegated:
 	case c.AtLeast:
-		c.To = max(c.To, c.From, c.Bounds.Min)
+		c.To = max(c.To, min(c.From, c.Bounds.Max), c.Bounds.Min)
 	case c.Request.Action != framework.ActionSet && inside != c.To:
 		c.Notes = append(c.Notes, fmt.Sprintf("%d is outside the bounds of %s, so the count goes to %d", c.To, e.names(), inside))
-		c.To, c.Restores = inside, true
+		c.To, c.Restores = inside, c.Request.Action != framework.ActionBound
 	}
 }

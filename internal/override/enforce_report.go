@@ -11,19 +11,25 @@ import (
 func (e *enforcement) report(a Scaler, own, wanted Values, recorded bool) {
 	name, was, hold := e.name(a.Object.GetName()), e.Hold, e.next.Hold
 	undo := framework.Remedy("to return it to "+e.Span(own), e.s.Styrmin("scale", e.t, "--clear"))
+	asked := holdOf(e.c.Request).bounds()
 	var note string
 	switch mode := e.c.Request.Hold; {
 	case Stops(e.c.Request):
 		note = name + " is paused at 0 until --start"
-	case mode != "" && !recorded:
+	case asked && !recorded:
 		note = fmt.Sprintf("%s allows %s with its own settings, so there is nothing to undo later", name, e.Span(wanted))
 	case mode == framework.HoldPin:
 		note = fmt.Sprintf("%s is pinned at %d; %s", name, hold.Count, undo)
 	case mode == framework.HoldFloor:
 		note = fmt.Sprintf("%s has a floor of %d and allows %s; %s", name, hold.Count, e.Span(wanted), undo)
 		e.c.Findings = append(e.c.Findings, e.checkHeadroom(e.s, e.t, name, hold, wanted)...)
-	case was.Mode != hold.Mode:
-		note = fmt.Sprintf("the %s is released, and %s allows %s", was.Mode, name, e.Span(wanted))
+	case asked:
+		note = fmt.Sprintf("%s allows %s; %s", name, e.Span(wanted), undo)
+		e.c.Findings = append(e.c.Findings, e.checkHeadroom(e.s, e.t, name, hold, wanted)...)
+	case hold.bounds() && was.unpaused() != hold.unpaused():
+		note = fmt.Sprintf("%s has a %s again, and allows %s", name, hold.unpaused(), e.Span(wanted))
+	case was.bounds() && !hold.bounds():
+		note = fmt.Sprintf("the %s is released, and %s allows %s", was.noun(), name, e.Span(wanted))
 	case was.Paused && !hold.Paused:
 		note = name + " is resumed"
 	default:

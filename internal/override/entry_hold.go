@@ -24,6 +24,25 @@ type holdEntry struct {
 	Name string `json:"name"`
 	Hold
 	Autoscalers []heldScaler `json:"autoscalers"`
+	Bound       struct {
+		Bound
+		// Hold is the whole of a hold that has a minimum or a maximum. The first release takes that for a floor.
+		Hold Hold `json:"hold,omitzero"`
+	} `json:"bound,omitzero"`
+}
+
+func (e *holdEntry) hold() Hold {
+	if e.Bound.Hold.bounds() && e.Bound.Holds(e.Stamp) {
+		return e.Bound.Hold
+	}
+	return Hold{Mode: e.Mode, Count: e.Count, Paused: e.Paused}
+}
+
+func (e *holdEntry) setHold(h Hold) {
+	e.Hold = Hold{Mode: h.Mode, Count: h.Count, Paused: h.Paused}
+	if h.Min.Set || h.Max.Set {
+		e.Bound.Hold, e.Mode, e.Count = h, cmp.Or(h.Mode, framework.HoldFloor), max(h.Count, h.Min.Value)
+	}
 }
 
 // heldScaler is bound to the autoscaler and not the workload, since its settings outlive a workload that is created again.
@@ -44,12 +63,11 @@ func (e *holdEntry) Validate() error {
 	switch {
 	case e.Kind == "" || e.Name == "" || len(e.Autoscalers) == 0:
 		return errors.New("it names no workload or no autoscaler")
-	case e.Mode != "" && e.Mode != framework.HoldFloor && e.Mode != framework.HoldPin:
-		return fmt.Errorf("%.20q is neither floor nor pin", e.Mode)
 	case e.Mode == "" && !e.Paused:
 		return errors.New("it holds nothing")
-	case e.Count < 0:
-		return errors.New("its count is negative")
+	}
+	if err := cmp.Or(e.validate(), e.Bound.Hold.validate()); err != nil {
+		return err
 	}
 	for _, a := range e.Autoscalers {
 		if a.UID == "" || len(validation.IsDNS1123Subdomain(a.Name)) > 0 {
@@ -81,8 +99,10 @@ type held struct {
 	*System
 	Override
 	workload Ref
-	scalers  []Scaler
-	slot     Slot[holdEntry]
+	// target is set in a [Stack], which may have several.
+	target  *framework.Target
+	scalers []Scaler
+	slot    Slot[holdEntry]
 	// stored says that the ledger has an entry, even one whose autoscalers are gone.
 	stored bool
 	read   framework.Read
@@ -106,6 +126,7 @@ func (y *System) load(s *framework.Snapshot, namespace string, workload Ref, sca
 // join serves two commands that wrote different settings of one autoscaler, such as a floor and a pause.
 func (h *held) join(landed, stored *holdEntry) *holdEntry {
 	o, other := h.decode(landed), h.decode(stored)
+	paused := o.Hold.Paused
 	for _, f := range other.Fields {
 		if _, found := o.field(f.is); found || !other.explains(f) {
 			continue
@@ -113,15 +134,14 @@ func (h *held) join(landed, stored *holdEntry) *holdEntry {
 		f.From, f.To = f.Live, f.Live
 		o.Fields = append(o.Fields, f)
 		if f.Setting == Paused {
-			o.Hold.Paused = other.Hold.Paused
+			paused = other.Hold.Paused
 		}
-		if o.Hold.Mode == "" {
-			o.Hold.Mode, o.Hold.Count = other.Hold.Mode, other.Hold.Count
-		}
+		o.Hold = o.Hold.over(other.Hold)
+		o.Hold.Paused = paused
 	}
 	slices.SortStableFunc(o.Fields, func(a, b Field) int { return cmp.Compare(a.UID, b.UID) })
 	joined := cmp.Or(h.encode(o), landed)
-	joined.Stamp = landed.Stamp
+	joined.Stamp, joined.Bound.WriteID = landed.Stamp, landed.WriteID
 	return joined
 }
 
@@ -137,7 +157,7 @@ func (h *held) decode(e *holdEntry) Override {
 			}
 			f := Field{Setting: setting, Name: recorded.Name, UID: recorded.UID}
 			if i >= 0 {
-				f, o.Hold = h.fieldOf(h.scalers[i], setting), e.Hold
+				f, o.Hold = h.fieldOf(h.scalers[i], setting), e.hold()
 			}
 			f.Before, f.From, f.To = m.Before, m.From, m.To
 			o.Fields = append(o.Fields, f)
@@ -151,7 +171,8 @@ func (h *held) encode(o Override) *holdEntry {
 	if o.Hold == (Hold{}) || len(o.Fields) == 0 {
 		return nil
 	}
-	e := &holdEntry{Kind: h.workload.Kind.String(), Name: h.workload.Name, Hold: o.Hold}
+	e := &holdEntry{Kind: h.workload.Kind.String(), Name: h.workload.Name}
+	e.setHold(o.Hold)
 	for _, f := range o.Fields {
 		if last := len(e.Autoscalers) - 1; last < 0 || e.Autoscalers[last].UID != f.UID {
 			e.Autoscalers = append(e.Autoscalers, heldScaler{Name: f.Name, UID: f.UID, Settings: map[Setting]heldSetting{}})

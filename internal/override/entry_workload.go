@@ -54,6 +54,11 @@ func (e *workloadEntry) Validate() error {
 	return nil
 }
 
+// Wish implements [Wisher].
+func (e *workloadEntry) Wish() Wish {
+	return Wish{Count: e.Override, Stop: e.Stop != nil, All: e.Stop != nil && e.Stop.All}
+}
+
 // appliesTo binds an entry to its workload's UID. A stop also covers a namesake at 0, as a restore from backup makes.
 func (e *workloadEntry) appliesTo(t *framework.Target) bool {
 	return e.UID == t.Count.Object.GetUID() || e.Stop != nil && same(t.Replicas.Desired, new(int32(0)))

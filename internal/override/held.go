@@ -37,12 +37,14 @@ func (h *Held) inEffect() bool {
 func (h *Held) Stopped() bool { return h != nil && h.Hold.Paused && h.inEffect() }
 
 // Floored says that the autoscaler has a floor of ours.
-func (h *Held) Floored() bool { return h != nil && h.Hold.Mode == framework.HoldFloor }
+func (h *Held) Floored() bool {
+	return h != nil && (h.Hold.Mode == framework.HoldFloor || h.Hold.Min.Set)
+}
 
 // Resumed returns the settings that the autoscaler has once a stop ends. The hold is not nil.
 func (h *Held) Resumed() Values {
 	values := maps.Clone(h.scaler.Values)
-	values.Set(Paused, h.want(h.own, Hold{Mode: h.Hold.Mode, Count: h.Hold.Count}, 0).get(Paused))
+	values.Set(Paused, h.want(h.own, h.Hold.unpaused(), 0).get(Paused))
 	return values
 }
 
@@ -57,6 +59,8 @@ func (h *Held) Cell(plain string) string {
 		return "stopped"
 	case h.Hold.Mode == framework.HoldPin:
 		return "pinned, was " + h.Span(h.own)
+	case h.Hold.Mode == "":
+		return fmt.Sprintf("%s, was %s", plain, h.Span(h.own))
 	}
 	return fmt.Sprintf("%s, floor, was %s", plain, h.Span(h.own))
 }
@@ -77,7 +81,7 @@ func (h *Held) Release(s *framework.Snapshot, t *framework.Target) string {
 	case h.Hold.Paused:
 		return framework.Remedy("to resume it", s.Styrmin("scale", t, "--start"))
 	}
-	purpose := fmt.Sprintf("to release the %s and return to %s", h.Hold.Mode, h.Span(h.own))
+	purpose := fmt.Sprintf("to release the %s and return to %s", h.Hold.noun(), h.Span(h.own))
 	return framework.Remedy(purpose, s.Styrmin("scale", t, "--clear"))
 }
 
@@ -95,7 +99,7 @@ func (h *Held) Check(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 		return []api.Finding{ruleNotInEffect.Raise("give the manifest the held settings\n"+h.Release(s, t),
 			"a %s was set%s, and the manifest of %s does not carry it out", h.Hold, author, name)}
 	}
-	again := []string{fmt.Sprintf("--replicas=%d", h.Hold.Count), "--autoscaler=" + string(h.Hold.Mode)}
+	again := h.Hold.flags()
 	if h.Hold.Paused {
 		again = []string{"--stop"}
 	}
@@ -107,11 +111,17 @@ func (h *Held) Check(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 
 // checkHeadroom warns of a floor that has reached the maximum, which makes it a pin that nobody asked for.
 func (y *System) checkHeadroom(s *framework.Snapshot, t *framework.Target, name string, hold Hold, v Values) []api.Finding {
-	if hold.Mode != framework.HoldFloor || hold.Paused || hold.Count < v.Or(Max, y.DefaultMax) {
+	floor := hold.Min.Value
+	if hold.Mode == framework.HoldFloor {
+		floor = hold.Count
+	}
+	meant := hold.Mode == framework.HoldPin || hold.Max.Set && hold.Max.Value == floor
+	if floor == 0 || meant || hold.Paused || floor < v.Or(Max, y.DefaultMax) {
 		return nil
 	}
-	pin := s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", hold.Count), "--autoscaler=pin")
-	remedy := "under more load, set a higher floor\n" + framework.Remedy("if exactly this count is meant", pin)
+	pin := s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", floor), "--autoscaler=pin")
+	remedy := framework.Remedy("to leave room for more load", s.Styrmin("scale", t, fmt.Sprintf("--max=%d", 2*int64(floor)))) + "\n" +
+		framework.Remedy("if exactly this count is meant", pin)
 	return []api.Finding{ruleFloorAtMaximum.Raise(remedy,
 		"%s allows %s: its floor is also its maximum, so it can no longer grow", name, y.Span(v))}
 }

@@ -17,6 +17,8 @@ type Move struct {
 	Restores bool
 	// Notes say which count was chosen, and why.
 	Notes []string
+	// Left is the count that an undo would have returned to, had not someone else set the present one.
+	Left *int32
 	// Err says why there is no count to go to.
 	Err error
 }
@@ -29,6 +31,8 @@ func Next(old Override, r framework.Request, now State) (Override, Move) {
 		t.next.Count = now.Configuration.Count
 	}
 	switch {
+	case now.Undo != nil:
+		t.undo()
 	case Stops(r):
 		t.stop()
 	case r.Action == framework.ActionSet:
@@ -39,9 +43,6 @@ func Next(old Override, r framework.Request, now State) (Override, Move) {
 		t.clear()
 	default:
 		t.apply()
-	}
-	if r.Action == framework.ActionStart || t.To > 0 {
-		t.next.Hold.Paused = false
 	}
 	t.record()
 	return t.next, t.Move
@@ -96,9 +97,6 @@ func (t *transition) replaced() *int32 {
 
 func (t *transition) set() {
 	count, old := t.request.Count, t.old
-	if t.request.Hold != "" {
-		t.next.Hold.Mode, t.next.Hold.Count = t.request.Hold, count
-	}
 	if t.Configuration != nil && old.Stop != nil {
 		return
 	}
@@ -119,7 +117,7 @@ func (t *transition) set() {
 }
 
 func (t *transition) stop() {
-	t.To, t.next.Hold.Paused = 0, t.Pauses
+	t.To = 0
 	stop := t.interrupted()
 	if stop == nil {
 		return
@@ -211,7 +209,6 @@ func (t *transition) resume(count int32, origin string) {
 }
 
 func (t *transition) clear() {
-	t.next.Hold.Mode, t.next.Hold.Count = "", 0
 	if t.Configuration == nil {
 		t.next.Count = nil
 	}

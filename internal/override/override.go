@@ -7,7 +7,6 @@ package override
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -35,24 +34,6 @@ type Stop struct {
 	Source api.SourceType `json:"source,omitempty"`
 	// All marks a stop by --all, which is all that --start --all resumes.
 	All bool `json:"all,omitempty"`
-}
-
-// Hold is what an autoscaler is to do for the time being.
-type Hold struct {
-	Mode  framework.HoldMode `json:"mode,omitempty"`
-	Count int32              `json:"count,omitempty"`
-	// Paused says that the autoscaler is paused at zero. A floor or pin returns when that ends.
-	Paused bool `json:"stopped,omitempty"`
-}
-
-func (h Hold) String() string {
-	switch {
-	case h.Mode == "":
-		return "pause at 0"
-	case h.Paused:
-		return fmt.Sprintf("pause at 0 over a %s of %d", h.Mode, h.Count)
-	}
-	return fmt.Sprintf("%s of %d", h.Mode, h.Count)
 }
 
 // Wanted returns the count that the override asks for now, or nil.

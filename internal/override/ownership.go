@@ -24,8 +24,9 @@ type ownership struct {
 // gives the field back when an override ends. Each field has in To the value that the change leaves it with.
 func settleOwnership(s *framework.Snapshot, t *framework.Target, c *framework.Change, fields []Field) {
 	o := &ownership{s: s, t: t, c: c, notes: map[string][]Recalled{}}
+	undo := UndoOf(s, t, c.Request)
 	for _, f := range fields {
-		if f.Path != nil && !same(f.Live, f.To) && (f.Setting == Count || !givesBack(c.Request)) {
+		if f.Path != nil && !same(f.Live, f.To) && (f.Setting == Count || !givesBack(c.Request) || undo != nil && undo.To.Hold.bounds()) {
 			o.recall(f)
 		}
 	}
@@ -34,8 +35,12 @@ func settleOwnership(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 	}
 	// A start ends only the stop, and a floor or pin may stay.
 	for _, f := range fields {
-		if f.Path != nil && (c.Request.Action == framework.ActionClear && c.To > 0 || givesBack(c.Request) && f.Setting == Count) {
-			o.handBack(f)
+		cleared := c.Request.Action == framework.ActionClear
+		if undo != nil {
+			cleared = f.Setting == Count && undo.To.Count == nil || f.Setting != Count && !undo.To.Hold.bounds()
+		}
+		if cleared = cleared && c.To > 0; f.Path != nil && (cleared || givesBack(c.Request) && f.Setting == Count) {
+			o.handBack(f, cleared)
 		}
 	}
 }
@@ -64,7 +69,8 @@ func (o *ownership) recall(f Field) {
 	o.notes[d.tool] = append(slices.DeleteFunc(o.notesOf(d.tool), replaced), note)
 }
 
-func (o *ownership) handBack(f Field) {
+// handBack gives one field up. Cleared says that no override is left on it.
+func (o *ownership) handBack(f Field, cleared bool) {
 	writers := framework.Writers(f.Object, f.Path...)
 	ours := !same(f.Live, f.To) || ownedByUs(o.s, writers)
 	if !ours && len(writers) > 0 && !o.noted(f) {
@@ -80,7 +86,6 @@ func (o *ownership) handBack(f Field) {
 		back.To = d.Applier
 	}
 	needless := func(n Recalled) bool {
-		cleared := o.c.Request.Action == framework.ActionClear && o.c.To > 0
 		return n.IsOn(f.Object, f.Path) && (back.To != "" || cleared && (n.Hold || d.Value == nil))
 	}
 	if notes := o.notesOf(d.tool); d.tool != "" && slices.ContainsFunc(notes, needless) {

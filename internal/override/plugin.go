@@ -1,7 +1,6 @@
 package override
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +19,8 @@ type Plugin struct{}
 type Steward interface {
 	// Keeps says whether the workload is one of those.
 	Keeps(s *framework.Snapshot, t *framework.Target) bool
+	// Record returns the entry of a component, given the component or one of its workloads.
+	Record(s *framework.Snapshot, t *framework.Target) (Record, bool)
 	// Configured returns the override for a rendered workload and a few words on it, or nil where it is not the steward's.
 	Configured(s *framework.Snapshot, rendered framework.Object) (o *Override, reason string, err error)
 }
@@ -81,7 +82,7 @@ func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	if c != nil {
 		return nil
 	}
-	findings, w := checkOwnership(s, t), standing(s, t)
+	findings, w := append(checkOwnership(s, t), checkChanges(s, t)...), standing(s, t)
 	if w == nil {
 		return findings
 	}
@@ -90,7 +91,7 @@ func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	switch {
 	case t.Desired() != *w.Wanted():
 		subject, remedies := "a stop", []string{scale("to stop it", "--stop"), scale("to end the stop", "--start")}
-		cause := DriftCause(s, t, w.CountField())
+		cause := DriftCause(s, w.CountField())
 		if w.Stop == nil {
 			subject, remedies = fmt.Sprintf("an override of %d", *w.Count), []string{scale("to drop the override", "--clear")}
 			if scaler := Autoscaler(t); scaler != nil {
@@ -108,14 +109,8 @@ func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 }
 
 // DriftCause says why a workload does not have the count that we wrote to a field.
-func DriftCause(s *framework.Snapshot, t *framework.Target, f Field) string {
-	var managers []string
-	for _, writer := range t.Writers() {
-		if foreign(s)(writer) {
-			managers = append(managers, writer.Manager)
-		}
-	}
-	writer := cmp.Or(strings.Join(managers, " or "), "something else")
+func DriftCause(s *framework.Snapshot, f Field) string {
+	writer := writerOf(s, f)
 	if f.moves() && f.unwritten() {
 		return fmt.Sprintf("the command from %d to %d ended before its write, or %s set the count back", *f.From, *f.To, writer)
 	}

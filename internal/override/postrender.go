@@ -33,7 +33,7 @@ type Rendered struct {
 func Render(s *framework.Snapshot, stream []Rendered) ([][]Edit, error) {
 	r := renderer{s: s, autoscaled: map[scoped]bool{}}
 	for _, object := range stream {
-		if y := r.systemOf(object); y != nil {
+		if y := systemOf(s, framework.KindOf(object)); y != nil {
 			r.autoscaled[scoped{object.GetNamespace(), y.Target(s, object.Object)}] = true
 		}
 	}
@@ -87,14 +87,6 @@ func editsOf(replacements []replacement) (edits []Edit) {
 	return append(edits, Edit{Path: []string{"metadata", "annotations", NoteAnnotation}, Value: string(text)})
 }
 
-func (r renderer) systemOf(object Rendered) *System {
-	systems := Systems(r.s)
-	if i := slices.IndexFunc(systems, func(y *System) bool { return y.Kind == framework.KindOf(object) }); i >= 0 {
-		return systems[i]
-	}
-	return nil
-}
-
 // checkNamespace catches a mistyped namespace, whose empty ledger would lose every count.
 // A first install has no namespace either, so it takes objects that exist in another one to tell.
 func (r renderer) checkNamespace(stream []Rendered) error {
@@ -117,7 +109,7 @@ func (r renderer) checkNamespace(stream []Rendered) error {
 }
 
 func (r renderer) replacements(object Rendered) (all []replacement, err error) {
-	if y := r.systemOf(object); y != nil {
+	if y := systemOf(r.s, framework.KindOf(object)); y != nil {
 		return r.settings(y, object)
 	}
 	for _, steward := range framework.Implementing[Steward](r.s) {

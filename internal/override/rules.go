@@ -32,6 +32,21 @@ var (
 			"It does not apply to a new workload of that name, but for a stop when that workload is at 0.",
 		Advice: "Remove the entry with the command in the finding, or leave it.",
 	}
+	ruleChange = framework.Rule{
+		Code: "CHANGE_STANDS", Severity: api.SeverityInfo, Inventory: true,
+		Meaning: "`check` lists each change that has a name, a reason or an expiry, with its author and age.",
+		Advice:  "Take it back with `undo NAME` once it has served.",
+	}
+	ruleExpired = framework.Rule{
+		Code: "CHANGE_EXPIRED", Severity: api.SeverityWarning,
+		Meaning: "A change is past its `--expires-in`. Nothing runs in the cluster, so it stays in effect until someone ends it.",
+		Advice:  "End it with `undo NAME` or `undo --expired`, or run its command again with a new `--expires-in`.",
+	}
+	ruleLeftField = framework.Rule{
+		Code: "UNDO_LEFT_FIELD", Severity: api.SeverityWarning,
+		Meaning: "`undo` ends the change but leaves a count or bound that someone else has set since. An autoscaler's own move is not that.",
+		Advice:  "Ask whoever set it. The message gives the value that it would have returned to.",
+	}
 	ruleNotHandedBack = framework.Rule{
 		Code: "FIELD_NOT_HANDED_BACK", Severity: api.SeverityWarning,
 		Meaning: "No override stands, but our field manager still owns a count or bound that Helm or kubectl applies server-side. " +
@@ -46,7 +61,7 @@ var (
 	ruleFloorAtMaximum = framework.Rule{
 		Code: "FLOOR_AT_MAXIMUM", Severity: api.SeverityWarning,
 		Meaning: "A floor is as high as the autoscaler's maximum, so the autoscaler cannot add pods under more load.",
-		Advice:  "Watch the load and raise the floor, or raise the maximum in the autoscaler's manifest. For an exact count, use a pin.",
+		Advice:  "Raise the maximum with `scale --max`. For an exact count, use a pin.",
 	}
 	ruleNotInEffect = framework.Rule{
 		Code: "HOLD_NOT_IN_EFFECT", Severity: api.SeverityWarning,
@@ -70,7 +85,7 @@ var (
 // Rules implements [framework.Plugin].
 func (Plugin) Rules() []framework.Rule {
 	return []framework.Rule{
-		RuleDrift, RuleSet, RuleStopped, ruleLeftOver, ruleNotHandedBack,
+		RuleDrift, RuleSet, RuleStopped, ruleLeftOver, ruleNotHandedBack, ruleChange, ruleExpired, ruleLeftField,
 		ruleHeld, ruleFloorAtMaximum, ruleNotInEffect, ruleSettingChanged, ruleHoldLeftOver,
 	}
 }

@@ -20,8 +20,8 @@ type State struct {
 	Deployed bool
 	// Declared is the deploy tool or manifest that declares a known count. Autoscaler and Owner set it by themselves.
 	Declared, Autoscaler, Owner *framework.Claim
-	// Pauses says that the autoscaler has to be paused for a stop.
-	Pauses bool
+	// Undo is set for a request that takes changes back.
+	Undo *Undo
 	// Restored says that the workload was created again after its stop was recorded.
 	Restored bool
 	// Configuration is set for a workload of a component.
@@ -41,7 +41,7 @@ type Configuration struct {
 var declaring = []api.SourceType{api.SourceGitOps, api.SourceChart, api.SourceManifest}
 
 // StateOf reads the state of a workload from its claims.
-func StateOf(s *framework.Snapshot, t *framework.Target) State {
+func StateOf(s *framework.Snapshot, t *framework.Target, r framework.Request) State {
 	claim := func(matches func(framework.Claim) bool, sources ...api.SourceType) *framework.Claim {
 		for _, source := range sources {
 			i := slices.IndexFunc(t.Claims, func(c framework.Claim) bool { return c.Type == source && matches(c) })
@@ -55,7 +55,7 @@ func StateOf(s *framework.Snapshot, t *framework.Target) State {
 	state := State{
 		Count: t.Replicas.Desired, Unset: t.Count.Unset, Autoscaler: Autoscaler(t), Owner: claim(inForce, api.SourceOwner),
 		Declared: claim(func(c framework.Claim) bool { return c.Declares && c.Count != nil }, declaring...),
-		Deployed: deployWrote(s, t, CountOf(t), nil),
+		Deployed: deployWrote(s, t, CountOf(t), nil), Undo: UndoOf(s, t, r),
 	}
 	sources := slices.Concat([]api.SourceType{api.SourceAutoscaler}, declaring, []api.SourceType{api.SourceManual})
 	if present := claim(inForce, sources...); present != nil {

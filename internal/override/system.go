@@ -137,13 +137,16 @@ func (y *System) name(autoscaler string) string { return y.Word + "/" + autoscal
 
 // want returns the settings that carry a hold out. A floor leaves room for the running count.
 func (y *System) want(own Values, hold Hold, running int32) Values {
-	values := maps.Clone(own)
+	values := y.within(own, hold)
 	switch {
 	case hold.Mode == framework.HoldFloor:
-		if own.Or(Min, y.DefaultMin) < hold.Count {
+		if values.Or(Min, y.DefaultMin) < hold.Count {
 			values[Min] = hold.Count
 		}
-		if ceiling := max(hold.Count, running); own.Or(Max, y.DefaultMax) < ceiling {
+		if hold.Max.Set {
+			running = 0
+		}
+		if ceiling := max(hold.Count, running); values.Or(Max, y.DefaultMax) < ceiling {
 			values[Max] = ceiling
 		}
 		delete(values, Idle)
@@ -154,6 +157,26 @@ func (y *System) want(own Values, hold Hold, running int32) Values {
 	}
 	if hold.Paused {
 		values[Paused] = 0
+	}
+	return values
+}
+
+// within sets the minimum and the maximum of a hold. Where only one is given, the other makes room for it.
+func (y *System) within(own Values, hold Hold) Values {
+	values := maps.Clone(own)
+	if hold.Min.Set {
+		if values[Min] = hold.Min.Value; values.Or(Max, y.DefaultMax) < hold.Min.Value {
+			values[Max] = hold.Min.Value
+		}
+	}
+	if hold.Max.Set {
+		if values[Max] = hold.Max.Value; values.Or(Min, y.DefaultMin) > hold.Max.Value {
+			values[Min] = hold.Max.Value
+		}
+	}
+	// An idle count would take the pods below a minimum that someone has just asked for.
+	if hold.Min.Set || hold.Max.Set && !y.consistent(values) {
+		delete(values, Idle)
 	}
 	return values
 }

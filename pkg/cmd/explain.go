@@ -78,8 +78,8 @@ type explainVerb func(context.Context, *engine.Engine, engine.Targets) engine.Re
 
 func (o *explainOptions) verb(command *cobra.Command) (explainVerb, error) {
 	if !command.Flags().Changed("replicas") {
-		if slices.ContainsFunc([]string{"autoscaler", "limit"}, command.Flags().Changed) {
-			return nil, errors.New("--autoscaler and --limit need --replicas")
+		if slices.ContainsFunc([]string{"autoscaler", "hold", "limit"}, command.Flags().Changed) {
+			return nil, errors.New("--autoscaler, --hold and --limit need --replicas")
 		}
 		return func(ctx context.Context, e *engine.Engine, targets engine.Targets) engine.Result {
 			return e.Get(ctx, targets)

@@ -50,6 +50,8 @@ func New(version string, plugins []framework.Plugin, streams genericiooptions.IO
 		newGet(s),
 		newExplain(s),
 		newScale(s),
+		newChanges(s),
+		newUndo(s),
 		newCheck(s),
 		newApply(s),
 		newPostRender(s),

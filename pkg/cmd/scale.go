@@ -15,8 +15,8 @@ const scaleHelp = `Check a new count, write it through the scale subresource, an
 
 An error finding refuses the request, and nothing is written. With several targets,
 all are checked before any is written, and one refusal holds them all back. Only
---start --all goes ahead beside a refused target, and then exits 5. The count is
-recorded, so --clear undoes it.
+--start --all goes ahead beside a refused target, and then exits 5. A count, a bound
+or a stop is recorded as a change, which changes lists and undo takes back.
 
 Exit codes: 0 done, 1 error, 2 refused, 3 not reached, 4 overwritten by someone else,
 5 an error after a write.`
@@ -31,6 +31,13 @@ const scaleExamples = `  # Scale, and wait until five pods are available
   kubectl styrmin scale deploy/search --replicas=12 --autoscaler=floor
   kubectl styrmin scale deploy/search --clear
 
+  # Double a namespace, also under autoscalers, Argo CD and Flux, and later take that back
+  kubectl styrmin scale --all --times=2 --hold --change=INC-4211 --reason='traffic x3' --expires-in=48h
+  kubectl styrmin undo INC-4211
+
+  # Give an autoscaler more room
+  kubectl styrmin scale hpa/search --max=40
+
   # Park a namespace for the night, and resume it
   kubectl styrmin scale --stop --all
   kubectl styrmin scale --start --all
@@ -42,6 +49,7 @@ type scaleOptions struct {
 	*session
 	targetFlags
 	counts countFlags
+	change changeFlags
 	files  fileFlags
 	writes writeFlags
 
@@ -53,7 +61,7 @@ type scaleOptions struct {
 func newScale(s *session) *cobra.Command {
 	o := &scaleOptions{session: s}
 	command := &cobra.Command{
-		Use:     "scale (KIND/NAME... | KIND NAME... | -f FILE) (--replicas=N | --by=N | --clear | --stop | --start)",
+		Use:     "scale (KIND/NAME... | KIND NAME... | -f FILE) (--replicas=N | --by=N | --times=F | --min=N | --max=N | --clear | --stop | --start)",
 		Short:   "Check a count, write it, wait and confirm",
 		Long:    scaleHelp,
 		Example: scaleExamples,
@@ -64,13 +72,14 @@ func newScale(s *session) *cobra.Command {
 	o.counts.addFlags(command, "Set the count to `N`")
 	o.files.addFlags(command, "Manifests that name the targets")
 	o.files.addKustomize(command)
+	o.counts.addRelative(command)
+	o.change.addFlags(command)
 	o.writes.addFlags(s, command)
 	flags := command.Flags()
-	flags.StringVar(&o.counts.by, "by", "", "Change the count by `N`, which may be negative")
 	flags.BoolVar(&o.clear, "clear", false, "Undo an override, a floor or a pin")
 	flags.BoolVar(&o.stop, "stop", false, "Run no pods, and keep the count for --start")
 	flags.BoolVar(&o.start, "start", false, "Return to the count from before --stop")
-	flags.BoolVar(&o.all, "all", false, "Every target of the kind in the namespace; of every kind with --stop, --start or --clear")
+	flags.BoolVar(&o.all, "all", false, "Every target of the kind in the namespace; with no kind, of every kind, unless --replicas or --by is given")
 	flags.Int32Var(&o.currentReplicas, "current-replicas", -1, "Fail unless the count is `N` now; -1 for no condition")
 	flags.StringVar(&o.resourceVersion, "resource-version", "", "Fail unless the object has this resource version")
 	flags.Bool("record", false, "Accepted as kubectl has it, and ignored")
@@ -91,6 +100,7 @@ func (o *scaleOptions) scale(ctx context.Context, command *cobra.Command, args [
 		return err
 	}
 	request.Selected = !targets.Named() && !o.files.given()
+	request.AnyKind = request.Selected && (len(targets.Names) == 0 || targets.Names[0].Word == "all")
 	return o.writes.write(ctx, o.session, o.again(command, args), func(options engine.WriteOptions) engine.Result {
 		e, err := o.connect()
 		if err == nil && o.files.given() {
@@ -111,6 +121,7 @@ func (o *scaleOptions) request(command *cobra.Command) (plan.Request, error) {
 	}{
 		{command.Flags().Changed("replicas"), framework.ActionSet},
 		{command.Flags().Changed("by"), framework.ActionSet},
+		{command.Flags().Changed("times"), framework.ActionSet},
 		{o.clear, framework.ActionClear},
 		{o.stop, framework.ActionStop},
 		{o.start, framework.ActionStart},
@@ -119,8 +130,11 @@ func (o *scaleOptions) request(command *cobra.Command) (plan.Request, error) {
 			actions = append(actions, choice.action)
 		}
 	}
+	if len(actions) == 0 && (command.Flags().Changed("min") || command.Flags().Changed("max")) {
+		actions = append(actions, framework.ActionBound)
+	}
 	if len(actions) != 1 {
-		return plan.Request{}, errors.New("give exactly one of --replicas=N, --by=N, --clear, --stop and --start")
+		return plan.Request{}, errors.New("give exactly one of --replicas=N, --by=N, --times=F, --clear, --stop and --start, or else --min or --max")
 	}
 	if o.currentReplicas < -1 {
 		return plan.Request{}, errors.New("--current-replicas must be -1 or more")
@@ -133,6 +147,10 @@ func (o *scaleOptions) request(command *cobra.Command) (plan.Request, error) {
 	if o.currentReplicas >= 0 {
 		request.CurrentReplicas = &o.currentReplicas
 	}
+	if err != nil {
+		return request, err
+	}
+	err = o.change.complete(command, &request.Request)
 	return request, err
 }
 
@@ -145,7 +163,7 @@ func (o *scaleOptions) validateTargets(targets engine.Targets, request plan.Requ
 		return nil
 	case len(targets.Names) > 0 && !listing:
 		return errors.New("give a name, a selector (-l) or --all")
-	case len(targets.Names) == 0 && (!listing || request.Action == framework.ActionSet):
+	case len(targets.Names) == 0 && (!listing || request.Action == framework.ActionSet && request.Times == nil):
 		return errors.New("give a target, such as deploy/web")
 	}
 	return nil

@@ -1,6 +1,10 @@
 package framework
 
-import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+import (
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
 
 // Action is what a request asks for.
 type Action string
@@ -12,6 +16,8 @@ const (
 	ActionStop  Action = "stop"
 	ActionStart Action = "start"
 	ActionApply Action = "apply"
+	// ActionBound sets an autoscaler's bounds, and moves the count only as far as they demand.
+	ActionBound Action = "bound"
 )
 
 // HoldMode is how an autoscaler is made to keep a count.
@@ -34,6 +40,13 @@ type Request struct {
 	Lasting bool
 	// Change and Reason are those of --change and --reason. A request that makes a change always has a name.
 	Change, Reason string
+	// Named says that the user chose the name. ExpiresIn is 0 without --expires-in.
+	Named     bool
+	ExpiresIn time.Duration
+	// Min and Max are the autoscaler's new bounds, or nil.
+	Min, Max *int32
+	// Undo names the changes to take back. Action is then the one that does the same to the pods: a clear, a start or a stop.
+	Undo []string
 	// Limit is nil without --limit.
 	Limit *int32
 	// All is set by --all, and Selected by --all or a selector: the user did not name the target.

@@ -57,7 +57,7 @@ func checkHealth(s *framework.Snapshot, t *framework.Target, c *framework.Change
 		return append(findings, faults...)
 	}
 	if atMaximum(h) && count == h.Spec.MaxReplicas && (c == nil || len(c.Edits) == 0) {
-		findings = append(findings, ruleAtMaximum.Raise(raiseMaximum(s, h),
+		findings = append(findings, ruleAtMaximum.Raise(raiseMaximum(s, t, h),
 			"%s is at its maximum of %d and its metrics call for more%s", h, h.Spec.MaxReplicas, readings(h)))
 	}
 	return findings
@@ -100,12 +100,7 @@ func atMaximum(h *autoscaling.HPA) bool {
 		h.Condition(autoscalingv2.ScalingActive).Status != corev1.ConditionFalse
 }
 
-func raiseMaximum(s *framework.Snapshot, h *autoscaling.HPA) string {
-	owner, field := h.String(), "maxReplicas"
-	if name := h.ScaledObject(); name != "" {
-		owner, field = "scaledobject/"+name, "maxReplicaCount"
-	}
+func raiseMaximum(s *framework.Snapshot, t *framework.Target, h *autoscaling.HPA) string {
 	higher := min(int64(h.Spec.MaxReplicas)*3/2+1, math.MaxInt32)
-	return framework.Remedy(fmt.Sprintf("to allow %d", higher),
-		s.Kubectl(h.Namespace, "patch", owner, "--type=merge", "-p", fmt.Sprintf(`{"spec":{%q:%d}}`, field, higher)))
+	return framework.Remedy(fmt.Sprintf("to allow %d", higher), s.Styrmin("scale", t, fmt.Sprintf("--max=%d", higher)))
 }

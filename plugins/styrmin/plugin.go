@@ -94,6 +94,17 @@ func (p *plugin) Keeps(s *framework.Snapshot, t *framework.Target) bool {
 	return selected
 }
 
+func (p *plugin) Record(s *framework.Snapshot, t *framework.Target) (override.Record, bool) {
+	subject, selected := p.subject(s, t)
+	switch {
+	case !selected:
+		return override.Record{}, false
+	case subject.Served:
+		return override.Record{Workloads: subject.Siblings(s)}, true
+	}
+	return p.embedded.Record(s, subject), true
+}
+
 func (p *plugin) Configured(s *framework.Snapshot, rendered framework.Object) (*override.Override, string, error) {
 	if err := p.embedded.Sound(s, rendered.GetNamespace()); err != nil {
 		return nil, "", err

@@ -174,7 +174,7 @@ func (b *batch) result(ctx context.Context, options WriteOptions) Result {
 		b.suggestRetry(reports, options.Again)
 	}
 	result := b.wrap(reports)
-	result.Written = writtenOverall(reports)
+	result.Written, result.Undo = writtenOverall(reports), b.undoOverall(reports)
 	if result.Written != api.WrittenNo && promisesNoWrite(result.Outcome) {
 		result.Outcome, result.Message = api.OutcomeIncomplete, "some targets were written and some were not"
 	}

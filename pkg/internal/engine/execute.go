@@ -60,7 +60,8 @@ type execution struct {
 
 func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) executed {
 	x := &execution{backend: on, dryRun: dryRun, executed: executed{written: api.WrittenNo}}
-	for i, step := range made.Steps {
+	for i := 0; i < len(made.Steps); i++ {
+		step := made.Joined(i)
 		switch {
 		case x.altered != "" && made.Tidies(i):
 			// The request has not come true, so its record keeps the way back.
@@ -75,6 +76,9 @@ func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) exec
 		}
 		if x.ended != "" || x.stale {
 			return x.executed
+		}
+		if step.With != nil {
+			i++
 		}
 	}
 	if x.altered != "" {

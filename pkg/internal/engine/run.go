@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -80,6 +81,7 @@ func (r *run) take(x executed) {
 func (r *run) update(now api.ReplicaReport) {
 	now.Replicas.Previous, now.Replicas.Requested = r.report.Replicas.Previous, r.report.Replicas.Requested
 	r.report.Replicas, r.report.Source, r.report.Sources, r.report.WrittenBy = now.Replicas, now.Source, now.Sources, now.WrittenBy
+	r.report.Changes = now.Changes
 }
 
 func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
@@ -95,6 +97,10 @@ func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
 		report.Message = ""
 	case api.OutcomeDryRun, api.OutcomeOverwritten:
 		report.DryRun = dryRun
+	}
+	unrecorded := slices.ContainsFunc(report.Findings, func(finding api.Finding) bool { return finding.Code == framework.RuleNotRecorded.Code })
+	if unrecorded || report.Written == api.WrittenNo && report.Outcome != api.OutcomeUnchanged {
+		report.Change, report.Undo = "", ""
 	}
 	report.StoredOnly = r.open() && r.plan.StoresOnly()
 	return report

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,54 +16,78 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
-// entrySwap replaces one ledger entry. It tests only that entry and the format,
-// so commands on different targets never collide. The text holds our write id,
+// entrySwap replaces one ledger entry, or two of one page. It tests only those and the
+// format, so commands on different targets never collide. A text holds our write id,
 // so the reverse swap takes back only what is still ours.
 type entrySwap struct {
-	reader cluster.Reader
-	plan.EntryStep
+	reader  cluster.Reader
+	entries []plan.EntryStep
 	// texts is shared by the swaps of a plan, and holds what each has left under its key.
 	texts map[[2]string]string
 }
 
-func newEntrySwap(reader cluster.Reader, step plan.EntryStep, author string, texts map[[2]string]string) (swap, error) {
-	s := entrySwap{reader, step, texts}
-	// A second write of one entry replaces whatever the first one left there.
-	if text, again := texts[s.id()]; again {
-		s.From = text
+func newEntrySwap(reader cluster.Reader, step plan.Step, author string, texts map[[2]string]string) (_ swap, err error) {
+	s := entrySwap{reader, []plan.EntryStep{*step.Entry}, texts}
+	if step.With != nil {
+		s.entries = append(s.entries, *step.With)
 	}
-	texts[s.id()] = s.From
-	var err error
-	if s.To != "" {
-		s.To, err = ledger.Stamp(s.To, rand.Text()[:12], author, time.Now())
+	for i := range s.entries {
+		entry := &s.entries[i]
+		// A second write of one entry replaces whatever the first one left there.
+		if text, again := texts[idOf(*entry)]; again {
+			entry.From = text
+		}
+		if texts[idOf(*entry)] = entry.From; entry.To != "" && err == nil {
+			entry.To, err = ledger.Stamp(entry.To, rand.Text()[:12], author, time.Now())
+		}
 	}
 	return s, err
 }
 
-func (s entrySwap) id() [2]string { return [2]string{s.Namespace, s.Key} }
+func idOf(entry plan.EntryStep) [2]string { return [2]string{entry.Namespace, entry.Key} }
 
 func (s entrySwap) String() string { return "the ledger" }
 
-func (s entrySwap) page() *corev1.ConfigMap { return ledger.NewPage(s.Namespace, s.Key, s.To) }
+func (s entrySwap) all(holds func(plan.EntryStep) bool) bool {
+	return !slices.ContainsFunc(s.entries, func(entry plan.EntryStep) bool { return !holds(entry) })
+}
+
+func (s entrySwap) createsPage() bool {
+	return s.all(func(entry plan.EntryStep) bool { return entry.NewPage && entry.From == "" })
+}
+
+func (s entrySwap) page() *corev1.ConfigMap {
+	page := ledger.NewPage(s.entries[0].Namespace, s.entries[0].Key, s.entries[0].To)
+	for _, entry := range s.entries[1:] {
+		page.Data[entry.Key] = entry.To
+	}
+	return page
+}
+
+func (s entrySwap) noteLanded() {
+	for _, entry := range s.entries {
+		s.texts[idOf(entry)] = entry.To
+	}
+}
 
 func (s entrySwap) send(ctx context.Context, dryRun bool) (err error) {
 	defer func() {
 		if err == nil && !dryRun {
-			s.texts[s.id()] = s.To
+			s.noteLanded()
 		}
 	}()
-	if s.NewPage && s.From == "" {
+	if s.createsPage() {
 		if err := s.reader.Create(ctx, s.page(), dryRun); !apierrors.IsAlreadyExists(err) {
 			return err
 		}
 	}
-	patch := []patchOp{
-		test(ledger.Format, "data", ledger.FormatKey),
-		test(orAbsent(s.From), "data", s.Key),
-		set(orAbsent(s.To), "data", s.Key),
-	}
-	if s.Blank {
-		patch[1] = test("", "data", s.Key)
+	patch := []patchOp{test(ledger.Format, "data", ledger.FormatKey)}
+	for _, entry := range s.entries {
+		found := orAbsent(entry.From)
+		if entry.Blank {
+			found = ""
+		}
+		patch = append(patch, test(found, "data", entry.Key), set(orAbsent(entry.To), "data", entry.Key))
 	}
 	_, err = s.reader.Patch(ctx, framework.QueryFor(s.page()), types.JSONPatchType, patch, dryRun)
 	return err
@@ -81,7 +106,7 @@ func (s entrySwap) look(ctx context.Context) (state, error) {
 		return stateOther, result.Err
 	}
 	if result.State == framework.Absent {
-		if s.NewPage && s.From == "" {
+		if s.createsPage() {
 			return stateBefore, nil
 		}
 		return stateOther, nil
@@ -90,10 +115,10 @@ func (s entrySwap) look(ctx context.Context) (state, error) {
 	switch {
 	case !ok || page.Data[ledger.FormatKey] != ledger.Format:
 		return stateOther, nil
-	case page.Data[s.Key] == s.From:
+	case s.all(func(entry plan.EntryStep) bool { return page.Data[entry.Key] == entry.From }):
 		return stateBefore, nil
-	case page.Data[s.Key] == s.To:
-		s.texts[s.id()] = s.To
+	case s.all(func(entry plan.EntryStep) bool { return page.Data[entry.Key] == entry.To }):
+		s.noteLanded()
 		return stateAfter, nil
 	default:
 		return stateOther, nil
@@ -101,6 +126,10 @@ func (s entrySwap) look(ctx context.Context) (state, error) {
 }
 
 func (s entrySwap) reversed() swap {
-	s.From, s.To, s.NewPage, s.Blank = s.To, s.From, false, false
+	s.entries = slices.Clone(s.entries)
+	for i := range s.entries {
+		entry := &s.entries[i]
+		entry.From, entry.To, entry.NewPage, entry.Blank = entry.To, entry.From, false, false
+	}
 	return s
 }

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/catalog"
@@ -27,6 +28,8 @@ type Targets struct {
 	Component     string
 	// Follow leads from a pod to its workload.
 	Follow bool
+	// Changed stands for the targets that have changes.
+	Changed bool
 }
 
 // Name is a kind as it was typed, with a name or without.
@@ -101,6 +104,10 @@ func (t Targets) single() (api.Target, bool) {
 
 func (t Targets) resolve(kinds *catalog.Catalog, planner *plan.Planner) (plan.Selection, error) {
 	selection := plan.Selection{Labels: t.Labels, Component: t.Component, Follow: t.Follow}
+	if t.Changed {
+		selection.Items = []plan.Item{{Finder: override.Changed{}, Namespace: t.scope()}}
+		return selection, nil
+	}
 	if len(t.Names) == 0 && len(t.Documents) == 0 {
 		selection.Items, selection.Everything = t.everything(kinds, planner.Snapshot()), true
 		return selection, nil
@@ -178,8 +185,8 @@ func (t Targets) itemsOf(name Name, kinds *catalog.Catalog, planner *plan.Planne
 		}
 		return nil, err
 	}
-	leads := planner.LeadsToTarget(kind.GroupKind())
-	if s.KindFor(kind.GroupKind()) == nil && (!leads || !t.Follow) {
+	leads := t.Follow && planner.LeadsToTarget(kind.GroupKind()) || override.IsAutoscaler(s, kind.GroupKind())
+	if s.KindFor(kind.GroupKind()) == nil && !leads {
 		return nil, fmt.Errorf("a %s has no scale subresource, so it has no count to read or set", kind.Kind)
 	}
 	return []plan.Item{{Kind: kind, Namespace: t.scope(), Name: name.Name}}, nil

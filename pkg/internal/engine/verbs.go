@@ -68,11 +68,15 @@ func (e *Engine) planScale(ctx context.Context, targets Targets, request plan.Re
 	if err := cmp.Or(e.missingNamespace(ctx, targets, g.subjects), g.unfitFor(request, targets)); err != nil {
 		return nil, err
 	}
+	return e.newBatch(g, targets, request, set), nil
+}
+
+func (e *Engine) newBatch(g *gathered, targets Targets, request plan.Request, set plan.Set) *batch {
 	b := &batch{engine: e, request: request, planner: g.planner}
 	b.replan = func(planner *plan.Planner, stale []*plan.Plan) (plan.Set, error) { return planner.Remake(stale), nil }
 	b.wrap = func(reports []api.ReplicaReport) Result { return g.result(targets, reports) }
 	b.adopt(g.planner, set)
-	return b, nil
+	return b
 }
 
 // planApply makes a batch that is planned again as a whole, which finds less to do each time.
@@ -119,10 +123,10 @@ func (g *gathered) unfitFor(request plan.Request, targets Targets) error {
 		}
 	}
 	// An empty namespace is parked already, but a selector that matches nothing is a mistake.
-	if len(g.subjects) == 0 && (request.Action == framework.ActionSet || !request.All) {
+	if len(g.subjects) == 0 && (request.Action == framework.ActionSet || request.Action == framework.ActionBound || !request.All) {
 		return errors.New("no objects passed to scale: nothing matches")
 	}
-	if request.Action != framework.ActionSet {
+	if request.Action != framework.ActionSet || request.Times != nil && request.ResourceVersion == "" {
 		return nil
 	}
 	if request.ResourceVersion != "" && len(g.subjects) > 1 {

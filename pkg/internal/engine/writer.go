@@ -95,7 +95,7 @@ func (b *liveBackend) swapFor(step plan.Step) (swap, error) {
 	case step.Fields != nil:
 		return newFieldSwap(reader, *step.Fields)
 	default:
-		return newEntrySwap(reader, *step.Entry, b.author(), b.texts)
+		return newEntrySwap(reader, step, b.author(), b.texts)
 	}
 }
 

@@ -10,6 +10,12 @@ import (
 	"strings"
 )
 
+// companionPrefix makes of a key another that lives on the same page, so that one patch can write both entries.
+const companionPrefix = "changes-"
+
+// Companions says whether one key is the other's companion.
+func Companions(a, b string) bool { return a == companionPrefix+b || b == companionPrefix+a }
+
 // Label marks the ledger's ConfigMaps, and Selector finds them across namespaces.
 const (
 	Label    = "kubectl-styrmin/ledger"
@@ -49,7 +55,7 @@ func PageOf(key string) string {
 		return driverPage
 	}
 	hash := fnv.New32a()
-	_, _ = hash.Write([]byte(key))
+	_, _ = hash.Write([]byte(strings.TrimPrefix(key, companionPrefix)))
 	return pages[hash.Sum32()%entryPages]
 }
 

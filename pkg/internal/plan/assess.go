@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -55,7 +56,7 @@ func (p *Planner) describeSource(report *api.ReplicaReport, t *framework.Target)
 	report.Replicas = counts(t)
 	report.Sources, report.Source = sources(t)
 	if !p.snapshot.Brief {
-		report.WrittenBy = t.Writers()
+		report.WrittenBy, report.Changes = t.Writers(), override.ChangesOf(p.snapshot, t)
 	}
 }
 

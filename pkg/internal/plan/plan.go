@@ -21,6 +21,8 @@ type Plan struct {
 	Report api.ReplicaReport
 	Steps  []Step
 	Goals  []Goal
+	// keeper names the outside plugin that has decided, and so keeps the record itself.
+	keeper string
 }
 
 // Make checks a request and works out its writes.
@@ -30,11 +32,11 @@ func (p *Planner) Make(subject Subject, request Request) *Plan {
 
 // MakePart is [Planner.Make] for a part of an application, whose decision is made.
 func (p *Planner) MakePart(part framework.Part, request Request) *Plan {
-	decided := func(*framework.Target, framework.Request) *framework.Decision { return &part.Decision }
+	decided := func(*Plan) *framework.Decision { return &part.Decision }
 	return p.make(Subject{Ref: part.Target.Ref, Target: part.Target}, request, decided)
 }
 
-type decider func(*framework.Target, framework.Request) *framework.Decision
+type decider func(*Plan) *framework.Decision
 
 func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 	if subject.standIn != nil {
@@ -52,11 +54,12 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 		plan.Report = p.describe(subject)
 		plan.Report.Replicas.Previous = plan.Report.Replicas.Desired
 		plan.Report.Notes = append(plan.Report.Notes, request.overtaken(t)...)
-		plan.Report.Findings = plan.Request.resolve(t)
-		if len(plan.Report.Findings) == 0 {
-			if err = plan.Request.precondition(t); err == nil {
-				err = p.follow(plan, decide(t, plan.Request.Request))
-			}
+		if decision := plan.Request.resolve(p.snapshot, t); decision != nil {
+			plan.Report.Findings, err = decision.Findings, decision.Err
+			plan.Report.Notes = append(plan.Report.Notes, decision.Notes...)
+			plan.skip(decision.Skip)
+		} else if err = plan.Request.precondition(t); err == nil {
+			err = p.follow(plan, decide(plan))
 		}
 	})
 	p.allow(plan.Report.Findings, request.Allow)
@@ -65,9 +68,27 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 	return plan
 }
 
-func (p *Planner) decide(t *framework.Target, request framework.Request) *framework.Decision {
-	for _, keeper := range framework.Implementing[framework.Keeper](p.snapshot) {
+// skip gives the plan its outcome, unless the reason is "".
+func (plan *Plan) skip(reason string) {
+	if reason != "" {
+		plan.Report.Outcome, plan.Report.Message = api.OutcomeSkipped, reason
+	}
+}
+
+func (p *Planner) decide(plan *Plan) *framework.Decision {
+	t, request := plan.Subject.Target, plan.Request.Request
+	if request.Action == framework.ActionBound {
+		return decideBounds(t)
+	}
+	for _, plugin := range p.snapshot.Plugins {
+		keeper, ok := plugin.(framework.Keeper)
+		if !ok {
+			continue
+		}
 		if decision := keeper.Decide(p.snapshot, t, request); decision != nil {
+			if _, own := keeper.(override.Steward); !own {
+				plan.keeper = plugin.Name()
+			}
 			return decision
 		}
 	}
@@ -84,25 +105,27 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 	report.Notes = append(report.Notes, decision.Notes...)
 	report.Replicas.Requested = decision.Requested
 	if decision.Skip != "" {
-		report.Outcome, report.Message = api.OutcomeSkipped, decision.Skip
+		plan.skip(decision.Skip)
 		return nil
 	}
 	if decision.Err != nil {
 		return decision.Err
 	}
-	steps := p.newStepper(plan)
-	steps.add(decision.Save...)
 	held := len(decision.Moves) == 0
-	var forget []framework.Write
+	var changes []*framework.Change
 	for _, move := range decision.Moves {
-		change := p.move(plan, decision, move, steps)
+		change := p.move(plan, decision, move)
 		if change.Err != nil {
 			return change.Err
 		}
-		held = held || change.Held
-		forget = append(forget, change.Forget...)
+		if warning := p.postponed(plan, move.Target, change); warning != nil {
+			report.Findings, report.Notes, report.Also, report.Replicas.Requested = []api.Finding{*warning}, nil, nil, nil
+			plan.skip("its autoscaler still needs the room")
+			return nil
+		}
+		held, changes = held || change.Held, append(changes, change)
 	}
-	steps.add(slices.Concat(forget, decision.Forget)...)
+	err := p.lineUp(plan, decision, changes)
 	if request := plan.Request; report.Replicas.Requested == nil && request.Action == framework.ActionSet {
 		report.Replicas.Requested = new(request.Count)
 	}
@@ -110,8 +133,29 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 		p.judgeUnmoved(plan, decision)
 	}
 	if plan.Request.Hold != "" && !held && len(Errors(report.Findings)) == 0 {
-		return errors.New("--autoscaler needs an HPA or a ScaledObject that targets it, and none was found among those that can be read")
+		return errors.New("--autoscaler needs " + anAutoscaler)
 	}
+	return err
+}
+
+// lineUp makes the steps: what is saved, each move's edits and count, and what is forgotten.
+func (p *Planner) lineUp(plan *Plan, decision *framework.Decision, changes []*framework.Change) error {
+	save, forget := p.stack(plan, decision, changes)
+	steps := p.newStepper(plan)
+	steps.add(save...)
+	for i, change := range changes {
+		steps.add(change.Save...)
+		for _, edit := range change.Edits {
+			steps.add(edit)
+		}
+		if move := decision.Moves[i]; !decision.Delegated && !move.Open {
+			steps.addCount(move.Target, change)
+		}
+	}
+	for _, change := range changes {
+		steps.add(change.Forget...)
+	}
+	steps.add(forget...)
 	return steps.err
 }
 
@@ -128,7 +172,7 @@ func (p *Planner) judgeUnmoved(plan *Plan, decision *framework.Decision) {
 	p.judge(&plan.Report, t, change)
 }
 
-func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.Move, steps *stepper) *framework.Change {
+func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.Move) *framework.Change {
 	report, t := &plan.Report, move.Target
 	if t != plan.Subject.Target && !slices.Contains(plan.Subject.Target.Members, t) {
 		p.claim(t)
@@ -136,7 +180,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	change := &framework.Change{
 		Request: plan.Request.Request, From: t.Desired(), To: move.To,
 		Restores: decision.Restores, Delegated: decision.Delegated,
-		Lasts: plan.Request.Lasting, Ends: plan.Request.Action == framework.ActionClear || plan.Request.Action == framework.ActionStart,
+		Lasts: override.StackOf(p.snapshot, plan.Subject.Target).Lasts(plan.Request.Request), Ends: override.Ends(plan.Request.Request),
 	}
 	if move.Open {
 		change.To = change.From
@@ -153,14 +197,6 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	p.judge(report, t, change)
 	if report.Replicas.Requested == nil && !move.Open {
 		report.Replicas.Requested = new(change.To)
-	}
-
-	steps.add(change.Save...)
-	for _, edit := range change.Edits {
-		steps.add(edit)
-	}
-	if !decision.Delegated && !move.Open {
-		steps.addCount(t, change)
 	}
 	plan.Goals = append(plan.Goals, newGoal(t, change, move.Open))
 	return change
@@ -187,6 +223,6 @@ func (plan *Plan) settle(err error) {
 		report.Outcome, report.Message = api.OutcomeFailed, err.Error()
 	}
 	if report.Outcome != "" {
-		plan.Steps, plan.Goals = nil, nil
+		plan.Steps, plan.Goals, report.Change, report.Undo = nil, nil, "", ""
 	}
 }

@@ -1,8 +1,10 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"math"
+	"math/big"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -14,7 +16,14 @@ type Request struct {
 	framework.Request
 	// By is the step of --by.
 	By *int64
-	// Resolved says that By has become Count. A plan that is made again keeps that count.
+	// Times is the factor of --times. AnyKind says that the command names no kind.
+	Times   *big.Rat
+	AnyKind bool
+	// Expired is --expired. Each target then has its own names in Undo.
+	Expired bool
+	// Batch says that the command has, or may have, other targets. Replanned says that its plan went stale once.
+	Batch, Replanned bool
+	// Resolved says that By or Times has become Count. A plan that is made again keeps that count.
 	Resolved bool
 	// Malformed is the text of a count that is no whole number in range.
 	Malformed string
@@ -23,26 +32,76 @@ type Request struct {
 	ResourceVersion string
 }
 
-// resolve turns --by into a count, and returns the finding for a count that cannot be one.
-func (r *Request) resolve(t *framework.Target) []api.Finding {
-	if r.Malformed != "" {
-		return []api.Finding{framework.RuleValidation.Raise("give a whole number from 0 to 2147483647",
-			"%.40q is not a whole number that a count can hold", r.Malformed)}
+func refuse(finding api.Finding) *framework.Decision {
+	return &framework.Decision{Findings: []api.Finding{finding}}
+}
+
+// resolve works out what the request asks of one target. It returns a decision only where that is nothing, or cannot be.
+func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework.Decision {
+	switch {
+	case r.Malformed != "":
+		return refuse(framework.RuleValidation.Raise("give a whole number from 0 to 2147483647",
+			"%.40q is not a whole number that a count can hold", r.Malformed))
+	case r.Undoes():
+		return r.resolveUndo(s, t)
 	}
-	if r.Lasting && r.Hold == "" && r.Action == framework.ActionSet && r.Count > 0 && override.Autoscaler(t) != nil {
-		r.Hold = framework.HoldFloor
+	decision := r.resolveAutoscaler(s, t)
+	switch {
+	case decision != nil || r.Resolved:
+	case r.Times != nil:
+		decision = r.multiply(s, t)
+	case r.By != nil:
+		decision = r.step(t)
 	}
-	if r.By == nil || r.Resolved {
+	switch {
+	case decision != nil || r.Action != framework.ActionSet:
+	case r.Count == 0 && r.Lasting:
+		// A stop needs no floor to last.
+		r.Hold = ""
+	case r.Hold != "" && r.Max != nil && r.Count > *r.Max:
+		decision = refuse(framework.RuleValidation.Raise("give a higher --max", "a %s of %d is above --max=%d", r.Hold, r.Count, *r.Max))
+	}
+	return decision
+}
+
+func (r *Request) shrinks() bool {
+	return r.By != nil && *r.By < 0 || r.Times != nil && r.Times.Cmp(big.NewRat(1, 1)) < 0
+}
+
+// resolveAutoscaler fits --hold, --autoscaler, --min and --max to a target, which may have no autoscaler.
+func (r *Request) resolveAutoscaler(s *framework.Snapshot, t *framework.Target) *framework.Decision {
+	bounds := r.Min != nil || r.Max != nil
+	if !bounds && r.Hold == "" && (!r.Lasting || r.Action != framework.ActionSet) {
 		return nil
 	}
+	found, known := override.StackOf(s, t).Autoscaled()
+	switch {
+	case found && r.Lasting && r.Hold == "" && r.Action == framework.ActionSet:
+		if r.Hold = framework.HoldFloor; r.shrinks() {
+			r.Hold = framework.HoldPin
+		}
+	case found:
+	case r.Batch && known && r.Action == framework.ActionBound:
+		return &framework.Decision{Skip: "it has no autoscaler"}
+	case r.Batch && known:
+		r.Hold, r.Min, r.Max = "", nil, nil
+	case bounds:
+		return &framework.Decision{Err: errors.New("--min and --max need " + anAutoscaler)}
+	}
+	return nil
+}
+
+const anAutoscaler = "an HPA or a ScaledObject that targets it, and none was found among those that can be read"
+
+// step turns --by into a count.
+func (r *Request) step(t *framework.Target) *framework.Decision {
 	from := base(t)
 	switch count := int64(from) + *r.By; {
 	case count < 0:
-		return []api.Finding{framework.RuleInvalidCount.Raise(fmt.Sprintf("lower it by at most %d", from),
-			"%d changed by %d is %d, and a count cannot be negative", from, *r.By, count)}
+		return refuse(framework.RuleInvalidCount.Raise(fmt.Sprintf("lower it by at most %d", from),
+			"%d changed by %d is %d, and a count cannot be negative", from, *r.By, count))
 	case count > math.MaxInt32:
-		return []api.Finding{framework.RuleValidation.Raise("give a smaller step",
-			"%d changed by %d is above 2147483647", from, *r.By)}
+		return refuse(framework.RuleValidation.Raise("give a smaller step", "%d changed by %d is above 2147483647", from, *r.By))
 	default:
 		r.Count, r.Resolved = int32(count), true
 		return nil
@@ -66,7 +125,7 @@ func base(t *framework.Target) int32 {
 
 // overtaken says that the count has moved since --by became absolute, so that the step is no longer the one asked for.
 func (r *Request) overtaken(t *framework.Target) []string {
-	if !r.Resolved || int64(base(t))+*r.By == int64(r.Count) {
+	if !r.Resolved || r.By == nil || int64(base(t))+*r.By == int64(r.Count) {
 		return nil
 	}
 	return []string{fmt.Sprintf("--by=%d came to %d, and the count was set to %d meanwhile; it is not added again", *r.By, r.Count, base(t))}
@@ -93,7 +152,7 @@ func (r *Request) precondition(t *framework.Target) error {
 			return fmt.Errorf("expected resource version %s (--resource-version), but it has %s", r.ResourceVersion, version)
 		}
 	}
-	if from := base(t); r.Resolved && ((*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from)) {
+	if from := base(t); r.Resolved && r.By != nil && ((*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from)) {
 		return fmt.Errorf("someone else set %d meanwhile, so the %d that --by=%d came to would move it the other way", from, r.Count, *r.By)
 	}
 	return nil

@@ -43,6 +43,7 @@ func Rules(plugins []framework.Plugin) []framework.Rule {
 		framework.RuleValidation, framework.RuleInvalidCount, framework.RuleAboveMaximum,
 		framework.RuleNotChecked, framework.RuleNotRecorded,
 		ruleLargeChange, ruleLedgerFormat, ruleLedgerDamaged,
+		ruleUndoPostponed,
 	}
 	for _, plugin := range withOverrides(plugins) {
 		rules = append(rules, plugin.Rules()...)

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -108,7 +109,7 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 	var subjects []Subject
 	trace := p.store.Observe(func() {
 		kind := framework.KindOf(object)
-		if selection.Follow && p.LeadsToTarget(kind) {
+		if selection.Follow && p.LeadsToTarget(kind) || item.Kind.GroupKind() == kind && override.IsAutoscaler(p.snapshot, kind) {
 			subjects = []Subject{p.redirect(object)}
 			return
 		}
@@ -138,8 +139,11 @@ func (p *Planner) redirection(kind schema.GroupKind) redirection {
 			return redirector.Redirect
 		}
 	}
-	if kind == podKind {
+	switch {
+	case kind == podKind:
 		return targetOfPod
+	case override.IsAutoscaler(p.snapshot, kind):
+		return override.Scaled
 	}
 	return nil
 }

@@ -15,11 +15,13 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
 )
 
-// Step is one write, with the state that it expects to replace. Exactly one field is set.
+// Step is one write, with the state that it expects to replace. It is of exactly one kind.
 type Step struct {
-	Scale    *ScaleStep
-	Fields   *framework.FieldWrite
-	Entry    *EntryStep
+	Scale  *ScaleStep
+	Fields *framework.FieldWrite
+	Entry  *EntryStep
+	// With is an entry on the page of Entry that the same patch writes.
+	With     *EntryStep
 	Remote   *framework.RemoteWrite
 	HandBack *HandBackStep
 	// Count marks a step that writes a count. It is never taken back.
@@ -247,6 +249,20 @@ func (plan *Plan) Touched() []framework.Query {
 	return queries
 }
 
+// Joined returns the step at an index, together with the next if one patch can write both entries.
+func (plan *Plan) Joined(index int) Step {
+	step := plan.Steps[index]
+	if step.Entry == nil || index+1 == len(plan.Steps) {
+		return step
+	}
+	if next := plan.Steps[index+1].Entry; next != nil && next.Namespace == step.Entry.Namespace && ledger.Companions(step.Entry.Key, next.Key) {
+		entry := *step.Entry
+		entry.Optional = entry.Optional && next.Optional
+		step.Entry, step.With = &entry, next
+	}
+	return step
+}
+
 // Tidies says that the step at an index comes after all the plan's writes to the cluster, of which there are some.
 func (plan *Plan) Tidies(index int) bool {
 	return slices.ContainsFunc(plan.Steps[:index], Step.writesCluster) && !slices.ContainsFunc(plan.Steps[index:], Step.writesCluster)
@@ -255,8 +271,8 @@ func (plan *Plan) Tidies(index int) bool {
 // Yields says that the step at an index ends a record once the cluster is written. If another command has written
 // that record meanwhile, it is that command's now, and planning again would end it while it is still needed.
 func (plan *Plan) Yields(index int) bool {
-	entry, action := plan.Steps[index].Entry, plan.Request.Action
-	return entry != nil && plan.Tidies(index) && (entry.To == "" || action == framework.ActionClear || action == framework.ActionStart)
+	entry := plan.Steps[index].Entry
+	return entry != nil && plan.Tidies(index) && (entry.To == "" || override.Ends(plan.Request.Request))
 }
 
 // HasFields says whether an object, or decoded JSON, has every field. As JSON, all integer types are one.

@@ -27,12 +27,13 @@ type Set struct {
 // MakeAll is [Planner.Make] for all the subjects of a command.
 func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
 	var set Set
+	request.Batch = request.Selected || len(subjects) > 1
 	for _, subject := range subjects {
 		set.Plans = append(set.Plans, p.Make(subject, request))
 	}
 	p.join(set.Plans)
-	// One workload that cannot start must not keep a whole namespace parked.
-	if !startsAll(request) {
+	// One workload that cannot start must not keep a whole namespace parked, nor one expiry all the others standing.
+	if !startsAll(request) && !request.Expired {
 		set.HeldBack = heldBack(set.Plans)
 	}
 	return set
@@ -42,6 +43,7 @@ func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
 func (p *Planner) Remake(stale []*Plan) Set {
 	var set Set
 	for _, old := range stale {
+		old.Request.Replanned = true
 		set.Plans = append(set.Plans, p.Make(p.Reload(old.Subject), old.Request))
 	}
 	p.join(set.Plans)
@@ -174,7 +176,13 @@ func (p *Planner) WaitAgain(plan *Plan) string {
 	request := plan.Request
 	var flags []string
 	switch conditional := request.CurrentReplicas != nil || request.ResourceVersion != ""; {
-	case request.Action == framework.ActionSet && (request.By != nil || conditional):
+	case request.Undoes():
+		// The change has ended, so only a count is left to wait for.
+		if len(plan.Goals) == 0 {
+			return ""
+		}
+		return p.snapshot.Styrmin("get", plan.Subject.Target, "--watch")
+	case request.Action == framework.ActionSet && (request.Resolved || conditional):
 		flags = append(flags, fmt.Sprintf("--replicas=%d", request.Count))
 	case conditional, request.Action == framework.ActionStart && request.Selected:
 		flags = append(flags, "--"+string(request.Action))

@@ -58,7 +58,7 @@ func (u Subject) drift(s *framework.Snapshot) api.Finding {
 	wanted, live := *u.Wanted(), u.Target.Desired()
 	field := override.CountOf(u.Target)
 	field.From, field.To = cmp.Or(u.From, &wanted), &wanted
-	cause := override.DriftCause(s, u.Target, field)
+	cause := override.DriftCause(s, field)
 	var remedies []string
 	switch source, _ := u.Resolve(); {
 	case u.Stopped:

@@ -138,17 +138,23 @@ func (c *Component) NewTarget(s *framework.Snapshot) *framework.Target {
 	return t
 }
 
-// Workloads returns the targets to move for the subject, each with its claims.
-func (u Subject) Workloads(s *framework.Snapshot) []*framework.Target {
-	members := u.Target.Members
-	if u.Target.Count != nil {
-		members = []*framework.Target{u.Target}
-		for _, sibling := range u.Members(s) {
-			if sibling.Ref != u.Target.Ref {
-				members = append(members, sibling)
-			}
+// Siblings returns the component's workloads, with the subject's own target first where it is one.
+func (u Subject) Siblings(s *framework.Snapshot) []*framework.Target {
+	if u.Target.Count == nil {
+		return u.Target.Members
+	}
+	members := []*framework.Target{u.Target}
+	for _, sibling := range u.Members(s) {
+		if sibling.Ref != u.Target.Ref {
+			members = append(members, sibling)
 		}
 	}
+	return members
+}
+
+// Workloads returns the targets to move for the subject, each with its claims.
+func (u Subject) Workloads(s *framework.Snapshot) []*framework.Target {
+	members := u.Siblings(s)
 	for _, member := range members {
 		Claim(s, member)
 	}

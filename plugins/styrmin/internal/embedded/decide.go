@@ -36,6 +36,11 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 		return decision
 	}
 	move := transition{slot: b.slot(s, u.Key), entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
+	if move.undo = override.UndoOf(s, u.Target, r); move.undo != nil {
+		if move.after.Override = move.before.Override; move.undo.Recounts() {
+			move.after.Override = move.undo.To.Count
+		}
+	}
 	decision.Notes = slices.Concat(u.Notes(members), move.aim())
 	move.fill(s, decision)
 	return decision
@@ -77,6 +82,9 @@ func skipReason(s *framework.Snapshot, u component.Subject, entry componentEntry
 func (t *transition) aim() []string {
 	manual := slices.ContainsFunc(t.members, func(member *framework.Target) bool { return override.Autoscaler(member) == nil })
 	switch action := t.request.Action; {
+	case t.undo != nil && t.undo.Recounts() && len(t.members) > 0 && !manual:
+		t.after.Override = nil
+	case t.undo != nil:
 	case action == framework.ActionStart && !t.before.Stopped:
 		return []string{"it is not stopped"}
 	case action == framework.ActionClear && t.before.Override == nil:

@@ -20,7 +20,7 @@ import (
 const (
 	driverFamily     = "driver"
 	deploymentFamily = "deployment"
-	componentFamily  = "component"
+	componentFamily  = override.ComponentFamily
 )
 
 type driverEntry struct {
@@ -159,6 +159,17 @@ func (e *componentEntry) store(member *framework.Target, o override.Override) {
 		e.From, e.To = move.From, move.To
 	}
 	e.Bound.Workloads[member.Ref.Display] = move
+}
+
+// Wish implements [override.Wisher].
+func (e *componentEntry) Wish() override.Wish {
+	return override.Wish{Count: e.Override, Stop: e.Stop != nil, All: e.Stop != nil && e.Stop.All}
+}
+
+// Record returns the entry of a component, for the changes that stack on it.
+func (b Backend) Record(s *framework.Snapshot, u component.Subject) override.Record {
+	entry, read := b.loadEntry(s, u.Key)
+	return override.Record{Key: componentKey(u.Key), Read: read, Stamp: entry.Stamp, Wish: entry.Wish(), Workloads: u.Siblings(s)}
 }
 
 func (e *componentEntry) orNil() *componentEntry {

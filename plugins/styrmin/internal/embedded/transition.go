@@ -23,12 +23,13 @@ type transition struct {
 	// inherited are the chart's counts of workloads that were in other hands before.
 	inherited counts
 	request   framework.Request
+	undo      *override.Undo
 }
 
 // fill adds the moves, and the ledger writes around them.
 func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
 	action, unchanged := t.request.Action, ptr.Equal(t.before.Override, t.after.Override)
-	decision.Restores = t.after.Override == nil && action != framework.ActionSet || t.after.Override != nil && unchanged
+	decision.Restores = t.after.Override == nil && action != framework.ActionSet || t.after.Override != nil && unchanged || t.undo != nil
 	_, count := t.after.Resolve()
 	configuration := &override.Configuration{Count: count, Overridden: t.after.Override != nil && !unchanged}
 
@@ -81,10 +82,11 @@ func (t *transition) overrideOf(member *framework.Target) override.Override {
 }
 
 func (t *transition) move(s *framework.Snapshot, decision *framework.Decision, member *framework.Target, old override.Override, c *override.Configuration) override.Override {
-	now := override.StateOf(s, member)
+	now := override.StateOf(s, member, t.request)
 	now.Configuration = c
 	next, move := override.Next(old, t.request, now)
 	decision.Moves = append(decision.Moves, framework.Move{Target: member, To: move.To})
+	decision.Findings = append(decision.Findings, move.LeftFindings(s, member)...)
 	if t.request.Action == framework.ActionClear && move.To < member.Desired() {
 		decision.Restores = decision.Restores && move.Restores
 	}
@@ -104,7 +106,7 @@ func (t *transition) nextEntry() *componentEntry {
 		maps.Copy(next.Replaced, t.entry.Replaced)
 	}
 	if t.after.Stopped && t.after.Declared {
-		all := t.request.All
+		all := t.request.All || t.undo != nil && t.undo.To.All
 		if t.request.Action != framework.ActionStop {
 			all = t.entry.Stop.All
 		}

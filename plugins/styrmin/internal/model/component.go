@@ -60,7 +60,7 @@ func (c Component) After(r framework.Request) Component {
 		c.Override = nil
 	case framework.ActionStop, framework.ActionStart:
 		c.Stopped = r.Action == framework.ActionStop
-	case framework.ActionApply:
+	case framework.ActionApply, framework.ActionBound:
 	}
 	return c
 }

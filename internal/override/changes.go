@@ -1,0 +1,229 @@
+package override
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Changes returns the changes that stand on the target, oldest first, each with its state as the cluster has it.
+func (k *Stack) Changes() (changes []api.Change) {
+	for i, l := range k.layers {
+		if !l.shown() {
+			continue
+		}
+		change := k.describe(i)
+		// Commands of one name add up, also around another's.
+		if j := slices.IndexFunc(changes, func(other api.Change) bool { return other.Name == l.Name }); j >= 0 {
+			change.By, change.At, change.Fields = changes[j].By, changes[j].At, addUp(changes[j].Fields, change.Fields)
+			changes = slices.Delete(changes, j, j+1)
+		}
+		changes = append(changes, change)
+	}
+	return changes
+}
+
+func addUp(earlier, later []api.ChangedField) []api.ChangedField {
+	for _, f := range later {
+		if i := slices.IndexFunc(earlier, func(e api.ChangedField) bool { return e.Object == f.Object && e.Path == f.Path }); i >= 0 {
+			earlier[i].After = f.After
+		} else {
+			earlier = append(earlier, f)
+		}
+	}
+	return earlier
+}
+
+// description collects how the fields of one change fare.
+type description struct {
+	api.Change
+	inEffect         bool
+	lost, superseded string
+}
+
+func (k *Stack) describe(i int) api.Change {
+	l := k.layers[i]
+	d := &description{Change: api.Change{Name: l.Name, Reason: l.Reason, By: l.By, At: timeOf(l.At), Expires: timeOf(l.Expires)}}
+	d.Fields = []api.ChangedField{}
+	if l.count() != nil {
+		for _, t := range k.record.Workloads {
+			k.describeCount(d, i, t)
+		}
+	}
+	for _, h := range k.held {
+		if l.Hold.bounds() || l.Stop && h.pauses() {
+			k.describeHold(d, i, h)
+		}
+	}
+	switch {
+	case d.lost != "":
+		d.State, d.Message = api.ChangeLost, d.lost
+	case k.expired(l):
+		d.State = api.ChangeExpired
+	case !d.inEffect && d.superseded != "":
+		d.State, d.Message = api.ChangeSuperseded, d.superseded
+	default:
+		d.State = api.ChangeInEffect
+	}
+	return d.Change
+}
+
+// successor names the first later layer that passes a test, in a form that follows "superseded". It is "" if none does.
+func (k *Stack) successor(i int, replaces func(layer) bool) string {
+	j := slices.IndexFunc(k.layers[i+1:], replaces)
+	switch {
+	case j < 0:
+		return ""
+	case k.layers[i+1+j].Configured:
+		return "superseded by the component's configuration"
+	}
+	return "superseded by " + k.layers[i+1+j].Name
+}
+
+func (k *Stack) describeCount(d *description, i int, t *framework.Target) {
+	l, f := k.layers[i], CountOf(t)
+	before, after, stopped := l.Was[holderName(t)].get(Count), l.count(), k.fold(k.layers).Stop
+	floor := !l.Stop && l.Count == nil && l.Hold.Mode == framework.HoldFloor
+	if floor && before != nil && *before > *after {
+		after = before
+	}
+	d.Fields = append(d.Fields, changedField(holderName(t), f.Path, before, after))
+	autoscaled := Autoscaler(t) != nil || slices.ContainsFunc(k.held, func(h *held) bool { return h.target == t })
+	later := k.successor(i, func(other layer) bool { return other.count() != nil && !(l.Stop && stopped) })
+	switch {
+	case later != "":
+		d.superseded = later
+	case stopped && !l.Stop:
+		d.superseded = "kept for the end of the stop"
+	case !l.Stop && l.Hold.Mode != "":
+		// The autoscaler's settings say whether this stands.
+	case same(f.Live, after):
+		d.inEffect = true
+	case autoscaled && !l.Stop:
+		d.superseded = fmt.Sprintf("superseded: the autoscaler runs %d", t.Desired())
+	default:
+		d.lost = cmp.Or(d.lost, lostTo(k.s, f, countText(f.Live)))
+	}
+}
+
+func (k *Stack) describeHold(d *description, i int, h *held) {
+	l := k.layers[i]
+	asked, standing := k.fold(k.layers[:i+1]).Hold, k.fold(k.layers)
+	asked.Paused, standing.Hold.Paused = l.Stop && h.pauses(), standing.Stop && h.pauses()
+	stands := l.Stop && standing.Stop || l.Hold.Mode != "" && l.Hold.Mode == standing.Hold.Mode && l.Hold.Count == standing.Hold.Count ||
+		l.Hold.Min.Set && l.Hold.Min == standing.Hold.Min || l.Hold.Max.Set && l.Hold.Max == standing.Hold.Max
+	if !stands {
+		d.superseded = cmp.Or(d.superseded, k.successor(i, func(other layer) bool { return other.Hold.bounds() }))
+	}
+	for _, a := range h.scalers {
+		name := h.name(a.Object.GetName())
+		before, after := l.Was[name], h.want(h.own(k.s, h.target, a), asked, 0)
+		required := h.want(a.Values, standing.Hold, 0)
+		switch inEffect := maps.Equal(required, a.Values); {
+		case stands && inEffect && asked == standing.Hold:
+			d.inEffect, after = true, a.Values
+		case stands && inEffect:
+			d.inEffect = d.inEffect || standing.Stop == l.Stop
+		case stands:
+			j := slices.IndexFunc(settings, func(setting Setting) bool { return !same(required.get(setting), a.Values.get(setting)) })
+			f := h.fieldOf(a, settings[j])
+			d.lost = cmp.Or(d.lost, lostTo(k.s, f, h.spell(f.Setting, f.Live)))
+		}
+		d.Fields = append(d.Fields, h.changedFields(name, before, after, l.Hold.bounds())...)
+	}
+}
+
+// changedFields lists the settings that differ. With bounds, it lists the minimum and the maximum in any case.
+func (y *System) changedFields(name string, before, after Values, bounds bool) (fields []api.ChangedField) {
+	for _, setting := range settings {
+		from, to := before.get(setting), after.get(setting)
+		if bound := setting == Min || setting == Max; bound && bounds || !bound && !same(from, to) {
+			fields = append(fields, changedField(name, y.Paths[setting], from, to))
+		}
+	}
+	return fields
+}
+
+func changedField(object string, path []string, before, after *int32) api.ChangedField {
+	number := func(value *int32) *intstr.IntOrString {
+		if value == nil {
+			return nil
+		}
+		return new(intstr.FromInt32(*value))
+	}
+	return api.ChangedField{Object: object, Path: cmp.Or(strings.Join(path, "."), "scale"), Before: number(before), After: number(after)}
+}
+
+func timeOf(at time.Time) *time.Time {
+	if at.IsZero() {
+		return nil
+	}
+	return new(at.Truncate(time.Second))
+}
+
+func countText(count *int32) string {
+	if count == nil {
+		return "no count"
+	}
+	return fmt.Sprint(*count)
+}
+
+// writerOf names who has set a field that no longer has our value.
+func writerOf(s *framework.Snapshot, f Field) string {
+	var managers []string
+	for _, writer := range framework.Writers(f.Object, f.Path...) {
+		if foreign(s)(writer) {
+			managers = append(managers, writer.Manager)
+		}
+	}
+	return cmp.Or(strings.Join(managers, " or "), "something else")
+}
+
+// lostTo says who has replaced a value, and when where that is known, such as "lost 2h ago: helm set 4".
+func lostTo(s *framework.Snapshot, f Field, value string) string {
+	var when string
+	for _, writer := range framework.Writers(f.Object, f.Path...) {
+		if foreign(s)(writer) && writer.Time != nil {
+			when = " " + duration.HumanDuration(max(s.Now.Sub(*writer.Time), 0)) + " ago"
+		}
+	}
+	return fmt.Sprintf("lost%s: %s set %s", when, writerOf(s, f), value)
+}
+
+// checkChanges lists the changes that someone has named or explained, and warns of those past their expiry.
+func checkChanges(s *framework.Snapshot, t *framework.Target) (findings []api.Finding) {
+	if !anyChanges(s, t) {
+		return nil
+	}
+	k := StackOf(s, t)
+	for _, l := range k.layers {
+		if !l.shown() || l.nameless() {
+			continue
+		}
+		subject := "change " + l.Name
+		if l.Reason != "" {
+			subject += fmt.Sprintf(" (%s)", l.Reason)
+		}
+		undo := framework.Remedy("to take it back", s.Kubectl(t.Ref.Namespace, "styrmin", "undo", l.Name))
+		made := Authorship(s, framework.Stamp{By: l.By, At: l.At})
+		switch left := l.Expires.Sub(s.Now); {
+		case k.expired(l):
+			findings = append(findings, ruleExpired.Raise(undo+"\nto keep it, run its command again with a new --expires-in",
+				"%s, made%s, expired %s ago and still stands", subject, made, duration.HumanDuration(-left)))
+		case l.Expires.IsZero():
+			findings = append(findings, ruleChange.Raise(undo, "%s was made%s", subject, made))
+		default:
+			findings = append(findings, ruleChange.Raise(undo, "%s was made%s, and expires in %s", subject, made, duration.HumanDuration(left)))
+		}
+	}
+	return findings
+}

@@ -1,0 +1,109 @@
+package override
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Changed finds the targets that have changes. It starts from the ledger, so it reads no other workload.
+type Changed struct{}
+
+// Word implements [extension.Finder].
+func (Changed) Word() string { return "changes" }
+
+// Find implements [extension.Finder]. A component stands for its workloads.
+func (Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Target, error) {
+	stacks, read := changesEntries(s, namespace)
+	if read.Err != nil {
+		return nil, fmt.Errorf("read the ledger: %w", read.Err)
+	}
+	var named []scoped
+	add := func(namespace, kind, name string) {
+		named = append(named, scoped{namespace, Ref{schema.ParseGroupKind(kind), name}})
+	}
+	for _, stored := range stacks {
+		if len(stored.Entry.Changes) > 0 && stored.Entry.Name != "" {
+			add(stored.Namespace, stored.Entry.Kind, stored.Entry.Name)
+		}
+	}
+	for _, stored := range entriesOf[workloadEntry](s, namespace, workloadFamily) {
+		add(stored.Namespace, stored.Entry.Kind, stored.Entry.Name)
+	}
+	for _, stored := range entriesOf[holdEntry](s, namespace, holdFamily) {
+		add(stored.Namespace, stored.Entry.Kind, stored.Entry.Name)
+	}
+	var candidates []*framework.Target
+	for _, steward := range framework.Implementing[Steward](s) {
+		if finder, ok := steward.(extension.Finder); ok {
+			components, err := finder.Find(s, namespace, "")
+			if candidates = append(candidates, components...); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var failure error
+	seen := map[scoped]bool{}
+	for _, name := range named {
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		// One failure does not end the loop, so that the reads of all workloads share a round.
+		object, read := liveObject(s, name.namespace, name.Ref)
+		if object != nil {
+			candidates = append(candidates, s.Targets(object)...)
+		} else if read.Err != nil && failure == nil {
+			failure = fmt.Errorf("read %s, which has a change: %w", name.Ref, read.Err)
+		}
+	}
+	return withChanges(s, candidates), failure
+}
+
+func withChanges(s *framework.Snapshot, candidates []*framework.Target) (found []*framework.Target) {
+	seen := map[[2]string]bool{}
+	for _, t := range candidates {
+		k := StackOf(s, t)
+		if id := [2]string{t.Ref.Namespace, k.record.Key}; len(k.layers) > 0 && !seen[id] {
+			seen[id], found = true, append(found, t)
+		}
+	}
+	slices.SortStableFunc(found, func(a, b *framework.Target) int {
+		return cmp.Or(cmp.Compare(a.Ref.Namespace, b.Ref.Namespace), cmp.Compare(a.Ref.Display, b.Ref.Display))
+	})
+	return found
+}
+
+// IsAutoscaler says whether a kind is that of an autoscaler, whose name stands for its workload in a command.
+func IsAutoscaler(s *framework.Snapshot, kind schema.GroupKind) bool { return systemOf(s, kind) != nil }
+
+func systemOf(s *framework.Snapshot, kind schema.GroupKind) *System {
+	systems := Systems(s)
+	if i := slices.IndexFunc(systems, func(y *System) bool { return y.Kind == kind }); i >= 0 {
+		return systems[i]
+	}
+	return nil
+}
+
+// Scaled returns the target that an autoscaler moves, with a note that says so.
+func Scaled(s *framework.Snapshot, autoscaler framework.Object) (*framework.Target, string, error) {
+	y := systemOf(s, framework.KindOf(autoscaler))
+	name, workload := y.name(autoscaler.GetName()), y.Target(s, autoscaler)
+	object, read := liveObject(s, autoscaler.GetNamespace(), workload)
+	if read.Err != nil {
+		return nil, "", fmt.Errorf("%s scales %s, which could not be read: %w", name, workload, read.Err)
+	}
+	if object != nil {
+		for _, t := range s.Targets(object) {
+			if own, scalable := RefOf(t); scalable && own == workload {
+				return t, fmt.Sprintf("%s scales %s", name, t), nil
+			}
+		}
+	}
+	return nil, "", fmt.Errorf("%s scales %s, which does not exist or has no scale subresource", name, workload)
+}

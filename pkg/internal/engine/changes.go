@@ -1,0 +1,151 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+// ChangeFilter picks among the changes of a target. The zero value takes all.
+type ChangeFilter struct {
+	Name    string
+	Expired bool
+}
+
+func (f ChangeFilter) rejects(change api.Change, now time.Time) bool {
+	expired := change.Expires != nil && !now.Before(*change.Expires)
+	return f.Name != "" && change.Name != f.Name || f.Expired && !expired
+}
+
+// Changes reports on the targets that have changes.
+func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilter) Result {
+	targets.Changed = len(targets.Names) == 0 && targets.Labels == ""
+	var reports []api.ReplicaReport
+	g, err := e.survey(ctx, targets, func(g *gathered) {
+		reports = nil
+		now := g.planner.Snapshot().Now
+		for _, subject := range g.subjects {
+			report := g.planner.ChangesOf(subject)
+			report.Changes = slices.DeleteFunc(report.Changes, func(change api.Change) bool { return filter.rejects(change, now) })
+			if len(report.Changes) > 0 || report.Outcome != "" || len(report.Findings) > 0 {
+				reports = append(reports, report)
+			}
+		}
+	})
+	if err == nil {
+		err = g.unfound(targets)
+	}
+	var result Result
+	if err != nil {
+		result = Failure(ctx, targets, err)
+	} else {
+		result = g.result(targets, reports)
+	}
+	result.Single = false
+	return result
+}
+
+// unfound says why the ledger did not lead to its targets.
+func (g *gathered) unfound(targets Targets) error {
+	for _, subject := range g.subjects {
+		if targets.Changed && subject.Err != nil {
+			return subject.Err
+		}
+	}
+	return nil
+}
+
+// Undo takes changes back, on the targets that are named or else on all that have them.
+func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request, options WriteOptions) Result {
+	w := e.newWriter(ctx, options)
+	targets.Changed, request.Action = len(targets.Names) == 0, framework.ActionClear
+	var set plan.Set
+	var idle string
+	var unknown error
+	g, err := e.gather(ctx, targets, func(g *gathered) {
+		idle, unknown = e.accountFor(g, request)
+		if targets.Changed {
+			g.subjects = slices.DeleteFunc(g.subjects, func(s plan.Subject) bool { return s.Target != nil && !g.planner.Concerns(request, s.Target) })
+		}
+		set = g.planner.MakeAll(g.subjects, request)
+		g.planner.TidyLedger(set.Plans)
+	})
+	if err == nil {
+		err = firstOf(g.unfound(targets), e.missingNamespace(ctx, targets, g.subjects), unknown)
+	}
+	var result Result
+	switch {
+	case err != nil:
+		result = Unwritten(ctx, targets, err)
+	case len(set.Plans) == 0:
+		result = newResult(nil)
+		result.Outcome, result.Written, result.Message = api.OutcomeUnchanged, api.WrittenNo, idle
+	default:
+		result = e.newBatch(g, targets, request, set).carryOut(ctx, w)
+	}
+	result.Single = false
+	return result
+}
+
+func firstOf(errs ...error) error {
+	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
+		return errs[i]
+	}
+	return nil
+}
+
+// accountFor says what became of the changes of an undo, should no target have them, and fails for a name that is unknown.
+func (e *Engine) accountFor(g *gathered, request plan.Request) (string, error) {
+	if request.Expired {
+		return "no change has expired", nil
+	}
+	var clauses []string
+	for _, name := range request.Undo {
+		stands := slices.ContainsFunc(g.subjects, func(s plan.Subject) bool {
+			return s.Target != nil && override.StackOf(g.planner.Snapshot(), s.Target).Has(name)
+		})
+		var ended bool
+		for _, namespace := range g.namespaces() {
+			stored, past := override.Known(g.planner.Snapshot(), namespace, name)
+			stands, ended = stands || stored, ended || past
+		}
+		switch {
+		case ended:
+			clauses = append(clauses, fmt.Sprintf("change %s has been taken back already", name))
+		case stands:
+			clauses = append(clauses, fmt.Sprintf("the targets of change %s no longer exist", name))
+		default:
+			return "", fmt.Errorf("no change is named %s here; %s", name,
+				framework.Remedy("to list those of every namespace", g.planner.Snapshot().Kubectl("", "styrmin", "changes", "-A")))
+		}
+	}
+	return strings.Join(clauses, "; "), nil
+}
+
+func (g *gathered) namespaces() (namespaces []string) {
+	for _, item := range g.selection.Items {
+		namespaces = append(namespaces, item.Namespace)
+	}
+	return slices.Compact(namespaces)
+}
+
+// undoOverall spells the one command that takes back what a command has changed. It is "" where that was nothing.
+func (b *batch) undoOverall(reports []api.ReplicaReport) string {
+	var undo string
+	for _, report := range reports {
+		if undo != "" && report.Undo != "" && report.Undo != undo {
+			return b.planner.Snapshot().Kubectl("", "styrmin", "undo", report.Change, "-A")
+		}
+		if report.Undo != "" {
+			undo = report.Undo
+		}
+	}
+	return undo
+}
