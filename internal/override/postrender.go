@@ -59,6 +59,9 @@ type renderer struct {
 	autoscaled map[scoped]bool
 }
 
+// keptAsItRuns is the reason for a live value that stays in place of the record's.
+const keptAsItRuns = "kept as it runs"
+
 // replacement is one field that post-render takes care of.
 type replacement struct {
 	Note
@@ -71,7 +74,7 @@ func editsOf(replacements []replacement) (edits []Edit) {
 	notes := map[string]Note{}
 	for _, r := range replacements {
 		if !same(r.Wrote, r.Record) {
-			r.reason = "kept as it runs"
+			r.reason = keptAsItRuns
 		}
 		if !same(r.Wrote, r.Chart) {
 			edits = append(edits, Edit{Path: r.path, Value: encode(r.setting, r.Wrote), Reason: r.reason})
@@ -214,6 +217,10 @@ func (r renderer) count(object Rendered, rendered *framework.Target, configured 
 	if !r.choose(&note, o, live, r.autoscaling(rendered, live), configured != nil) {
 		return nil, nil
 	}
+	if o.Stop == nil && o.Count != nil && live != nil && !same(note.Wrote, note.Record) && deployWrote(r.s, live, CountOf(live), note.Record) {
+		// A count that a deploy raised stays a deploy's, and must not pass for one that was set by hand.
+		note.Record, reason = note.Wrote, keptAsItRuns
+	}
 	if !present && live != nil && same(note.Wrote, live.Replicas.Desired) && !declaredFor(r.s, live, CountOf(live), nil).Resets {
 		return nil, nil
 	}
@@ -274,8 +281,12 @@ func (r renderer) settings(y *System, object Rendered) ([]replacement, error) {
 	var all []replacement
 	for _, setting := range settings {
 		f, note := y.fieldOf(a, setting), Note{chart.get(setting), wrote.get(setting), record.get(setting)}
+		reason := h.Hold.String()
+		if setting != Paused && f.Path != nil && !same(note.Wrote, note.Record) && same(note.Wrote, f.Live) && deployWrote(r.s, t, f, note.Record) {
+			note.Record, reason = note.Wrote, keptAsItRuns
+		}
 		if f.Path != nil && (note.Chart != nil || !same(note.Wrote, f.Live) || f.Live != nil && declaredFor(r.s, t, f, nil).Resets) {
-			all = append(all, replacement{Note: note, setting: setting, path: f.Path, reason: h.Hold.String()})
+			all = append(all, replacement{Note: note, setting: setting, path: f.Path, reason: reason})
 		}
 	}
 	return all, nil

@@ -302,6 +302,11 @@ func (t *transition) raiseBound(f *field, own, value int) {
 		t.holdBound(f, value)
 		return
 	}
+	// A floor that had to write the bound may go on answering for it.
+	if own != f.live && t.either() {
+		t.holdBound(f, own)
+		return
+	}
 	f.write(own, byUs)
 	f.forget()
 	f.ours = false
