@@ -102,6 +102,7 @@ func Carry(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
 		fields = append(fields, count)
 	}
 	settleOwnership(s, t, c, fields)
+	holdWorkload(s, t, c, fields)
 }
 
 // Usual returns the count that a new one is compared with: for a stopped workload, the one that it was stopped at.

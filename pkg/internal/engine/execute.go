@@ -68,6 +68,8 @@ func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) exec
 			x.runHandBack(ctx, step.HandBack)
 		case ctx.Err() != nil:
 			x.abort(ctx, api.OutcomeFailed, "stopped before the next write")
+		case step.Amend != nil:
+			x.runAmendment(ctx, step)
 		case step.Remote != nil:
 			x.runRemote(ctx, step.Remote)
 		default:

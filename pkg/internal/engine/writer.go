@@ -44,6 +44,8 @@ type writer struct {
 	author func() string
 	// deadline starts with the first wait, which may be that of a remote write.
 	deadline func() time.Time
+	// amended holds a *sharedObject for the UID of each object that is amended.
+	amended sync.Map
 }
 
 func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
@@ -92,6 +94,8 @@ func (b *liveBackend) swapFor(step plan.Step) (swap, error) {
 	switch reader := b.engine.reader(); {
 	case step.Scale != nil:
 		return &scaleSwap{reader: reader, ScaleStep: *step.Scale}, nil
+	case step.Amend != nil:
+		return b.newAmendSwap(*step.Amend)
 	case step.Fields != nil:
 		return newFieldSwap(reader, *step.Fields)
 	default:

@@ -22,11 +22,12 @@ type Step struct {
 	Entry    *EntryStep
 	Remote   *framework.RemoteWrite
 	HandBack *HandBackStep
+	Amend    *override.Amendment
 	// Count marks a step that writes a count. It is never taken back.
 	Count bool
 }
 
-func (s Step) writesCluster() bool { return s.Scale != nil || s.Fields != nil }
+func (s Step) writesCluster() bool { return s.Scale != nil || s.Fields != nil || s.Amend != nil }
 
 // object returns what the step writes, which is nil for a remote write.
 func (s Step) object() framework.Object {
@@ -39,6 +40,8 @@ func (s Step) object() framework.Object {
 		return ledger.NewPage(s.Entry.Namespace, s.Entry.Key, "")
 	case s.HandBack != nil:
 		return s.HandBack.Object
+	case s.Amend != nil:
+		return s.Amend.Object
 	default:
 		return nil
 	}
@@ -114,6 +117,8 @@ func (s *stepper) add(writes ...framework.Write) {
 			s.addEntry(write)
 		case override.HandBack:
 			s.addHandBack(write)
+		case override.Amendment:
+			s.push(Step{Amend: &write})
 		default:
 			s.err = fmt.Errorf("internal error: a plan cannot hold a %T", write)
 		}

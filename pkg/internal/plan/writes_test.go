@@ -18,6 +18,7 @@ import (
 //	scale deployment/web 3 -> 5
 //	delete KEY
 //	hand back spec.replicas of deployment/web to "helm"
+//	amend application.argoproj/shop /spec/syncPolicy/syncOptions=[RespectIgnoreDifferences=true]
 //	remote
 //
 // `ledgerAfter` maps keys to a subset of their entry once every step is made. A null is an absent entry or field.
@@ -61,6 +62,8 @@ func describeStep(step plan.Step) string {
 	case step.HandBack != nil:
 		back := step.HandBack
 		return fmt.Sprintf("hand back %s of %s to %q", strings.Join(back.Set[0].Path, "."), framework.RefOf(back.Object).Display, back.To)
+	case step.Amend != nil:
+		return describeAmendment(*step.Amend)
 	case step.Entry == nil:
 		return "remote"
 	case step.Entry.To == "":

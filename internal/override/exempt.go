@@ -1,0 +1,149 @@
+package override
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// Exempter is a plugin that carries --hold out under deploy tools, by telling them to leave fields alone.
+type Exempter interface {
+	// Exempt adds to the change the writes that place the hold if c.Lasts, and else those that release it if c.Ends.
+	Exempt(s *framework.Snapshot, h Holding, c *framework.Change)
+	// Exemptions reads the edits that stand for the hold.
+	Exemptions(s *framework.Snapshot, h Holding) []Exemption
+}
+
+// Holding is what one hold is for.
+type Holding struct {
+	// Object is what the user named. Edits are noted under its name, and found from it and from the objects of Fields.
+	Object framework.Object
+	// Target is nil where Object is no workload.
+	Target *framework.Target
+	// Count says that the change writes the target's count.
+	Count bool
+	// Fields are the others that may be written, each with the value that the change leaves it with.
+	Fields []framework.FieldWrite
+}
+
+// Exemption is one object that was edited for a hold. After says what the edit does, such as "ignoring".
+type Exemption struct {
+	api.ChangedField
+	// Lost says that someone has taken the edit away. It is false where the object could not be read.
+	Lost bool
+}
+
+// Amendment is an edit of an object that many targets and commands share, such as an Application. It is a function
+// of the object, so that after someone else's write it is made again, and no plan goes stale. Set and Guards are unused.
+type Amendment struct {
+	framework.FieldWrite
+	// Do makes the edit in decoded JSON, and changes nothing where it is made already. Undo takes it back in the same way.
+	Do, Undo func(content map[string]any) error
+	// Seen says whether the object's controller has taken the edit in. It is nil where there is nothing to wait for.
+	Seen func(content map[string]any) bool
+	// Optional lets the plan go on when the edit cannot be made.
+	Optional bool
+}
+
+// HoldFields places or releases a hold on fields of an object that is no workload, such as spec.suspend of a CronJob.
+// Of the change it reads Request, Lasts and Ends, and adds to Save, Forget, Findings, Notes and Also.
+func HoldFields(s *framework.Snapshot, write framework.FieldWrite, c *framework.Change) {
+	exempt(s, Holding{Object: write.Object, Fields: []framework.FieldWrite{write}}, c)
+}
+
+// holdWorkload is [HoldFields] for the fields that a move writes.
+func holdWorkload(s *framework.Snapshot, t *framework.Target, c *framework.Change, fields []Field) {
+	h := Holding{Object: t.Count.Object, Target: t}
+	for _, f := range fields {
+		if f.Setting == Count {
+			h.Count = true
+		} else {
+			h.Fields = append(h.Fields, framework.FieldWrite{Object: f.Object, Set: []framework.Field{{Path: f.Path, Value: encode(f.Setting, f.To)}}})
+		}
+	}
+	exempt(s, h, c)
+}
+
+func exempt(s *framework.Snapshot, h Holding, c *framework.Change) {
+	if !c.Lasts && !c.Ends {
+		return
+	}
+	for _, exempter := range framework.Implementing[Exempter](s) {
+		exempter.Exempt(s, h, c)
+	}
+}
+
+// HeldBy returns the edits that stand for a target's hold, read from the cluster. Ask only for a target
+// that has a change: it reads the Application or Kustomization of any other too.
+func HeldBy(s *framework.Snapshot, t *framework.Target) []Exemption {
+	if t.Count == nil {
+		return nil
+	}
+	return exemptions(s, HoldingOf(s, t))
+}
+
+// FieldsHeldBy is [HeldBy] for the object of a [HoldFields].
+func FieldsHeldBy(s *framework.Snapshot, object framework.Object) []Exemption {
+	return exemptions(s, Holding{Object: object})
+}
+
+func exemptions(s *framework.Snapshot, h Holding) (all []Exemption) {
+	for _, exempter := range framework.Implementing[Exempter](s) {
+		all = append(all, exempter.Exemptions(s, h)...)
+	}
+	return all
+}
+
+// HoldingOf names a workload and its autoscalers, from which the edits of its hold are found.
+func HoldingOf(s *framework.Snapshot, t *framework.Target) Holding {
+	h := Holding{Object: t.Count.Object, Target: t}
+	eachScaler(s, t, func(_ *System, a Scaler) { h.Fields = append(h.Fields, framework.FieldWrite{Object: a.Object}) })
+	return h
+}
+
+func eachScaler(s *framework.Snapshot, t *framework.Target, visit func(*System, Scaler)) {
+	workload, scalable := RefOf(t)
+	if !scalable {
+		return
+	}
+	for _, y := range Systems(s) {
+		scalers, _ := y.Find(s, t.Ref.Namespace, workload)
+		for _, a := range scalers {
+			visit(y, a)
+		}
+	}
+}
+
+// HoldCommand spells the command that makes a change last, or with nil the present state.
+func HoldCommand(s *framework.Snapshot, t *framework.Target, c *framework.Change) string {
+	count, mode := c.Count(t), framework.HoldMode("")
+	if c != nil && c.Request.Action == framework.ActionSet {
+		count, mode = c.Request.Count, c.Request.Hold
+	} else if count > 0 {
+		eachScaler(s, t, func(y *System, a Scaler) {
+			if held := y.Held(s, t, a); held != nil && held.Hold.Mode != "" {
+				count, mode = held.Hold.Count, held.Hold.Mode
+			}
+		})
+	}
+	flags := []string{fmt.Sprintf("--replicas=%d", count), "--hold"}
+	switch {
+	case count == 0:
+		flags[0] = "--stop"
+	case mode == framework.HoldPin:
+		flags = slices.Insert(flags, 1, "--autoscaler=pin")
+	}
+	return s.Styrmin("scale", t, flags...)
+}
+
+// CodeWillRevert is the error that --hold answers.
+const CodeWillRevert = "GITOPS_WILL_REVERT"
+
+// LeftOver is the audit of a ledger entry whose object is gone.
+func LeftOver(s *framework.Snapshot, namespace, key string, stamp framework.Stamp, ref Ref) []framework.Audited {
+	a := &auditor{s: s}
+	a.workload(namespace, key, stamp, ref, "", nil)
+	return a.found
+}

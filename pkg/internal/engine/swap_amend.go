@@ -1,0 +1,192 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+const (
+	// controllerPatience is how long a controller is given to take an amendment in.
+	controllerPatience = 15 * time.Second
+	// amendAttempts is how often an amendment is made that something takes away again.
+	amendAttempts = 4
+)
+
+// errAmended is a conflict, so that [commit] looks whether the edit is really there.
+var errAmended = apierrors.NewConflict(schema.GroupResource{}, "", errors.New("the edit seemed to be made already"))
+
+// sharedObject is an object as a command last saw it. The command's plans amend it in turn.
+type sharedObject struct {
+	sync.Mutex
+	// content is replaced, and never changed. It is nil once the object is gone.
+	content map[string]any
+	// unattended says that its controller has let one wait run out, so that no other is begun.
+	unattended atomic.Bool
+}
+
+// amendSwap makes an amendment, with a patch that tests only what it replaces.
+type amendSwap struct {
+	override.Amendment
+	reader cluster.Reader
+	shared *sharedObject
+}
+
+func (w *writer) newAmendSwap(amendment override.Amendment) (swap, error) {
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(amendment.Object)
+	if err != nil {
+		return nil, fmt.Errorf("read %s: %w", framework.RefOf(amendment.Object).Display, err)
+	}
+	stored, _ := w.amended.LoadOrStore(amendment.Object.GetUID(), &sharedObject{content: content})
+	shared, _ := stored.(*sharedObject)
+	return &amendSwap{Amendment: amendment, reader: w.engine.reader(), shared: shared}, nil
+}
+
+func (s *amendSwap) String() string { return framework.RefOf(s.Object).Display }
+
+func (s *amendSwap) send(ctx context.Context, dryRun bool) error {
+	s.shared.Lock()
+	defer s.shared.Unlock()
+	for attempt := 1; ; attempt++ {
+		patch, err := s.patch()
+		if err != nil {
+			return apierrors.NewBadRequest(err.Error())
+		}
+		if len(patch) == 0 {
+			return errAmended
+		}
+		patch = append([]patchOp{test(s.Object.GetUID(), "metadata", "uid")}, patch...)
+		answer, err := s.reader.Patch(ctx, framework.QueryFor(s.Object), types.JSONPatchType, patch, dryRun)
+		if err == nil && !dryRun {
+			s.shared.content = nil
+			return json.Unmarshal(answer, &s.shared.content)
+		}
+		overtaken := apierrors.IsInvalid(err) && worthRepeating(err)
+		pause := rand.N(time.Duration(attempt) * 10 * time.Millisecond) //nolint:gosec // It only spreads racing commands out.
+		if !overtaken || attempt == planAttempts || !cluster.Pause(ctx, pause) || s.read(ctx) != nil {
+			return err
+		}
+	}
+}
+
+// patch is empty where the object needs no edit, or is gone.
+func (s *amendSwap) patch() ([]patchOp, error) {
+	if s.shared.content == nil {
+		return nil, nil
+	}
+	after := runtime.DeepCopyJSON(s.shared.content)
+	if err := s.Do(after); err != nil {
+		return nil, err
+	}
+	var patch []patchOp
+	for _, op := range override.GuardedPatch(s.shared.content, after) {
+		patch = append(patch, patchOp(op))
+	}
+	return patch, nil
+}
+
+func (s *amendSwap) read(ctx context.Context) (err error) {
+	result := s.reader.Fetch(ctx, framework.QueryFor(s.Object))
+	if !result.Known() {
+		return result.Err
+	}
+	s.shared.content = nil
+	if len(result.Objects) > 0 && result.Objects[0].GetUID() == s.Object.GetUID() {
+		s.shared.content, err = runtime.DefaultUnstructuredConverter.ToUnstructured(result.Objects[0])
+	}
+	return err
+}
+
+func (s *amendSwap) look(ctx context.Context) (state, error) {
+	s.shared.Lock()
+	err := s.read(ctx)
+	s.shared.Unlock()
+	now, _ := s.standing()
+	return now, err
+}
+
+// standing judges the object as it was last seen.
+func (s *amendSwap) standing() (now state, seen bool) {
+	s.shared.Lock()
+	defer s.shared.Unlock()
+	switch patch, err := s.patch(); {
+	case s.shared.content == nil:
+		return stateOther, false
+	case err != nil || len(patch) > 0:
+		return stateBefore, false
+	}
+	return stateAfter, s.Seen == nil || s.Seen(s.shared.content)
+}
+
+func (s *amendSwap) reversed() swap {
+	back := *s
+	back.Do, back.Undo = s.Undo, s.Do
+	return &back
+}
+
+// runAmendment makes the edit, and makes it again if a controller that had not yet heard of it takes it away.
+func (x *execution) runAmendment(ctx context.Context, step plan.Step) {
+	made, err := x.swapFor(step)
+	s, ok := made.(*amendSwap)
+	if !ok {
+		x.abort(ctx, api.OutcomeFailed, fmt.Sprint(err))
+		return
+	}
+	for range amendAttempts {
+		switch result, err := x.commit(ctx, s); {
+		case result == landed:
+			x.record(step, s)
+		case result == preempted:
+		case s.Optional:
+			x.notes = append(x.notes, fmt.Sprintf("%s could not be tidied: %v", s, err))
+			return
+		case result == conflicted:
+			x.abort(ctx, "", "someone else wrote "+s.String())
+			return
+		case result == uncertain:
+			x.doubt(step, s, err)
+			return
+		default:
+			x.abort(ctx, api.OutcomeFailed, fmt.Sprintf("could not write %s: %v", s, err))
+			return
+		}
+		if x.dryRun || s.Optional || x.outlasts(ctx, s) {
+			return
+		}
+	}
+	x.abort(ctx, api.OutcomeFailed, fmt.Sprintf("%s does not keep the edit: its schema, a webhook or a controller takes it away", s))
+}
+
+// outlasts waits until the object's controller has taken the edit in, and says whether the edit is still there.
+func (x *execution) outlasts(ctx context.Context, s *amendSwap) bool {
+	patience, cancel := context.WithTimeout(ctx, controllerPatience)
+	defer cancel()
+	for attempt := 1; ; attempt++ {
+		if now, seen := s.standing(); now != stateAfter || seen {
+			return now == stateAfter
+		}
+		if s.shared.unattended.Load() || !cluster.Pause(patience, min(time.Duration(attempt)*50*time.Millisecond, time.Second)) {
+			s.shared.unattended.Store(true)
+			x.notes = append(x.notes, fmt.Sprintf("the controller of %s has not confirmed the hold; a sync that began before it may still reset the count", s))
+			return true
+		}
+		// A read that fails leaves the object as it was last seen.
+		_, _ = s.look(patience)
+	}
+}
