@@ -13,6 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/kubectl"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/room"
@@ -43,6 +44,7 @@ func All() []framework.Plugin {
 		argocd.New(),
 		flux.New(),
 		helm.New(),
+		gitops.New(),
 
 		// Components.
 		styrmin.New(),

@@ -10,6 +10,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
+const (
+	skipAnnotation  = "argocd.argoproj.io/skip-reconcile"
+	pathsAnnotation = "argocd.argoproj.io/manifest-generate-paths"
+)
+
 var applicationKind = schema.GroupKind{Group: "argoproj.io", Kind: "Application"}
 
 type application struct {
@@ -31,10 +36,21 @@ type application struct {
 	Status struct {
 		ControllerNamespace string           `json:"controllerNamespace"`
 		Resources           []resourceStatus `json:"resources"`
+		Sync                revisions        `json:"sync"`
 		OperationState      struct {
-			Phase string `json:"phase"`
+			Phase      string     `json:"phase"`
+			SyncResult *revisions `json:"syncResult"`
 		} `json:"operationState"`
 	} `json:"status"`
+
+	// Object is the whole Application.
+	Object framework.Object `json:"-"`
+}
+
+// revisions has one revision, or one for each of several sources.
+type revisions struct {
+	Revision  string   `json:"revision"`
+	Revisions []string `json:"revisions"`
 }
 
 type resourceStatus struct {
@@ -67,7 +83,7 @@ func (a *application) automated() bool {
 }
 
 func (a *application) skipped() bool {
-	skip, _ := strconv.ParseBool(a.Annotations["argocd.argoproj.io/skip-reconcile"])
+	skip, _ := strconv.ParseBool(a.Annotations[skipAnnotation])
 	return skip
 }
 
@@ -76,8 +92,24 @@ func (a *application) stalled() bool {
 	return a.Status.OperationState.Phase == "Failed" || a.Status.OperationState.Phase == "Error"
 }
 
+// behind says that no sync of the present revision was tried, as after a commit that changed nothing here.
+// Automated sync then undoes any drift, since only a second sync of one revision takes self-heal.
+func (a *application) behind() bool {
+	now, last := a.Status.Sync, a.Status.OperationState.SyncResult
+	switch {
+	case a.Status.OperationState.Phase == "":
+		return true
+	case last == nil || a.Annotations[pathsAnnotation] != "":
+		return false
+	case len(now.Revisions) > 0:
+		return !slices.Equal(now.Revisions, last.Revisions)
+	}
+	return now.Revision != last.Revision
+}
+
+// heals says that drift is undone with no human action.
 func (a *application) heals() bool {
-	return a.automated() && a.Spec.SyncPolicy.Automated.SelfHeal && !a.skipped() && !a.stalled()
+	return a.automated() && !a.skipped() && (a.Spec.SyncPolicy.Automated.SelfHeal && !a.stalled() || a.behind())
 }
 
 // when says at what moment drift is undone.
@@ -91,6 +123,8 @@ func (a *application) when(heals bool) string {
 		return "at its next manual sync"
 	case a.stalled():
 		return "at its next sync, which waits for a new revision because the last one failed"
+	case a.Annotations[pathsAnnotation] == "":
+		return "at its next sync, after any commit to its repository"
 	}
 	return "at its next sync, when its source changes"
 }

@@ -1,4 +1,4 @@
-// Package argocd forecasts what an Argo CD Application does to a count.
+// Package argocd forecasts what an Argo CD Application does to a count, and knows how to have it leave one alone.
 package argocd
 
 import (
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -17,6 +16,7 @@ import (
 
 const (
 	syncOptionsAnnotation = "argocd.argoproj.io/sync-options"
+	syncManager           = "argocd-controller"
 	respectOption         = "RespectIgnoreDifferences=true"
 )
 
@@ -27,13 +27,16 @@ var _ framework.Plugin = plugin{}
 // New returns the Argo CD plugin.
 func New() framework.Plugin {
 	// Argo CD only templates a chart, so Helm's marks are left from an earlier life.
-	return plugin{gitops.Tool{Plugin: "argocd", Title: "Argo CD", Find: find, Supersedes: []string{"helm"}}}
+	return plugin{gitops.Tool{
+		Plugin: "argocd", Title: "Argo CD", Find: find, Supersedes: []string{"helm"},
+		Switches: []*gitops.Switch{ignoreDifferences, ignoreApplicationDifferences}, Generator: generator,
+	}}
 }
 
 func (plugin) Rules() []framework.Rule { return []framework.Rule{gitops.RuleWillRevert} }
 
 func isArgoCD(manager string) bool {
-	return manager == "argocd-controller" || manager == "argocd-application-controller"
+	return manager == syncManager || manager == "argocd-application-controller"
 }
 
 func (t tracked) Identity() gitops.Identity {
@@ -113,6 +116,9 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 	if listed && status.RequiresPruning {
 		return gitops.Holds("%s no longer has this object in its source", name)
 	}
+	if f.Exempt {
+		return gitops.Ignores("%s ignores %s, and respects that when it syncs", name, f.Pointer())
+	}
 	// A field that the manifest lacks is never drift, so only a sync clears it.
 	heals, respects := app.heals() && d.State != gitops.Cleared, app.hasOption(respectOption)
 	if !heals && !respects {
@@ -126,12 +132,16 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 	case ignored.surely:
 		message := fmt.Sprintf("%s ignores %s only when it compares, so its next sync will set %s %s", name, f.Pointer(), f, d.Back())
 		return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message,
-			f.Keep()+", add RespectIgnoreDifferences=true to its spec.syncPolicy.syncOptions")
+			f.Hold(), f.Keep()+" for good, add RespectIgnoreDifferences=true to its spec.syncPolicy.syncOptions")
 	case !heals || d.Doubtful() && t.accepts(s, f, status):
 		return t.atNextSync(s, app, f, d, status)
 	}
+	why := "self-heals"
+	if !app.Spec.SyncPolicy.Automated.SelfHeal || app.stalled() {
+		why = "syncs by itself and has not yet synced its latest revision"
+	}
 	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert,
-		fmt.Sprintf("%s self-heals, and will set %s %s within seconds", name, f, d.Back()), stopHealing(s, app, f), f.SetIn("its source"))
+		fmt.Sprintf("%s %s, and will set %s %s within seconds", name, why, f, d.Back()), f.Hold(), f.SetIn("its source"))
 	outcome.Imminent = true
 	return outcome
 }
@@ -145,26 +155,12 @@ func (t tracked) atNextSync(s *framework.Snapshot, app *application, f gitops.Fi
 	if t.replaces(s, f) {
 		message += ", since it syncs with Replace=true"
 	}
-	ignore := fmt.Sprintf("or add %s to its spec.ignoreDifferences, with the sync option RespectIgnoreDifferences=true", f.Pointer())
-	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, f.SetIn("its source"), ignore)
+	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
 }
 
 // accepts says whether Argo CD has seen the value and found no difference. It compares within seconds of a write.
 func (tracked) accepts(s *framework.Snapshot, f gitops.Field, status resourceStatus) bool {
 	return status.Status == "Synced" && !f.Changed && (f.Since.IsZero() || f.WrittenBefore(s.Now))
-}
-
-func stopHealing(s *framework.Snapshot, app *application, f gitops.Field) string {
-	const patch = `{"spec":{"syncPolicy":{"automated":{"selfHeal":false}}}}`
-	if owner := metav1.GetControllerOfNoCopy(app); owner != nil && owner.Kind == "ApplicationSet" {
-		return framework.Remedy(fmt.Sprintf("%s for now, turn self-heal off in ApplicationSet %s, for all its Applications", f.Keep(), owner.Name),
-			gitops.MergePatch(s, app.Namespace, "applicationset.argoproj.io/"+owner.Name, `{"spec":{"template":`+patch+`}}`))
-	}
-	purpose := f.Keep() + " for now, turn self-heal off"
-	if parent, nested := trackedByID(app, applicationKind); nested {
-		purpose += ", first in Application " + parent.name + " if that would restore it"
-	}
-	return framework.Remedy(purpose, gitops.MergePatch(s, app.Namespace, "application.argoproj.io/"+app.Name, patch))
 }
 
 func (t tracked) Describe(s *framework.Snapshot) []string {

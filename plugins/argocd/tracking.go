@@ -62,6 +62,10 @@ func find(s *framework.Snapshot, object framework.Object) gitops.Deployer {
 func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, found bool) {
 	labels := object.GetLabels()
 	synced := gitops.LastWrite(object, isArgoCD) != nil
+	if framework.KindOf(object) == applicationKind {
+		// Under its own name the controller writes the status of every Application.
+		synced = gitops.LastWrite(object, func(manager string) bool { return manager == syncManager }) != nil
+	}
 	switch {
 	case labels[recommendedLabel] != "":
 		return named(labels[recommendedLabel]), true
@@ -96,10 +100,14 @@ func applications(s *framework.Snapshot, q framework.Query) (map[string][]*appli
 		read   framework.Read
 	}
 	all := framework.Memo(s, q, func() index {
-		apps, read := framework.List[application](s, q)
+		objects, read := s.Objects(q)
 		byName := map[string][]*application{}
-		for _, app := range apps {
-			byName[app.Name] = append(byName[app.Name], app)
+		for _, object := range objects {
+			if shared := framework.As[application](s, object); shared != nil {
+				app := *shared
+				app.Object = object
+				byName[app.Name] = append(byName[app.Name], &app)
+			}
 		}
 		return index{byName, read}
 	})

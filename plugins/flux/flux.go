@@ -1,4 +1,4 @@
-// Package flux forecasts what a Flux Kustomization or HelmRelease does to a count.
+// Package flux forecasts what a Flux Kustomization or HelmRelease does to a count, and knows how to have it leave one alone.
 package flux
 
 import (
@@ -23,7 +23,10 @@ var _ framework.Plugin = plugin{}
 
 // New returns the Flux plugin.
 func New() framework.Plugin {
-	return plugin{gitops.Tool{Plugin: "flux", Title: "Flux", Find: find, Supersedes: []string{"helm"}}}
+	return plugin{gitops.Tool{
+		Plugin: "flux", Title: "Flux", Find: find, Supersedes: []string{"helm"},
+		Switches: []*gitops.Switch{ignoreField, skipObject, ignoreDrift, skipAllDrift},
+	}}
 }
 
 // Rules is empty because the plugin argocd lists GITOPS_WILL_REVERT.

@@ -23,6 +23,7 @@ type helmReleaseObject struct {
 			Ignore []ignoreRule `json:"ignore"`
 		} `json:"driftDetection"`
 		Upgrade struct {
+			Force           bool   `json:"force"`
 			ServerSideApply string `json:"serverSideApply"`
 		} `json:"upgrade"`
 	} `json:"spec"`
@@ -52,7 +53,25 @@ func newHelmRelease(r reconciler) *helmRelease {
 }
 
 func (h *helmRelease) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
-	return h.member.Declares(s, f)
+	d := h.member.Declares(s, f)
+	// Whether an upgrade replaces the object matters only once the field is someone else's.
+	taken := f.Changed || f.Value == "0" || len(f.Owners) > 0 && !d.Wrote
+	if d.State != gitops.Omitted || !taken {
+		return d
+	}
+	if f.Autoscaled && !f.Changed {
+		// The autoscaler sets its count again after an upgrade, so the verdict is its own either way.
+		s = s.ForDetail()
+	}
+	if stored, _ := framework.Get[helmReleaseObject](s, h.query(false)); stored != nil && h.replaces(s, d, stored) {
+		d.State = gitops.Cleared
+	}
+	return d
+}
+
+// replaces says that an upgrade replaces each object. A server-side one ignores force.
+func (h *helmRelease) replaces(s *framework.Snapshot, d gitops.Declaration, stored *helmReleaseObject) bool {
+	return stored.Spec.Upgrade.Force && h.upgradeMethod(s, d, stored) != helmrelease.ServerSide
 }
 
 func (h *helmRelease) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
@@ -61,20 +80,26 @@ func (h *helmRelease) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decla
 		return h.unseen(f, d, read)
 	}
 	name, drift, lasting := h.Identity().Name, stored.Spec.DriftDetection, f.SetIn("its values")
-	corrects := drift.Mode == "enabled" && !h.marked("driftDetection", "disabled") && !ignores(drift.Ignore, f)
+	replaces := h.replaces(s, d, stored)
+	// A field that the chart lacks is never drift.
+	exempt := f.Exempt || h.marked("driftDetection", "disabled") || ignores(drift.Ignore, f) || replaces && d.State == gitops.Cleared
+	corrects := drift.Mode == "enabled" && !exempt
 	switch {
 	case corrects && stored.Spec.Suspend:
 		return h.suspended(f, d, "when it is resumed")
 	case corrects:
 		message := fmt.Sprintf("%s corrects drift, and will set %s %s within %s", name, f, d.Back(), stored.Spec.Interval)
-		return gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, h.suspendCommand(s, f), lasting)
-	case h.upgradeMethod(s, d, stored) == helmrelease.TwoWay:
+		return gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, f.Hold(), lasting)
+	case !replaces && h.upgradeMethod(s, d, stored) == helmrelease.TwoWay:
 		return gitops.Holds("%s upgrades client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
 	case stored.Spec.Suspend:
 		return h.suspended(f, d, "at the first upgrade after it is resumed")
 	}
 	// Unlike the Helm CLI, Flux forces conflicts, so a server-side upgrade resets the field too.
 	message := fmt.Sprintf("%s will set %s %s at its next upgrade, when its chart or values change", name, f, d.Back())
+	if replaces {
+		message += ", since it upgrades with force"
+	}
 	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, lasting, h.suspendCommand(s, f))
 }
 

@@ -72,6 +72,9 @@ func (k kustomization) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decl
 	if outcome, optedOut := k.optOut(f); optedOut {
 		return outcome
 	}
+	if f.Exempt {
+		return gitops.Ignores("%s leaves %s alone during the hold", name, f)
+	}
 	stored, read := framework.Get[kustomizationObject](s, k.query(f.Required))
 	switch {
 	case stored == nil:
@@ -86,7 +89,7 @@ func (k kustomization) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decl
 		return k.suspended(f, d, "when it is resumed")
 	}
 	message := fmt.Sprintf("%s will set %s %s when it next reconciles, within %s", name, f, d.Back(), stored.Spec.Interval)
-	return gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, k.suspendCommand(s, f), f.SetIn("its source"))
+	return gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
 }
 
 func (k kustomization) optOut(f gitops.Field) (outcome gitops.Outcome, found bool) {

@@ -165,8 +165,7 @@ func (p *Planner) Retry(refused []*Plan, words []string) string {
 		codes = slices.Concat(codes, errs, plan.Request.Allow)
 	}
 	slices.Sort(codes)
-	allow := "--allow=" + strings.Join(slices.Compact(codes), ",")
-	return p.snapshot.Kubectl("", slices.Concat([]string{"styrmin"}, words, []string{allow})...)
+	return p.snapshot.Kubectl("", slices.Concat([]string{"styrmin"}, words, passing(refused, slices.Compact(codes)))...)
 }
 
 // WaitAgain spells the command that waits for a plan's count once more. It is "" where the same command does.

@@ -54,6 +54,8 @@ type Declaration struct {
 	applied time.Time
 	// presumed marks a field that is Omitted only because nobody owns it.
 	presumed bool
+	// held marks a field that the tool was told to leave alone by a hold, which hides what its source declares now.
+	held bool
 }
 
 // Known says whether the manifest is known to have, or to lack, the field.

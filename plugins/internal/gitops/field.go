@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -40,6 +41,11 @@ type Field struct {
 	Manager string
 	// Required says that the verdict hangs on this question, so a read that fails is NOT_CHECKED.
 	Required bool
+	// Exempt says that the change tells the tool to leave the field alone.
+	Exempt bool
+
+	// hold spells the command that does so. It is nil where that is the very request.
+	hold func() string
 }
 
 func countField(s *framework.Snapshot, t *framework.Target, c *framework.Change) Field {
@@ -116,15 +122,7 @@ func (f Field) String() string {
 }
 
 // Pointer spells the field's path as a JSON pointer.
-func (f Field) Pointer() string {
-	var pointer strings.Builder
-	for _, step := range f.Path {
-		pointer.WriteString("/" + pointerEscaper.Replace(step))
-	}
-	return pointer.String()
-}
-
-var pointerEscaper = strings.NewReplacer("~", "~0", "/", "~1")
+func (f Field) Pointer() string { return override.Pointer(f.Path...) }
 
 // Under says whether one of the JSON pointers leads to the field or to a parent of it.
 func (f Field) Under(pointers []string) bool {
@@ -137,7 +135,15 @@ func (f Field) Keep() string {
 	if f.IsCount {
 		return "to keep " + f.Value
 	}
-	return "to keep the hold"
+	return "to keep the setting"
+}
+
+// Hold is the remedy for the time being, or "".
+func (f Field) Hold() string {
+	if f.hold == nil {
+		return ""
+	}
+	return framework.Remedy(f.Keep()+" until it is undone", f.hold())
 }
 
 // SetIn is the lasting remedy: the same value in the given source.

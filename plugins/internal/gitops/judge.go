@@ -42,9 +42,9 @@ func Unsure(remedy, format string, args ...any) Outcome {
 	return Outcome{Verdict: api.VerdictUnknown, Remedy: remedy, Message: fmt.Sprintf(format, args...)}
 }
 
-// Undoes is the outcome of a field that the tool puts back, or fails on. Each remedy is a line.
+// Undoes is the outcome of a field that the tool puts back, or fails on. Each remedy is a line, unless it is "".
 func Undoes(verdict api.Verdict, rule *framework.Rule, message string, remedies ...string) Outcome {
-	return Outcome{Verdict: verdict, Rule: rule, Message: message, Remedy: strings.Join(remedies, "\n")}
+	return Outcome{Verdict: verdict, Rule: rule, Message: message, Remedy: strings.Join(without(remedies, ""), "\n")}
 }
 
 // clockSkew is how far the clock that stamped a write may be from the tool's.
@@ -66,6 +66,8 @@ type judgement struct {
 	field    Field
 	declared Declaration
 	by       string
+	// contested says that the source has, or may have, another value.
+	contested bool
 }
 
 var worstFirst = []api.Verdict{api.VerdictReverts, api.VerdictUnknown, api.VerdictUntilNextDeploy, api.VerdictHolds}
@@ -81,7 +83,7 @@ func (tool Tool) judgements(s *framework.Snapshot, t *framework.Target, c *frame
 		all = append(all, *hold)
 	}
 	if deployer := tool.deployerOf(s, t.Count.Object); deployer != nil {
-		all = append(all, tool.judge(s, t, deployer, countField(s, t, c)))
+		all = append(all, tool.judge(s, t, deployer, countField(s, t, c).during(s, t, c)))
 	}
 	return all
 }
@@ -93,13 +95,22 @@ func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framew
 		if deployer == nil {
 			continue
 		}
-		if j := tool.judge(s, t, deployer, f); j.Verdict != api.VerdictHolds && (worst == nil || j.worseThan(*worst)) {
+		if j := tool.judge(s, t, deployer, f.during(s, t, c)); j.Verdict != api.VerdictHolds && (worst == nil || j.worseThan(*worst)) {
 			worst = &j
 		}
 	}
 	return worst
 }
 
+// during tells a field what the change, which may be nil, does about a hold.
+func (f Field) during(s *framework.Snapshot, t *framework.Target, c *framework.Change) Field {
+	if f.Exempt = f.placedBy(c); c == nil || !c.Request.Lasting {
+		f.hold = func() string { return override.HoldCommand(s, t, c) }
+	}
+	return f
+}
+
+// judge takes a nil target for the field of an object that is no workload.
 func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) judgement {
 	d, since := tool.declaration(s, t, deployer, f)
 	if f.Since, f.Required = since, true; f.Autoscaled {
@@ -117,7 +128,7 @@ func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Depl
 	case !f.Changed && d.accountsFor(f):
 		j.Outcome = Holds("%s set %s", name, f)
 	default:
-		j.Outcome = deployer.Acts(s, f, d)
+		j.Outcome, j.contested = deployer.Acts(s, f, d), true
 		if !d.Known() && j.Verdict != api.VerdictHolds {
 			// Asking again, now that it matters, reports the read that failed.
 			deployer.Declares(s, f)
@@ -146,6 +157,12 @@ func (l lenientStore) Remember(key any, build func() any) any {
 // declaration asks the deployer, then the ledger. It also returns when the live value was written, if that is known.
 func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) (Declaration, time.Time) {
 	d := deployer.Declares(s, f)
+	if t == nil {
+		return d, time.Time{}
+	}
+	if earlier, hidden := d.unechoed(f, entryOf(s, t).field(f.Object, f.Path)); hidden {
+		return earlier, time.Time{}
+	}
 	if d.State != Unknown && !d.presumed {
 		return d, time.Time{}
 	}

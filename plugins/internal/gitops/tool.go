@@ -16,10 +16,10 @@ import (
 
 // RuleWillRevert is raised by both Argo CD and Flux.
 var RuleWillRevert = framework.Rule{
-	Code: "GITOPS_WILL_REVERT", Severity: api.SeverityError,
+	Code: override.CodeWillRevert, Severity: api.SeverityError,
 	Meaning: "Argo CD or Flux declares another count, or another value for a setting that a floor, pin or pause changes, and will put it back. " +
-		"It is an error where self-heal would undo a write within seconds, and a warning where that waits for an interval, a sync or an upgrade.",
-	Advice: "Change the source, or have the tool ignore the field. In an incident, suspend the tool with the command that the finding gives.",
+		"It is an error where Argo CD would undo a write within seconds, and a warning where that waits for an interval, a sync or an upgrade.",
+	Advice: "Add `--hold`, which has the tool leave the field alone until the change is undone. To keep the count for good, change the source.",
 }
 
 // Deployer is one release, Application or Kustomization, as it bears on one object.
@@ -50,6 +50,10 @@ type Tool struct {
 	Supersedes []string
 	// Conflicts says that a server-side apply by the tool fails on a field that someone else owns.
 	Conflicts bool
+	// Switches are all that the tool's [Exempter]s use.
+	Switches []*Switch
+	// Generator returns the controller of one of the tool's own objects, or nil. It may be nil itself.
+	Generator func(object framework.Object) Exempter
 }
 
 var (
@@ -92,10 +96,16 @@ func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 		if deployer.Acts(s, f, d).Verdict == api.VerdictHolds {
 			claim.Declares, claim.Count, claim.Detail = false, nil, "leaves the count to "+scaler.Name
 		}
-	case f.scaled() && deployer.Acts(s, f, d).Echoes:
+	case (f.scaled() || d.held) && !d.replacedByHand(t) && deployer.Acts(s, f, d).Echoes:
 		claim.InForce, claim.Declares, claim.Count, claim.Detail = false, false, nil, "ignores the count"
 	}
 	return []framework.Claim{claim}
+}
+
+// replacedByHand says that the count from before a hold was not the declared one. The tool would undo a return to it.
+func (d Declaration) replacedByHand(t *framework.Target) bool {
+	ours := t.Claim(api.SourceOverride)
+	return d.held && ours != nil && ours.Replaced != nil && text(ours.Replaced.Count) != d.Value
 }
 
 // Declared implements [override.DeployTool].
@@ -125,7 +135,7 @@ func (tool Tool) Declared(s *framework.Snapshot, t *framework.Target, field over
 	if id := deployer.Identity(); id.Type == api.SourceChart && field.Object.GetAnnotations()["helm.sh/resource-policy"] != "keep" {
 		declared.Release = id.Name
 	}
-	if d.Value == f.Live && d.State == Declared && !d.Wrote && deployer.Acts(s, f, d).Echoes {
+	if d.Value == f.Live && d.State == Declared && !d.Wrote && !d.held && deployer.Acts(s, f, d).Echoes {
 		declared.Value = nil
 	}
 	if d.Fleeting && (d.State == Omitted || d.State == Declared && d.Value != "") {

@@ -1,0 +1,24 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// passing returns the flags that pass the errors of the refused plans. To allow a revert would be a write in vain, so that takes --hold.
+func passing(refused []*Plan, codes []string) (flags []string) {
+	cannotHold := func(plan *Plan) bool {
+		r := plan.Request
+		return r.Lasting || r.Action != framework.ActionSet && r.Action != framework.ActionStop || slices.Contains(r.Allow, override.CodeWillRevert)
+	}
+	if i := slices.Index(codes, override.CodeWillRevert); i >= 0 && !slices.ContainsFunc(refused, cannotHold) {
+		flags, codes = []string{"--hold"}, slices.Delete(codes, i, i+1)
+	}
+	if len(codes) > 0 {
+		flags = append(flags, "--allow="+strings.Join(codes, ","))
+	}
+	return flags
+}

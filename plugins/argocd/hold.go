@@ -1,0 +1,124 @@
+package argocd
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+)
+
+var applicationSetKind = schema.GroupKind{Group: "argoproj.io", Kind: "ApplicationSet"}
+
+// ignoreDifferences needs both entries: the rule stops the drift, and the option makes a sync keep the live value.
+var ignoreDifferences = &gitops.Switch{
+	Name: "ignoreDifferences", Kind: applicationKind, Echoes: true, Seen: compared,
+	Entries: func(field gitops.Exempted) []gitops.Entry {
+		rule := field.Selector(func(name string) string { return name })
+		rule["jsonPointers"] = []any{field.Pointer}
+		return []gitops.Entry{
+			{Path: []string{"spec", "ignoreDifferences"}, Value: rule},
+			{Path: []string{"spec", "syncPolicy", "syncOptions"}, Value: respectOption},
+		}
+	},
+}
+
+// ignoreApplicationDifferences names one Application. The template is never edited, since all of them share it.
+var ignoreApplicationDifferences = &gitops.Switch{
+	Name: "ignoreApplicationDifferences", Kind: applicationSetKind, Echoes: true,
+	Entries: func(field gitops.Exempted) []gitops.Entry {
+		rule := map[string]any{"name": field.Name, "jsonPointers": []any{field.Pointer}}
+		return []gitops.Entry{{Path: []string{"spec", "ignoreApplicationDifferences"}, Value: rule}}
+	},
+}
+
+// compared says that the controller has compared with the present rules, and runs no sync with its own copy of older options.
+func compared(app map[string]any) bool {
+	last, attended := framework.ValueAt(app, "status", "sync", "comparedTo")
+	skip, _ := framework.ValueAt(app, "metadata", "annotations", skipAnnotation)
+	if skipped, _ := strconv.ParseBool(fmt.Sprint(skip)); skipped || !attended {
+		return true
+	}
+	wanted, _ := framework.ValueAt(app, "spec", "ignoreDifferences")
+	used, _ := framework.ValueAt(last, "ignoreDifferences")
+	wantedRules, _ := wanted.([]any)
+	usedRules, _ := used.([]any)
+	// The controller drops the empty keys of other people's rules. Ours have none, and are the last.
+	return app["operation"] == nil && len(wantedRules) == len(usedRules) &&
+		(len(usedRules) == 0 || reflect.DeepEqual(wantedRules[len(wantedRules)-1], usedRules[len(usedRules)-1]))
+}
+
+func (t tracked) Own(s *framework.Snapshot) (framework.Object, framework.Read) {
+	app, read := t.application(s, false)
+	if app == nil {
+		return nil, read
+	}
+	return app.Object, read
+}
+
+func (t tracked) Overwrites(s *framework.Snapshot) bool { return t.replaces(s, gitops.Field{}) }
+
+func (t tracked) Ways(s *framework.Snapshot, path []string) []gitops.Way {
+	name := t.Identity().Name
+	app, read := t.application(s, false)
+	if app == nil {
+		return []gitops.Way{{Switch: ignoreDifferences, Err: gitops.Unreachable(name, applicationKind, read)}}
+	}
+	way := gitops.Way{Switch: ignoreDifferences, Object: app.Object}
+	held := framework.RefOf(t.object).Display
+	if i := slices.IndexFunc(path, isIndex); i >= 0 {
+		way.Blocks = fmt.Sprintf("a sync by %s keeps the whole of %s in %s, so changes to that list wait for the end of the hold", name, strings.Join(path[:i], "."), held)
+	}
+	rules, _ := systemRules(s, cmp.Or(app.Status.ControllerNamespace, app.Namespace), false)
+	if !app.hasOption(respectOption) && len(rules)+len(app.Spec.IgnoreDifferences) > 0 {
+		way.Note = fmt.Sprintf("during the hold, a sync by %s also keeps the live values of the other fields that it ignores", name)
+	}
+	return []gitops.Way{way}
+}
+
+func isIndex(step string) bool {
+	_, err := strconv.Atoi(step)
+	return err == nil
+}
+
+// applicationSet is the set that generated an Application.
+type applicationSet struct{ namespace, name string }
+
+func generator(object framework.Object) gitops.Exempter {
+	owner := metav1.GetControllerOfNoCopy(object)
+	if owner == nil || owner.Kind != applicationSetKind.Kind || framework.KindOf(object) != applicationKind {
+		return nil
+	}
+	return applicationSet{object.GetNamespace(), owner.Name}
+}
+
+func (a applicationSet) Identity() gitops.Identity {
+	return gitops.Identity{Name: "ApplicationSet " + a.name}
+}
+
+func (a applicationSet) Own(s *framework.Snapshot) (framework.Object, framework.Read) {
+	sets, read := s.Objects(framework.Query{Kind: applicationSetKind, Namespace: a.namespace, Name: a.name, Optional: true})
+	if len(sets) == 0 {
+		return nil, read
+	}
+	return sets[0], read
+}
+
+// Overwrites is true of the whole spec, and of all annotations.
+func (applicationSet) Overwrites(*framework.Snapshot) bool { return true }
+
+func (a applicationSet) Ways(s *framework.Snapshot, _ []string) []gitops.Way {
+	way := gitops.Way{Switch: ignoreApplicationDifferences}
+	var read framework.Read
+	if way.Object, read = a.Own(s); way.Object == nil {
+		way.Err = gitops.Unreachable(a.Identity().Name, applicationSetKind, read)
+	}
+	return []gitops.Way{way}
+}

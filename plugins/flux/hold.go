@@ -1,0 +1,108 @@
+package flux
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+)
+
+var (
+	ignoreField  = &gitops.Switch{Name: "ignore", Kind: kustomizationKind, Entries: ruleIn("spec", "ignore"), Seen: begun, Echoes: true}
+	skipObject   = &gitops.Switch{Name: "reconcile", Label: kustomizationKind.Group + "/reconcile"}
+	ignoreDrift  = &gitops.Switch{Name: "driftDetection.ignore", Kind: helmReleaseKind, Entries: ruleIn("spec", "driftDetection", "ignore"), Seen: begun}
+	skipAllDrift = &gitops.Switch{Name: "driftDetection", Label: helmReleaseKind.Group + "/driftDetection"}
+)
+
+func ruleIn(list ...string) func(gitops.Exempted) []gitops.Entry {
+	return func(field gitops.Exempted) []gitops.Entry {
+		return []gitops.Entry{{Path: list, Value: map[string]any{"paths": []any{field.Pointer}, "target": field.Selector(regexp.QuoteMeta)}}}
+	}
+}
+
+// begun says that the controller has begun on the present spec, so that no reconciliation with an older one is under way.
+func begun(object map[string]any) bool {
+	generation, _ := framework.ValueAt(object, "metadata", "generation")
+	suspended, _ := framework.ValueAt(object, "spec", "suspend")
+	status, _ := framework.ValueAt(object, "status")
+	listed, _ := framework.ValueAt(status, "conditions")
+	conditions, _ := listed.([]any)
+	return suspended == true || len(conditions) == 0 || slices.ContainsFunc(append([]any{status}, conditions...), func(part any) bool {
+		observed, _ := framework.ValueAt(part, "observedGeneration")
+		return observed == generation
+	})
+}
+
+func (r reconciler) Own(s *framework.Snapshot) (framework.Object, framework.Read) {
+	objects, read := s.Objects(r.query(false))
+	if len(objects) == 0 {
+		return nil, read
+	}
+	return objects[0], read
+}
+
+func (reconciler) Overwrites(*framework.Snapshot) bool { return false }
+
+func (r reconciler) way(s *framework.Snapshot, through *gitops.Switch) gitops.Way {
+	own, read := r.Own(s)
+	if own == nil {
+		return gitops.Way{Switch: through, Err: gitops.Unreachable(r.Identity().Name, r.kind, read)}
+	}
+	return gitops.Way{Switch: through, Object: own}
+}
+
+func (k kustomization) Ways(s *framework.Snapshot, path []string) []gitops.Way {
+	name, narrow := k.Identity().Name, k.way(s, ignoreField)
+	if narrow.Err == nil && path != nil && !hasIgnore(s, narrow.Object) {
+		narrow.Err = fmt.Errorf("%s has no spec.ignore, which came with kustomize-controller 1.9", name)
+	}
+	blocks := fmt.Sprintf("%s skips %s during the hold: no change from its source reaches it, a new image included, and it is not pruned",
+		name, framework.RefOf(k.object).Display)
+	return []gitops.Way{narrow, {Switch: skipObject, Object: k.object, Blocks: blocks}}
+}
+
+// hasIgnore asks the CRD, or else a server dry run, which drops a field that it does not know. With no answer, the write will tell.
+func hasIgnore(s *framework.Snapshot, kustomization framework.Object) bool {
+	if _, used := framework.ValueAt(kustomization, "spec", "ignore"); used {
+		return true
+	}
+	definitions, read := s.Objects(framework.Query{
+		Kind: schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}, Name: "kustomizations." + kustomizationKind.Group, Optional: true,
+	})
+	if len(definitions) > 0 {
+		return definesIgnore(definitions[0], kustomization.GetObjectKind().GroupVersionKind().Version)
+	}
+	if read.State != framework.Denied && read.State != framework.Failed {
+		return true
+	}
+	trial := framework.QueryFor(kustomization)
+	trial.DryRunPatch, trial.Optional = `{"spec":{"ignore":[{"paths":["/spec/replicas"]}]}}`, true
+	tried, _ := s.Objects(trial)
+	return !slices.ContainsFunc(tried, func(stored framework.Object) bool {
+		_, kept := framework.ValueAt(stored, "spec", "ignore")
+		return !kept
+	})
+}
+
+func definesIgnore(definition framework.Object, version string) bool {
+	listed, _ := framework.ValueAt(definition, "spec", "versions")
+	versions, _ := listed.([]any)
+	return slices.ContainsFunc(versions, func(served any) bool {
+		name, _ := framework.ValueAt(served, "name")
+		_, defined := framework.ValueAt(served, "schema", "openAPIV3Schema", "properties", "spec", "properties", "ignore")
+		return name == version && defined
+	})
+}
+
+// Ways are against drift correction alone. Only suspending the release would outlast an upgrade, and that stops every deploy.
+func (h *helmRelease) Ways(s *framework.Snapshot, _ []string) []gitops.Way {
+	if stored, _ := framework.Get[helmReleaseObject](s, h.query(false)); stored != nil && stored.Spec.DriftDetection.Mode != "enabled" {
+		return nil
+	}
+	note := fmt.Sprintf("%s corrects no drift of %s during the hold", h.Identity().Name, framework.RefOf(h.object).Display)
+	return []gitops.Way{h.way(s, ignoreDrift), {Switch: skipAllDrift, Object: h.object, Note: note}}
+}
