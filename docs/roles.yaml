@@ -53,6 +53,10 @@ rules:
 - apiGroups: [apps, ""]
   resources: [deployments/scale, statefulsets/scale, replicasets/scale, replicationcontrollers/scale]
   verbs: [get, patch]
+# An Event on the workload for each write. Without this rule there is none, and nothing else changes.
+- apiGroups: [""]
+  resources: [events]
+  verbs: [create]
 ---
 # What styrmin-full has beyond the other two.
 apiVersion: rbac.authorization.k8s.io/v1

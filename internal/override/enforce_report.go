@@ -20,7 +20,7 @@ func (e *enforcement) report(a Scaler, own, wanted Values, recorded bool) {
 	case mode == framework.HoldPin:
 		note = fmt.Sprintf("%s is pinned at %d; %s", name, hold.Count, undo)
 	case mode == framework.HoldFloor:
-		note = fmt.Sprintf("%s has a floor of %d and allows %s; %s", name, hold.Count, e.Span(wanted), undo)
+		note = fmt.Sprintf("%s: %s → %s, a floor of %d; %s", name, e.Span(own), e.Span(wanted), hold.Count, undo)
 		e.c.Findings = append(e.c.Findings, e.checkHeadroom(e.s, e.t, name, hold, wanted)...)
 	case was.Mode != hold.Mode:
 		note = fmt.Sprintf("the %s is released, and %s allows %s", was.Mode, name, e.Span(wanted))

@@ -5,6 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -110,14 +114,21 @@ func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 // DriftCause says why a workload does not have the count that we wrote to a field.
 func DriftCause(s *framework.Snapshot, t *framework.Target, f Field) string {
 	var managers []string
+	var at time.Time
 	for _, writer := range t.Writers() {
 		if foreign(s)(writer) {
-			managers = append(managers, writer.Manager)
+			managers = append(managers, strings.Replace(writer.Manager, "kubectl-client-side-apply", "kubectl apply", 1))
+			at = ptr.Deref(writer.Time, time.Time{})
 		}
 	}
 	writer := cmp.Or(strings.Join(managers, " or "), "something else")
-	if f.moves() && f.unwritten() {
+	switch unwritten := f.moves() && f.unwritten(); {
+	case unwritten && f.Generation != 0:
+		return fmt.Sprintf("the command from %d to %d ended before its write", *f.From, *f.To)
+	case unwritten:
 		return fmt.Sprintf("the command from %d to %d ended before its write, or %s set the count back", *f.From, *f.To, writer)
+	case len(managers) == 1 && !at.IsZero():
+		return fmt.Sprintf("%s has changed it since, and last wrote %s ago", writer, duration.HumanDuration(max(s.Now.Sub(at), 0)))
 	}
 	return writer + " has changed it since"
 }

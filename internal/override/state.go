@@ -3,6 +3,7 @@ package override
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -84,9 +85,18 @@ func SkipReason(s *framework.Snapshot, t *framework.Target, r framework.Request,
 	case starts && r.Selected && stop == nil:
 		return "it is not stopped by us, though it is at 0"
 	case starts && r.All && !stop.All:
-		return "it was stopped singly; " + framework.Remedy("to start it", s.Styrmin("scale", t, "--start"))
+		return stoppedByName(s, t) + "; " + framework.Remedy("to start it", s.Styrmin("scale", t, "--start"))
 	case stops && r.All && stop != nil && !stop.All && !running:
-		return "it was stopped singly, so --start --all will leave it stopped"
+		return stoppedByName(s, t) + ", so --start --all will leave it stopped"
 	}
 	return ""
+}
+
+func stoppedByName(s *framework.Snapshot, t *framework.Target) string {
+	if t.Count != nil {
+		if w := standing(s, t); w != nil && Authorship(s, w.Stamp) != "" {
+			return "stopped by name (" + strings.TrimSpace(Authorship(s, w.Stamp)) + ")"
+		}
+	}
+	return "stopped by name"
 }

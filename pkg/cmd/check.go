@@ -98,6 +98,9 @@ func (o *checkOptions) check(ctx context.Context, _ *cobra.Command, args []strin
 	if err != nil {
 		result = engine.Failure(ctx, engine.Targets{}, err)
 	}
+	if o.live || !o.files.given() {
+		result = o.inContext(result)
+	}
 	if o.output.structured() {
 		err = o.output.print(o.Out, result.ReplicaReportList, false)
 	} else {

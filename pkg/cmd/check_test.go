@@ -85,6 +85,11 @@ func TestCheckNamesAFieldOfTheWrongType(t *testing.T) {
 	runCLI(t, deploymentManifest("web", -1), "check -f -").exits(2).says("stdin:6: error: INVALID_REPLICA_COUNT")
 }
 
+func TestCheckWarnsOfAnEmptyCount(t *testing.T) {
+	inFolder(t, nil)
+	runCLI(t, deploymentManifest("web", ""), "check -f - --fail-on=warning").exits(2).says("stdin:6: warning: REPLICAS_EMPTY")
+}
+
 func TestCheckDoesNotPassOverAMisspeltWorkload(t *testing.T) {
 	inFolder(t, nil)
 	for _, slip := range [][3]string{
@@ -92,6 +97,7 @@ func TestCheckDoesNotPassOverAMisspeltWorkload(t *testing.T) {
 		{"apps/v1", "v1", "must be apps/v1"},
 		{"apps/v1", "extensions/v1beta1", "must be apps/v1"},
 		{"name: web", "name:", "metadata.name is missing"},
+		{"replicas:", "replica:", "stdin:6: error: VALIDATION_ERROR: deployment/web: document 1: a Deployment has no field spec.replica"},
 	} {
 		runCLI(t, strings.Replace(deploymentManifest("web", 3), slip[0], slip[1], 1), "check -f -").exits(2).says(slip[2])
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 const getHelp = `Show one row for each target: its count and where that comes from, readiness, live
-revisions, whether the count will hold, and the codes of its findings.
+revisions, who would undo the count, and the codes of its findings.
 
 With no target it shows everything scalable in the namespace, custom resources
 included. ReplicaSets and other children stand under their owner.`
@@ -111,6 +111,9 @@ func (o *getOptions) row(report api.ReplicaReport) string {
 	facts := []any{report.Replicas, report.Source.Display, report.Forecast.Verdict, report.Revisions}
 	for _, finding := range report.Findings {
 		facts = append(facts, finding.Code, finding.Severity)
+	}
+	for _, change := range report.Changes {
+		facts = append(facts, change.Name, change.State)
 	}
 	row, _ := json.Marshal(facts) //nolint:errchkjson // These types always encode.
 	return string(row)

@@ -146,6 +146,9 @@ func (o *scaleOptions) validateTargets(targets engine.Targets, request plan.Requ
 	case len(targets.Names) > 0 && !listing:
 		return errors.New("give a name, a selector (-l) or --all")
 	case len(targets.Names) == 0 && (!listing || request.Action == framework.ActionSet):
+		if listing {
+			return errors.New("with a count, --all and -l need a kind, as in: scale deploy --all")
+		}
 		return errors.New("give a target, such as deploy/web")
 	}
 	return nil

@@ -114,6 +114,20 @@ func (w escapedWarnings) HandleWarningHeader(code int, agent, text string) {
 	w.WarningHandler.HandleWarningHeader(code, agent, render.Escape(text))
 }
 
+// inContext names the kubeconfig's context in a result, unless a flag has led the command to another cluster.
+func (s *session) inContext(result engine.Result) engine.Result {
+	kubeconfig, err := s.config.ToRawKubeConfigLoader().RawConfig()
+	name := cmp.Or(*s.config.Context, kubeconfig.CurrentContext)
+	if err != nil || kubeconfig.Contexts[name] == nil || *s.config.APIServer != "" || *s.config.ClusterName != "" {
+		return result
+	}
+	result.Context = name
+	for i := range result.Items {
+		result.Items[i].Context = name
+	}
+	return result
+}
+
 // localAuthor names the user for a cluster that does not.
 func (s *session) localAuthor() string {
 	kubeconfig, err := s.config.ToRawKubeConfigLoader().RawConfig()

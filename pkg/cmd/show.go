@@ -18,6 +18,7 @@ func (s *session) show(
 	unread := func(report api.ReplicaReport) bool {
 		return report.Outcome == api.OutcomeFailed || report.Outcome == api.OutcomeInterrupted
 	}
+	result = s.inContext(result)
 	var err error
 	switch found := slices.DeleteFunc(slices.Clone(result.Items), unread); {
 	case output.structured():

@@ -38,7 +38,7 @@ func withoutCredentials(text string) string {
 	return address.String()
 }
 
-// again spells the command without --allow and the connection flags, for a refusal to suggest.
+// again spells the command without --allow, --dry-run and the connection flags, for a refusal to suggest.
 func (s *session) again(command *cobra.Command, args []string) []string {
 	words := append([]string{command.Name()}, args...)
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
@@ -48,7 +48,7 @@ func (s *session) again(command *cobra.Command, args []string) []string {
 		}
 		for _, value := range values {
 			switch {
-			case !flag.Changed || flag.Name == "allow":
+			case !flag.Changed || flag.Name == "allow" || flag.Name == "dry-run":
 			case flag.Value.Type() == "bool" && value == "true":
 				words = append(words, "--"+flag.Name)
 			default:

@@ -61,27 +61,31 @@ func (f *writeFlags) validate(s *session) error {
 // write runs a writing verb with progress on stderr, and prints its result.
 func (f *writeFlags) write(ctx context.Context, s *session, again []string, verb func(engine.WriteOptions) engine.Result) error {
 	outliveClosedPipes()
-	progress := render.NewProgress(s.ErrOut)
+	progress, started := render.NewProgress(s.ErrOut), time.Now()
+	command := render.Command{Structured: f.output.structured()}
 	options := engine.WriteOptions{
 		DryRun: f.dryRun, VerifyFor: f.verifyFor, Again: again, FallbackAuthor: s.localAuthor(),
 		Progress: progress.Update,
-		Warn:     func(findings []api.Finding) { _ = render.Warnings(s.ErrOut, findings) },
+		Warn: func(findings []api.Finding) {
+			command.Warned = append(command.Warned, findings...)
+			_ = render.Warnings(s.ErrOut, findings)
+		},
 	}
 	if f.wait {
 		options.Timeout = f.timeout
 	}
 	result := verb(options)
 	progress.Close()
-	return f.print(ctx, s, result)
+	command.Action, command.Undoes, command.Took = result.Request.Action, len(result.Request.Undo) > 0, time.Since(started)
+	return f.print(ctx, s, s.inContext(result), command)
 }
 
-func (f *writeFlags) print(ctx context.Context, s *session, result engine.Result) error {
+func (f *writeFlags) print(ctx context.Context, s *session, result engine.Result, command render.Command) error {
 	var err error
-	if f.output.structured() {
-		err = errors.Join(f.output.print(s.Out, result.ReplicaReportList, result.Single), render.Problems(s.ErrOut, result.ReplicaReportList))
-	} else {
-		err = render.Results(s.Out, s.ErrOut, result.ReplicaReportList)
+	if command.Structured {
+		err = f.output.print(s.Out, result.ReplicaReportList, result.Single)
 	}
+	err = errors.Join(err, render.Results(s.Out, s.ErrOut, result.ReplicaReportList, command))
 	exit := exitFor(ctx, result.Outcome)
 	if err == nil {
 		return exit

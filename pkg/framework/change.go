@@ -34,6 +34,8 @@ type Request struct {
 	Lasting bool
 	// Change and Reason are those of --change and --reason. A request that makes a change always has a name.
 	Change, Reason string
+	// Undo names the changes that `undo` takes back.
+	Undo []string
 	// Limit is nil without --limit.
 	Limit *int32
 	// All is set by --all, and Selected by --all or a selector: the user did not name the target.

@@ -35,6 +35,8 @@ type Snapshot struct {
 	Audit bool
 	// Impatient is set when a wait has run out: name every blocker, however young.
 	Impatient bool
+	// ShowValues is --show-values: a comparison of templates prints the values that may hold secrets too.
+	ShowValues bool
 	// Offline says that there is no cluster. A read gives the documents of its
 	// kind, and is Skipped where there are none. Objects have no status, UID or defaults.
 	Offline bool

@@ -73,7 +73,7 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 		return findings
 	}
 	return slices.Concat(findings,
-		checkSharedVolumes(s, t, w, c), checkBudgets(s, t, w, c), checkOverlap(s, w, c), checkHistory(s, w))
+		checkSharedVolumes(s, t, w, c), checkBudgets(s, t, w, c), checkOverlap(s, w, c), checkHistory(s, w), checkEmptyCount(s, w))
 }
 
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {

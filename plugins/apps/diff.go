@@ -5,11 +5,16 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// shownFields are those whose values are printed. Any other may hold a secret, and is only named.
+// shownFields are those whose values are printed. Any other may hold a secret, and is only named without --show-values.
 var shownFields = []string{
 	"image", "imagePullPolicy", "resources", "ports", "nodeSelector", "nodeName", "tolerations", "serviceAccountName",
 	"priorityClassName", "runtimeClassName", "schedulerName", "imagePullSecrets", "terminationGracePeriodSeconds",
@@ -19,20 +24,48 @@ var shownFields = []string{
 // parts are the named pieces of something, each as JSON.
 type parts map[string]json.RawMessage
 
-// diffTemplates says what differs, one line for each field.
-func diffTemplates(before, after *corev1.PodTemplateSpec) []string {
+var _ extension.Differ = plugin{}
+
+func (plugin) Diff(s *framework.Snapshot, t *framework.Target, from, to int64) (api.Section, error) {
+	w := workloadOf(t.Object)
+	if w == nil || w.deployment == nil && w.statefulSet == nil {
+		return api.Section{}, extension.ErrNoRevisions
+	}
+	h := historyOf(s, w)
+	before, err := h.numbered(from)
+	if err != nil {
+		return api.Section{}, err
+	}
+	after, err := h.numbered(to)
+	if err != nil {
+		return api.Section{}, err
+	}
+	lines := diffTemplates(before.template, after.template, s.ShowValues)
+	switch {
+	case len(lines) == 0:
+		lines = []string{"their pod templates are the same"}
+	case !slices.Equal(lines, diffTemplates(before.template, after.template, true)):
+		lines = append(lines, "values that may be secret are left out; --show-values shows them")
+	}
+	return api.Section{Title: fmt.Sprintf("From %s to %s", before, after), Lines: lines}, nil
+}
+
+// diffTemplates says what differs, one line for each field. A Secret is never read, so even with all values it is only named.
+func diffTemplates(before, after *corev1.PodTemplateSpec, allValues bool) []string {
 	before, after = withoutHash(before), withoutHash(after)
+	listed := func(name string) bool { return allValues || slices.Contains(shownFields, name) }
+	withheld := func(string) bool { return allValues }
 	return slices.Concat(
-		diffContainers("container", before.Spec.Containers, after.Spec.Containers),
-		diffContainers("init container", before.Spec.InitContainers, after.Spec.InitContainers),
-		diffParts("", podParts(before.Spec), podParts(after.Spec), isShown),
-		diffParts("volume ", byName(before.Spec.Volumes, volumeName), byName(after.Spec.Volumes, volumeName), neverShown),
-		diffParts("label ", partsOf(before.Labels), partsOf(after.Labels), func(string) bool { return true }),
-		diffParts("annotation ", partsOf(before.Annotations), partsOf(after.Annotations), isShown),
+		diffContainers("container", before.Spec.Containers, after.Spec.Containers, listed, withheld),
+		diffContainers("init container", before.Spec.InitContainers, after.Spec.InitContainers, listed, withheld),
+		diffParts("", podParts(before.Spec), podParts(after.Spec), listed),
+		diffParts("volume ", volumeParts(before.Spec), volumeParts(after.Spec), withheld),
+		diffParts("label ", partsOf(before.Labels), partsOf(after.Labels), always),
+		diffParts("annotation ", partsOf(before.Annotations), partsOf(after.Annotations), listed),
 	)
 }
 
-func diffContainers(noun string, before, after []corev1.Container) []string {
+func diffContainers(noun string, before, after []corev1.Container, listed, withheld func(name string) bool) []string {
 	var lines []string
 	for _, next := range after {
 		prefix := noun + " " + next.Name
@@ -42,8 +75,9 @@ func diffContainers(noun string, before, after []corev1.Container) []string {
 			continue
 		}
 		lines = slices.Concat(lines,
-			diffParts(prefix+": ", partsOf(before[i], "env"), partsOf(next, "env"), isShown),
-			diffParts(prefix+": env ", byName(before[i].Env, envName), byName(next.Env, envName), neverShown))
+			diffParts(prefix+": ", partsOf(before[i], "env", "resources"), partsOf(next, "env", "resources"), listed),
+			diffParts(prefix+": ", resourceParts(before[i].Resources), resourceParts(next.Resources), always),
+			diffParts(prefix+": env ", envParts(before[i]), envParts(next), withheld))
 	}
 	for _, previous := range before {
 		if !slices.ContainsFunc(after, func(c corev1.Container) bool { return c.Name == previous.Name }) {
@@ -101,15 +135,36 @@ func partsOf(value any, except ...string) parts {
 	return fields
 }
 
-func byName[T any](items []T, name func(T) string) parts {
-	named := make(map[string]T, len(items))
-	for _, item := range items {
-		named[name(item)] = item
+// resourceParts has one part for each amount, such as "requests.memory".
+func resourceParts(resources corev1.ResourceRequirements) parts {
+	amounts := map[string]any{}
+	for side, list := range map[string]corev1.ResourceList{"requests.": resources.Requests, "limits.": resources.Limits} {
+		for name, amount := range list {
+			amounts[side+string(name)] = amount.String()
+		}
 	}
-	return partsOf(named)
+	if len(resources.Claims) > 0 {
+		amounts["resources.claims"] = resources.Claims
+	}
+	return partsOf(amounts)
 }
 
-func envName(variable corev1.EnvVar) string  { return variable.Name }
-func volumeName(volume corev1.Volume) string { return volume.Name }
-func isShown(name string) bool               { return slices.Contains(shownFields, name) }
-func neverShown(string) bool                 { return false }
+func envParts(container corev1.Container) parts {
+	values := map[string]any{}
+	for _, variable := range container.Env {
+		if values[variable.Name] = strconv.Quote(variable.Value); variable.ValueFrom != nil {
+			values[variable.Name] = variable.ValueFrom
+		}
+	}
+	return partsOf(values)
+}
+
+func volumeParts(spec corev1.PodSpec) parts {
+	sources := map[string]corev1.VolumeSource{}
+	for _, volume := range spec.Volumes {
+		sources[volume.Name] = volume.VolumeSource
+	}
+	return partsOf(sources)
+}
+
+func always(string) bool { return true }

@@ -3,9 +3,12 @@ package apps
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -79,6 +82,21 @@ func (h history) current() *revision {
 		return h[i]
 	}
 	return nil
+}
+
+// numbered returns one revision. Its error follows the name of the workload.
+func (h history) numbered(number int64) (*revision, error) {
+	var kept []string
+	for _, r := range h {
+		if r.Revision.Revision == number {
+			return r, nil
+		}
+		kept = append(kept, strconv.FormatInt(r.Revision.Revision, 10))
+	}
+	if len(kept) == 0 {
+		return nil, errors.New("has no revisions that can be read: that takes the right to list its ReplicaSets or ControllerRevisions")
+	}
+	return nil, fmt.Errorf("has no revision %d: it keeps %s", number, strings.Join(kept, ", "))
 }
 
 // serving returns the older revision with the most pods, or nil.

@@ -55,6 +55,6 @@ func checkAvailability(s *framework.Snapshot, w *workload) []api.Finding {
 	if w.minReadySeconds <= 0 || w.available >= min(w.ready, w.desired()) || !s.Overdue(due) {
 		return nil
 	}
-	return []api.Finding{stuck.RuleNotReady.Raise("run the same command again, with a longer --timeout",
+	return []api.Finding{stuck.RuleNotReady.Raise("give them more time, with a longer --timeout",
 		"%d of %d ready pods are not available yet: minReadySeconds is %d", w.ready-w.available, w.ready, w.minReadySeconds)}
 }

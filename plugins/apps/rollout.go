@@ -111,7 +111,7 @@ func explainRollout(s *framework.Snapshot, w *workload) []api.Section {
 	if current := h.current(); current != nil {
 		next, template = current.String(), current.template
 	}
-	section := api.Section{Title: fmt.Sprintf("Rollout from %s to %s", serving, next), Lines: diffTemplates(serving.template, template)}
+	section := api.Section{Title: fmt.Sprintf("Rollout from %s to %s", serving, next), Lines: diffTemplates(serving.template, template, s.ShowValues)}
 	if reason := w.holdback(); reason != "" {
 		section.Lines = slices.Insert(section.Lines, 0, reason)
 	}

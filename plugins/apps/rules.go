@@ -52,6 +52,6 @@ var (
 func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{
 		child.Rule, ruleDeletesVolumes, ruleRolloutStalled, ruleReplicaFailure, ruleSelectorOverlap, ruleNoHistory,
-		stuck.RulePending, stuck.RuleNotReady, stuck.RuleTerminating, ruleBudgetBlocks, ruleSharedVolume,
+		stuck.RulePending, stuck.RuleNotReady, stuck.RuleTerminating, ruleBudgetBlocks, ruleSharedVolume, ruleEmptyCount,
 	}
 }

@@ -32,7 +32,11 @@ func forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change, h
 		}
 	case !bounds.Contains(count):
 		to := min(max(count, bounds.Min), bounds.Max)
-		return autoscaling.Reverts(s, t, name, count, to, "allows %s and would set %d within seconds", span, to)
+		reverts := autoscaling.Reverts(s, t, name, count, to, "allows %s and would set %d within seconds", span, to)
+		if owner := h.ScaledObject(); owner != "" {
+			reverts.Remedy = "its bounds come from scaledobject/" + owner + ": a floor or pin takes the rights to list and patch scaledobjects.keda.sh"
+		}
+		return reverts
 	case bounds.Min == bounds.Max:
 		return autoscaling.Holds(name, "allows only %d", count)
 	case frozen(h):

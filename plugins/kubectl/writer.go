@@ -3,13 +3,13 @@ package kubectl
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
+	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/events"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
@@ -36,7 +36,7 @@ func writerOf(s *framework.Snapshot, t *framework.Target) writer {
 	}
 	// A scale to zero leaves no field manager, so only an event can tell a program from a person.
 	if event := scalingEvent(s, t); event != nil && !hasClaim(t, api.SourceOverride) {
-		return writer{Writer: api.Writer{Manager: reporter(event), Subresource: "scale"}, event: event}
+		return writer{Writer: api.Writer{Manager: events.Reporter(event), Subresource: "scale"}, event: event}
 	}
 	return writer{manual: true}
 }
@@ -59,7 +59,7 @@ func (w writer) claim(t *framework.Target, m *manifest) framework.Claim {
 		claim.Detail = "wrote the count last"
 	}
 	if w.event != nil {
-		claim.Detail += fmt.Sprintf("; %s reported %s: %s", reporter(w.event), w.event.Reason, w.event.Message)
+		claim.Detail += fmt.Sprintf("; %s reported %s: %s", events.Reporter(w.event), w.event.Reason, w.event.Message)
 	}
 	return claim
 }
@@ -106,35 +106,26 @@ func mayActAgain(t *framework.Target, w api.Writer) bool {
 	return w.Subresource == "scale" || automatic.MatchString(w.Manager) || provisioner.MatchString(w.Manager)
 }
 
-var (
-	aboutScaling = regexp.MustCompile(`(?i)scal(e|ing)|replicas`)
-	// These report on every change of a count, whoever made it.
-	builtInReporters = []string{"deployment-controller", "statefulset-controller", "replicaset-controller", "replication-controller"}
-)
+// builtInReporters report on every change of a count, whoever made it.
+var builtInReporters = []string{"deployment-controller", "statefulset-controller", "replicaset-controller", "replication-controller"}
 
-// scalingEvent returns the newest event in which another program speaks of the target's count.
-// It only adds detail, so a listing does without it.
+// scalingEvent returns the newest event in which another program speaks of the target's count, unless we have written since.
 func scalingEvent(s *framework.Snapshot, t *framework.Target) *corev1.Event {
 	// A custom resource's own operator reports on its scaling too, and cannot be told from a writer.
 	if _, custom := t.Count.Object.(*unstructured.Unstructured); custom {
 		return nil
 	}
-	events, _ := framework.List[corev1.Event](s, framework.Query{
-		Kind: schema.GroupKind{Kind: "Event"}, Namespace: t.Ref.Namespace, Optional: true, Detail: true,
-		Fields: "involvedObject.kind=" + framework.KindOf(t.Count.Object).Kind,
-	})
-	events = slices.DeleteFunc(events, func(event *corev1.Event) bool {
-		return event.InvolvedObject.UID != t.Count.Object.GetUID() || reporter(event) == "" ||
-			slices.Contains(builtInReporters, reporter(event)) || !aboutScaling.MatchString(event.Reason+" "+event.Message)
-	})
-	if len(events) == 0 {
-		return nil
+	all, _ := events.On(s, t.Count.Object)
+	var ours time.Time
+	for _, event := range slices.Backward(all) {
+		switch reporter := events.Reporter(event); {
+		case events.Time(event).Before(ours):
+			return nil
+		case reporter == events.Component:
+			ours = events.Time(event)
+		case reporter != "" && !slices.Contains(builtInReporters, reporter) && events.AboutCount(event):
+			return event
+		}
 	}
-	return slices.MaxFunc(events, func(a, b *corev1.Event) int {
-		return cmp.Or(a.LastTimestamp.Compare(b.LastTimestamp.Time), a.EventTime.Compare(b.EventTime.Time))
-	})
-}
-
-func reporter(event *corev1.Event) string {
-	return cmp.Or(event.Source.Component, event.ReportingController)
+	return nil
 }

@@ -40,7 +40,7 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 	scope := " by quota alone"
 	switch {
 	case room != nil:
-		section.Lines = slices.Concat(section.Lines, nodeLines(room, from))
+		section.Lines = slices.Concat(section.Lines, nodeLines(room, from, int64(room.Total) <= total))
 		total, scope = min(total, int64(room.Total)), ""
 		if !quotasRead.Known() {
 			scope = " by nodes alone"
@@ -75,13 +75,21 @@ func quotaSection(d *demand, from int64) api.Section {
 	return section
 }
 
-func nodeLines(room *fit.Room, from int64) []string {
-	lines := []string{"today's nodes: " + roomFor(int64(room.Total), from)}
+// nodeLines does not repeat the section's first line where the nodes bind.
+func nodeLines(room *fit.Room, from int64, bind bool) []string {
+	lines := []string{"today's nodes set that limit"}
+	if !bind {
+		lines[0] = "today's nodes: " + roomFor(int64(room.Total), from)
+	}
 	if room.Nodes == 0 {
 		lines = append(lines, room.Why())
 	}
 	for _, stop := range room.Stops {
-		lines = append(lines, fmt.Sprintf("  %s: %s", phrase.Count(stop.Nodes, "node"), stop))
+		why := stop.String()
+		if stop.Resource != "" {
+			why = fmt.Sprintf("%s runs out (%s)", stop.Resource, stop.Detail)
+		}
+		lines = append(lines, fmt.Sprintf("  %s: %s", phrase.Count(stop.Nodes, "node"), why))
 	}
 	if len(room.Unmodelled) > 0 {
 		lines = append(lines, "not modelled: "+strings.Join(room.Unmodelled, "; "))

@@ -18,7 +18,7 @@ func TestAppsGetFormats(t *testing.T) {
 		h.WaitRollout("deploy/web", "sts/db")
 		h.WriteFile("template", "{{range .items}}{{.target.name}};{{end}}")
 		for args, pattern := range map[string]string{
-			"":                        `^NAME +REPLICAS +READY +REVISION +FORECAST +FINDINGS\n(.*\n){3}$`,
+			"":                        `^NAME +REPLICAS +READY +REVISION +UNDONE-BY +FINDINGS\n(.*\n){3}$`,
 			"deploy web --no-headers": `^deployment/web +2 \(manifest\) +2/2 +1 +holds\s*$`,
 			"sts --no-headers":        `^statefulset/db +1 \(manifest\) +1/1 +1 +holds\s*$`,
 			"pools --no-headers":      `^pool.testbed/blue +0 \(manifest\) `,

@@ -107,7 +107,7 @@ func TestWorkloadsOfOneComponentShareAWrite(t *testing.T) {
 		h.Kubectl("create quota pods --hard=pods=9")
 		h.Kubectl("wait quota/pods --timeout=3m --for=jsonpath={.status.used.pods}=7")
 		h.Styrmin("scale deploy/web sts/sessions --current-replicas=2 --by=1").Exits(0).
-			Contains("deployment/web: 2 → 3", "statefulset/sessions: 2 → 3")
+			Matches(`deployment/web +2 → 3 .*\nstatefulset/sessions +2 → 3 `)
 		h.Styrmin("scale --stop --all").Exits(0).Lacks("unchanged")
 		h.Styrmin("scale --start --all").Exits(0).Lacks("skipped")
 		componentCounts(h, 3, 1, 2)

@@ -95,7 +95,7 @@ kind: HorizontalPodAutoscaler
 metadata: {name: auto}
 spec: {minReplicas: 2, maxReplicas: 5, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: auto}}`)
 		h.Styrmin("scale deploy -l app=single --stop").Exits(0)
-		h.Styrmin("scale --all --stop").Exits(0).Contains("stopped singly", "at 0 already")
+		h.Styrmin("scale --all --stop").Exits(0).Contains("stopped by name (by ", "at 0 already")
 		h.Styrmin("scale --all --stop").Exits(0)
 		h.Styrmin("get -o json").Exits(0).Healthy()
 		for _, target := range []string{"deploy/web", "deploy/auto", "sts/queue"} {

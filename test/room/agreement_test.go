@@ -154,7 +154,9 @@ func bindingRules(section api.Section, total, from int) []string {
 	var rules []string
 	for i, line := range section.Lines {
 		switch {
-		case strings.HasPrefix(line, "today's nodes:") && totalIn(line) == total:
+		case line == "today's nodes set that limit" && strings.Contains(section.Lines[i+1], " runs out"):
+			rules = append(rules, "resources")
+		case line == "today's nodes set that limit":
 			rules = append(rules, stopPattern.FindStringSubmatch(section.Lines[i+1])[1])
 		case strings.HasPrefix(line, "limitrange/") && total == from:
 			rules = append(rules, "LimitRange")

@@ -39,6 +39,7 @@ type batch struct {
 
 func (b *batch) carryOut(ctx context.Context, w *writer) Result {
 	b.write(ctx, w)
+	defer w.announce(ctx, b.runs)()
 	if ctx.Err() == nil && w.DryRun == "" {
 		open := b.where((*run).open)
 		unwatched := b.where(func(r *run) bool { return r.ended == api.OutcomeOverwritten || (r.open() && w.Timeout == 0) })
@@ -174,7 +175,7 @@ func (b *batch) result(ctx context.Context, options WriteOptions) Result {
 		b.suggestRetry(reports, options.Again)
 	}
 	result := b.wrap(reports)
-	result.Written = writtenOverall(reports)
+	result.Written, result.Request = writtenOverall(reports), b.request.Request
 	if result.Written != api.WrittenNo && promisesNoWrite(result.Outcome) {
 		result.Outcome, result.Message = api.OutcomeIncomplete, "some targets were written and some were not"
 	}

@@ -24,6 +24,8 @@ type Engine struct {
 	NoAdmission bool
 	// Explain adds the sections of the explain page to the reports.
 	Explain bool
+	// Diff holds the revisions of --diff, or is nil.
+	Diff *[2]int64
 
 	changeCauses bool
 }
@@ -33,6 +35,8 @@ type Result struct {
 	api.ReplicaReportList
 	// Single says that exactly one target was named, so that its report stands alone.
 	Single bool
+	// Request is set by the verbs that write.
+	Request framework.Request
 }
 
 func newResult(items []api.ReplicaReport) Result {
@@ -86,7 +90,7 @@ func (e *Engine) plannerOn(source snapshot.Source) *plan.Planner {
 	settings.Now = time.Now()
 	_, settings.Offline = source.(*snapshot.Manifests)
 	planner := plan.New(settings, snapshot.NewStore(source))
-	planner.Explain, planner.ChangeCauses = e.Explain, e.Explain || e.changeCauses
+	planner.Explain, planner.Diff, planner.ChangeCauses = e.Explain, e.Diff, e.Explain || e.changeCauses
 	return planner
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -95,9 +96,22 @@ func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
 		report.Message = ""
 	case api.OutcomeDryRun, api.OutcomeOverwritten:
 		report.DryRun = dryRun
+	case api.OutcomeFailed, api.OutcomeRefused, api.OutcomeSkipped:
+		r.dropPromises(&report)
 	}
 	report.StoredOnly = r.open() && r.plan.StoresOnly()
 	return report
+}
+
+// dropPromises takes out of the report on an unwritten target what would only have been so after the write.
+func (r *run) dropPromises(report *api.ReplicaReport) {
+	report.Also = nil
+	if len(r.plan.Steps) > 0 {
+		report.Notes = r.plan.Subject.Notes
+	}
+	report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(finding api.Finding) bool {
+		return finding.Code == framework.RuleNotRecorded.Code && finding.Severity == api.SeverityWarning
+	})
 }
 
 // byWorkloads groups the runs that move the same workloads, as those of one component do. One write serves a group.

@@ -146,13 +146,13 @@ func note(waiters []*waiter, w *writer) {
 	for _, one := range waiters {
 		one.note(time.Now())
 		status := one.status()
-		if one.done() && w.VerifyFor > 0 {
+		switch {
+		case one.lost != nil, one.done() && w.VerifyFor == 0:
+			status = ""
+		case one.done():
 			status += fmt.Sprintf(", verifying for %s", w.VerifyFor)
 		}
-		// The result line says that a lone target is done.
-		if status != "" && one.lost == nil && (!one.done() || w.VerifyFor > 0 || len(waiters) > 1) {
-			w.Progress(one.report.Target, status)
-		}
+		w.Progress(one.report.Target, status)
 	}
 }
 

@@ -31,7 +31,7 @@ type WriteOptions struct {
 	// FallbackAuthor stands in the ledger when the cluster does not say who we are.
 	FallbackAuthor string
 
-	// Progress is told the state of each wait, from any goroutine.
+	// Progress is told the state of each wait, from any goroutine. It is "" for one that is over.
 	Progress func(target api.Target, status string)
 	// Warn is told, before a wait, what may hold it up.
 	Warn func(findings []api.Finding)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,10 +61,29 @@ func Misfit(content *unstructured.Unstructured, decoding error) (path []string, 
 			return []string{"apiVersion"}, fmt.Sprintf("the apiVersion of a %s must be %s", kind, versions[0])
 		case content.GetName() == "" && content.GetGenerateName() == "":
 			return []string{"metadata", "name"}, "metadata.name is missing"
+		case misspeltCount(content) != "":
+			return []string{"spec", misspeltCount(content)}, fmt.Sprintf("a %s has no field spec.%.40s", kind, misspeltCount(content))
 		}
 	}
 	return nil, ""
 }
+
+// misspeltCount returns a key of the spec that is meant for a count, such as "replica". Any other unknown key may be a newer cluster's.
+func misspeltCount(content *unstructured.Unstructured) string {
+	counts := []string{"replicas"}
+	if content.GetKind() == "HorizontalPodAutoscaler" {
+		counts = []string{"minReplicas", "maxReplicas"}
+	}
+	spec, _ := content.Object["spec"].(map[string]any)
+	for _, key := range slices.Sorted(maps.Keys(spec)) {
+		if countLike.MatchString(key) && !slices.Contains(counts, key) {
+			return key
+		}
+	}
+	return ""
+}
+
+var countLike = regexp.MustCompile(`(?i)^(min|max)?replicas?(count)?$`)
 
 func describeType(t reflect.Type) string {
 	switch t.Kind() {

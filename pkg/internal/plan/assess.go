@@ -127,6 +127,8 @@ func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps 
 	}
 	report.Findings = Tidy(append(report.Findings, missed...))
 	p.place(report.Findings, t.Object, countPath(t)...)
+	neverCommitStop(report)
+	p.explainPast(report, t)
 }
 
 // inDoubt makes a forecast UNKNOWN, and keeps what the reads that did succeed say against the count.

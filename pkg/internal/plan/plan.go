@@ -61,7 +61,9 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 	})
 	p.allow(plan.Report.Findings, request.Allow)
 	p.conclude(&plan.Report, t, slices.Concat(subject.gaps, trace.Gaps))
-	plan.settle(err)
+	if plan.settle(err); plan.Report.Outcome == api.OutcomeRefused {
+		p.neverRepeatRefusal(plan)
+	}
 	return plan
 }
 
@@ -185,6 +187,10 @@ func (plan *Plan) settle(err error) {
 		report.Outcome = api.OutcomeRefused
 	case err != nil:
 		report.Outcome, report.Message = api.OutcomeFailed, err.Error()
+	}
+	if report.Replicas.Requested == nil && (len(errs) > 0 || err != nil) {
+		// There is no count to forecast.
+		report.Forecast = nil
 	}
 	if report.Outcome != "" {
 		plan.Steps, plan.Goals = nil, nil

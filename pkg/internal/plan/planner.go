@@ -12,6 +12,8 @@ import (
 type Planner struct {
 	// Explain adds the sections of the explain page to each report.
 	Explain bool
+	// Diff holds two revisions for the explain page to compare, or is nil.
+	Diff *[2]int64
 	// ChangeCauses keeps the change-cause annotation of each revision. It often quotes
 	// a command line, secrets included, so only the verbs that display revisions show it.
 	ChangeCauses bool

@@ -26,8 +26,8 @@ type Request struct {
 // resolve turns --by into a count, and returns the finding for a count that cannot be one.
 func (r *Request) resolve(t *framework.Target) []api.Finding {
 	if r.Malformed != "" {
-		return []api.Finding{framework.RuleValidation.Raise("give a whole number from 0 to 2147483647",
-			"%.40q is not a whole number that a count can hold", r.Malformed)}
+		return []api.Finding{framework.RuleValidation.Raise("--replicas takes a whole number such as 3, and --by one such as 2 or -1",
+			"%.40q is not a count", r.Malformed)}
 	}
 	if r.Lasting && r.Hold == "" && r.Action == framework.ActionSet && r.Count > 0 && override.Autoscaler(t) != nil {
 		r.Hold = framework.HoldFloor

@@ -50,8 +50,12 @@ func wantInert(t *testing.T, name, output string) {
 func TestNoStringOfAReportReachesTheTerminalRaw(t *testing.T) {
 	lists := load[map[string]api.ReplicaReportList](t, "outcomes.yaml")
 	lists["targets"] = load[api.ReplicaReportList](t, "targets.yaml")
+	for name, c := range load[map[string]batchCase](t, "batches.yaml") {
+		c.List.Context, c.List.Undo = c.List.Context+hostile, c.List.Undo+hostile
+		lists[name] = c.List
+	}
 	all := maps.Clone(views)
-	all["results"] = func(w io.Writer, list api.ReplicaReportList) error { return Results(w, w, list) }
+	all["results"] = func(w io.Writer, list api.ReplicaReportList) error { return Results(w, w, list, Command{}) }
 	all["json"] = func(w io.Writer, list api.ReplicaReportList) error { return JSON(w, list) }
 	for _, list := range lists {
 		poison(reflect.ValueOf(list.Items))
@@ -71,7 +75,12 @@ func TestErrorsWarningsAndProgressAreEscaped(t *testing.T) {
 		"error":    func(w io.Writer) { Error(w, errors.New(hostile)) },
 		"warnings": func(w io.Writer) { must(t, Warnings(w, []api.Finding{{Message: hostile, Remedy: hostile}})) },
 		"columns":  func(w io.Writer) { must(t, new(Columns).Print(w, [][]string{{hostile}})) },
-		"progress": func(w io.Writer) { NewProgress(w).Update(api.Target{Display: hostile}, hostile) },
+		"progress": func(w io.Writer) {
+			progress := NewProgress(w)
+			progress.Update(api.Target{Display: hostile}, hostile)
+			progress.log()
+			progress.Close()
+		},
 	} {
 		var out bytes.Buffer
 		show(&out)

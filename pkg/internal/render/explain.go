@@ -36,6 +36,7 @@ func (p *page) explain(r *api.ReplicaReport, now time.Time) {
 	p.blank()
 	p.facts(r, now)
 	p.sources(r.Sources)
+	p.standingChanges(r.Changes, now)
 	p.revisions(r.Revisions, now)
 	for _, section := range r.Details {
 		p.section(section)
@@ -87,7 +88,7 @@ func (p *page) causes(r *api.ReplicaReport) {
 	if len(r.Findings) > 0 {
 		p.blank()
 	}
-	for _, finding := range bySeverity(r.Findings) {
+	for _, finding := range bySeverity(joinPermissions(r.Findings)) {
 		p.finding(labelOf(finding), "", finding)
 	}
 	if r.Retry != "" && !offers(r.Findings, r.Retry) {
@@ -170,14 +171,16 @@ func (p *page) sources(sources []api.Source) {
 	if len(sources) == 0 {
 		return
 	}
-	p.heading("Sources, strongest first")
-	rows := make([][]cell, len(sources))
-	for i, source := range sources {
-		mark, s := "", plain
+	p.heading("Sources (→ decides)")
+	var rows [][]cell
+	for _, source := range sources {
+		texts := []string{"  " + cmp.Or(source.Name, words(source.Type)), countOf(source.Count), source.Detail}
 		if source.Decides {
-			mark, s = "decides", green
+			texts[0] = "→" + texts[0][1:]
+			rows = slices.Insert(rows, 0, cells(green, texts...))
+		} else {
+			rows = append(rows, cells(plain, texts...))
 		}
-		rows[i] = cells(s, mark, cmp.Or(source.Name, words(source.Type)), cmp.Or(countOf(source.Count), "-"), source.Detail)
 	}
 	p.table(2, rows)
 }

@@ -17,6 +17,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 var (
@@ -105,7 +106,7 @@ func TestResults(t *testing.T) {
 	var all bytes.Buffer
 	for _, name := range slices.Sorted(maps.Keys(cases)) {
 		fmt.Fprintf(&all, "\n# %s\n", name)
-		must(t, Results(stream{"out", &all}, stream{"err", &all}, cases[name]))
+		must(t, Results(stream{"out", &all}, stream{"err", &all}, cases[name], Command{Action: framework.ActionSet}))
 	}
 	golden(t, "results", all.String())
 }

@@ -2,6 +2,7 @@ package render
 
 import (
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -15,9 +16,11 @@ const (
 type cell struct {
 	text  string
 	style style
+	// spans lets the last cell of a row run across the columns that follow, and widen none.
+	spans bool
 }
 
-func styled(s style, text string) cell { return cell{Escape(text), s} }
+func styled(s style, text string) cell { return cell{text: Escape(text), style: s} }
 
 func cells(s style, texts ...string) []cell {
 	row := make([]cell, len(texts))
@@ -33,6 +36,8 @@ type grid struct {
 	widths []int
 	// folds keeps a last cell inside a terminal's width.
 	folds bool
+	// limits holds the width of a column that does not grow. A longer cell has its line to itself.
+	limits map[int]int
 }
 
 func (g *grid) measure(rows [][]cell) {
@@ -41,9 +46,28 @@ func (g *grid) measure(rows [][]cell) {
 			if i == len(g.widths) {
 				g.widths = append(g.widths, 0)
 			}
-			g.widths[i] = max(g.widths[i], columnsOf(c.text))
+			if width, limit := columnsOf(c.text), g.limits[i]; !c.spans && (limit == 0 || width <= limit) {
+				g.widths[i] = max(g.widths[i], width)
+			}
 		}
 	}
+}
+
+// narrow keeps a few long cells in one column from pushing every row past a terminal's edge.
+func (g *grid) narrow(rows [][]cell, column, terminal int) {
+	// The last cell folds, but its header should not have to.
+	last := len(rows[0]) - 1
+	limit := g.widths[column] - (g.offset(last) + columnsOf(rows[0][last].text) - terminal)
+	var fitting []int
+	for _, row := range rows {
+		if width := columnsOf(row[column].text); width <= limit {
+			fitting = append(fitting, width)
+		}
+	}
+	if len(fitting) == len(rows) || 2*len(fitting) <= len(rows) {
+		return
+	}
+	g.widths[column], g.limits = slices.Max(fitting), map[int]int{column: limit}
 }
 
 // offset returns where a column starts.
@@ -65,6 +89,11 @@ func (g *grid) print(p *page, indent int, rows [][]cell) {
 			if c.text != "" {
 				p.write(strings.Repeat(" ", padding), p.paint(c.style, c.text))
 				padding = 0
+			}
+			if limit := g.limits[i]; limit > 0 && columnsOf(c.text) > limit {
+				p.blank()
+				padding = indent + g.offset(i+1)
+				continue
 			}
 			padding += g.widths[i] - columnsOf(c.text) + columnGap
 		}

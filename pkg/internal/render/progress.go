@@ -3,6 +3,8 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -11,12 +13,18 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-const redrawInterval = 100 * time.Millisecond
+const (
+	redrawInterval = 100 * time.Millisecond
+	// Off a terminal, most waits end before their first line, and a long one does not fill the log.
+	firstLineAfter = 2 * time.Second
+	lineInterval   = 10 * time.Second
+	targetsInALine = 3
+)
 
 var spinner = []rune(`|/-\`)
 
 // Progress shows how far a wait is: on a terminal in lines that it redraws and
-// at last erases, elsewhere in one line for each change.
+// at last erases, elsewhere in a line every ten seconds.
 type Progress struct {
 	mutex  sync.Mutex
 	stream io.Writer
@@ -26,7 +34,9 @@ type Progress struct {
 	order   []api.Target
 	status  map[api.Target]string
 	// drawn counts the lines on the terminal.
-	drawn  int
+	drawn int
+	// timer brings the next line off a terminal.
+	timer  *time.Timer
 	closed bool
 }
 
@@ -35,11 +45,11 @@ func NewProgress(errOut io.Writer) *Progress {
 	return &Progress{stream: errOut, page: newPage(errOut), status: map[api.Target]string{}}
 }
 
-// Update sets the status of a target. It may be called from several goroutines.
+// Update sets the status of a target, which is "" once it is no longer waited for. It may be called from several goroutines.
 func (p *Progress) Update(target api.Target, status string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	previous, known := p.status[target]
+	previous := p.status[target]
 	if p.closed || status == previous {
 		return
 	}
@@ -47,16 +57,31 @@ func (p *Progress) Update(target api.Target, status string) {
 		p.started = time.Now()
 		if p.isLive() {
 			go p.animate()
+		} else {
+			p.timer = time.AfterFunc(firstLineAfter, p.log)
 		}
 	}
-	if !known {
-		p.order = append(p.order, target)
-	}
 	p.status[target] = status
-	if !p.isLive() {
-		p.page.line(0, plain, p.describe(target))
+	switch {
+	case previous == "":
+		p.order = append(p.order, target)
+	case status == "":
+		p.order = slices.DeleteFunc(p.order, func(other api.Target) bool { return other == target })
+	}
+}
+
+// log prints one line for all that is waited for, and has the next one follow.
+func (p *Progress) log() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if p.closed {
+		return
+	}
+	if len(p.order) > 0 {
+		p.page.line(0, plain, p.describe(p.order...))
 		_ = p.page.flush() // A closed stderr must not stop a wait.
 	}
+	p.timer.Reset(lineInterval)
 }
 
 // Close erases the live lines, and ignores later updates.
@@ -71,8 +96,19 @@ func (p *Progress) Close() {
 // isLive relies on the test for colour, which also turns escape sequences on in a Windows console.
 func (p *Progress) isLive() bool { return p.page.colour && p.page.columns > 0 }
 
-func (p *Progress) describe(target api.Target) string {
-	return fmt.Sprintf("waiting for %s: %s (%s)", nameOf(target), p.status[target], duration.HumanDuration(time.Since(p.started)))
+func (p *Progress) describe(targets ...api.Target) string {
+	name := nameOf
+	if slices.ContainsFunc(p.order, func(target api.Target) bool { return target.Namespace != p.order[0].Namespace }) {
+		name = qualifiedName
+	}
+	var parts []string
+	for _, target := range targets[:min(len(targets), targetsInALine)] {
+		parts = append(parts, name(target)+": "+p.status[target])
+	}
+	if more := len(targets) - len(parts); more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return fmt.Sprintf("waiting for %s (%s)", strings.Join(parts, "; "), duration.HumanDuration(time.Since(p.started)))
 }
 
 func (p *Progress) animate() {

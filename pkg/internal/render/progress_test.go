@@ -3,29 +3,47 @@ package render
 import (
 	"bytes"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-func TestProgressOffATerminalPrintsEachChangeOnce(t *testing.T) {
-	var out bytes.Buffer
-	progress := NewProgress(&out)
-	var waits sync.WaitGroup
-	for i := range 10 {
-		waits.Go(func() {
-			for _, status := range []string{"ready 1/2", "ready 1/2", "ready 2/2"} {
-				progress.Update(api.Target{Display: "deployment/web" + strconv.Itoa(i)}, status)
+// The clock is synctest's, so no time passes.
+func TestProgressOffATerminalIsSilentAtFirstAndThenPrintsALineEveryTenSeconds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var out bytes.Buffer
+		progress := NewProgress(&out)
+		web := func(i int) api.Target { return api.Target{Display: "deployment/web" + strconv.Itoa(i)} }
+		after := func(pause time.Duration, want string) {
+			t.Helper()
+			time.Sleep(pause)
+			synctest.Wait()
+			progress.mutex.Lock()
+			defer progress.mutex.Unlock()
+			if got := out.String(); got != want {
+				t.Fatalf("got %q, want %q", got, want)
 			}
-		})
-	}
-	waits.Wait()
-	progress.Close()
-	progress.Update(api.Target{Display: "deployment/late"}, "ready 0/2")
-	text := out.String()
-	if strings.Count(text, "\n") != 20 || strings.Count(text, "deployment/web3: ready ") != 2 || strings.Contains(text, "\x1b") {
-		t.Errorf("got\n%s", text)
-	}
+			out.Reset()
+		}
+		for i := range 10 {
+			progress.Update(web(i), "ready 0/2")
+		}
+		after(1900*time.Millisecond, "")
+		after(100*time.Millisecond, "waiting for deployment/web0: ready 0/2; deployment/web1: ready 0/2; deployment/web2: ready 0/2; and 7 more (2s)\n")
+		var waits sync.WaitGroup
+		for i := range 9 {
+			waits.Go(func() { progress.Update(web(i), "") })
+		}
+		waits.Wait()
+		progress.Update(web(9), "ready 1/2")
+		after(9*time.Second, "")
+		after(time.Second, "waiting for deployment/web9: ready 1/2 (12s)\n")
+		after(10*time.Second, "waiting for deployment/web9: ready 1/2 (22s)\n")
+		progress.Close()
+		progress.Update(web(0), "ready 0/2")
+		after(time.Minute, "")
+	})
 }

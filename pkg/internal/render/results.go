@@ -6,54 +6,121 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Results prints what `scale` or `apply` did: results on out, and warnings, refusals and errors on errOut.
-func Results(out, errOut io.Writer, list api.ReplicaReportList) error {
-	results, problems := newPage(out), newProblemPage(errOut, list)
+// Command is what a result does not say of the command that gave it.
+type Command struct {
+	Action framework.Action
+	// Undoes says that the command takes changes back.
+	Undoes bool
+	Took   time.Duration
+	// Warned are the findings that were printed before the wait.
+	Warned []api.Finding
+	// Structured says that -o prints the results, which leaves only what is wrong.
+	Structured bool
+}
+
+// Results prints what a verb that writes did: results on out, and warnings, refusals and errors on errOut.
+func Results(out, errOut io.Writer, list api.ReplicaReportList, command Command) error {
+	if command.Structured {
+		out = io.Discard
+	}
+	results, problems := newPage(out), &problemPage{page: newPage(errOut), list: list}
+	if len(list.Items) > 1 {
+		return newBatch(list, command).print(results, problems)
+	}
 	for i := range list.Items {
 		report := &list.Items[i]
-		results.result(problems.name(report.Target), report)
-		// Both streams may be one terminal, where each target's lines belong together.
+		results.result(joinPresent(" ", report.Context, report.Target.Namespace, nameOf(report.Target)), report, list.Undo)
+		// Both streams may be one terminal, where the result stands first.
 		if err := results.flush(); err != nil {
 			return err
 		}
-		problems.report(report)
-		if err := problems.flush(); err != nil {
-			return err
-		}
+		problems.report(report, command)
 	}
-	return problems.finish()
+	problems.listFindings(false)
+	problems.finish("")
+	return problems.flush()
 }
 
-// Problems prints only what [Results] prints on errOut.
-func Problems(errOut io.Writer, list api.ReplicaReportList) error {
-	return Results(io.Discard, errOut, list)
+// news leaves out what was said before the wait: a whole finding, or the remedy of one that has changed since.
+func (c Command) news(findings []api.Finding) []api.Finding {
+	var news []api.Finding
+	for _, finding := range findings {
+		if slices.Contains(c.Warned, finding) {
+			continue
+		}
+		if slices.ContainsFunc(c.Warned, func(said api.Finding) bool { return said.Code == finding.Code && said.Remedy == finding.Remedy }) {
+			finding.Remedy = ""
+		}
+		news = append(news, finding)
+	}
+	return news
 }
 
-func (p *page) result(name string, r *api.ReplicaReport) {
-	switch headline := headlineOf(r); {
+// startNote begins the note of a stop.
+const startNote = "--start returns to "
+
+// idlesHPA says that a finding only tells what a stop is meant to do.
+func idlesHPA(f api.Finding) bool {
+	return f.Code == "HPA_DISABLED_AT_ZERO" && f.Severity == api.SeverityInfo
+}
+
+func (p *page) result(name string, r *api.ReplicaReport, undo string) {
+	headline, notes := headlineOf(r), r.Notes
+	stop := slices.IndexFunc(notes, func(note string) bool { return strings.HasPrefix(note, startNote) })
+	switch {
 	case r.Outcome == api.OutcomeSkipped:
-		p.prose(0, 2, plain, name+": ", joinPresent(": ", "skipped", r.Message))
-	case headline == "":
+		p.text(0, name+": "+joinPresent(": ", "skipped", r.Message))
 		return
+	case headline == "":
+	case stop >= 0 && r.Outcome == api.OutcomeScaled:
+		p.prose(0, 2, plain, "", name+": "+headline+" ("+joinPresent("; ", "stopped", notes[stop], idleNote(r))+")")
+		p.details(r, slices.Delete(slices.Clone(notes), stop, stop+1))
 	default:
 		p.line(0, plain, name+": "+headline)
-	}
-	if r.Outcome == api.OutcomeScaled {
 		p.readiness(r)
+		p.details(r, notes)
+		if idle := idleNote(r); idle != "" {
+			p.text(2, idle)
+		}
 	}
-	if r.Message != "" && isSuccess(r.Outcome) && r.Outcome != api.OutcomeSkipped {
-		p.text(2, r.Message)
-	}
-	for _, note := range r.Notes {
-		p.text(2, note)
+	if undo = cmp.Or(r.Undo, undo); undo != "" && wrote(r) {
+		p.text(2, "to undo"+commandMark+undo)
 	}
 }
+
+func idleNote(r *api.ReplicaReport) string {
+	if slices.ContainsFunc(r.Findings, idlesHPA) {
+		return "hpa idle until --start"
+	}
+	return ""
+}
+
+// details prints the notes, and the edits that none of them tells of.
+func (p *page) details(r *api.ReplicaReport, notes []string) {
+	edits := editsOf(r.Also)
+	for _, note := range notes {
+		told := len(edits)
+		edits = slices.DeleteFunc(edits, func(e edit) bool { return mentions(note, e.object) })
+		if len(edits) < told && r.Undo != "" {
+			// One way back is enough.
+			note, _ = withoutAdvice(note)
+		}
+		p.text(2, note)
+	}
+	for _, e := range edits {
+		p.text(2, e.object+" "+e.effect)
+	}
+}
+
+func wrote(r *api.ReplicaReport) bool { return r.Written != "" && r.Written != api.WrittenNo }
 
 // headlineOf says what became of the count. It is "" for a target that failed.
 func headlineOf(r *api.ReplicaReport) string {
@@ -77,7 +144,7 @@ func headlineOf(r *api.ReplicaReport) string {
 		}
 		return change + " (written, not waited for)"
 	case api.OutcomeNotReached:
-		if r.Written == api.WrittenNo {
+		if r.Written == api.WrittenNo || stays(r) {
 			return joinPresent(" ", change, "(not reached)")
 		}
 		return joinPresent(" ", change, "(written, not reached)")
@@ -96,10 +163,16 @@ func headlineOf(r *api.ReplicaReport) string {
 }
 
 func (p *page) readiness(r *api.ReplicaReport) {
-	if r.Message == "" && r.Replicas.Ready != nil && r.Replicas.Desired != nil && *r.Replicas.Desired > 0 {
-		p.line(2, green, "ready "+readyCell(r.Replicas).text)
+	switch counts := r.Replicas; {
+	case r.Message != "" && isSuccess(r.Outcome):
+		p.text(2, r.Message)
+	case r.Outcome == api.OutcomeScaled && counts.Ready != nil && ptr.Deref(counts.Desired, 0) > 0:
+		p.line(2, green, "ready "+readyCell(counts).text)
 	}
 }
+
+// wentAhead says that the target has, or in a dry run would have, the count that was asked for.
+func wentAhead(outcome api.Outcome) bool { return isSuccess(outcome) && outcome != api.OutcomeSkipped }
 
 func isSuccess(outcome api.Outcome) bool {
 	return slices.Contains([]api.Outcome{
@@ -140,166 +213,4 @@ func amountOf(r *api.ReplicaReport, count *int32) string {
 		return fmt.Sprintf("%s (%d × %d = %d pods)", plural(int(*count), "replica"), *count, *each, int64(*count)*int64(*each))
 	}
 	return plural(int(*count), "pod")
-}
-
-// problemPage prints the warnings, refusals and errors of a list.
-type problemPage struct {
-	*page
-	list   api.ReplicaReportList
-	name   func(api.Target) string
-	shared repeats
-	// said holds the messages and commands that have been printed, since targets share them.
-	said map[string]bool
-}
-
-func newProblemPage(w io.Writer, list api.ReplicaReportList) *problemPage {
-	return &problemPage{page: newPage(w), list: list, name: namer(list.Items), shared: repeatsIn(list), said: map[string]bool{}}
-}
-
-// subject names a target where the command has several.
-func (p *problemPage) subject(r *api.ReplicaReport) string {
-	if len(p.list.Items) == 1 {
-		return ""
-	}
-	return p.name(r.Target)
-}
-
-func (p *problemPage) report(r *api.ReplicaReport) {
-	p.failure(r)
-	p.findings(p.subject(r), r.Findings, r.Outcome)
-	if slices.Contains([]api.Outcome{api.OutcomeScaled, api.OutcomeUnchanged, api.OutcomeDryRun, api.OutcomeWritten}, r.Outcome) {
-		p.forecast(r)
-	}
-}
-
-func (p *problemPage) findings(name string, findings []api.Finding, outcome api.Outcome) {
-	findings = bySeverity(findings)
-	if first := slices.IndexFunc(findings, func(f api.Finding) bool { return !blocks(f) }); first > 0 {
-		// What refused stands last, next to the command that passes it, where a terminal or a log ends.
-		findings = slices.Concat(findings[first:], findings[:first])
-	}
-	for _, finding := range findings {
-		label := labelOf(finding)
-		if blocks(finding) && outcome == api.OutcomeRefused {
-			label = "refused"
-		}
-		if subject, first := p.shared.take(finding, name); first {
-			p.finding(label, subject, finding)
-		}
-	}
-}
-
-// failure says how a target ended, where that was not well.
-func (p *problemPage) failure(r *api.ReplicaReport) {
-	label, message := "error: ", r.Message
-	switch r.Outcome {
-	case api.OutcomeFailed:
-	case api.OutcomeRefused:
-		// Its findings speak for it, or those of the target that held it back.
-		if slices.ContainsFunc(r.Findings, blocks) || p.list.Outcome == api.OutcomeRefused && len(p.list.Items) > 1 {
-			return
-		}
-		label = "refused: "
-	case api.OutcomeOverwritten:
-		label = "overwritten: "
-		if !strings.Contains(message, r.OverwrittenBy) {
-			message = joinPresent(": ", "changed by "+r.OverwrittenBy, message)
-		}
-	case api.OutcomeNotReached, api.OutcomeIncomplete, api.OutcomeInterrupted:
-		label = words(r.Outcome) + ": "
-	default:
-		return
-	}
-	p.said[r.Message] = true
-	if subject := p.subject(r); !strings.HasPrefix(message, subject+" ") {
-		message = joinPresent(": ", subject, message)
-	}
-	p.message(red, label, cmp.Or(message, p.name(r.Target)))
-	if state := writtenState(r); state != "" {
-		p.text(2, state)
-	}
-}
-
-func writtenState(r *api.ReplicaReport) string {
-	switch {
-	case r.Outcome == api.OutcomeNotReached:
-		again := "the same command waits again"
-		if r.WaitAgain != "" {
-			again = "to wait again" + commandMark + r.WaitAgain
-		}
-		if r.Written == api.WrittenNo {
-			return again
-		}
-		return "the count stays written; " + again
-	case r.Outcome == api.OutcomeOverwritten:
-		return ""
-	case r.Written == api.WrittenYes:
-		return joinPresent(": ", "the change was written", changeOf(r))
-	case r.Written == api.WrittenPartly:
-		return "a part of the change was written; check with explain before you repeat it"
-	case r.Written == api.WrittenUnknown:
-		return "the change may have been written; check with explain before you repeat it"
-	default:
-		return ""
-	}
-}
-
-// forecast warns of a count that will not hold, unless a finding has named who changes it.
-func (p *problemPage) forecast(r *api.ReplicaReport) {
-	f := r.Forecast
-	if f == nil || f.Verdict == api.VerdictHolds || slices.ContainsFunc(r.Findings, func(finding api.Finding) bool { return tells(finding, f) }) {
-		return
-	}
-	p.prose(0, 4, verdictStyle(f.Verdict), "forecast: "+words(f.Verdict)+": ", joinPresent(": ", p.subject(r), f.Message))
-	p.remedy(2, f.Remedy)
-}
-
-func tells(finding api.Finding, forecast *api.Forecast) bool {
-	return finding.Message == forecast.Message ||
-		forecast.Remedy != "" && strings.Contains(finding.Remedy, forecast.Remedy) ||
-		forecast.Remedy == "" && forecast.By != "" && strings.Contains(finding.Message, forecast.By) ||
-		forecast.Verdict == api.VerdictUnknown && finding.Code == "NOT_CHECKED" && finding.Severity != api.SeverityInfo
-}
-
-func (p *problemPage) finish() error {
-	list := p.list
-	p.findings("", list.Findings, list.Outcome)
-	if list.Message != "" && !p.said[list.Message] {
-		if isSuccess(list.Outcome) {
-			p.text(0, list.Message)
-		} else {
-			p.message(red, "error: ", list.Message)
-		}
-	}
-	p.retries()
-	if wroteNothing(list) {
-		p.line(0, plain, "nothing was written")
-	}
-	return p.flush()
-}
-
-func (p *problemPage) retries() {
-	for i := range p.list.Items {
-		r := &p.list.Items[i]
-		if r.Retry != "" && !offers(r.Findings, r.Retry) && !p.said[r.Retry] {
-			p.said[r.Retry] = true
-			p.text(0, retryPurpose+commandMark+r.Retry)
-		}
-	}
-}
-
-// wroteNothing says whether a command was stopped before it changed anything.
-func wroteNothing(list api.ReplicaReportList) bool {
-	stopped := func(outcome api.Outcome) bool {
-		return outcome == api.OutcomeRefused || outcome == api.OutcomeFailed || outcome == api.OutcomeInterrupted
-	}
-	wasStopped := stopped(list.Outcome)
-	for i := range list.Items {
-		r := &list.Items[i]
-		if r.Written != "" && r.Written != api.WrittenNo {
-			return false
-		}
-		wasStopped = wasStopped || stopped(r.Outcome)
-	}
-	return wasStopped
 }

@@ -27,8 +27,12 @@ func revisionRow(revision api.Revision, wide bool, now time.Time) []cell {
 	switch {
 	case revision.IsCurrent:
 		number += " (current)"
+	case revision.Ready > 0 && revision.IsRollbackTarget:
+		number += " (serving, previous)"
+	case revision.Ready > 0:
+		number += " (serving)"
 	case revision.IsRollbackTarget:
-		number += " (rollback)"
+		number += " (previous)"
 	}
 	row := cells(plain, number, countOf(&revision.Desired), countOf(&revision.Current), countOf(&revision.Ready), ageOf(revision.Created, now))
 	if wide {

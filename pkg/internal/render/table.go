@@ -36,11 +36,14 @@ func (t *Table) Print(reports []api.ReplicaReport, now time.Time) error {
 	if !t.started && !t.options.NoHeaders {
 		rows = append(rows, t.header())
 	}
-	t.started = true
 	for i := range reports {
 		rows = append(rows, t.rows(&reports[i], now)...)
 	}
 	t.grid.measure(rows)
+	if !t.started && t.grid.folds && t.page.columns > 0 {
+		t.grid.narrow(rows, len(t.lead("", ""))-1, t.page.columns)
+	}
+	t.started = true
 	t.grid.print(t.page, 0, rows)
 	return t.page.flush()
 }
@@ -54,7 +57,11 @@ func (t *Table) header() []cell {
 	if t.options.Wide {
 		header = append(header, cells(plain, "UP-TO-DATE", "AVAILABLE", "TERMINATING", "WRITTEN-BY")...)
 	}
-	return append(header, cells(plain, "REVISION", "FORECAST", "FINDINGS")...)
+	header = append(header, cells(plain, "REVISION", "UNDONE-BY", "FINDINGS")...)
+	if t.options.Wide {
+		header = append(header, styled(plain, "CHANGES"))
+	}
+	return header
 }
 
 func (t *Table) lead(namespace, name string) []cell {
@@ -75,7 +82,11 @@ func (t *Table) rows(r *api.ReplicaReport, now time.Time) [][]cell {
 		row = append(row, cells(plain, countOf(counts.Updated), countOf(counts.Available), countOf(counts.Terminating), managersOf(r))...)
 	}
 	codes, worst := problemCodes(r.Findings)
-	return [][]cell{append(row, styled(plain, liveRevisions(r.Revisions)), forecastCell(r.Forecast), styled(worst, strings.Join(codes, ",")))}
+	row = append(row, styled(plain, liveRevisions(r.Revisions)), forecastCell(r.Forecast), styled(worst, strings.Join(codes, ",")))
+	if t.options.Wide {
+		row = append(row, styled(plain, changesCell(r.Changes, now)))
+	}
+	return [][]cell{row}
 }
 
 func (t *Table) revisionRows(lead []cell, r *api.ReplicaReport, now time.Time) [][]cell {
@@ -118,11 +129,35 @@ func readyCell(counts api.Replicas) cell {
 	return styled(s, cmp.Or(countOf(counts.Ready), "?")+"/"+cmp.Or(countOf(counts.Desired), "?"))
 }
 
+// forecastCell names who undoes a count. A word such as "holds" would read as "fine" beside pods that are not.
 func forecastCell(forecast *api.Forecast) cell {
 	if forecast == nil {
 		return cell{}
 	}
-	return styled(verdictStyle(forecast.Verdict), words(forecast.Verdict))
+	text := words(forecast.Verdict)
+	switch forecast.Verdict {
+	case api.VerdictHolds:
+		text = "-"
+	case api.VerdictAutoscaled:
+		text = actorOf(forecast)
+	case api.VerdictUntilNextDeploy:
+		text = "next deploy"
+	case api.VerdictReverts:
+		text = actorOf(forecast) + ", soon"
+	}
+	return styled(verdictStyle(forecast.Verdict), text)
+}
+
+// actorOf names in a word the system that acts on a count, such as "hpa" or "argocd".
+func actorOf(forecast *api.Forecast) string {
+	name := strings.ToLower(strings.Replace(forecast.By, "Argo CD", "argocd", 1))
+	if end := strings.IndexAny(name, " /."); end >= 0 && !strings.HasPrefix(name, "the ") {
+		name = name[:end]
+	}
+	if forecast.Verdict == api.VerdictAutoscaled {
+		return cmp.Or(name, "autoscaler")
+	}
+	return cmp.Or(name, "a controller")
 }
 
 func verdictStyle(verdict api.Verdict) style {

@@ -4,6 +4,7 @@ package render
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -130,4 +131,55 @@ func joinPresent(separator string, parts ...string) string {
 		}
 	}
 	return strings.Join(present, separator)
+}
+
+// prefixed and suffixed leave an empty text empty.
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}
+
+func suffixed(text, suffix string) string {
+	if text == "" {
+		return ""
+	}
+	return text + suffix
+}
+
+// someOf gives "a, b and 7 more".
+func someOf(names []string, shown int) string {
+	if len(names) <= shown {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
+}
+
+// mentions says whether a name is one of the words of a text.
+func mentions(text, name string) bool {
+	return slices.Contains(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" ,:;", r) }), name)
+}
+
+// withoutAdvice splits "it is so; to change it:  COMMAND" before its last clause. A text with no command stays whole.
+func withoutAdvice(text string) (fact, advice string) {
+	before, _, hasCommand := strings.Cut(text, commandMark)
+	if end := strings.LastIndex(before, "; "); hasCommand && end >= 0 {
+		return text[:end], text[end+len("; "):]
+	}
+	return text, ""
+}
+
+// groupBy keeps the order in which keys and items first appear.
+func groupBy[T any](items []T, key func(T) string) [][]T {
+	var groups [][]T
+	index := map[string]int{}
+	for _, item := range items {
+		i, known := index[key(item)]
+		if !known {
+			i, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[i] = append(groups[i], item)
+	}
+	return groups
 }

@@ -63,7 +63,7 @@ cases:
   - "container app: image web:1 → web:2"
   - "container app: args added"
   - "container app: env PASSWORD changed"
-  - '{"requests":{"cpu":"500m"}}'
+  - requests.cpu (none) → 500m
   omits: [secret-]
 - name: the new pods are only starting
   target: Deployment/web

@@ -42,7 +42,7 @@ cases:
   quiet: true
   verdict: AUTOSCALED
   misses: [FLOOR_AT_MAXIMUM]
-  says: [has a floor of 6 and allows 6-8]
+  says: ["hpa/web: 2-8 → 6-8, a floor of 6"]
 - name: a floor above the maximum leaves no room to grow
   target: Deployment/web
   request: {count: 16, hold: floor}

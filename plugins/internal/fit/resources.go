@@ -29,7 +29,7 @@ func newDemands(pod *corev1.Pod, sim *simulation) *demands {
 	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
 	for _, name := range slices.Sorted(maps.Keys(requests)) {
 		if quantity := requests[name]; amount(name, quantity) > 0 {
-			stop := &Stop{Reason: Resources, Detail: fmt.Sprintf("less than %s %s free", quantity.String(), name)}
+			stop := &Stop{Reason: Resources, Resource: string(name), Detail: fmt.Sprintf("less than %s %s free", quantity.String(), name)}
 			d.list = append(d.list, demand{amount: amount(name, quantity), left: sim.leftOf(name), stop: stop})
 		}
 	}

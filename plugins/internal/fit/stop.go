@@ -40,7 +40,9 @@ type Stop struct {
 	Reason Reason
 	// Detail gives the particulars, such as the taint or the domain that is short.
 	Detail string
-	Nodes  int
+	// Resource is the one that runs out, for [Resources].
+	Resource string
+	Nodes    int
 }
 
 // String names the rule with its particulars.

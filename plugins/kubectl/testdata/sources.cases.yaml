@@ -90,6 +90,16 @@ cases:
   - {apiVersion: v1, kind: Event, metadata: {name: e}, source: {component: night-shift}, reason: ScaleDown, involvedObject: {kind: Deployment, uid: uid-deployment-web}}
   display: 0 (night-shift)
   verdict: UNKNOWN
+- name: our own event names no writer, and outdates an older one
+  target: Deployment/web
+  with:
+  - *zero
+  - {apiVersion: v1, kind: Event, metadata: {name: e}, source: {component: night-shift}, reason: ScaleDown, lastTimestamp: "2026-01-05T11:00:00Z",
+     involvedObject: {kind: Deployment, uid: uid-deployment-web}}
+  - {apiVersion: v1, kind: Event, metadata: {name: d}, source: {component: kubectl-styrmin}, reason: Scaled, lastTimestamp: "2026-01-05T11:30:00Z",
+     involvedObject: {kind: Deployment, uid: uid-deployment-web}}
+  display: 0 (manual)
+  verdict: HOLDS
 - name: the Deployment controller's own events name no writer
   target: Deployment/web
   with:

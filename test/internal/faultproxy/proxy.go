@@ -11,6 +11,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"strings"
 	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -22,8 +23,9 @@ type Request struct {
 	// Line is the method, the path and the selectors.
 	Line string
 	// Nth counts the requests with this line from 1.
-	Nth          int
-	Write, Watch bool
+	Nth int
+	// Write is false for an Event, on which nothing may depend.
+	Write, Watch, Event bool
 }
 
 func (r Request) String() string { return fmt.Sprintf("%s #%d", r.Line, r.Nth) }
@@ -97,7 +99,9 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (p *Proxy) note(r *http.Request) Fault {
 	query := r.URL.Query()
-	request := Request{Line: r.Method + " " + r.URL.Path, Nth: 1, Watch: query.Has("watch"), Write: query.Has("fieldManager")}
+	request := Request{Line: r.Method + " " + r.URL.Path, Nth: 1, Watch: query.Has("watch")}
+	request.Event = r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/events")
+	request.Write = query.Has("fieldManager") && !request.Event
 	if request.Watch {
 		request.Line = "WATCH " + r.URL.Path
 	}

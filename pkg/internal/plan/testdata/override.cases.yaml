@@ -89,7 +89,7 @@ cases:
   with: *atZero
   ledger: [{key: *key, entry: *stopped}]
   outcome: SKIPPED
-  says: [stopped singly]
+  says: [stopped by name]
 - name: a start takes no pods away
   target: Deployment/web
   request: {action: start}

@@ -1,0 +1,94 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/events"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+const (
+	parallelEvents = 32
+	// eventPatience is how long a command that is otherwise done waits for Events, counted from when they were sent.
+	eventPatience = time.Second
+)
+
+// announce leaves an Event on each workload that the runs have written, beside whatever the command does next.
+// Nothing depends on them. Call the function that it returns before the command ends.
+func (w *writer) announce(ctx context.Context, runs []*run) (finish func()) {
+	writes := writesOf(runs)
+	if len(writes) == 0 {
+		return func() {}
+	}
+	// What was written before a signal is still told.
+	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	deadline, sent := time.After(eventPatience), make(chan struct{})
+	go func() {
+		defer close(sent)
+		var group errgroup.Group
+		var denied sync.Map
+		group.SetLimit(parallelEvents)
+		for _, write := range writes {
+			group.Go(snapshot.Recovered(func() {
+				event := write.Event(w.author())
+				if _, skip := denied.Load(event.Namespace); !skip && apierrors.IsForbidden(w.engine.Client.Record(ctx, event)) {
+					denied.Store(event.Namespace, true)
+				}
+			}))
+		}
+		_ = group.Wait()
+	}()
+	return func() {
+		defer cancel()
+		select {
+		case <-sent:
+		case <-deadline:
+		}
+	}
+}
+
+// writesOf returns one write for each workload, though several runs may share it.
+func writesOf(runs []*run) []events.Write {
+	var writes []events.Write
+	seen := map[api.Target]bool{}
+	for _, r := range runs {
+		if r.written != api.WrittenYes && len(r.counted) == 0 {
+			continue
+		}
+		for _, goal := range r.plan.Goals {
+			if t := goal.Target; t.Object != nil && t.Count != nil && !goal.Open && !seen[t.Ref] {
+				seen[t.Ref] = true
+				writes = append(writes, r.writeOf(goal))
+			}
+		}
+	}
+	return writes
+}
+
+func (r *run) writeOf(goal plan.Goal) events.Write {
+	t := goal.Target
+	write := events.Write{Object: t.Object, Request: r.plan.Request.Request, From: t.Desired(), To: t.Desired(), Also: r.report.Also, At: time.Now()}
+	counted := slices.Contains(r.counted, framework.RefOf(t.Count.Object))
+	switch own := t.Ref == r.plan.Subject.Ref; {
+	case !counted && !r.open():
+		// The run ended before it came to this count.
+	case own && r.ended == api.OutcomeOverwritten && r.report.Replicas.Desired != nil:
+		write.To = *r.report.Replicas.Desired
+	case !goal.AtLeast || goal.Count > write.From:
+		write.To = goal.Count
+	}
+	// A plan that was made again starts from our own write.
+	if previous := r.report.Replicas.Previous; counted && previous != nil && t.Ref == r.plan.Subject.Ref {
+		write.From = *previous
+	}
+	return write
+}

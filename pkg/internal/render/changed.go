@@ -1,0 +1,107 @@
+package render
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/duration"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+)
+
+// edit is what a command did to one object besides its target, such as "3-10 → 6-20" to "hpa/api".
+type edit struct{ object, effect string }
+
+func editsOf(fields []api.ChangedField) []edit {
+	var edits []edit
+	for _, group := range groupBy(fields, func(field api.ChangedField) string { return field.Object }) {
+		edits = append(edits, edit{group[0].Object, effectOf(group)})
+	}
+	return edits
+}
+
+// effectOf spells the fields of one object. Whatever is not a setting of an autoscaler makes a deploy tool leave the count alone.
+func effectOf(fields []api.ChangedField) string {
+	find := func(name string) *api.ChangedField {
+		if i := slices.IndexFunc(fields, func(field api.ChangedField) bool { return strings.Contains(field.Path, name) }); i >= 0 {
+			return &fields[i]
+		}
+		return nil
+	}
+	low, high, pause, idle := find("spec.minReplica"), find("spec.maxReplica"), find("paused-replicas"), find("spec.idleReplica")
+	if cmp.Or(low, high, pause, idle) == nil {
+		return standingOf(fields)
+	}
+	var parts []string
+	if low != nil && high != nil && !slices.Contains([]*intstr.IntOrString{low.Before, low.After, high.Before, high.After}, nil) {
+		parts, low, high = []string{valueOf(low.Before) + "-" + valueOf(high.Before) + " → " + valueOf(low.After) + "-" + valueOf(high.After)}, nil, nil
+	}
+	for i, field := range []*api.ChangedField{low, high, idle} {
+		if field != nil {
+			parts = append(parts, []string{"min ", "max ", "idle "}[i]+valueOf(field.Before)+" → "+valueOf(field.After))
+		}
+	}
+	switch {
+	case pause == nil:
+	case pause.After == nil:
+		parts = append(parts, "resumed")
+	default:
+		parts = append(parts, "paused at "+valueOf(pause.After))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func standingOf(fields []api.ChangedField) string {
+	if slices.ContainsFunc(fields, func(field api.ChangedField) bool { return field.After != nil }) {
+		return "leaves it"
+	}
+	return "is in charge again"
+}
+
+func valueOf(value *intstr.IntOrString) string {
+	if value == nil {
+		return "unset"
+	}
+	return value.String()
+}
+
+// changesCell gives `INC-4211 "traffic x3" (on-call, 9h ago, expires in 39h, in effect)` for each change.
+func changesCell(changes []api.Change, now time.Time) string {
+	described := make([]string, len(changes))
+	for i, change := range changes {
+		reason := ""
+		if change.Reason != "" {
+			reason = `"` + change.Reason + `"`
+		}
+		facts := joinPresent(", ", change.By, suffixed(ageOf(change.At, now), " ago"), prefixed("expires ", untilExpiry(change, now)), words(change.State))
+		described[i] = joinPresent(" ", change.Name, reason, "("+facts+")")
+	}
+	return strings.Join(described, "; ")
+}
+
+// untilExpiry gives "in 39h" or "2h ago", or "" for a change that does not expire.
+func untilExpiry(change api.Change, now time.Time) string {
+	switch {
+	case change.Expires == nil:
+		return ""
+	case change.Expires.After(now):
+		return "in " + duration.HumanDuration(change.Expires.Sub(now))
+	}
+	return ageOf(change.Expires, now) + " ago"
+}
+
+func (p *page) standingChanges(changes []api.Change, now time.Time) {
+	if len(changes) == 0 {
+		return
+	}
+	p.heading("Changes, oldest first")
+	rows := [][]cell{cells(plain, "CHANGE", "BY", "AGE", "EXPIRES", "STATE", "REASON")}
+	for _, change := range changes {
+		state := joinPresent(": ", words(change.State), change.Message)
+		rows = append(rows, cells(plain, change.Name, change.By, ageOf(change.At, now), cmp.Or(untilExpiry(change, now), "-"), state, change.Reason))
+	}
+	p.table(2, rows)
+}
