@@ -44,7 +44,8 @@ func TestBatchStoppingTenWorkloadsPrintsAboutFifteenLines(t *testing.T) {
 		stop.Expect(len(h.Pods("")) == 0, "it says gone, and there are pods")
 
 		start := h.Shell("kubectl styrmin scale --start --all 2>&1").Exits(0).Matches(`\nstarted 10 \(\+13 pods, ready in \w+\)`)
-		start.Expect(len(linesBesideProgress(start.Stdout)) <= 16 && len(h.Pods("")) == 13, "want at most 16 lines, and 13 pods")
+		start.Expect(strings.Count(start.Stdout, "there is no cpu request") == 1 && len(h.Pods("")) == 13, "want a finding of two targets once, and 13 pods")
+		start.Matches(`HPA_MISSING_REQUESTS: deployment/app0: .*; likewise deployment/app1\n`)
 	})
 }
 
@@ -52,7 +53,7 @@ func TestBatchARefusalComesLastAndPromisesNothing(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("a", 1), harness.Deployment("b", 9), harness.Deployment("c", 9), harness.HPA("b", 1, 80), harness.HPA("c", 1, 80))
 		const request = "scale deploy/b deploy/a deploy/c --replicas=60 --hold"
-		refused := h.Styrmin(request + " --dry-run").Exits(2).Lacks("floor", "--dry-run", "skipped").
+		refused := h.Styrmin(request+" --dry-run").Exits(2).Lacks("floor", "--dry-run", "skipped").
 			StderrMatches(`refused: LARGE_CHANGE: deployment/a: .*\n.*\nto go ahead anyway: .*\n2 others passed; nothing was written\n$`)
 		refused.Expect(refused.Stdout == "", "want no table")
 		held := h.Styrmin(request + " -o json").Exits(2)

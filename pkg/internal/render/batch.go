@@ -102,7 +102,7 @@ func (b *batch) table(p *page) {
 		return
 	}
 	spansNamespaces := len(b.namespaces()) > 1
-	hasAlso := slices.ContainsFunc(b.rows, func(r *api.ReplicaReport) bool { return alsoCell(r) != "" })
+	hasAlso := slices.ContainsFunc(b.rows, func(r *api.ReplicaReport) bool { return b.alsoCell(r) != "" })
 	row := func(namespace, target, pods, also string, last cell) []cell {
 		var row []cell
 		if spansNamespaces {
@@ -118,7 +118,7 @@ func (b *batch) table(p *page) {
 	for _, r := range b.rows {
 		last := b.lastCell(r)
 		last.text = joinPresent(" ", last.text, b.notes.marks(r))
-		rows = append(rows, row(r.Target.Namespace, nameOf(r.Target), podsCell(r), alsoCell(r), last))
+		rows = append(rows, row(r.Target.Namespace, nameOf(r.Target), podsCell(r), b.alsoCell(r), last))
 	}
 	p.table(0, rows)
 }
@@ -145,18 +145,20 @@ func podsCell(r *api.ReplicaReport) string {
 	return text
 }
 
-func alsoCell(r *api.ReplicaReport) string {
+func (b *batch) alsoCell(r *api.ReplicaReport) string {
 	if headlineOf(r) == "" {
 		return ""
 	}
 	var parts []string
-	for _, edit := range editsOf(r.Also) {
+	for _, edit := range b.editsOf(r) {
 		parts = append(parts, edit.object+" "+edit.effect)
 	}
-	if slices.ContainsFunc(r.Findings, idlesHPA) {
-		parts = append(parts, "hpa idle until --start")
+	for _, note := range r.Notes {
+		if terse.MatchString(note) {
+			parts = append(parts, note)
+		}
 	}
-	return strings.Join(parts, ", ")
+	return joinPresent(", ", append(parts, idleNote(r))...)
 }
 
 // lastCell says whether the count lasts, or else what kept the command from it.

@@ -10,21 +10,25 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 // edit is what a command did to one object besides its target, such as "3-10 → 6-20" to "hpa/api".
 type edit struct{ object, effect string }
 
-func editsOf(fields []api.ChangedField) []edit {
+// editsOf leaves out the target's own fields, such as a CronJob's suspend, of which a note tells.
+func (c Command) editsOf(r *api.ReplicaReport) []edit {
 	var edits []edit
-	for _, group := range groupBy(fields, func(field api.ChangedField) string { return field.Object }) {
-		edits = append(edits, edit{group[0].Object, effectOf(group)})
+	for _, group := range groupBy(r.Also, func(field api.ChangedField) string { return field.Object }) {
+		if object := group[0].Object; object != r.Target.Display {
+			edits = append(edits, edit{object, cmp.Or(settingsOf(group), c.standing())})
+		}
 	}
 	return edits
 }
 
-// effectOf spells the fields of one object. Whatever is not a setting of an autoscaler makes a deploy tool leave the count alone.
-func effectOf(fields []api.ChangedField) string {
+// settingsOf spells the fields of one autoscaler. It is "" for any other object.
+func settingsOf(fields []api.ChangedField) string {
 	find := func(name string) *api.ChangedField {
 		if i := slices.IndexFunc(fields, func(field api.ChangedField) bool { return strings.Contains(field.Path, name) }); i >= 0 {
 			return &fields[i]
@@ -32,9 +36,6 @@ func effectOf(fields []api.ChangedField) string {
 		return nil
 	}
 	low, high, pause, idle := find("spec.minReplica"), find("spec.maxReplica"), find("paused-replicas"), find("spec.idleReplica")
-	if cmp.Or(low, high, pause, idle) == nil {
-		return standingOf(fields)
-	}
 	var parts []string
 	if low != nil && high != nil && !slices.Contains([]*intstr.IntOrString{low.Before, low.After, high.Before, high.After}, nil) {
 		parts, low, high = []string{valueOf(low.Before) + "-" + valueOf(high.Before) + " → " + valueOf(low.After) + "-" + valueOf(high.After)}, nil, nil
@@ -54,11 +55,12 @@ func effectOf(fields []api.ChangedField) string {
 	return strings.Join(parts, ", ")
 }
 
-func standingOf(fields []api.ChangedField) string {
-	if slices.ContainsFunc(fields, func(field api.ChangedField) bool { return field.After != nil }) {
-		return "leaves it"
+// standing says what an edit of a deploy tool's object is for.
+func (c Command) standing() string {
+	if c.Undoes || c.Action == framework.ActionClear || c.Action == framework.ActionStart {
+		return "is in charge again"
 	}
-	return "is in charge again"
+	return "leaves it"
 }
 
 func valueOf(value *intstr.IntOrString) string {

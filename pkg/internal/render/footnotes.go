@@ -29,6 +29,15 @@ type remark struct {
 	subject, message, remedy string
 }
 
+// gist is the same for messages that differ only in the names of the target and its namesakes, such as its HPA.
+// One that ends in a command is the target's own.
+func (r remark) gist() string {
+	if strings.Contains(r.message, commandMark) {
+		return r.message
+	}
+	return strings.ReplaceAll(r.message, "/"+r.report.Target.Name, "/")
+}
+
 type footnotes []*footnote
 
 func (all *footnotes) add(label, code string, s style, one remark) {
@@ -111,9 +120,12 @@ func wakes(r *api.ReplicaReport) bool {
 var routine = regexp.MustCompile(`^(returning to \d+, (the count recorded|its override|the component's count|which )|` +
 	`clearing the override of \d+ returns to |it has no override to clear$|it is not stopped$)`)
 
+// terse matches the notes that stand in a row.
+var terse = regexp.MustCompile(`^(suspended|resumed|wave \d+ of \d+)$`)
+
 // isRoutine says that a target's row tells all that a note does.
 func isRoutine(r *api.ReplicaReport, note string) bool {
-	return note == startNote+countOf(r.Replicas.Previous) || routine.MatchString(note) ||
+	return note == startNote+countOf(r.Replicas.Previous) || routine.MatchString(note) || terse.MatchString(note) ||
 		slices.ContainsFunc(r.Also, func(field api.ChangedField) bool { return mentions(note, field.Object) })
 }
 
@@ -170,11 +182,15 @@ func (note *footnote) print(p *page) {
 		note.advise(p)
 		return
 	}
-	for i, alike := range groupBy(note.remarks, func(one remark) string { return one.message }) {
-		text := alike[0].message
-		if subjects := someOf(subjectsOf(alike), named); !strings.HasPrefix(text, subjects+" ") {
-			text = joinPresent(": ", subjects, text)
+	for i, alike := range groupBy(note.remarks, remark.gist) {
+		text, subjects, likewise := alike[0].message, subjectsOf(alike), ""
+		if slices.ContainsFunc(alike, func(one remark) bool { return one.message != text }) && len(subjects) > 1 {
+			subjects, likewise = subjects[:1], "; likewise "+someOf(subjects[1:], named)
 		}
+		if names := someOf(subjects, named); !strings.HasPrefix(text, names+" ") {
+			text = joinPresent(": ", names, text)
+		}
+		text += likewise
 		if i == 0 {
 			p.message(note.style, label, text)
 		} else {

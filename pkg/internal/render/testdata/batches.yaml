@@ -136,3 +136,12 @@ a dry run with few rights:
       - {code: NOT_CHECKED, severity: warning, message: "missing permission: list nodes", remedy: ask for it}
       - {code: NOT_CHECKED, severity: warning, message: "missing permission: list pods in namespace shop", remedy: ask for it}
     - {target: *api, replicas: {previous: 1, requested: 1}, outcome: DRY_RUN, dryRun: server, forecast: *unknown, findings: *unread}
+a start in waves that gives everything back:
+  action: start
+  list:
+    outcome: SCALED
+    items:
+    - {target: *pay, replicas: {previous: 0, requested: 2}, outcome: SCALED, written: "YES", forecast: *holds, notes: [wave 1 of 2],
+       also: [{object: kustomization/pay, path: spec.suspend, before: "true", after: "false"}]}
+    - {target: {namespace: shop, display: cronjob/report}, outcome: WRITTEN, written: "YES", notes: [resumed, wave 2 of 2],
+       also: [{object: cronjob/report, path: spec.suspend, before: "true", after: "false"}]}
