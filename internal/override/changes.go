@@ -64,6 +64,9 @@ func (k *Stack) describe(i int) api.Change {
 			k.describeHold(d, i, h)
 		}
 	}
+	if l.Lasting {
+		k.describeExemptions(d)
+	}
 	switch {
 	case d.lost != "":
 		d.State, d.Message = api.ChangeLost, d.lost
@@ -142,6 +145,16 @@ func (k *Stack) describeHold(d *description, i int, h *held) {
 	}
 }
 
+func (k *Stack) describeExemptions(d *description) {
+	for _, t := range k.record.Workloads {
+		for _, exemption := range HeldBy(k.s, t) {
+			if d.Fields = addUp(d.Fields, []api.ChangedField{exemption.ChangedField}); exemption.Lost {
+				d.lost = cmp.Or(d.lost, "lost: someone has undone our edit of "+exemption.Object)
+			}
+		}
+	}
+}
+
 // changedFields lists the settings that differ. With bounds, it lists the minimum and the maximum in any case.
 func (y *System) changedFields(name string, before, after Values, bounds bool) (fields []api.ChangedField) {
 	for _, setting := range settings {
@@ -177,26 +190,10 @@ func countText(count *int32) string {
 	return fmt.Sprint(*count)
 }
 
-// writerOf names who has set a field that no longer has our value.
-func writerOf(s *framework.Snapshot, f Field) string {
-	var managers []string
-	for _, writer := range framework.Writers(f.Object, f.Path...) {
-		if foreign(s)(writer) {
-			managers = append(managers, writer.Manager)
-		}
-	}
-	return cmp.Or(strings.Join(managers, " or "), "something else")
-}
-
 // lostTo says who has replaced a value, and when where that is known, such as "lost 2h ago: helm set 4".
 func lostTo(s *framework.Snapshot, f Field, value string) string {
-	var when string
-	for _, writer := range framework.Writers(f.Object, f.Path...) {
-		if foreign(s)(writer) && writer.Time != nil {
-			when = " " + duration.HumanDuration(max(s.Now.Sub(*writer.Time), 0)) + " ago"
-		}
-	}
-	return fmt.Sprintf("lost%s: %s set %s", when, writerOf(s, f), value)
+	writer, ago := writerOf(s, f)
+	return fmt.Sprintf("lost%s: %s set %s", ago, writer, value)
 }
 
 // checkChanges lists the changes that someone has named or explained, and warns of those past their expiry.

@@ -1,6 +1,7 @@
 package override
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -110,9 +111,29 @@ func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 
 // DriftCause says why a workload does not have the count that we wrote to a field.
 func DriftCause(s *framework.Snapshot, f Field) string {
-	writer := writerOf(s, f)
-	if f.moves() && f.unwritten() {
+	writer, ago := writerOf(s, f)
+	switch unwritten := f.moves() && f.unwritten(); {
+	case unwritten && f.Generation != 0:
+		return fmt.Sprintf("the command from %d to %d ended before its write", *f.From, *f.To)
+	case unwritten:
 		return fmt.Sprintf("the command from %d to %d ended before its write, or %s set the count back", *f.From, *f.To, writer)
+	case ago != "":
+		return writer + " has changed it since, and last wrote" + ago
 	}
 	return writer + " has changed it since"
+}
+
+// writerOf names who has set a field that no longer has our value. Ago is such as " 2h ago", or "" where that is not known.
+func writerOf(s *framework.Snapshot, f Field) (who, ago string) {
+	var managers []string
+	for _, writer := range framework.Writers(f.Object, f.Path...) {
+		if !foreign(s)(writer) {
+			continue
+		}
+		managers, ago = append(managers, strings.Replace(writer.Manager, "kubectl-client-side-apply", "kubectl apply", 1)), ""
+		if len(managers) == 1 && writer.Time != nil {
+			ago = Authorship(s, framework.Stamp{At: *writer.Time})
+		}
+	}
+	return cmp.Or(strings.Join(managers, " or "), "something else"), ago
 }

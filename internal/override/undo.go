@@ -106,8 +106,9 @@ func (m Move) LeftFindings(s *framework.Snapshot, t *framework.Target) []api.Fin
 		return nil
 	}
 	remedy := framework.Remedy("to go there all the same", s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", *m.Left)))
+	writer, _ := writerOf(s, CountOf(t))
 	return []api.Finding{ruleLeftField.Raise(remedy, "%s stays at %d, which %s has set since; it would have returned to %d",
-		t.Ref.Display, t.Desired(), writerOf(s, CountOf(t)), *m.Left)}
+		t.Ref.Display, t.Desired(), writer, *m.Left)}
 }
 
 // leave keeps the settings that someone has set since we wrote them, and names them.
@@ -117,8 +118,9 @@ func (e *enforcement) leave(a Scaler, wanted Values) {
 			continue
 		}
 		if !same(f.Live, f.Before) && !deployWrote(e.s, e.t, f, nil) || !same(f.Live, wanted.get(f.Setting)) {
+			writer, _ := writerOf(e.s, f)
 			e.c.Findings = append(e.c.Findings, ruleLeftField.Raise(e.review(f.Name), "%s keeps %s, which %s has set since; at first it had %s",
-				e.name(f.Name), e.spell(f.Setting, f.Live), writerOf(e.s, f), e.spell(f.Setting, f.Before)))
+				e.name(f.Name), e.spell(f.Setting, f.Live), writer, e.spell(f.Setting, f.Before)))
 		}
 		wanted.Set(f.Setting, f.Live)
 	}

@@ -40,8 +40,8 @@ func refuse(finding api.Finding) *framework.Decision {
 func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework.Decision {
 	switch {
 	case r.Malformed != "":
-		return refuse(framework.RuleValidation.Raise("give a whole number from 0 to 2147483647",
-			"%.40q is not a whole number that a count can hold", r.Malformed))
+		return refuse(framework.RuleValidation.Raise("--replicas takes a whole number such as 3, and --by one such as 2 or -1",
+			"%.40q is not a count", r.Malformed))
 	case r.Undoes():
 		return r.resolveUndo(s, t)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"time"
 
-	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -46,7 +45,7 @@ func Changes(w io.Writer, reports []api.ReplicaReport, namespaces bool, now time
 	for _, c := range all {
 		for _, object := range objectsOf(c.Fields) {
 			rows = append(rows, row(plain, c.namespace, c.Name, object.name, object.was, object.now,
-				cmp.Or(c.By, "-"), cmp.Or(ageOf(c.At, now), "-"), expiryCell(c.Expires, now), cmp.Or(c.Message, words(c.State))))
+				cmp.Or(c.By, "-"), cmp.Or(ageOf(c.At, now), "-"), cmp.Or(untilExpiry(c.Change, now), "-"), cmp.Or(c.Message, words(c.State))))
 		}
 		if reason := c.Name + ": " + c.Reason; c.Reason != "" && !slices.Contains(reasons, reason) {
 			reasons = append(reasons, reason)
@@ -60,29 +59,16 @@ func Changes(w io.Writer, reports []api.ReplicaReport, namespaces bool, now time
 	return p.flush()
 }
 
-func expiryCell(expires *time.Time, now time.Time) string {
-	switch {
-	case expires == nil:
-		return "-"
-	case expires.After(now):
-		return "in " + duration.HumanDuration(expires.Sub(now))
-	}
-	return ageOf(expires, now) + " ago"
-}
-
 // heldObject is one object before and after a change, such as "3-10" and "6-20" for "hpa/api".
 type heldObject struct{ name, was, now string }
 
 func objectsOf(fields []api.ChangedField) (objects []heldObject) {
-	for _, field := range fields {
-		if !slices.ContainsFunc(objects, func(object heldObject) bool { return object.name == field.Object }) {
-			own := slices.DeleteFunc(slices.Clone(fields), func(other api.ChangedField) bool { return other.Object != field.Object })
-			objects = append(objects, heldObject{
-				field.Object,
-				stateOf(own, func(f api.ChangedField) *intstr.IntOrString { return f.Before }),
-				stateOf(own, func(f api.ChangedField) *intstr.IntOrString { return f.After }),
-			})
-		}
+	for _, own := range groupBy(fields, func(field api.ChangedField) string { return field.Object }) {
+		objects = append(objects, heldObject{
+			own[0].Object,
+			stateOf(own, func(field api.ChangedField) *intstr.IntOrString { return field.Before }),
+			stateOf(own, func(field api.ChangedField) *intstr.IntOrString { return field.After }),
+		})
 	}
 	return objects
 }
