@@ -1,4 +1,4 @@
-# Three roles for kubectl styrmin. docs/permissions.md explains them, and the tests use this file.
+# The roles for kubectl styrmin. docs/permissions.md explains them, and the tests use this file.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -13,6 +13,9 @@ rules:
   verbs: [get, list, watch]
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]
+  verbs: [get, list, watch]
+- apiGroups: [batch]
+  resources: [cronjobs]
   verbs: [get, list, watch]
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
@@ -74,6 +77,10 @@ rules:
 - apiGroups: [apps, ""]
   resources: [deployments, statefulsets, replicasets, replicationcontrollers]
   verbs: [patch]
+# --cronjobs. This right covers the whole CronJob.
+- apiGroups: [batch]
+  resources: [cronjobs]
+  verbs: [patch]
 # Floors, pins and pauses.
 - apiGroups: [autoscaling, keda.sh]
   resources: [horizontalpodautoscalers, scaledobjects]
@@ -93,3 +100,25 @@ metadata:
 aggregationRule:
   clusterRoleSelectors:
   - matchLabels: {kubectl-styrmin/part-of-full: "true"}
+---
+# The writes of a scheduled stop and start of built-in workloads. Bind it beside styrmin-read: see docs/parking.md.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: styrmin-park
+rules:
+- apiGroups: [apps, ""]
+  resources: [deployments/scale, statefulsets/scale, replicasets/scale, replicationcontrollers/scale]
+  verbs: [get, patch]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [styrmin-ledger-0, styrmin-ledger-1, styrmin-ledger-2, styrmin-ledger-3, styrmin-ledger-4,
+    styrmin-ledger-5, styrmin-ledger-6, styrmin-ledger-7]
+  verbs: [patch]
+- apiGroups: ["", events.k8s.io]
+  resources: [configmaps, events]
+  verbs: [create]
+# Suspends CronJobs, pauses KEDA, and hands a count back to a tool that applies server-side.
+- apiGroups: [batch, keda.sh, apps]
+  resources: [cronjobs, scaledobjects, deployments, statefulsets]
+  verbs: [patch]

@@ -8,6 +8,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/celld"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cloudnativepg"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cnmsql"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cronjob"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/custom"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/dynamo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
@@ -33,6 +34,9 @@ func All() []framework.Plugin {
 		// Workloads: the built-in kinds, then any other with a scale subresource.
 		apps.New(),
 		custom.New(),
+
+		// What has no count, and is suspended by a stop.
+		cronjob.New(),
 
 		// Autoscalers.
 		keda.New(),

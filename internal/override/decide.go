@@ -16,6 +16,7 @@ func Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *fr
 	}
 	next, move := Next(w.Override, r, now)
 	decision := &framework.Decision{Restores: move.Restores, Notes: append(move.Notes, w.notes(r, next, now)...)}
+	decision.Wave = w.Wave()
 	if move.Err != nil {
 		give := framework.Remedy("to give one", s.Styrmin("scale", t, "--replicas=N"))
 		return &framework.Decision{Err: fmt.Errorf("%s is at 0, but %w; %s", t, move.Err, give)}

@@ -33,7 +33,8 @@ type workloadEntry struct {
 	To      int32        `json:"to"`
 	Bound   struct {
 		Bound
-		Generation int64 `json:"generation,omitempty"`
+		Generation int64          `json:"generation,omitempty"`
+		Wave       framework.Wave `json:"wave,omitzero"`
 	} `json:"bound,omitzero"`
 }
 
@@ -108,6 +109,9 @@ func (w *workload) decode(e *workloadEntry) Override {
 	}
 	if e.Bound.Holds(e.Stamp) {
 		f.Generation = e.Bound.Generation
+		if e.Stop != nil {
+			e.Stop.Wave = e.Bound.Wave
+		}
 	}
 	return Override{Stamp: e.Stamp, Count: e.Override, Stop: e.Stop, Fields: []Field{f}}
 }
@@ -120,6 +124,7 @@ func (w *workload) encode(o Override) *workloadEntry {
 	e, f := w.entry, o.CountField()
 	e.UID, e.Override, e.Replaced, e.Stop, e.From, e.To = f.UID, o.Count, f.Before, o.Stop, *f.From, *f.To
 	e.Bound.Generation = f.Generation
+	e.Bound.Wave = o.Wave()
 	if w.Wanted() == nil {
 		const most = 3
 		e.Writers = w.target.Writers()

@@ -1,6 +1,7 @@
 package override
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -42,6 +43,10 @@ func Next(old Override, r framework.Request, now State) (Override, Move) {
 	}
 	if r.Action == framework.ActionStart || t.To > 0 {
 		t.next.Hold.Paused = false
+	}
+	if t.next.Stop != nil {
+		stop := *t.next.Stop
+		stop.Wave, t.next.Stop = cmp.Or(r.Wave, old.Wave()), &stop
 	}
 	t.record()
 	return t.next, t.Move

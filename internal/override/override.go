@@ -35,6 +35,8 @@ type Stop struct {
 	Source api.SourceType `json:"source,omitempty"`
 	// All marks a stop by --all, which is all that --start --all resumes.
 	All bool `json:"all,omitempty"`
+	// Wave is stored in the entry's bound part.
+	Wave framework.Wave `json:"-"`
 }
 
 // Hold is what an autoscaler is to do for the time being.
@@ -143,3 +145,6 @@ func anyWrite(fields []Field, test func(Field) bool) bool {
 func (f Field) unwritten() bool {
 	return same(f.Live, f.From) && (f.Generation == 0 || f.Object.GetGeneration() < f.Generation+2)
 }
+
+// Wave returns that of the override's stop, if it has one.
+func (o Override) Wave() framework.Wave { return ptr.Deref(o.Stop, Stop{}).Wave }

@@ -64,6 +64,7 @@ func newCheck(s *session) *cobra.Command {
 	o.files.addKustomize(command)
 	o.allow.addFlag(command, "Codes of findings that do not fail the check")
 	o.output.addFlags(command)
+	o.addNamespaceSelector(command)
 	command.Flags().StringSliceVar(&o.skip, "skip", nil, "Leave out the files and folders of -f whose path ends in a `GLOB`, such as '*.patch.yaml'")
 	command.Flags().BoolVar(&o.live, "live", false, "Also compare the manifests with the cluster")
 	command.Flags().StringVar(&o.failOn, "fail-on", string(api.SeverityError), "Least severity that fails the check: error or warning")

@@ -48,6 +48,7 @@ func newExplain(s *session) *cobra.Command {
 	o.addComponent(command)
 	o.counts.addFlags(command, "Say what would happen at a count of `N`")
 	o.output.addFlags(command)
+	o.addNamespaceSelector(command)
 	return command
 }
 

@@ -17,9 +17,10 @@ import (
 
 // targetFlags are the flags that pick targets. Each verb adds those that it has.
 type targetFlags struct {
-	selector      string
-	allNamespaces bool
-	component     string
+	selector          string
+	allNamespaces     bool
+	component         string
+	namespaceSelector nonEmpty
 }
 
 func (f *targetFlags) addSelector(command *cobra.Command) {
@@ -28,6 +29,15 @@ func (f *targetFlags) addSelector(command *cobra.Command) {
 
 func (f *targetFlags) addAllNamespaces(command *cobra.Command) {
 	command.Flags().BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "Look in every namespace")
+}
+
+func (f *targetFlags) addNamespaceSelector(command *cobra.Command) {
+	command.Flags().Var(&f.namespaceSelector, "namespace-selector", "Every namespace whose labels match `SELECTOR`, in place of -n")
+	for _, other := range []string{"all-namespaces", "filename", "kustomize"} {
+		if command.Flags().Lookup(other) != nil {
+			command.MarkFlagsMutuallyExclusive("namespace-selector", other)
+		}
+	}
 }
 
 func (f *targetFlags) addComponent(command *cobra.Command) {
@@ -41,6 +51,9 @@ func (f *targetFlags) targets(s *session, args []string) (engine.Targets, error)
 	}
 	namespace, _ := s.namespace()
 	targets := engine.Targets{Names: names, Namespace: namespace, AllNamespaces: f.allNamespaces, Labels: f.selector, Component: f.component}
+	if targets.NamespaceSelector = string(f.namespaceSelector); f.namespaceSelector != "" && *s.config.Namespace != "" {
+		return targets, errors.New("give -n or --namespace-selector, not both")
+	}
 	return targets, targets.Validate()
 }
 

@@ -58,6 +58,7 @@ func newGet(s *session) *cobra.Command {
 	o.addAllNamespaces(command)
 	o.addComponent(command)
 	o.output.addFlags(command)
+	o.addNamespaceSelector(command)
 	flags := command.Flags()
 	flags.BoolVarP(&o.watch, "watch", "w", false, "Keep running, and show each row again when it changes")
 	flags.BoolVar(&o.table.NoHeaders, "no-headers", false, "Leave out the header line")
@@ -70,7 +71,7 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 	if err = errors.Join(err, o.output.validate()); err != nil {
 		return err
 	}
-	o.table.Wide, o.table.Namespaces = o.output.format() == "wide", o.allNamespaces
+	o.table.Wide, o.table.Namespaces = o.output.format() == "wide", targets.Spans()
 	table := render.NewTable(o.Out, o.table)
 	rows := func(reports []api.ReplicaReport) error {
 		return errors.Join(table.Print(reports, time.Now()), render.Warnings(o.ErrOut, o.newlyUnchecked(reports)))

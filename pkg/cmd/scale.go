@@ -35,6 +35,10 @@ const scaleExamples = `  # Scale, and wait until five pods are available
   kubectl styrmin scale --stop --all
   kubectl styrmin scale --start --all
 
+  # Stop StatefulSets last and suspend CronJobs; fail if anything still runs
+  kubectl styrmin scale --stop --all --order=kind --cronjobs --strict
+  kubectl styrmin scale --start --all --order=recorded
+
   # Scale one component
   kubectl styrmin scale styrmin/shop --component=web --replicas=3`
 
@@ -44,6 +48,7 @@ type scaleOptions struct {
 	counts countFlags
 	files  fileFlags
 	writes writeFlags
+	park   parkFlags
 
 	clear, stop, start, all bool
 	currentReplicas         int32
@@ -65,6 +70,8 @@ func newScale(s *session) *cobra.Command {
 	o.files.addFlags(command, "Manifests that name the targets")
 	o.files.addKustomize(command)
 	o.writes.addFlags(s, command)
+	o.park.addFlags(command)
+	o.addNamespaceSelector(command)
 	flags := command.Flags()
 	flags.StringVar(&o.counts.by, "by", "", "Change the count by `N`, which may be negative")
 	flags.BoolVar(&o.clear, "clear", false, "Undo an override, a floor or a pin")
@@ -91,6 +98,9 @@ func (o *scaleOptions) scale(ctx context.Context, command *cobra.Command, args [
 		return err
 	}
 	request.Selected = !targets.Named() && !o.files.given()
+	if err := o.park.complete(command, &request, &targets, o.writes.wait && o.writes.timeout > 0); err != nil {
+		return err
+	}
 	return o.writes.write(ctx, o.session, o.again(command, args), func(options engine.WriteOptions) engine.Result {
 		e, err := o.connect()
 		if err == nil && o.files.given() {

@@ -50,7 +50,7 @@ func (s *session) printFailures(result engine.Result) {
 }
 
 func nothingFound(targets engine.Targets) string {
-	if targets.AllNamespaces {
+	if targets.Spans() {
 		return "No scalable resources found."
 	}
 	return fmt.Sprintf("No scalable resources found in %s namespace.", render.Escape(targets.Namespace))

@@ -56,6 +56,9 @@ func (s *session) again(command *cobra.Command, args []string) []string {
 			}
 		}
 	})
+	if command.Flags().Changed("namespace-selector") {
+		return words
+	}
 	// Manifests may name their own namespaces, and an added -n would contradict them.
 	if namespace, explicit := s.namespace(); explicit || !command.Flags().Changed("filename") {
 		words = append(words, "-n", namespace)

@@ -38,6 +38,8 @@ type Request struct {
 	Limit *int32
 	// All is set by --all, and Selected by --all or a selector: the user did not name the target.
 	All, Selected bool
+	// Wave is recorded with a stop.
+	Wave Wave
 	// Allow holds the codes of --allow. The engine applies it to findings; a
 	// plugin reads it only where an allowed error changes what is written.
 	Allow []string
@@ -58,6 +60,10 @@ type Decision struct {
 	Delegated bool
 	Findings  []api.Finding
 	Notes     []string
+	// Wave is that of the stop which the target has before the request.
+	Wave Wave
+	// Also describes, for the report, writes that belong to no move.
+	Also []api.ChangedField
 	// Skip says why the request passes over a target that the user did not name.
 	Skip string
 	// Err says why the request cannot be carried out, where no finding does.

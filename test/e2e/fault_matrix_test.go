@@ -40,7 +40,7 @@ const faultSliceWrites, faultSliceReads = 8, 3
 
 func TestFaultMatrix(t *testing.T) {
 	t.Parallel()
-	for _, scenario := range faultScenarios() {
+	for _, scenario := range slices.Concat(faultScenarios(), faultParkingScenarios()) {
 		t.Run(scenario.name, func(t *testing.T) {
 			harness.Run(t, func(h *harness.H) {
 				proxy := faultProxy(h)

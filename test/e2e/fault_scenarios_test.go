@@ -19,6 +19,7 @@ type faultState struct{ count, min, max int32 }
 type faultScenario struct {
 	name       string
 	autoscaled bool
+	cronJob    bool
 	// prelude brings the cluster from a count of 2 to the state before the command.
 	prelude []string
 	command string
@@ -112,6 +113,9 @@ func (s faultScenario) create(h *harness.H) {
 		}, metav1.CreateOptions{})
 		h.Must(err)
 	}
+	if s.cronJob {
+		h.WithStdin(parkingCronJob("report", "")).Kubectl("create -f -")
+	}
 	h.WaitRollout("deploy/web")
 }
 
@@ -125,6 +129,7 @@ func (s faultScenario) reset(h *harness.H) {
 	}
 	_, err := h.Client.AppsV1().Deployments(h.Namespace).Patch(ctx, "web", types.MergePatchType, []byte(`{"spec": {"replicas": 2}}`), options)
 	h.Must(err)
+	s.resetCronJob(h)
 	for _, command := range s.prelude {
 		faultRun(h, command+" --wait=false").Exits(0)
 	}
@@ -141,7 +146,7 @@ func (s faultScenario) state(h *harness.H) faultState {
 		h.Must(err)
 		state.min, state.max = *hpa.Spec.MinReplicas, hpa.Spec.MaxReplicas
 	}
-	return state
+	return s.withCronJob(h, state)
 }
 
 // faultLedger returns the namespace's ledger entries as one text.

@@ -38,6 +38,13 @@ type batch struct {
 }
 
 func (b *batch) carryOut(ctx context.Context, w *writer) Result {
+	b.carryOutWaves(ctx, w)
+	result := b.result(ctx, w.WriteOptions)
+	b.closeStop(ctx, &result)
+	return result
+}
+
+func (b *batch) writeAndWait(ctx context.Context, w *writer) {
 	b.write(ctx, w)
 	if ctx.Err() == nil && w.DryRun == "" {
 		open := b.where((*run).open)
@@ -47,7 +54,6 @@ func (b *batch) carryOut(ctx context.Context, w *writer) Result {
 		}
 		guard(unwatched, func() { b.refresh(ctx, unwatched) })
 	}
-	return b.result(ctx, w.WriteOptions)
 }
 
 func (b *batch) where(holds func(*run) bool) []*run {
@@ -180,7 +186,7 @@ func (b *batch) result(ctx context.Context, options WriteOptions) Result {
 	}
 	if len(reports) == 0 {
 		result.Outcome = api.OutcomeSkipped
-		result.Message = "nothing to " + string(b.request.Action) + " in namespace " + b.engine.Settings.Namespace
+		result.Message = "nothing to " + string(b.request.Action) + " in " + b.engine.place()
 	}
 	result.Message = joinClauses(result.Message, plan.LeftAtZero(b.request, reports))
 	return result

@@ -33,7 +33,9 @@ func (e *Engine) Check(ctx context.Context, targets Targets, gate Gate) Result {
 			found.add(report, objectOf(g.subjects[i]))
 		}
 		if len(targets.Names) == 0 && targets.Labels == "" {
-			found.audit(g.planner, targets.scope())
+			for _, namespace := range e.namespaces {
+				found.audit(g.planner, namespace)
+			}
 		}
 	})
 	if err == nil {

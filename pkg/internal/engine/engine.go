@@ -26,6 +26,8 @@ type Engine struct {
 	Explain bool
 
 	changeCauses bool
+	// namespaces are those that the targets were looked for in. One that is "" stands for all.
+	namespaces []string
 }
 
 // Result is the one value that a command renders.
@@ -92,10 +94,11 @@ func (e *Engine) plannerOn(source snapshot.Source) *plan.Planner {
 
 // gathered is a settled snapshot with the subjects that were asked for.
 type gathered struct {
-	planner   *plan.Planner
-	selection plan.Selection
-	subjects  []plan.Subject
-	gaps      []snapshot.Gap
+	planner    *plan.Planner
+	selection  plan.Selection
+	subjects   []plan.Subject
+	gaps       []snapshot.Gap
+	exclusions []plan.Exclusion
 }
 
 // survey is [Engine.gather] for a verb that only reports. Unless the targets were named, it skips reads for detail.
@@ -110,10 +113,9 @@ func (e *Engine) gather(ctx context.Context, targets Targets, evaluate func(*gat
 	g := &gathered{}
 	err := e.Client.Discover(ctx, func() (err error) {
 		g.planner = e.planner()
-		if g.selection, err = targets.resolve(e.Client.Catalog(), g.planner); err != nil {
+		if err = e.selectAcross(ctx, targets, g); err != nil {
 			return err
 		}
-		g.planner.Prefetch(targets.scope())
 		return g.planner.Store().Settle(ctx, func() {
 			g.reselect()
 			evaluate(g)

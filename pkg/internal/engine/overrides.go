@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
@@ -47,6 +48,13 @@ func editsFor(planner *plan.Planner, rendered []override.Rendered) ([][]postrend
 		for i, object := range rendered {
 			for _, edit := range recorded[i] {
 				edits[i] = append(edits[i], postrender.Edit(edit))
+			}
+			for _, suspender := range framework.Implementing[extension.Suspender](s) {
+				kept, err := suspender.Render(s, object)
+				failure = cmp.Or(failure, err)
+				for _, edit := range kept {
+					edits[i] = append(edits[i], postrender.Edit(edit))
+				}
 			}
 			for _, overrider := range framework.Implementing[framework.Overrider](s) {
 				found, err := overrider.Override(s, object.Object)

@@ -27,6 +27,10 @@ type Targets struct {
 	Component     string
 	// Follow leads from a pod to its workload.
 	Follow bool
+	// NamespaceSelector, where set, stands in place of Namespace.
+	NamespaceSelector string
+	Exclude           []Name
+	CronJobs          CronJobs
 }
 
 // Name is a kind as it was typed, with a name or without.
@@ -70,6 +74,9 @@ func (t Targets) Validate() error {
 	if _, err := labels.Parse(t.Labels); err != nil {
 		return fmt.Errorf("--selector: %w", err)
 	}
+	if _, err := labels.Parse(t.NamespaceSelector); err != nil {
+		return fmt.Errorf("--namespace-selector: %w", err)
+	}
 	switch {
 	case t.Named() && t.Labels != "":
 		return errors.New("give names or a selector, not both")
@@ -80,6 +87,9 @@ func (t Targets) Validate() error {
 	}
 	return nil
 }
+
+// Spans says whether the targets may be in several namespaces.
+func (t Targets) Spans() bool { return t.AllNamespaces || t.NamespaceSelector != "" }
 
 func (t Targets) listed() bool { return !t.Named() && len(t.Documents) == 0 }
 
@@ -92,7 +102,7 @@ func (t Targets) scope() string {
 }
 
 func (t Targets) single() (api.Target, bool) {
-	if !t.Named() || len(t.Names) != 1 {
+	if !t.Named() || len(t.Names) != 1 || t.Spans() {
 		return api.Target{}, false
 	}
 	word, name := t.Names[0].Word, t.Names[0].Name
@@ -177,6 +187,9 @@ func (t Targets) itemsOf(name Name, kinds *catalog.Catalog, planner *plan.Planne
 			return items, nil
 		}
 		return nil, err
+	}
+	if items := t.suspendable(kind, name.Name, s); items != nil {
+		return items, nil
 	}
 	leads := planner.LeadsToTarget(kind.GroupKind())
 	if s.KindFor(kind.GroupKind()) == nil && (!leads || !t.Follow) {

@@ -61,11 +61,16 @@ func Unwritten(ctx context.Context, targets Targets, err error) Result {
 
 func (e *Engine) planScale(ctx context.Context, targets Targets, request plan.Request) (*batch, error) {
 	var set plan.Set
-	g, err := e.gather(ctx, targets, func(g *gathered) { set = g.planner.MakeAll(g.subjects, request) })
+	var excludeErr error
+	g, err := e.gather(ctx, targets, func(g *gathered) {
+		request.Excluded, excludeErr = g.planner.Excluded(g.exclusions)
+		set = g.planner.MakeAll(g.subjects, request)
+	})
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(e.missingNamespace(ctx, targets, g.subjects), g.unfitFor(request, targets)); err != nil {
+	if err := cmp.Or(e.missingNamespace(ctx, targets, g.subjects), g.unfitFor(request, targets),
+		excludeErr, plan.CheckOrder(request.Order, set.Plans)); err != nil {
 		return nil, err
 	}
 	b := &batch{engine: e, request: request, planner: g.planner}
@@ -96,8 +101,11 @@ func (e *Engine) planApply(ctx context.Context, request plan.Request) (*batch, e
 // missingNamespace returns an error when nothing was found because the namespace is known not to exist.
 // Most users may not read their namespace, and then nothing is known.
 func (e *Engine) missingNamespace(ctx context.Context, targets Targets, subjects []plan.Subject) error {
+	if targets.NamespaceSelector != "" && len(e.namespaces) == 0 {
+		return fmt.Errorf("no namespace matches --namespace-selector=%s", targets.NamespaceSelector)
+	}
 	found := slices.ContainsFunc(subjects, func(subject plan.Subject) bool { return subject.Target != nil })
-	if found || targets.AllNamespaces || len(targets.Documents) > 0 || targets.Named() {
+	if found || targets.Spans() || len(targets.Documents) > 0 || targets.Named() {
 		return nil
 	}
 	name := targets.Namespace

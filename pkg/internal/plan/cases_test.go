@@ -215,6 +215,9 @@ func (c ruleCase) changedManifest(t *testing.T, cluster *memoryCluster) []framew
 
 func (c ruleCase) evaluate(t *testing.T, planner *plan.Planner, cluster *memoryCluster) (got caseResult, found bool) {
 	t.Helper()
+	if c.Target == "" && c.Request != nil {
+		return caseResult{report: c.closeBatch(planner)}, true
+	}
 	if c.Target == "" {
 		return caseResult{report: audit(planner)}, true
 	}
@@ -274,6 +277,11 @@ func (c ruleCase) selection(t *testing.T, s *framework.Snapshot, cluster *memory
 		if kind := framework.KindOf(object); kind.Kind == word && object.GetName() == name {
 			item.Kind, _ = s.APIKind(kind)
 			item.Namespace = object.GetNamespace()
+		}
+	}
+	for _, suspender := range framework.Implementing[extension.Suspender](s) {
+		if suspender.Suspends() == item.Kind.GroupKind() {
+			item.Suspender = suspender
 		}
 	}
 	if item.Finder == nil && item.Kind.Empty() {

@@ -21,6 +21,10 @@ type Plan struct {
 	Report api.ReplicaReport
 	Steps  []Step
 	Goals  []Goal
+	// Wave is the one in which the plan runs under --order.
+	Wave framework.Wave
+
+	excluded bool
 }
 
 // Make checks a request and works out its writes.
@@ -61,7 +65,9 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 	})
 	p.allow(plan.Report.Findings, request.Allow)
 	p.conclude(&plan.Report, t, slices.Concat(subject.gaps, trace.Gaps))
-	plan.settle(err)
+	if !plan.exclude() {
+		plan.settle(err)
+	}
 	return plan
 }
 
@@ -87,6 +93,10 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 		report.Outcome, report.Message = api.OutcomeSkipped, decision.Skip
 		return nil
 	}
+	if plan.Request.Action != framework.ActionStop {
+		plan.Wave = decision.Wave
+	}
+	report.Also = append(report.Also, decision.Also...)
 	if decision.Err != nil {
 		return decision.Err
 	}
@@ -170,7 +180,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 func (plan *Plan) settle(err error) {
 	report, request := &plan.Report, plan.Request
 	errs := Errors(report.Findings)
-	parking := request.All && request.Action == framework.ActionStop
+	parking := request.All && request.Action == framework.ActionStop && !request.Strict
 	switch {
 	case len(errs) > 0 && parking && !slices.Contains(errs, framework.RuleNotRecorded.Code):
 		report.Outcome, report.Message = api.OutcomeSkipped, report.Findings[0].Code+": "+report.Findings[0].Message

@@ -21,6 +21,10 @@ type Request struct {
 	// CurrentReplicas and ResourceVersion are kubectl's preconditions.
 	CurrentReplicas *int32
 	ResourceVersion string
+	// Order, Strict and Excluded are those of --order, --strict and --exclude.
+	Order    Order
+	Strict   bool
+	Excluded []api.Target
 }
 
 // resolve turns --by into a count, and returns the finding for a count that cannot be one.

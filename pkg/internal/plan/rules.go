@@ -42,7 +42,7 @@ func Rules(plugins []framework.Plugin) []framework.Rule {
 	rules := []framework.Rule{
 		framework.RuleValidation, framework.RuleInvalidCount, framework.RuleAboveMaximum,
 		framework.RuleNotChecked, framework.RuleNotRecorded,
-		ruleLargeChange, ruleLedgerFormat, ruleLedgerDamaged,
+		ruleLargeChange, ruleLedgerFormat, ruleLedgerDamaged, ruleStillRunning,
 	}
 	for _, plugin := range withOverrides(plugins) {
 		rules = append(rules, plugin.Rules()...)

@@ -30,6 +30,9 @@ type Item struct {
 	Kind framework.APIKind
 	// Finder is set in place of Kind.
 	Finder extension.Finder
+	// Suspender is set for a kind that has no count. With OnlySuspended, the item is those objects that we suspended.
+	Suspender     suspender
+	OnlySuspended bool
 	// Namespace is "" for all namespaces.
 	Namespace, Name string
 }
@@ -62,7 +65,7 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 		var found []Subject
 		trace := p.store.Observe(func() { found = p.find(item, selection) })
 		for _, subject := range found {
-			if !selection.Everything {
+			if !selection.Everything || item.Suspender != nil {
 				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
 			} else if subject.Target == nil || subject.Target.Unlisted || p.covered(subject.Target) {
 				continue
@@ -86,6 +89,9 @@ func (p *Planner) find(item Item, selection Selection) []Subject {
 			return []Subject{{Ref: item.Ref(), Err: err}}
 		}
 		return p.components(item, item.Finder, targets, selection.Component)
+	}
+	if item.Suspender != nil {
+		return p.findSuspendable(item, selection.Labels)
 	}
 	q := item.query(selection.Labels)
 	objects, read := p.snapshot.Objects(q)
@@ -247,7 +253,7 @@ func (p *Planner) relocate(old *framework.Target) (*framework.Target, framework.
 func (p *Planner) Unlistable(selection Selection) error {
 	var first error
 	for _, item := range selection.Items {
-		if !selection.Everything || item.Finder != nil {
+		if !selection.Everything || item.Finder != nil || item.Suspender != nil {
 			continue
 		}
 		q := item.query(selection.Labels)

@@ -28,11 +28,12 @@ type Set struct {
 func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
 	var set Set
 	for _, subject := range subjects {
-		set.Plans = append(set.Plans, p.Make(subject, request))
+		set.Plans = append(set.Plans, p.makeInWave(subject, request))
 	}
+	p.awaitEarlierWaves(set.Plans, request)
 	p.join(set.Plans)
 	// One workload that cannot start must not keep a whole namespace parked.
-	if !startsAll(request) {
+	if !startsAll(request) || request.Strict {
 		set.HeldBack = heldBack(set.Plans)
 	}
 	return set

@@ -23,7 +23,7 @@ var errSideEffect = errors.New("setting it would change something else too")
 // Edit sets one field of a rendered object.
 type Edit struct {
 	Path []string
-	// Value is an int64, a string, or nil for null. A field that is absent counts as null already.
+	// Value is an int64, a string, a boolean, or nil for null. A field that is absent counts as null already.
 	Value any
 	// Reason says where the value comes from. An edit without one is a note of our own:
 	// it is not reported, and it is dropped where the manifest has no place for it.
@@ -133,12 +133,13 @@ func (r Replacement) String() string {
 		framework.RefOf(r.Object).Display, strings.Join(r.Path, "."), shown(r.Rendered), shown(r.Value), r.Reason)
 }
 
-// shown spells a count, also one in quotes. Other text is withheld, since it may be a secret.
+// shown spells a boolean or a count, also one in quotes. Other text is withheld, since it may be a secret.
 func shown(value any) string {
 	if value == nil {
 		return "unset"
 	}
-	if _, err := strconv.Atoi(fmt.Sprint(value)); err != nil {
+	_, isBool := value.(bool)
+	if _, err := strconv.Atoi(fmt.Sprint(value)); err != nil && !isBool {
 		return "invalid"
 	}
 	return inline(value)

@@ -90,6 +90,7 @@ type workloadMove struct {
 	Generation int64     `json:"generation,omitempty"`
 	// Source is where the count that a stop interrupted came from.
 	Source api.SourceType `json:"source,omitempty"`
+	Wave   framework.Wave `json:"wave,omitzero"`
 }
 
 type stop struct {
@@ -138,7 +139,7 @@ func (e *componentEntry) overrideOf(member *framework.Target) override.Override 
 	if e.Stop != nil {
 		// By its name, a workload that was restored from backup finds the count that it had.
 		count, stopped := e.Stop.Counts[move.UID]
-		if o.Stop = (&override.Stop{Count: count, Source: move.Source, All: e.Stop.All}); !stopped {
+		if o.Stop = (&override.Stop{Count: count, Source: move.Source, All: e.Stop.All, Wave: move.Wave}); !stopped {
 			o.Stop.Source = api.SourceChart
 		}
 	}
@@ -148,7 +149,7 @@ func (e *componentEntry) overrideOf(member *framework.Target) override.Override 
 // store puts one workload's next override into the entry.
 func (e *componentEntry) store(member *framework.Target, o override.Override) {
 	f := o.CountField()
-	move := workloadMove{UID: f.UID, From: *f.From, To: *f.To, Generation: f.Generation}
+	move := workloadMove{UID: f.UID, From: *f.From, To: *f.To, Generation: f.Generation, Wave: o.Wave()}
 	if f.Before != nil {
 		e.Replaced[f.UID] = *f.Before
 	}

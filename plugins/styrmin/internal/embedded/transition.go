@@ -44,6 +44,7 @@ func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
 		if old.Fields[0].Before = cmp.Or(old.Fields[0].Before, before); old.Fields[0].Before != nil {
 			earlier[member.Object.GetUID()] = *old.Fields[0].Before
 		}
+		decision.Wave = cmp.Or(decision.Wave, old.Wave())
 		moved := t.move(s, decision, member, old, configuration)
 		next.store(member, moved)
 		update.Fields = append(update.Fields, moved.Fields...)

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+)
+
+// findNamespaces returns the namespaces that a command reads. One that is "" stands for all.
+func (e *Engine) findNamespaces(ctx context.Context, targets Targets) ([]string, error) {
+	if targets.NamespaceSelector == "" {
+		return []string{targets.scope()}, nil
+	}
+	q := framework.Query{Kind: schema.GroupKind{Kind: "Namespace"}, Labels: targets.NamespaceSelector, MetadataOnly: true}
+	listed := e.reader().Fetch(ctx, q)
+	if listed.Err != nil {
+		return nil, fmt.Errorf("--namespace-selector needs to list namespaces: %w", listed.Err)
+	}
+	var names []string
+	for _, namespace := range listed.Objects {
+		// One that is being deleted takes no ledger, and would hold all the others back.
+		if namespace.GetDeletionTimestamp() == nil {
+			names = append(names, namespace.GetName())
+		}
+	}
+	return names, nil
+}
+
+// selectAcross resolves the targets in each namespace of the command, and has its usual things read.
+func (e *Engine) selectAcross(ctx context.Context, targets Targets, g *gathered) (err error) {
+	if e.namespaces, err = e.findNamespaces(ctx, targets); err != nil {
+		return err
+	}
+	var items []plan.Item
+	for _, namespace := range e.namespaces {
+		if targets.NamespaceSelector != "" {
+			targets.Namespace = namespace
+		}
+		if g.selection, err = targets.resolve(e.Client.Catalog(), g.planner); err != nil {
+			return err
+		}
+		items = append(append(items, g.selection.Items...), targets.listedCronJobs(g.planner.Snapshot())...)
+		g.planner.Prefetch(namespace)
+	}
+	g.selection.Items = items
+	g.exclusions, err = targets.exclusions(e.namespaces, e.Client.Catalog(), g.planner)
+	return err
+}
+
+// place names the command's namespaces in a message.
+func (e *Engine) place() string {
+	if len(e.namespaces) > 1 {
+		return fmt.Sprintf("%d namespaces", len(e.namespaces))
+	}
+	if len(e.namespaces) == 1 && e.namespaces[0] != "" {
+		return "namespace " + e.namespaces[0]
+	}
+	return "namespace " + e.Settings.Namespace
+}

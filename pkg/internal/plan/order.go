@@ -1,0 +1,166 @@
+package plan
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/validation"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// The values of --order that name no label.
+const (
+	OrderKind     = "kind"
+	OrderRecorded = "recorded"
+)
+
+// longestOrder keeps the ledger's entries small, each of which repeats the order.
+const longestOrder = 200
+
+// Order is the value of --order. The zero value is no order.
+type Order struct {
+	text string
+	// key and values are those of an order by label.
+	key    string
+	values []string
+}
+
+// ParseOrder reads "kind", "recorded" or "KEY=V1,V2".
+func ParseOrder(text string) (Order, error) {
+	if text == OrderKind || text == OrderRecorded {
+		return Order{text: text}, nil
+	}
+	key, list, found := strings.Cut(text, "=")
+	switch {
+	case len(text) > longestOrder:
+		return Order{}, fmt.Errorf("it is longer than %d characters", longestOrder)
+	case !found:
+		return Order{}, errors.New("give kind, KEY=V1,V2 or recorded")
+	case len(validation.IsQualifiedName(key)) > 0:
+		return Order{}, fmt.Errorf("%q is not the key of a label", key)
+	}
+	values := strings.Split(list, ",")
+	for i, value := range values {
+		if value == "" || len(validation.IsValidLabelValue(value)) > 0 {
+			return Order{}, fmt.Errorf("%q is not the value of a label", value)
+		}
+		if slices.Contains(values[:i], value) {
+			return Order{}, fmt.Errorf("it lists %q twice", value)
+		}
+	}
+	return Order{text: text, key: key, values: values}, nil
+}
+
+func (o Order) String() string { return o.text }
+
+var statelessKinds = []schema.GroupKind{
+	{Group: "apps", Kind: "Deployment"}, {Group: "apps", Kind: "ReplicaSet"}, {Kind: "ReplicationController"},
+	{Group: "argoproj.io", Kind: "Rollout"},
+}
+
+// numberOf returns the wave of a workload, or 0 where its label has a value that the order does not list.
+func (o Order) numberOf(workload framework.Object) int32 {
+	if o.text == OrderKind {
+		if slices.Contains(statelessKinds, framework.KindOf(workload)) {
+			return 1
+		}
+		return 2
+	}
+	value, labelled := workload.GetLabels()[o.key]
+	if !labelled {
+		return 1
+	}
+	if i := slices.Index(o.values, value); i >= 0 {
+		return int32(i) + 2 //nolint:gosec // An order is short.
+	}
+	return 0
+}
+
+// makeInWave records a stop's wave with it. The workloads of a component move in one write, so in the latest of their waves.
+func (p *Planner) makeInWave(subject Subject, request Request) *Plan {
+	made := p.Make(subject, request)
+	if request.Order.text == "" || request.Action != framework.ActionStop || len(made.Goals) == 0 {
+		return made
+	}
+	request.Wave = framework.Wave{Number: 1, Order: request.Order.text}
+	for _, goal := range made.Goals {
+		request.Wave.Number = max(request.Wave.Number, request.Order.numberOf(goal.Target.Object))
+	}
+	made = p.Make(subject, request)
+	made.Wave = request.Wave
+	return made
+}
+
+// CheckOrder refuses an order by label that does not fit the workloads. A slip in it would stop a database in the first wave.
+func CheckOrder(order Order, plans []*Plan) error {
+	var stopping, labelled bool
+	for _, plan := range plans {
+		for _, goal := range plan.Goals {
+			value, found := goal.Target.Object.GetLabels()[order.key]
+			if stopping, labelled = true, labelled || found; order.key != "" && order.numberOf(goal.Target.Object) == 0 {
+				return fmt.Errorf("--order does not list %s=%s, which %s has: add it where it belongs", order.key, value, goal.Target)
+			}
+		}
+	}
+	if order.key != "" && stopping && !labelled {
+		return fmt.Errorf("--order: none of the workloads has the label %s", order.key)
+	}
+	return nil
+}
+
+// awaitEarlierWaves makes a start wait for the running workloads that belong before a stopped one.
+// A start that ended at a wave has dropped that wave's stops, and running it again must not jump the wave.
+func (p *Planner) awaitEarlierWaves(plans []*Plan, request Request) {
+	if request.Order.text != OrderRecorded {
+		return
+	}
+	first := map[string]framework.Wave{}
+	for _, plan := range plans {
+		if namespace := plan.Subject.Ref.Namespace; len(plan.Goals) > 0 && plan.Wave.Number > first[namespace].Number {
+			first[namespace] = plan.Wave
+		}
+	}
+	for _, plan := range plans {
+		t, next := plan.Subject.Target, first[plan.Subject.Ref.Namespace]
+		order, err := ParseOrder(next.Order)
+		if err != nil || t == nil || t.Count == nil || t.Desired() == 0 || plan.Wave.Number > 0 || plan.excluded {
+			continue
+		}
+		number := order.numberOf(t.Object)
+		switch {
+		case number <= next.Number:
+		case plan.Report.Outcome == api.OutcomeSkipped:
+			plan.Report.Outcome, plan.Report.Message, plan.Report.Replicas.Requested = "", "", t.Replicas.Desired
+			plan.Goals = []Goal{newGoal(t, &framework.Change{From: t.Desired(), To: t.Desired()}, false)}
+			fallthrough
+		default:
+			plan.Wave = framework.Wave{Number: number, Order: next.Order}
+		}
+	}
+}
+
+// Waves splits items into the waves of their plans, in the order in which those run. Without an order there is one.
+// What has no wave, such as a CronJob, stops first and starts last.
+func Waves[T any](request Request, items []T, planOf func(T) *Plan) [][]T {
+	if request.Order.text == "" {
+		return [][]T{items}
+	}
+	number := func(item T) int32 { return planOf(item).Wave.Number }
+	var waves [][]T
+	for _, item := range slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(number(a), number(b)) }) {
+		if len(waves) == 0 || number(waves[len(waves)-1][0]) != number(item) {
+			waves = append(waves, nil)
+		}
+		waves[len(waves)-1] = append(waves[len(waves)-1], item)
+	}
+	if request.Action != framework.ActionStop {
+		slices.Reverse(waves)
+	}
+	return waves
+}

@@ -1,0 +1,104 @@
+package cronjob
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+)
+
+func (p plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
+	if t.Kind != p {
+		return nil
+	}
+	switch j := load(s, t); {
+	case r.Action == framework.ActionStop:
+		return j.suspend(s, r)
+	case !j.read.Known():
+		return &framework.Decision{Err: fmt.Errorf("it is not known whether we suspended %s: %w", t, j.read.Err)}
+	default:
+		return j.resume(s, r)
+	}
+}
+
+// pass is the decision that writes nothing. Only a target that was not named is skipped.
+func pass(r framework.Request, reason string) *framework.Decision {
+	if r.Selected {
+		return &framework.Decision{Skip: reason}
+	}
+	return &framework.Decision{Notes: []string{reason}}
+}
+
+func (j *job) suspend(s *framework.Snapshot, r framework.Request) *framework.Decision {
+	object := j.target.Object
+	next := entry{Name: object.GetName(), UID: object.GetUID(), Generation: object.GetGeneration(), All: r.All}
+	switch owner := metav1.GetControllerOfNoCopy(object); {
+	case owner != nil && r.All && !j.suspended:
+		return pass(r, fmt.Sprintf("it is controlled by %s/%s", strings.ToLower(owner.Kind), owner.Name))
+	case j.ours(s) && r.All && !j.entry.All:
+		return pass(r, "it was suspended singly, so --start --all will leave it suspended")
+	case j.ours(s):
+		next.Generation, next.Declared = j.entry.Generation, j.entry.Declared
+	case j.suspended:
+		return pass(r, "it is suspended already, so --start will leave it suspended")
+	default:
+		if m := j.manifest(s); m.Known() {
+			next.Declared = new(m.State != gitops.Omitted)
+		}
+	}
+	decision := &framework.Decision{}
+	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{During: &next, After: &next, Fields: j.move(j.suspended, true)})
+	if !j.suspended {
+		j.write(decision, true)
+	}
+	return decision
+}
+
+func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Decision {
+	decision, ours := &framework.Decision{}, j.ours(s)
+	switch {
+	case j.entry == nil:
+		return pass(r, "it is not suspended by us")
+	case ours && r.All && !j.entry.All:
+		return pass(r, "it was suspended singly; "+framework.Remedy("to resume it", s.Styrmin("scale", j.target, "--start")))
+	case j.suspended && !ours:
+		decision.Notes = []string{"it stays suspended, since " + j.suspender(s) + " has suspended it too"}
+	case !j.suspended:
+		decision.Notes = []string{"it is resumed already"}
+	}
+	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{Fields: j.move(j.suspended, j.suspended && !ours)})
+	if ours {
+		j.write(decision, false)
+	}
+	applied := func(e metav1.ManagedFieldsEntry) bool { return e.Operation == metav1.ManagedFieldsOperationApply }
+	if slices.ContainsFunc(j.target.Object.GetManagedFields(), applied) {
+		// Otherwise a manifest that suspends it later would conflict with us.
+		decision.Forget = append(decision.Forget, override.HandBack{FieldWrite: j.set(false), From: []string{s.Manager(), framework.FieldManager}})
+	}
+	return decision
+}
+
+func (j *job) set(suspend bool) framework.FieldWrite {
+	return framework.FieldWrite{Object: j.target.Object, Set: []framework.Field{{Path: suspendPath, Value: suspend}}}
+}
+
+func (j *job) write(decision *framework.Decision, suspend bool) {
+	decision.Save = append(decision.Save, j.set(suspend))
+	decision.Also = []api.ChangedField{j.changed(suspend)}
+	decision.Notes = []string{map[bool]string{true: "suspended", false: "resumed"}[suspend]}
+}
+
+func (j *job) changed(suspend bool) api.ChangedField {
+	return api.ChangedField{
+		Object: j.target.Ref.Display, Path: strings.Join(suspendPath, "."),
+		Before: new(intstr.FromString(strconv.FormatBool(!suspend))), After: new(intstr.FromString(strconv.FormatBool(suspend))),
+	}
+}

@@ -1,0 +1,14 @@
+package gitops
+
+import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+
+// Asker is a deploy tool that can be asked about a field of an object that has no count.
+type Asker interface {
+	// Ask returns the object's deployer, or nil, and the field as it is with the given value.
+	Ask(s *framework.Snapshot, object framework.Object, path []string, value string) (Deployer, Field)
+}
+
+// Ask implements [Asker].
+func (tool Tool) Ask(s *framework.Snapshot, object framework.Object, path []string, value string) (Deployer, Field) {
+	return tool.deployerOf(s, object), setting(s, object, path, value)
+}
