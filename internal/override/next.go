@@ -1,6 +1,7 @@
 package override
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -43,6 +44,10 @@ func Next(old Override, r framework.Request, now State) (Override, Move) {
 		t.clear()
 	default:
 		t.apply()
+	}
+	if t.next.Stop != nil {
+		stop := *t.next.Stop
+		stop.Wave, t.next.Stop = cmp.Or(r.Wave, old.Wave()), &stop
 	}
 	t.record()
 	return t.next, t.Move

@@ -46,6 +46,7 @@ func newChanges(s *session) *cobra.Command {
 	}
 	o.addSelector(command)
 	o.addAllNamespaces(command)
+	o.addNamespaceSelector(command)
 	o.addComponent(command)
 	o.output.addFlags(command)
 	command.Flags().StringVar(&o.filter.Name, "change", "", "Only the change of this `NAME`")

@@ -60,6 +60,7 @@ func newExplain(s *session) *cobra.Command {
 	o.output.addFlags(command)
 	command.Flags().StringVar(&o.diff, "diff", "", "Say what differs between the pod templates of two revisions, given as `A,B`")
 	command.Flags().BoolVar(&o.showValues, "show-values", false, "Show values that may be secret, such as env and args, where templates differ")
+	o.addNamespaceSelector(command)
 	return command
 }
 

@@ -42,6 +42,10 @@ const scaleExamples = `  # Scale, and wait until five pods are available
   kubectl styrmin scale --stop --all
   kubectl styrmin scale --start --all
 
+  # Stop StatefulSets last and suspend CronJobs; fail if anything still runs
+  kubectl styrmin scale --stop --all --order=kind --cronjobs --strict
+  kubectl styrmin scale --start --all --order=recorded
+
   # Scale one component
   kubectl styrmin scale styrmin/shop --component=web --replicas=3`
 
@@ -52,6 +56,7 @@ type scaleOptions struct {
 	change changeFlags
 	files  fileFlags
 	writes writeFlags
+	park   parkFlags
 
 	clear, stop, start, all bool
 	currentReplicas         int32
@@ -75,6 +80,8 @@ func newScale(s *session) *cobra.Command {
 	o.counts.addRelative(command)
 	o.change.addFlags(command)
 	o.writes.addFlags(s, command)
+	o.park.addFlags(command)
+	o.addNamespaceSelector(command)
 	flags := command.Flags()
 	flags.BoolVar(&o.clear, "clear", false, "Undo an override, a floor or a pin")
 	flags.BoolVar(&o.stop, "stop", false, "Run no pods, and keep the count for --start")
@@ -101,6 +108,9 @@ func (o *scaleOptions) scale(ctx context.Context, command *cobra.Command, args [
 	}
 	request.Selected = !targets.Named() && !o.files.given()
 	request.AnyKind = request.Selected && (len(targets.Names) == 0 || targets.Names[0].Word == "all")
+	if err := o.park.complete(command, &request, &targets, o.writes.wait && o.writes.timeout > 0); err != nil {
+		return err
+	}
 	return o.writes.write(ctx, o.session, o.again(command, args), func(options engine.WriteOptions) engine.Result {
 		e, err := o.connect()
 		if err == nil && o.files.given() {

@@ -47,6 +47,7 @@ func newUndo(s *session) *cobra.Command {
 		RunE:    s.run(o.undo),
 	}
 	o.addAllNamespaces(command)
+	o.addNamespaceSelector(command)
 	o.writes.addFlags(s, command)
 	command.Flags().StringSliceVar(&o.only, "only", nil, "Only on these `TARGETS`, such as deploy/web,sts/db")
 	command.Flags().BoolVar(&o.expired, "expired", false, "Every change that is past its expiry")

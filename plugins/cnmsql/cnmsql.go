@@ -15,6 +15,9 @@ import (
 
 type plugin struct{ *operator.Plugin }
 
+// HoldsData keeps a --times for every kind away from it.
+func (plugin) HoldsData() {}
+
 var (
 	_ framework.Kind   = plugin{}
 	_ framework.Shaper = plugin{}

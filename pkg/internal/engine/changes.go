@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -78,7 +79,7 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 		g.planner.TidyLedger(set.Plans)
 	})
 	if err == nil {
-		err = firstOf(g.unfound(targets), e.missingNamespace(ctx, targets, g.subjects), unknown)
+		err = cmp.Or(g.unfound(targets), e.missingNamespace(ctx, targets, g.subjects), unknown)
 	}
 	var result Result
 	switch {
@@ -94,13 +95,6 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 	return result
 }
 
-func firstOf(errs ...error) error {
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
-		return errs[i]
-	}
-	return nil
-}
-
 // accountFor says what became of the changes of an undo, should no target have them, and fails for a name that is unknown.
 func (e *Engine) accountFor(g *gathered, request plan.Request) (string, error) {
 	if request.Expired {
@@ -112,7 +106,7 @@ func (e *Engine) accountFor(g *gathered, request plan.Request) (string, error) {
 			return s.Target != nil && override.StackOf(g.planner.Snapshot(), s.Target).Has(name)
 		})
 		var ended bool
-		for _, namespace := range g.namespaces() {
+		for _, namespace := range e.namespaces {
 			stored, past := override.Known(g.planner.Snapshot(), namespace, name)
 			stands, ended = stands || stored, ended || past
 		}
@@ -127,13 +121,6 @@ func (e *Engine) accountFor(g *gathered, request plan.Request) (string, error) {
 		}
 	}
 	return strings.Join(clauses, "; "), nil
-}
-
-func (g *gathered) namespaces() (namespaces []string) {
-	for _, item := range g.selection.Items {
-		namespaces = append(namespaces, item.Namespace)
-	}
-	return slices.Compact(namespaces)
 }
 
 // undoOverall spells the one command that takes back what a command has changed. It is "" where that was nothing.

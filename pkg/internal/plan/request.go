@@ -30,6 +30,10 @@ type Request struct {
 	// CurrentReplicas and ResourceVersion are kubectl's preconditions.
 	CurrentReplicas *int32
 	ResourceVersion string
+	// Order, Strict and Excluded are those of --order, --strict and --exclude.
+	Order    Order
+	Strict   bool
+	Excluded []api.Target
 }
 
 func refuse(finding api.Finding) *framework.Decision {

@@ -29,11 +29,12 @@ func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
 	var set Set
 	request.Batch = request.Selected || len(subjects) > 1
 	for _, subject := range subjects {
-		set.Plans = append(set.Plans, p.Make(subject, request))
+		set.Plans = append(set.Plans, p.makeInWave(subject, request))
 	}
+	p.awaitEarlierWaves(set.Plans, request)
 	p.join(set.Plans)
 	// One workload that cannot start must not keep a whole namespace parked, nor one expiry all the others standing.
-	if !startsAll(request) && !request.Expired {
+	if !startsAll(request) && !request.Expired || request.Strict {
 		set.HeldBack = heldBack(set.Plans)
 	}
 	return set
