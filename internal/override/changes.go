@@ -202,8 +202,8 @@ func checkChanges(s *framework.Snapshot, t *framework.Target) (findings []api.Fi
 		return nil
 	}
 	k := StackOf(s, t)
-	for _, l := range k.layers {
-		if !l.shown() || l.nameless() {
+	for i, l := range k.layers {
+		if !l.shown() || l.nameless() || slices.ContainsFunc(k.layers[:i], func(other layer) bool { return other.shown() && other.Name == l.Name }) {
 			continue
 		}
 		subject := "change " + l.Name

@@ -7,17 +7,16 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 // Changed finds the targets that have changes. It starts from the ledger, so it reads no other workload.
 type Changed struct{}
 
-// Word implements [extension.Finder].
+// Word makes it a finder of targets. No argument names it.
 func (Changed) Word() string { return "changes" }
 
-// Find implements [extension.Finder]. A component stands for its workloads.
+// Find returns the targets of a namespace, or with "" of all. A component stands for its workloads.
 func (Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Target, error) {
 	stacks, read := changesEntries(s, namespace)
 	if read.Err != nil {
@@ -40,11 +39,9 @@ func (Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Ta
 	}
 	var candidates []*framework.Target
 	for _, steward := range framework.Implementing[Steward](s) {
-		if finder, ok := steward.(extension.Finder); ok {
-			components, err := finder.Find(s, namespace, "")
-			if candidates = append(candidates, components...); err != nil {
-				return nil, err
-			}
+		components, err := steward.Find(s, namespace, "")
+		if candidates = append(candidates, components...); err != nil {
+			return nil, err
 		}
 	}
 	var failure error

@@ -20,6 +20,8 @@ type Plugin struct{}
 type Steward interface {
 	// Keeps says whether the workload is one of those.
 	Keeps(s *framework.Snapshot, t *framework.Target) bool
+	// Find returns its components, given "" for the name.
+	Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error)
 	// Record returns the entry of a component, given the component or one of its workloads.
 	Record(s *framework.Snapshot, t *framework.Target) (Record, bool)
 	// Configured returns the override for a rendered workload and a few words on it, or nil where it is not the steward's.

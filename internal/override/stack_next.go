@@ -135,7 +135,7 @@ func Unrecorded(s *framework.Snapshot, t *framework.Target, r framework.Request,
 		"change %s is not recorded here, so undo will pass over it and a second --times would multiply again: %s", r.Change, why)}}
 }
 
-// push adds the request's layer. Run again, a command adds no second one.
+// push adds the request's layer. One of the same name that it leaves nothing of gives way, so that a rerun adds none.
 func (k *Stack) push(layers []layer, r framework.Request) []layer {
 	now := k.s.Now.UTC().Truncate(time.Millisecond)
 	given := termsOf(k.s, k.t.Ref.Namespace)[r.Change]
@@ -148,7 +148,7 @@ func (k *Stack) push(layers []layer, r framework.Request) []layer {
 	}
 	top := len(layers) - 1
 	switch {
-	case top >= 0 && layers[top].Name == l.Name:
+	case top >= 0 && layers[top].Name == l.Name && l.over(layers[top].Wish, k.component).equals(l.Wish):
 		first := layers[top]
 		if l.Renewed = first.Renewed; l.Reason != first.Reason || !l.Expires.Equal(first.Expires) {
 			l.Renewed = now

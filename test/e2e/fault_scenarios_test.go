@@ -64,6 +64,8 @@ func faultScenarios() []faultScenario {
 		start    = "scale deploy/web --start"
 		release  = "scale deploy/web --clear"
 		pin      = "scale deploy/web --replicas=6 --autoscaler=pin"
+		double   = "scale deploy/web --times=2 --hold --change=peak"
+		undo     = "undo peak"
 		noWait   = " --wait=false"
 	)
 	count := func(n int32) faultState { return faultState{count: n} }
@@ -88,6 +90,18 @@ func faultScenarios() []faultScenario {
 		{
 			name: "unpin", autoscaled: true, prelude: []string{pin}, command: release + noWait,
 			before: faultState{6, 6, 6}, after: faultState{6, 2, 8},
+		},
+		{
+			name: "double", autoscaled: true, command: double + noWait,
+			before: faultState{2, 2, 8}, after: faultState{4, 4, 16}, undo: []faultUndo{{undo, faultState{4, 2, 8}}},
+		},
+		{
+			name: "undo bounds", autoscaled: true, prelude: []string{"scale deploy/web --min=3", double}, command: undo + noWait,
+			before: faultState{6, 6, 16}, after: faultState{6, 3, 8}, undo: []faultUndo{{release, faultState{6, 2, 8}}},
+		},
+		{
+			name: "undo", prelude: []string{override, double}, command: undo + noWait,
+			before: count(8), after: count(4), undo: []faultUndo{{release, count(2)}},
 		},
 		{
 			name: "apply", command: "apply -f shop.yaml" + noWait,

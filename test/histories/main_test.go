@@ -32,12 +32,7 @@ func TestMain(m *testing.M) { os.Exit(harness.Main(m)) }
 
 func TestHistories(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		first, steps := setting(h, "STYRMIN_TEST_SEED", 1), quickSteps
-		if os.Getenv("STYRMIN_TEST_SEED") != "" {
-			steps = stepsPerHistory
-		}
-		steps = setting(h, "STYRMIN_TEST_STEPS", steps)
-
+		first, steps := seedAndSteps(h)
 		h.Must(os.Symlink(chartDir, filepath.Join(h.Home, "chart")))
 		for _, major := range []int{3, 4} {
 			helm, err := testbed.Helm(h.Context(), major)
@@ -46,18 +41,31 @@ func TestHistories(t *testing.T) {
 		}
 
 		counts := &tally{counts: map[string]map[string]int{}}
-		var group errgroup.Group
-		group.SetLimit(atOnce)
-		for seed := first; steps > 0; seed, steps = seed+1, steps-stepsPerHistory {
-			length := min(steps, stepsPerHistory)
-			group.Go(func() error {
-				h.Sub(fmt.Sprint("seed ", seed), func(h *harness.H) { runHistory(h.NewNamespace(), uint64(seed), length, counts) })
-				return nil
-			})
-		}
-		h.Must(group.Wait())
+		eachHistory(h, first, steps, func(h *harness.H, seed uint64, steps int) { runHistory(h, seed, steps, counts) })
 		h.Log(counts)
 	}, harness.LocalOnly)
+}
+
+func seedAndSteps(h *harness.H) (first, steps int) {
+	steps = quickSteps
+	if os.Getenv("STYRMIN_TEST_SEED") != "" {
+		steps = stepsPerHistory
+	}
+	return setting(h, "STYRMIN_TEST_SEED", 1), setting(h, "STYRMIN_TEST_STEPS", steps)
+}
+
+// eachHistory spreads the steps over seeds, each in a namespace of its own.
+func eachHistory(h *harness.H, first, steps int, run func(h *harness.H, seed uint64, steps int)) {
+	var group errgroup.Group
+	group.SetLimit(atOnce)
+	for seed := first; steps > 0; seed, steps = seed+1, steps-stepsPerHistory {
+		length := min(steps, stepsPerHistory)
+		group.Go(func() error {
+			h.Sub(fmt.Sprint("seed ", seed), func(h *harness.H) { run(h.NewNamespace(), uint64(seed), length) })
+			return nil
+		})
+	}
+	h.Must(group.Wait())
 }
 
 func setting(h *harness.H, variable string, fallback int) int {

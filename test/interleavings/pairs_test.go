@@ -41,6 +41,8 @@ var knownHard = []pair{
 	{"under an HPA", floor, giveBack},
 	{"pinned", floor, pin},
 	{"pinned", giveBack, pin},
+	{"doubled over an override", undo, double},
+	{"stopped by a change", undo, stop},
 	{"an overridden component", stop, giveBack},
 }
 

@@ -34,11 +34,16 @@ const (
 	stopAll    command = "scale --all --stop"
 	startAll   command = "scale --all --start"
 	apply      command = "apply -f override.yaml"
+	double     command = "--times=2 --hold --change=peak"
+	widen      command = "--min=4 --max=12 --change=peak"
+	undo       command = "undo peak"
 )
 
 var (
 	plainCommands      = []command{override, toOriginal, byOne, stop, start, giveBack, stopAll, startAll}
 	autoscaledCommands = []command{override, stop, start, giveBack, pin, floor}
+	changeCommands     = []command{double, undo, stop, giveBack}
+	boundsCommands     = []command{widen, undo, pin, giveBack}
 	componentCommands  = []command{override, byOne, stop, start, giveBack, apply}
 )
 
@@ -66,6 +71,10 @@ var states = []state{
 	{name: "pinned", autoscaler: hpa, prelude: []command{pin}, commands: autoscaledCommands},
 	{name: "under a ScaledObject", autoscaler: scaledObject, commands: autoscaledCommands},
 	{name: "paused by a ScaledObject", autoscaler: scaledObject, prelude: []command{stop}, commands: autoscaledCommands},
+	{name: "doubled over an override", prelude: []command{"--replicas=4", double}, commands: changeCommands},
+	{name: "stopped by a change", prelude: []command{stop + " --change=peak"}, commands: []command{undo, stop, start}},
+	{name: "doubled under an HPA", autoscaler: hpa, prelude: []command{double}, commands: boundsCommands},
+	{name: "a doubled component", component: true, prelude: []command{double}, commands: []command{undo, stop, override}},
 	{name: "a component", component: true, commands: componentCommands},
 	{name: "an overridden component", component: true, prelude: []command{"--replicas=4"}, commands: componentCommands},
 }

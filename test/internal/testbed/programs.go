@@ -44,7 +44,7 @@ func Build(ctx context.Context, pkg string) (string, error) {
 	}
 	defer unlock()
 	path := filepath.Join(dir, filepath.Base(pkg))
-	return path, run(exec.CommandContext(ctx, "go", "build", "-C", Root(), "-o", path, pkg))
+	return path, run(exec.CommandContext(ctx, "go", "build", "-C", Root(), "-ldflags=-w", "-o", path, pkg))
 }
 
 // Tool returns the path of a program of the tools module, and builds it on first use.
