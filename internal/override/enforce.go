@@ -240,8 +240,10 @@ func (e *enforcement) moveCount() {
 	c.AtLeast = c.Request.Hold == framework.HoldFloor
 	switch inside := min(max(c.To, c.Bounds.Min), c.Bounds.Max); {
 	case c.Delegated:
-	case c.AtLeast:
+	case c.AtLeast && c.Request.Max != nil:
 		c.To = max(c.To, min(c.From, c.Bounds.Max), c.Bounds.Min)
+	case c.AtLeast:
+		c.To = max(c.To, c.From, c.Bounds.Min)
 	case c.Request.Action != framework.ActionSet && inside != c.To:
 		c.Notes = append(c.Notes, fmt.Sprintf("%d is outside the bounds of %s, so the count goes to %d", c.To, e.names(), inside))
 		c.To, c.Restores = inside, c.Request.Action != framework.ActionBound

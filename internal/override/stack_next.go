@@ -99,7 +99,7 @@ func (k *Stack) Next(r framework.Request, writes []framework.Write, moves bool) 
 		if rest = k.push(rest, r); !moves && recorded.equals(k.record.Wish) && slices.EqualFunc(rest, k.layers, layer.repeats) {
 			return Stacked{Made: true}
 		}
-	} else if slices.EqualFunc(rest, k.layers, layer.repeats) {
+	} else if slices.EqualFunc(rest, k.layers, layer.repeats) || len(r.Undo)+len(k.entry.Changes) == 0 {
 		return Stacked{}
 	}
 	if r.Action == framework.ActionClear && len(r.Undo) == 0 && !recorded.Stop {

@@ -15,7 +15,7 @@ func TestASmallRunFillsThePage(t *testing.T) {
 	if err := os.WriteFile(page, []byte("before\n<!-- figures -->\nold\n<!-- end of figures -->\nafter\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	only := regexp.MustCompile("beside `kubectl")
+	only := regexp.MustCompile("beside `kubectl|changes")
 	if err := run(t.Context(), options{size: size{deployments: 8, namespaces: 2}, runs: 1, only: *only, page: page}); err != nil {
 		t.Fatal(err)
 	}

@@ -28,7 +28,7 @@ type cluster struct {
 	direct, delayed testbed.Workstation
 	proxy           *slowProxy
 	client          kubernetes.Interface
-	target          *appsv1.Deployment // as it was loaded
+	loaded          []appsv1.Deployment // those of the target's namespace
 }
 
 func connect(ctx context.Context, kubeconfig string, programs ...string) (*cluster, error) {
@@ -37,9 +37,11 @@ func connect(ctx context.Context, kubeconfig string, programs ...string) (*clust
 		return nil, err
 	}
 	c := &cluster{client: kubernetes.NewForConfigOrDie(config)}
-	if c.target, err = c.client.AppsV1().Deployments(targetNamespace).Get(ctx, targetName, metav1.GetOptions{}); err != nil {
-		return nil, fmt.Errorf("%s is not a benchmark's cluster: %w", kubeconfig, err)
+	listed, err := c.client.AppsV1().Deployments(targetNamespace).List(ctx, metav1.ListOptions{})
+	if err != nil || len(listed.Items) == 0 {
+		return nil, errors.Join(fmt.Errorf("%s is not a benchmark's cluster", kubeconfig), err)
 	}
+	c.loaded = listed.Items
 	if c.direct, err = testbed.NewWorkstation(ctx, kubeconfig, programs...); err != nil {
 		return nil, err
 	}
@@ -70,8 +72,8 @@ func (c *cluster) run(ctx context.Context, station testbed.Workstation, command 
 	if !strings.Contains(string(printed), command.prints) {
 		return sample{}, fmt.Errorf("%s did not print %q:\n%.2000s", command.line, command.prints, printed)
 	}
-	if command.writes != 0 {
-		if err := c.restoreTarget(ctx, command); err != nil {
+	if command.writes != nil {
+		if err := c.restore(ctx, command); err != nil {
 			return sample{}, err
 		}
 	}
@@ -84,26 +86,37 @@ func (c *cluster) run(ctx context.Context, station testbed.Workstation, command 
 	return s, err
 }
 
-// restoreTarget makes the target settled and unrecorded again, so that every run of scale does the same work.
-func (c *cluster) restoreTarget(ctx context.Context, command command) error {
+// restore makes what a command wrote settled and unrecorded again, so that every run of it does the same work.
+func (c *cluster) restore(ctx context.Context, command command) error {
+	for _, original := range c.loaded {
+		if !command.all && original.Name != targetName {
+			continue
+		}
+		if err := c.restoreDeployment(ctx, original, command); err != nil {
+			return err
+		}
+	}
+	core, all := c.client.CoreV1(), metav1.ListOptions{}
+	return errors.Join(core.ConfigMaps(targetNamespace).DeleteCollection(ctx, metav1.DeleteOptions{}, all),
+		core.Events(targetNamespace).DeleteCollection(ctx, metav1.DeleteOptions{}, all))
+}
+
+func (c *cluster) restoreDeployment(ctx context.Context, original appsv1.Deployment, command command) error {
 	deployments := c.client.AppsV1().Deployments(targetNamespace)
-	live, err := deployments.Get(ctx, targetName, metav1.GetOptions{})
+	live, err := deployments.Get(ctx, original.Name, metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
-	if *live.Spec.Replicas != command.writes {
-		return fmt.Errorf("%s left %d replicas", command.line, *live.Spec.Replicas)
+	if *live.Spec.Replicas != *command.writes {
+		return fmt.Errorf("%s left %s at %d replicas", command.line, live.Name, *live.Spec.Replicas)
 	}
-	original := c.target.DeepCopy()
 	original.ResourceVersion = live.ResourceVersion
-	if live, err = deployments.Update(ctx, original, metav1.UpdateOptions{FieldManager: "kubectl-client-side-apply"}); err != nil {
+	if live, err = deployments.Update(ctx, &original, metav1.UpdateOptions{FieldManager: "kubectl-client-side-apply"}); err != nil {
 		return err
 	}
 	live.Status.ObservedGeneration = live.Generation
-	if _, err := deployments.UpdateStatus(ctx, live, metav1.UpdateOptions{FieldManager: "kube-controller-manager"}); err != nil {
-		return err
-	}
-	return c.client.CoreV1().ConfigMaps(targetNamespace).DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{})
+	_, err = deployments.UpdateStatus(ctx, live, metav1.UpdateOptions{FieldManager: "kube-controller-manager"})
+	return err
 }
 
 // trace returns the requests of a run with a warm discovery cache.

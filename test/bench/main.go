@@ -136,6 +136,16 @@ func (b *bench) table(ctx context.Context) (string, error) {
 
 // measure alternates the two commands, so that a change in the machine's load meets both.
 func (b *bench) measure(ctx context.Context, r row) (ours, peer figures, err error) {
+	if r.standing != nil {
+		c, errOpen := b.base()
+		if errOpen != nil {
+			return ours, peer, errOpen
+		}
+		if _, err := c.run(ctx, c.direct, command{line: r.standing.line}); err != nil {
+			return ours, peer, err
+		}
+		defer func() { err = errors.Join(err, c.restore(ctx, *r.standing)) }()
+	}
 	for round := range b.runs + 1 {
 		if err := b.step(ctx, r, r.ours, round, &ours); err != nil {
 			return ours, peer, err

@@ -19,6 +19,15 @@ until_it_is mysql/orders .status.readyInstances 3
 kubectl wait --timeout=5m deploy/checkout --for=condition=Progressing=false
 `
 
+// loadStore makes a healthy namespace that mixes plain, autoscaled and Helm workloads.
+const loadStore = `
+kubectl create namespace store
+kubectl apply -n store -f store.yaml
+helm install -n store reviews ./chart
+kubectl wait -n store --timeout=5m deploy/api --for='jsonpath={.status.availableReplicas}=3'
+kubectl rollout status -n store deploy,sts --timeout=5m
+`
+
 // searchLoad, in millicores, is what four pods of search carry a little under their HPA's target.
 const searchLoad = 1300
 
@@ -50,6 +59,26 @@ var tour = []scene{
 		},
 	},
 	{
+		title:   "An incident: double a namespace, hand over, deploy, and undo",
+		prepare: loadStore,
+		steps: []step{
+			{command: "kubectl styrmin scale -n store --all --times=2 --hold --change=INC-4211 --reason='traffic x3' --expires-in=48h", prints: "3-10 → 6-20"},
+			{command: "kubectl styrmin changes -n store", prints: "INC-4211: traffic x3"},
+			{command: "kubectl styrmin post-render --install"},
+			{command: "helm upgrade -n store reviews ./chart --post-renderer styrmin --post-renderer-args=--namespace=store", prints: "deployed"},
+			{command: "kubectl styrmin changes -n store deploy/reviews", prints: "in effect"},
+			{command: "kubectl styrmin undo -n store INC-4211", prints: "6-20 → 3-10"},
+		},
+	},
+	{
+		title: "A maintenance window: stop the same namespace in order, and give it back",
+		steps: []step{
+			{command: "kubectl styrmin scale -n store --all --stop --order=kind --cronjobs --change=db-upgrade", prints: "cronjob/report"},
+			{command: "kubectl styrmin changes -n store", prints: "statefulset/db"},
+			{command: "kubectl styrmin undo -n store db-upgrade", prints: "0 → 2"},
+		},
+	},
+	{
 		title: "Will the pods fit?",
 		steps: []step{
 			{command: "kubectl styrmin scale sts/queue --replicas=25 --dry-run=client", prints: "INSUFFICIENT_CAPACITY"},
@@ -61,7 +90,6 @@ var tour = []scene{
 		steps: []step{
 			{command: "kubectl styrmin scale deploy/reviews --replicas=4", prints: "HELM_UPGRADE_CONFLICT"},
 			{command: "helm upgrade reviews ./chart", exit: 1, prints: "conflict"},
-			{command: "kubectl styrmin post-render --install"},
 			{command: "helm upgrade reviews ./chart --post-renderer styrmin --post-renderer-args=--namespace=shop", prints: "deployed"},
 			{command: "kubectl styrmin get deploy/reviews", prints: "4/4"},
 		},
