@@ -33,6 +33,7 @@ func (s *session) addCompletions(root *cobra.Command) {
 	values := map[string]candidates{
 		"component":  s.completeComponents,
 		"allow":      s.completeCodes,
+		"change":     s.completeChanges,
 		"autoscaler": oneOf(string(framework.HoldFloor), string(framework.HoldPin)),
 		"dry-run":    oneOf("none", engine.DryRunClient, engine.DryRunServer),
 		"fail-on":    oneOf(string(api.SeverityError), string(api.SeverityWarning)),
@@ -49,6 +50,9 @@ func (s *session) addCompletions(root *cobra.Command) {
 		}
 		if flags.Lookup("kustomize") != nil {
 			cobra.CheckErr(verb.MarkFlagDirname("kustomize"))
+		}
+		if verb.Name() == "undo" {
+			verb.ValidArgsFunction = matching(s.completeChanges)
 		}
 		// Every verb that takes targets takes their components.
 		if flags.Lookup("component") != nil {
@@ -111,6 +115,17 @@ func (s *session) completeTargets(command *cobra.Command, args []string, typed s
 		names := e.NamesOf(ctx, word, command.Name() == "explain")
 		for i := range names {
 			names[i] = prefix + names[i]
+		}
+		return names
+	})
+}
+
+func (s *session) completeChanges(command *cobra.Command, _ []string, _ string) []string {
+	return s.lookUp(command, func(ctx context.Context, e *engine.Engine) (names []string) {
+		for _, report := range e.Changes(ctx, engine.Targets{Namespace: e.Settings.Namespace}, engine.ChangeFilter{}).Items {
+			for _, change := range report.Changes {
+				names = append(names, change.Name)
+			}
 		}
 		return names
 	})

@@ -76,6 +76,7 @@ func TestChangesStackAndEndInAnyOrder(t *testing.T) {
 		scaleEach(h, "deploy/web --replicas=4 --change=a", "deploy/web --replicas=6 --change=b", "deploy/web --replicas=8 --change=c",
 			"deploy/web --stop --change=night")
 		wantStates(h, "deploy/web", "a SUPERSEDED, b SUPERSEDED, c SUPERSEDED, night IN_EFFECT")
+		h.Styrmin("__complete undo n").Exits(0).Matches(`^night\n:`)
 
 		for _, step := range []struct {
 			undo  string
@@ -247,7 +248,7 @@ func TestChangeAcrossNamespaces(t *testing.T) {
 		h.Styrmin("undo " + name + selector).Exits(0)
 		h.WantReplicas("deploy/web", 1)
 		other.WantReplicas("deploy/web", 1)
-	})
+	}, harness.Alone)
 }
 
 func TestChangeWithBadInputWritesNothing(t *testing.T) {

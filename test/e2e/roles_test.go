@@ -94,6 +94,7 @@ func TestRoleFull(t *testing.T) {
 		for _, command := range []string{
 			"scale deploy/web --replicas=4", "scale deploy/web --stop", "scale deploy/web --start", "scale deploy/web --clear",
 			"scale deploy/search --replicas=4 --autoscaler=pin", "scale deploy/search --clear",
+			"scale deploy --all --times=2 --hold --change=peak", "changes", "undo peak",
 			"apply -f shop.yaml", "scale --stop --all", "scale --start --all", "check",
 		} {
 			operator.Styrmin(command+" -o json").Exits(0).LacksFinding("NOT_CHECKED", "NOT_RECORDED")
