@@ -54,6 +54,7 @@ func (k *Stack) describe(i int) api.Change {
 	l := k.layers[i]
 	d := &description{Change: api.Change{Name: l.Name, Reason: l.Reason, By: l.By, At: timeOf(l.At), Expires: timeOf(l.Expires)}}
 	d.Fields = []api.ChangedField{}
+	k.describeSuspension(d)
 	if l.count() != nil {
 		for _, t := range k.record.Workloads {
 			k.describeCount(d, i, t)

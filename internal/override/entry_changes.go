@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -157,10 +158,11 @@ func changesEntries(s *framework.Snapshot, namespace string) ([]framework.Stored
 	s = &view
 	workloads, read := framework.AllStored[changesEntry](s, namespace, changesPrefix+workloadFamily)
 	components, _ := framework.AllStored[changesEntry](s, namespace, changesPrefix+ComponentFamily)
-	if len(components) == 0 {
+	suspensions, _ := framework.AllStored[changesEntry](s, namespace, changesPrefix+SuspensionFamily)
+	if len(components)+len(suspensions) == 0 {
 		return workloads, read
 	}
-	return append(workloads[:len(workloads):len(workloads)], components...), read
+	return slices.Concat(workloads, components, suspensions), read
 }
 
 // lenientStore passes over a damaged entry, which is a finding only for its own target.

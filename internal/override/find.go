@@ -45,6 +45,10 @@ func (Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Ta
 		}
 	}
 	var failure error
+	for _, recorder := range framework.Implementing[Suspender](s) {
+		suspended, err := recorder.Recorded(s, namespace)
+		candidates, failure = append(candidates, suspended...), cmp.Or(failure, err)
+	}
 	seen := map[scoped]bool{}
 	for _, name := range named {
 		if seen[name] {

@@ -22,6 +22,8 @@ type Record struct {
 	Wish
 	// Workloads are those that have the count: the target itself, or all of a component's.
 	Workloads []*framework.Target
+	// Suspension is set in their place for a target that has no count.
+	Suspension *Suspension
 }
 
 // Stack is the changes on one target, oldest first.
@@ -89,8 +91,8 @@ func (k *Stack) key() string { return changesPrefix + k.record.Key }
 
 // loadRecord also returns the count from before the record, where that is known.
 func (k *Stack) loadRecord() *int32 {
-	for _, steward := range framework.Implementing[Steward](k.s) {
-		if record, ok := steward.Record(k.s, k.t); ok {
+	for _, recorder := range framework.Implementing[Recorder](k.s) {
+		if record, ok := recorder.Record(k.s, k.t); ok {
 			k.record, k.component = record, true
 			return nil
 		}

@@ -82,6 +82,6 @@ func (o *changesOptions) changes(ctx context.Context, command *cobra.Command, ar
 			}
 		}
 		spans := slices.ContainsFunc(reports, func(report api.ReplicaReport) bool { return report.Target.Namespace != targets.Namespace })
-		return errors.Join(render.Changes(o.Out, reports, spans || o.allNamespaces, time.Now()), render.Warnings(o.ErrOut, unread))
+		return errors.Join(render.Changes(o.Out, reports, spans || targets.Spans(), time.Now()), render.Warnings(o.ErrOut, unread))
 	})
 }

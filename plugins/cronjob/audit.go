@@ -1,6 +1,8 @@
 package cronjob
 
 import (
+	"slices"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -23,7 +25,8 @@ func (p plugin) Audit(s *framework.Snapshot, namespace string) (found []framewor
 		case len(live) > 0:
 			t := p.Targets(s, live[0])[0]
 			if j := load(s, t); j.entry != nil {
-				found = append(found, framework.Audited{Ref: t.Ref, Object: t.Object, Findings: append(p.Check(s, t, nil), j.standing(s))})
+				findings := slices.Concat([]api.Finding{j.standing(s)}, p.Check(s, t, nil), override.CheckChanges(s, t))
+				found = append(found, framework.Audited{Ref: t.Ref, Object: t.Object, Findings: findings})
 			}
 		case read.Known():
 			ref := api.Target{APIVersion: "batch/v1", Kind: kind.Kind, Namespace: stored.Namespace, Name: e.Name, Display: framework.DisplayName(kind, e.Name)}

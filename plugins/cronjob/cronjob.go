@@ -19,7 +19,7 @@ var (
 type plugin struct{}
 
 var (
-	_ extension.Suspender  = plugin{}
+	_ override.Suspender   = plugin{}
 	_ extension.Keeper     = plugin{}
 	_ framework.Source     = plugin{}
 	_ framework.Checker    = plugin{}

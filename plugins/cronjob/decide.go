@@ -1,6 +1,7 @@
 package cronjob
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -24,8 +25,12 @@ func (p plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.R
 		return j.suspend(s, r)
 	case !j.read.Known():
 		return &framework.Decision{Err: fmt.Errorf("it is not known whether we suspended %s: %w", t, j.read.Err)}
-	default:
+	case r.Action == framework.ActionStart:
 		return j.resume(s, r)
+	case j.entry != nil:
+		return &framework.Decision{Notes: []string{"it stays suspended for another change"}}
+	default:
+		return &framework.Decision{Notes: []string{"it is not suspended by us"}}
 	}
 }
 
@@ -39,7 +44,7 @@ func pass(r framework.Request, reason string) *framework.Decision {
 
 func (j *job) suspend(s *framework.Snapshot, r framework.Request) *framework.Decision {
 	object := j.target.Object
-	next := entry{Name: object.GetName(), UID: object.GetUID(), Generation: object.GetGeneration(), All: r.All}
+	next := entry{Name: object.GetName(), UID: object.GetUID(), Generation: object.GetGeneration(), All: r.All, Order: r.Wave.Order}
 	switch owner := metav1.GetControllerOfNoCopy(object); {
 	case owner != nil && r.All && !j.suspended:
 		return pass(r, fmt.Sprintf("it is controlled by %s/%s", strings.ToLower(owner.Kind), owner.Name))
@@ -47,6 +52,7 @@ func (j *job) suspend(s *framework.Snapshot, r framework.Request) *framework.Dec
 		return pass(r, "it was suspended singly, so --start --all will leave it suspended")
 	case j.ours(s):
 		next.Generation, next.Declared = j.entry.Generation, j.entry.Declared
+		next.Order = cmp.Or(next.Order, j.entry.Order)
 	case j.suspended:
 		return pass(r, "it is suspended already, so --start will leave it suspended")
 	default:
@@ -57,7 +63,9 @@ func (j *job) suspend(s *framework.Snapshot, r framework.Request) *framework.Dec
 	decision := &framework.Decision{}
 	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{During: &next, After: &next, Fields: j.move(j.suspended, true)})
 	if !j.suspended {
-		j.write(decision, true)
+		// It comes after the change's own entry, which follows Save.
+		decision.Forget = slices.Insert(decision.Forget, 0, framework.Write(j.set(true)))
+		decision.Also, decision.Notes = []api.ChangedField{j.changed(true)}, []string{"suspended"}
 	}
 	return decision
 }
@@ -69,14 +77,20 @@ func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Deci
 		return pass(r, "it is not suspended by us")
 	case ours && r.All && !j.entry.All:
 		return pass(r, "it was suspended singly; "+framework.Remedy("to resume it", s.Styrmin("scale", j.target, "--start")))
+	case j.suspended && !ours && len(r.Undo) > 0:
+		resume := s.Kubectl(j.target.Ref.Namespace, "patch", j.target.Ref.Display, "-p", `{"spec":{"suspend":false}}`)
+		decision.Findings = []api.Finding{override.RuleLeftField.Raise(framework.Remedy("to resume it all the same", resume),
+			"%s stays suspended, since %s has suspended it too", j.target, j.suspender(s))}
 	case j.suspended && !ours:
 		decision.Notes = []string{"it stays suspended, since " + j.suspender(s) + " has suspended it too"}
 	case !j.suspended:
 		decision.Notes = []string{"it is resumed already"}
 	}
+	decision.Wave.Order = j.entry.Order
 	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{Fields: j.move(j.suspended, j.suspended && !ours)})
 	if ours {
-		j.write(decision, false)
+		decision.Save = append(decision.Save, j.set(false))
+		decision.Also, decision.Notes = []api.ChangedField{j.changed(false)}, []string{"resumed"}
 	}
 	applied := func(e metav1.ManagedFieldsEntry) bool { return e.Operation == metav1.ManagedFieldsOperationApply }
 	if slices.ContainsFunc(j.target.Object.GetManagedFields(), applied) {
@@ -88,12 +102,6 @@ func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Deci
 
 func (j *job) set(suspend bool) framework.FieldWrite {
 	return framework.FieldWrite{Object: j.target.Object, Set: []framework.Field{{Path: suspendPath, Value: suspend}}}
-}
-
-func (j *job) write(decision *framework.Decision, suspend bool) {
-	decision.Save = append(decision.Save, j.set(suspend))
-	decision.Also = []api.ChangedField{j.changed(suspend)}
-	decision.Notes = []string{map[bool]string{true: "suspended", false: "resumed"}[suspend]}
 }
 
 func (j *job) changed(suspend bool) api.ChangedField {

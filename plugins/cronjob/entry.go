@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
 )
 
-const family = "cronjob"
+const family = override.SuspensionFamily
 
 // entry says that we suspended a CronJob. docs/ledger.md describes it.
 type entry struct {
@@ -26,6 +26,8 @@ type entry struct {
 	All bool `json:"all,omitempty"`
 	// Declared says whether its manifest had the field, which the write may hide. It is nil where that was not known.
 	Declared *bool `json:"declared,omitempty"`
+	// Order is that of the stop, in which a CronJob goes before the first wave.
+	Order string `json:"order,omitempty"`
 }
 
 func (e *entry) Validate() error {

@@ -349,8 +349,8 @@ func TestParkingByNamespaceSelector(t *testing.T) {
 		refused.Expect(strings.Contains(retry, flag) && !strings.Contains(retry, " -n "), "the suggested command is for other namespaces")
 		wantEmptyLedger(a)
 
-		h.Styrmin("scale --stop --all --cronjobs --strict --exclude=sts/db -o json"+flag).Exits(0).
-			HasFinding("STILL_RUNNING", "statefulset/db -n "+b.Namespace)
+		stopped := h.Styrmin("scale --stop --all --cronjobs --strict --exclude=sts/db --change=night -o json"+flag).Exits(0).
+			HasFinding("STILL_RUNNING", "statefulset/db -n "+b.Namespace).Contains("undo night" + flag)
 		for _, in := range []*harness.H{a, b} {
 			in.WantReplicas("deploy/web", 0)
 			wantSuspended(in, "report", true)
@@ -358,7 +358,9 @@ func TestParkingByNamespaceSelector(t *testing.T) {
 		h.WantReplicas("deploy/web", 2)
 		checked := h.Styrmin("check -o json" + flag)
 		checked.Expect(strings.Count(checked.Stdout, "CRONJOB_SUSPENDED") == 2, "want the CronJob of each namespace")
-		h.Styrmin("scale --start --all" + flag).Exits(0)
+		h.Styrmin("changes"+flag).Exits(0).Contains(a.Namespace, b.Namespace, "cronjob/report")
+		h.Styrmin("undo night" + flag + "-typo").Exits(1).StderrContains("no namespace matches")
+		h.Shell(stopped.List().Undo).Exits(0)
 		for _, in := range []*harness.H{a, b} {
 			in.WantReplicas("deploy/web", 2)
 			wantSuspended(in, "report", false)
@@ -496,4 +498,45 @@ func TestParkingMaintenanceRunbook(t *testing.T) {
 		wantSuspended(h, "report", false)
 		h.Styrmin("changes").Exits(0).Lacks("cronjob/report")
 	}, harness.LocalOnly)
+}
+
+func TestParkingCronJobsInChanges(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(parkingCronJob("report", ""), parkingCronJob("backup", ""))
+		h.Styrmin("scale --stop --all --cronjobs --change=night --reason=costs").Exits(0)
+		h.Styrmin("scale cronjob/report --stop --change=audit --expires-in=1s").Exits(0)
+		h.Styrmin("changes").Exits(0).Matches(`night +cronjob/report +false +true`).Contains("audit", "night: costs")
+		h.Styrmin("changes -l tier=batch --change=audit").Exits(0).Contains("cronjob/report").Lacks("cronjob/backup")
+
+		// The later change keeps its CronJob suspended.
+		h.Styrmin("undo night").Exits(0)
+		wantSuspended(h, "backup", false)
+		wantSuspended(h, "report", true)
+		h.Styrmin("undo night -o json").Exits(0).Contains("UNCHANGED")
+		h.Until(func() error { return h.Styrmin("check").Has("CHANGE_EXPIRED") })
+		h.Styrmin("undo --expired").Exits(0)
+		wantSuspended(h, "report", false)
+
+		h.Styrmin("scale --stop --all --cronjobs --change=again").Exits(0)
+		h.Kubectl("patch cronjob report backup -p", `{"spec": {"suspend": false}}`)
+		h.Styrmin("changes cronjob/report").Exits(0).Contains("lost", "kubectl-patch set false")
+		h.Kubectl("patch cronjob backup -p", `{"spec": {"suspend": true}}`)
+		h.Styrmin("undo again --only=cronjob/backup -o json").Exits(0).HasFinding("UNDO_LEFT_FIELD")
+		wantSuspended(h, "backup", true)
+		h.Styrmin("undo again").Exits(0)
+		h.Styrmin("changes").Exits(0).Lacks("cronjob/")
+	})
+}
+
+func TestParkingResumesCronJobsOnlyOnceTheLastWaveIsReady(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 1, harness.Unready), parkingCronJob("report", ""))
+		h.Styrmin("scale --stop --all --cronjobs --order=kind").Exits(0)
+		for range 2 {
+			h.Styrmin("scale --start --all --order=recorded --timeout=2s").Exits(3)
+			wantSuspended(h, "report", true)
+		}
+		h.Styrmin("scale --start --all").Exits(0)
+		wantSuspended(h, "report", false)
+	})
 }

@@ -28,6 +28,9 @@ func (f ChangeFilter) rejects(change api.Change, now time.Time) bool {
 // Changes reports on the targets that have changes.
 func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilter) Result {
 	targets.Changed = len(targets.Names) == 0 && targets.Labels == ""
+	if targets.CronJobs = NamedCronJobs; len(targets.Names) == 0 && !targets.Changed {
+		targets.CronJobs = SuspendedCronJobs
+	}
 	var reports []api.ReplicaReport
 	g, err := e.survey(ctx, targets, func(g *gathered) {
 		reports = nil
@@ -67,6 +70,7 @@ func (g *gathered) unfound(targets Targets) error {
 func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request, options WriteOptions) Result {
 	w := e.newWriter(ctx, options)
 	targets.Changed, request.Action = len(targets.Names) == 0, framework.ActionClear
+	targets.CronJobs = NamedCronJobs
 	var set plan.Set
 	var idle string
 	var unknown error
@@ -75,7 +79,7 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 		if targets.Changed {
 			g.subjects = slices.DeleteFunc(g.subjects, func(s plan.Subject) bool { return s.Target != nil && !g.planner.Concerns(request, s.Target) })
 		}
-		set = g.planner.MakeAll(g.subjects, request)
+		set = g.planner.MakeUndo(g.subjects, request, e.everythingIn(targets, g.planner))
 		g.planner.TidyLedger(set.Plans)
 	})
 	if err == nil {
@@ -128,7 +132,7 @@ func (b *batch) undoOverall(reports []api.ReplicaReport) string {
 	var undo string
 	for _, report := range reports {
 		if undo != "" && report.Undo != "" && report.Undo != undo {
-			return b.planner.Snapshot().Kubectl("", "styrmin", "undo", report.Change, "-A")
+			return b.planner.Snapshot().Kubectl("", "styrmin", "undo", report.Change, b.engine.spanFlag)
 		}
 		if report.Undo != "" {
 			undo = report.Undo

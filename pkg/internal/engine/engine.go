@@ -30,6 +30,8 @@ type Engine struct {
 	changeCauses bool
 	// namespaces are those that the targets were looked for in. One that is "" stands for all.
 	namespaces []string
+	// spanFlag makes a suggested command cover them all.
+	spanFlag string
 }
 
 // Result is the one value that a command renders.

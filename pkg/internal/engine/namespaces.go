@@ -35,6 +35,9 @@ func (e *Engine) selectAcross(ctx context.Context, targets Targets, g *gathered)
 	if e.namespaces, err = e.findNamespaces(ctx, targets); err != nil {
 		return err
 	}
+	if e.spanFlag = "-A"; targets.NamespaceSelector != "" {
+		e.spanFlag = "--namespace-selector=" + targets.NamespaceSelector
+	}
 	var items []plan.Item
 	for _, namespace := range e.namespaces {
 		if targets.NamespaceSelector != "" {

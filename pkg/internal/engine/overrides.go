@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
@@ -49,7 +48,7 @@ func editsFor(planner *plan.Planner, rendered []override.Rendered) ([][]postrend
 			for _, edit := range recorded[i] {
 				edits[i] = append(edits[i], postrender.Edit(edit))
 			}
-			for _, suspender := range framework.Implementing[extension.Suspender](s) {
+			for _, suspender := range framework.Implementing[override.Suspender](s) {
 				kept, err := suspender.Render(s, object)
 				failure = cmp.Or(failure, err)
 				for _, edit := range kept {

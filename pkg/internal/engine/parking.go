@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/catalog"
@@ -30,7 +30,7 @@ const (
 
 // suspendable returns the item for a kind that a stop suspends, if the command takes such targets.
 func (t Targets) suspendable(kind framework.APIKind, name string, s *framework.Snapshot) []plan.Item {
-	for _, suspender := range framework.Implementing[extension.Suspender](s) {
+	for _, suspender := range framework.Implementing[override.Suspender](s) {
 		if t.CronJobs != NoCronJobs && suspender.Suspends() == kind.GroupKind() {
 			return []plan.Item{{Kind: kind, Suspender: suspender, Namespace: t.scope(), Name: name}}
 		}
@@ -40,12 +40,22 @@ func (t Targets) suspendable(kind framework.APIKind, name string, s *framework.S
 
 // listedCronJobs returns the items that a listing gains.
 func (t Targets) listedCronJobs(s *framework.Snapshot) (items []plan.Item) {
-	for _, suspender := range framework.Implementing[extension.Suspender](s) {
+	for _, suspender := range framework.Implementing[override.Suspender](s) {
 		if kind, served := s.APIKind(suspender.Suspends()); served && t.listed() && t.CronJobs >= SuspendedCronJobs {
 			items = append(items, plan.Item{Kind: kind, Suspender: suspender, Namespace: t.scope(), OnlySuspended: t.CronJobs != AllCronJobs})
 		}
 	}
 	return items
+}
+
+// everythingIn gives the selection of all that is scalable in a namespace. For named targets it selects nothing.
+func (e *Engine) everythingIn(targets Targets, planner *plan.Planner) func(namespace string) plan.Selection {
+	return func(namespace string) plan.Selection {
+		if targets.Named() {
+			return plan.Selection{}
+		}
+		return plan.Selection{Items: Targets{Namespace: namespace}.everything(e.Client.Catalog(), planner.Snapshot()), Everything: true}
+	}
 }
 
 // exclusions resolves --exclude in each of the namespaces.

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
@@ -279,7 +280,7 @@ func (c ruleCase) selection(t *testing.T, s *framework.Snapshot, cluster *memory
 			item.Namespace = object.GetNamespace()
 		}
 	}
-	for _, suspender := range framework.Implementing[extension.Suspender](s) {
+	for _, suspender := range framework.Implementing[override.Suspender](s) {
 		if suspender.Suspends() == item.Kind.GroupKind() {
 			item.Suspender = suspender
 		}

@@ -71,7 +71,7 @@ func (p *Planner) postponed(plan *Plan, t *framework.Target, c *framework.Change
 // stack puts a request's change beside its other ledger writes, or takes off the changes that it ends.
 func (p *Planner) stack(plan *Plan, decision *framework.Decision, changes []*framework.Change) (save, forget []framework.Write) {
 	t, request := plan.Subject.Target, plan.Request.Request
-	writes, moves := slices.Clone(decision.Save), false
+	writes, moves := slices.Clone(decision.Save), len(decision.Also) > 0
 	for _, change := range changes {
 		writes = slices.Concat(writes, change.Save, change.Forget)
 		moves = moves || change.Moves() || len(change.Edits)+len(change.Also) > 0

@@ -80,6 +80,7 @@ func (plan *Plan) exclude() bool {
 	report := &plan.Report
 	report.Outcome, report.Message, report.Findings = api.OutcomeSkipped, reason, []api.Finding{}
 	report.Notes, report.Also, report.Forecast, report.Replicas.Requested = nil, nil, nil, nil
+	report.Change, report.Undo = "", ""
 	plan.Steps, plan.Goals, plan.excluded = nil, nil, true
 	return true
 }

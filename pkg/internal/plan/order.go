@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -84,11 +86,14 @@ func (o Order) numberOf(workload framework.Object) int32 {
 
 // makeInWave records a stop's wave with it. The workloads of a component move in one write, so in the latest of their waves.
 func (p *Planner) makeInWave(subject Subject, request Request) *Plan {
+	if request.Order.text == "" || request.Action != framework.ActionStop {
+		return p.Make(subject, request)
+	}
+	request.Wave = framework.Wave{Order: request.Order.text}
 	made := p.Make(subject, request)
-	if request.Order.text == "" || request.Action != framework.ActionStop || len(made.Goals) == 0 {
+	if len(made.Goals) == 0 {
 		return made
 	}
-	request.Wave = framework.Wave{Number: 1, Order: request.Order.text}
 	for _, goal := range made.Goals {
 		request.Wave.Number = max(request.Wave.Number, request.Order.numberOf(goal.Target.Object))
 	}
@@ -117,38 +122,66 @@ func CheckOrder(order Order, plans []*Plan) error {
 // awaitEarlierWaves makes a start wait for the running workloads that belong before a stopped one.
 // A start that ended at a wave has dropped that wave's stops, and running it again must not jump the wave.
 func (p *Planner) awaitEarlierWaves(plans []*Plan, request Request) {
-	if request.Order.text != OrderRecorded {
+	if request.Order.text != OrderRecorded && !request.Undoes() {
 		return
 	}
 	first := map[string]framework.Wave{}
 	for _, plan := range plans {
-		if namespace := plan.Subject.Ref.Namespace; len(plan.Goals) > 0 && plan.Wave.Number > first[namespace].Number {
+		namespace := plan.Subject.Ref.Namespace
+		if plan.Report.Outcome == "" && plan.Wave.Order != "" && plan.Wave.Number >= first[namespace].Number {
 			first[namespace] = plan.Wave
 		}
 	}
 	for _, plan := range plans {
 		t, next := plan.Subject.Target, first[plan.Subject.Ref.Namespace]
 		order, err := ParseOrder(next.Order)
-		if err != nil || t == nil || t.Count == nil || t.Desired() == 0 || plan.Wave.Number > 0 || plan.excluded {
+		if err != nil || !plan.idlesOnRunning() {
 			continue
 		}
-		number := order.numberOf(t.Object)
-		switch {
-		case number <= next.Number:
-		case plan.Report.Outcome == api.OutcomeSkipped:
+		if number := order.numberOf(t.Object); number > next.Number {
+			plan.Wave = framework.Wave{Number: number, Order: next.Order}
 			plan.Report.Outcome, plan.Report.Message, plan.Report.Replicas.Requested = "", "", t.Replicas.Desired
 			plan.Goals = []Goal{newGoal(t, &framework.Change{From: t.Desired(), To: t.Desired()}, false)}
-			fallthrough
-		default:
-			plan.Wave = framework.Wave{Number: number, Order: next.Order}
 		}
 	}
 }
 
-// Waves splits items into the waves of their plans, in the order in which those run. Without an order there is one.
+// idlesOnRunning says that the plan has nothing to write to a workload that runs, and that a stop would not have spared.
+func (plan *Plan) idlesOnRunning() bool {
+	t, outcome := plan.Subject.Target, plan.Report.Outcome
+	return t != nil && t.Count != nil && t.Desired() > 0 && !plan.excluded && !annotatedExcluded(t.Object) &&
+		len(plan.Steps) == 0 && plan.Wave.Order == "" && (outcome == "" || outcome == api.OutcomeSkipped)
+}
+
+// MakeUndo is [Planner.MakeAll] for an undo. One that ended at a wave has left that wave's workloads without the
+// change, so those are looked for among everything, to be waited for again.
+func (p *Planner) MakeUndo(subjects []Subject, request Request, everything func(namespace string) Selection) Set {
+	set := p.MakeAll(subjects, request)
+	names := map[string][]string{}
+	for _, plan := range set.Plans {
+		if namespace := plan.Subject.Ref.Namespace; plan.Wave.Order != "" {
+			names[namespace] = append(names[namespace], plan.Request.Undo...)
+		}
+	}
+	var undone []Subject
+	for _, namespace := range slices.Sorted(maps.Keys(names)) {
+		all, _ := p.Select(everything(namespace))
+		for _, subject := range all {
+			if !p.Concerns(request, subject.Target) && slices.ContainsFunc(names[namespace], override.StackOf(p.snapshot, subject.Target).Ended) {
+				undone = append(undone, subject)
+			}
+		}
+	}
+	if len(undone) == 0 {
+		return set
+	}
+	return p.MakeAll(slices.Concat(subjects, undone), request)
+}
+
+// Waves splits items into the waves of their plans, in the order in which those run. An undo goes by the recorded ones.
 // What has no wave, such as a CronJob, stops first and starts last.
 func Waves[T any](request Request, items []T, planOf func(T) *Plan) [][]T {
-	if request.Order.text == "" {
+	if request.Order.text == "" && !request.Undoes() {
 		return [][]T{items}
 	}
 	number := func(item T) int32 { return planOf(item).Wave.Number }

@@ -95,7 +95,7 @@ func (p *Planner) decide(plan *Plan) *framework.Decision {
 			continue
 		}
 		if decision := keeper.Decide(p.snapshot, t, request); decision != nil {
-			if _, own := keeper.(override.Steward); !own {
+			if _, own := keeper.(override.Recorder); !own {
 				plan.keeper = plugin.Name()
 			}
 			return decision
@@ -117,7 +117,7 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 		plan.skip(decision.Skip)
 		return nil
 	}
-	if plan.Request.Action != framework.ActionStop {
+	if plan.Request.Action == framework.ActionStart {
 		plan.Wave = decision.Wave
 	}
 	report.Also = append(report.Also, decision.Also...)

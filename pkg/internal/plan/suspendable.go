@@ -3,11 +3,11 @@ package plan
 import (
 	"slices"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-type suspender = extension.Suspender
+type suspender = override.Suspender
 
 // findSuspendable is [Planner.find] for a kind that a stop suspends.
 func (p *Planner) findSuspendable(item Item, labels string) []Subject {
