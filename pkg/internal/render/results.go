@@ -127,19 +127,24 @@ func headlineOf(r *api.ReplicaReport) string {
 	if r.StoredOnly {
 		change = joinPresent("; it stays at ", amountOf(r, r.Replicas.Requested)+" stored for later", amountOf(r, r.Replicas.Previous))
 	}
+	// A CronJob has no count, and its note says what was written.
+	stored := "stored"
+	if len(r.Also) > 0 {
+		stored = "written"
+	}
 	switch r.Outcome {
 	case api.OutcomeScaled:
-		return cmp.Or(change, "stored")
+		return cmp.Or(change, stored)
 	case api.OutcomeUnchanged:
 		if r.StoredOnly {
 			return "unchanged: " + change
 		}
 		return joinPresent(" at ", "unchanged", amountOf(r, cmp.Or(r.Replicas.Requested, r.Replicas.Desired))) + dryRunOf(r)
 	case api.OutcomeDryRun:
-		return cmp.Or(change, "would be stored") + cmp.Or(dryRunOf(r), " (dry run)")
+		return cmp.Or(change, "would be "+stored) + cmp.Or(dryRunOf(r), " (dry run)")
 	case api.OutcomeWritten:
 		if change == "" || r.StoredOnly || stays(r) {
-			return cmp.Or(change, "stored")
+			return cmp.Or(change, stored)
 		}
 		return change + " (written, not waited for)"
 	case api.OutcomeNotReached:
