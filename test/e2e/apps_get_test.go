@@ -19,8 +19,8 @@ func TestAppsGetFormats(t *testing.T) {
 		h.WriteFile("template", "{{range .items}}{{.target.name}};{{end}}")
 		for args, pattern := range map[string]string{
 			"":                        `^NAME +REPLICAS +READY +REVISION +UNDONE-BY +FINDINGS\n(.*\n){3}$`,
-			"deploy web --no-headers": `^deployment/web +2 \(manifest\) +2/2 +1 +holds\s*$`,
-			"sts --no-headers":        `^statefulset/db +1 \(manifest\) +1/1 +1 +holds\s*$`,
+			"deploy web --no-headers": `^deployment/web +2 \(manifest\) +2/2 +1 +-\s*$`,
+			"sts --no-headers":        `^statefulset/db +1 \(manifest\) +1/1 +1 +-\s*$`,
 			"pools --no-headers":      `^pool.testbed/blue +0 \(manifest\) `,
 			"-l app=db -o name":       `^statefulset.apps/db\n$`,
 			"deploy/web -o wide":      `WRITTEN-BY.*\n.*kubectl-client-side-apply`,

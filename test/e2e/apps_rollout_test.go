@@ -38,7 +38,7 @@ func TestAppsExplainAStalledRollout(t *testing.T) {
 			Contains(harness.Image+" → "+harness.MissingImage, "env PASSWORD added", "try the new shop", "Stuck pods")
 		page.Expect(strings.Index(page.Stdout, "ROLLOUT_STALLED") < strings.Index(page.Stdout, "Replicas:"), "the cause does not come first")
 		h.Styrmin("get").Matches(`deployment/web +4 \(manifest\) +3/4 +1, 2 +- +ROLLOUT_STALLED`)
-		h.Styrmin("get deploy/web --revisions").Matches(`1 \(rollback\) +3 +3 +3 `).Matches(`2 \(current\) +2 +2 +0 .* try the new shop`)
+		h.Styrmin("get deploy/web --revisions").Matches(`1 \(serving, previous\) +3 +3 +3 `).Matches(`2 \(current\) +2 +2 +0 .* try the new shop`)
 
 		for _, pod := range h.Pods("app=web") {
 			want := map[string]string{harness.Image: "runs revision 1", harness.MissingImage: "runs revision 2"}[pod.Spec.Containers[0].Image]
