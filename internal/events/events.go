@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -36,8 +37,10 @@ type Write struct {
 	Object   framework.Object
 	Request  framework.Request
 	From, To int32
-	Also     []api.ChangedField
-	At       time.Time
+	// Countless says that the workload has no count, as a CronJob has none.
+	Countless bool
+	Also      []api.ChangedField
+	At        time.Time
 }
 
 // Event tells of the write.
@@ -84,20 +87,25 @@ func (w Write) change() string {
 
 // message gives "Replicas from 3 to 6; by on-call, change INC-4211: traffic x3".
 func (w Write) message(author string) string {
-	text := fmt.Sprintf("Replicas from %d to %d", w.From, w.To)
-	if w.From == w.To {
-		text = fmt.Sprintf("Replicas stay at %d", w.To)
+	var edits []string
+	switch {
+	case w.Countless:
+	case w.From == w.To:
+		edits = append(edits, fmt.Sprintf("Replicas stay at %d", w.To))
+	default:
+		edits = append(edits, fmt.Sprintf("Replicas from %d to %d", w.From, w.To))
 	}
 	for _, field := range w.Also {
-		text += fmt.Sprintf(", %s %s", field.Object, field.Path)
-		if field.After == nil {
-			text += " removed"
-		} else {
-			text += " set to " + cut(field.After.String(), 40)
+		switch {
+		case ptr.Equal(field.Before, field.After):
+		case field.After == nil:
+			edits = append(edits, fmt.Sprintf("%s %s removed", field.Object, field.Path))
+		default:
+			edits = append(edits, fmt.Sprintf("%s %s set to %.40s", field.Object, field.Path, field.After))
 		}
 	}
 	// The reason stands last, and must not be what is cut.
-	text = cut(text, messageBytes/3) + "; by " + cut(cmp.Or(author, "an unknown user"), nameBytes)
+	text := cut(strings.Join(edits, ", "), messageBytes/3) + "; by " + cut(cmp.Or(author, "an unknown user"), nameBytes)
 	switch {
 	case len(w.Request.Undo) > 0:
 		text += ", undoing " + strings.Join(w.Request.Undo, ", ")

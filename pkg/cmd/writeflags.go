@@ -76,7 +76,7 @@ func (f *writeFlags) write(ctx context.Context, s *session, again []string, verb
 	}
 	result := verb(options)
 	progress.Close()
-	command.Action, command.Undoes, command.Took = result.Request.Action, len(result.Request.Undo) > 0, time.Since(started)
+	command.Action, command.Undoes, command.Took = result.Request.Action, result.Request.Undoes(), time.Since(started)
 	return f.print(ctx, s, s.inContext(result), command)
 }
 

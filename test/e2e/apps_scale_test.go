@@ -92,7 +92,7 @@ func TestAppsScaleOutput(t *testing.T) {
 		h.Apply(harness.Deployment("web", 1))
 		h.WaitRollout("deploy/web")
 		plain := h.Styrmin("scale deploy/web --replicas=2").Exits(0).Lacks("warning", "\x1b", "\r")
-		plain.Expect(strings.HasPrefix(plain.Stdout, "deployment/web: 1 → 2 pods\n"), "stdout does not open with the result").Contains("ready 2/2")
+		plain.Expect(strings.HasPrefix(plain.Stdout, currentContext(h)+" "+h.Namespace+" deployment/web: 1 → 2 pods\n"), "stdout does not open with the result").Contains("ready 2/2")
 		named := h.Styrmin("scale deploy/web --replicas=3 -o name").Exits(0)
 		named.Expect(named.Stdout == h.Kubectl("scale deploy/web --replicas=3 -o name").Stdout, "the name differs from kubectl's")
 		h.Styrmin("scale deploy/web --replicas=3 -o json").Exits(0).Outcome(api.OutcomeUnchanged)

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -80,4 +81,44 @@ func TestEventsThatFailDoNoHarm(t *testing.T) {
 		}
 		wantEvents(h)
 	}, harness.LocalOnly)
+}
+
+func TestEventsAndPagesTellOfAChangeFromStartToEnd(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("api", 3), harness.HPA("api", 3, 10), harness.Deployment("web", 2), harness.StatefulSet("db", 1))
+		h.WaitRollout("deploy/api", "deploy/web")
+		const reason = "traffic x3 $(id) %s"
+		doubled := h.Styrmin("scale --all --times=2 --hold --change=INC-4211 --expires-in=40h", "--reason="+reason).Exits(0).
+			Matches(`deployment/api +3 → 6 +hpa/api 3-10 → 6-20 +yes`).Matches(`statefulset/db +1 +skipped: `).
+			Matches(`\nscaled 2 \(\+5 pods, ready in \w+\), skipped 1. To undo:  kubectl styrmin undo INC-4211 -n ` + h.Namespace + `\n$`)
+		quoted := regexp.QuoteMeta(reason)
+		h.Styrmin("get -o wide").Exits(0).Matches(`deployment/web .* INC-4211 "` + quoted + `" \(\S+, \w+ ago, expires in 39h, in effect\)`)
+		h.Styrmin("explain deploy/web").Exits(0).Matches(`INC-4211 +\S+ +\w+ +in 39h +in effect +` + quoted)
+		scaled := []string{
+			"^api Scaled Replicas from 3 to 6, hpa/api spec.minReplicas set to 6, hpa/api spec.maxReplicas set to 20; by .*, change INC-4211: " + quoted + "$",
+			"^web Scaled Replicas from 2 to 4; by .*, change INC-4211: " + quoted + "$",
+		}
+		wantEvents(h, scaled...)
+		h.Styrmin("explain deploy/web").Contains("kubectl-styrmin").Lacks("our record")
+
+		// Kubernetes would delete them after an hour.
+		h.Kubectl("delete events --field-selector=source=kubectl-styrmin")
+		h.Styrmin("explain deploy/web").Matches(`our record +deployment/web spec.replicas from 2 to 4; by \S+, change INC-4211: ` + quoted)
+
+		_, undo, _ := strings.Cut(doubled.Stdout, "To undo:  ")
+		h.Shell(undo).Exits(0).Matches(`deployment/web +4 → 2`).Contains("hpa/api 6-20 → 3-10", "restored 2").Lacks("To undo")
+		wantEvents(h, "^api Undone Replicas .*, undoing INC-4211$", "^web Undone Replicas from 4 to 2; by .*, undoing INC-4211$")
+
+		one := h.Styrmin("scale deploy/api --replicas=8 --hold --change=sale").Exits(0).Contains("hpa/api: 3-10 → 8-10", "to undo:  kubectl styrmin undo sale")
+		one.Lacks("--clear")
+	}, harness.LocalOnly)
+}
+
+func TestEventsTellOfASuspendedCronJob(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 1))
+		h.Kubectl("create cronjob report --schedule=@yearly --image", harness.Image)
+		h.Styrmin("scale --stop --all --cronjobs").Exits(0).Matches(`cronjob\S*/report +- +suspended`)
+		wantEvents(h, "^report Stopped cronjob\\S*/report spec.suspend set to true; by ", "^web Stopped ")
+	})
 }

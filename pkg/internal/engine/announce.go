@@ -64,6 +64,9 @@ func writesOf(runs []*run) []events.Write {
 		if r.written != api.WrittenYes && len(r.counted) == 0 {
 			continue
 		}
+		if t := r.plan.Subject.Target; len(r.plan.Goals) == 0 && len(r.report.Also) > 0 && t.Object != nil {
+			writes = append(writes, events.Write{Object: t.Object, Request: r.plan.Request.Request, Countless: true, Also: r.report.Also, At: time.Now()})
+		}
 		for _, goal := range r.plan.Goals {
 			if t := goal.Target; t.Object != nil && t.Count != nil && !goal.Open && !seen[t.Ref] {
 				seen[t.Ref] = true

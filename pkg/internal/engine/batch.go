@@ -181,7 +181,7 @@ func (b *batch) result(ctx context.Context, options WriteOptions) Result {
 		b.suggestRetry(reports, options.Again)
 	}
 	result := b.wrap(reports)
-	result.Written, result.Request, result.Undo = writtenOverall(reports), b.request.Request, b.undoOverall(reports)
+	result.Written, result.Request, result.Undo = writtenOverall(reports), b.request, b.undoOverall(reports)
 	if result.Written != api.WrittenNo && promisesNoWrite(result.Outcome) {
 		result.Outcome, result.Message = api.OutcomeIncomplete, "some targets were written and some were not"
 	}

@@ -38,7 +38,7 @@ type Result struct {
 	// Single says that exactly one target was named, so that its report stands alone.
 	Single bool
 	// Request is set by the verbs that write.
-	Request framework.Request
+	Request plan.Request
 }
 
 func newResult(items []api.ReplicaReport) Result {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -21,7 +22,7 @@ func (c Command) editsOf(r *api.ReplicaReport) []edit {
 	var edits []edit
 	for _, group := range groupBy(r.Also, func(field api.ChangedField) string { return field.Object }) {
 		if object := group[0].Object; object != r.Target.Display {
-			edits = append(edits, edit{object, cmp.Or(settingsOf(group), c.standing())})
+			edits = append(edits, edit{object, cmp.Or(settingsOf(group), c.standing(group[0]))})
 		}
 	}
 	return edits
@@ -41,7 +42,7 @@ func settingsOf(fields []api.ChangedField) string {
 		parts, low, high = []string{valueOf(low.Before) + "-" + valueOf(high.Before) + " → " + valueOf(low.After) + "-" + valueOf(high.After)}, nil, nil
 	}
 	for i, field := range []*api.ChangedField{low, high, idle} {
-		if field != nil {
+		if field != nil && !ptr.Equal(field.Before, field.After) {
 			parts = append(parts, []string{"min ", "max ", "idle "}[i]+valueOf(field.Before)+" → "+valueOf(field.After))
 		}
 	}
@@ -56,8 +57,8 @@ func settingsOf(fields []api.ChangedField) string {
 }
 
 // standing says what an edit of a deploy tool's object is for.
-func (c Command) standing() string {
-	if c.Undoes || c.Action == framework.ActionClear || c.Action == framework.ActionStart {
+func (c Command) standing(field api.ChangedField) string {
+	if field.After == nil || c.Undoes || c.Action == framework.ActionClear || c.Action == framework.ActionStart {
 		return "is in charge again"
 	}
 	return "leaves it"
