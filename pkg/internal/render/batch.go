@@ -102,7 +102,7 @@ func (b *batch) table(p *page) {
 		return
 	}
 	spansNamespaces := len(b.namespaces()) > 1
-	hasAlso := slices.ContainsFunc(b.rows, func(r *api.ReplicaReport) bool { return b.alsoCell(r) != "" })
+	hasAlso := slices.ContainsFunc(b.rows, func(r *api.ReplicaReport) bool { return alsoCell(r) != "" })
 	row := func(namespace, target, pods, also string, last cell) []cell {
 		var row []cell
 		if spansNamespaces {
@@ -118,7 +118,7 @@ func (b *batch) table(p *page) {
 	for _, r := range b.rows {
 		last := b.lastCell(r)
 		last.text = joinPresent(" ", last.text, b.notes.marks(r))
-		rows = append(rows, row(r.Target.Namespace, nameOf(r.Target), podsCell(r), b.alsoCell(r), last))
+		rows = append(rows, row(r.Target.Namespace, nameOf(r.Target), podsCell(r), alsoCell(r), last))
 	}
 	p.table(0, rows)
 }
@@ -145,12 +145,12 @@ func podsCell(r *api.ReplicaReport) string {
 	return text
 }
 
-func (b *batch) alsoCell(r *api.ReplicaReport) string {
+func alsoCell(r *api.ReplicaReport) string {
 	if headlineOf(r) == "" {
 		return ""
 	}
 	var parts []string
-	for _, edit := range b.editsOf(r) {
+	for _, edit := range editsOf(r) {
 		parts = append(parts, edit.object+" "+edit.effect)
 	}
 	for _, note := range r.Notes {

@@ -11,18 +11,17 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 // edit is what a command did to one object besides its target, such as "3-10 → 6-20" to "hpa/api".
 type edit struct{ object, effect string }
 
 // editsOf leaves out the target's own fields, such as a CronJob's suspend, of which a note tells.
-func (c Command) editsOf(r *api.ReplicaReport) []edit {
+func editsOf(r *api.ReplicaReport) []edit {
 	var edits []edit
 	for _, group := range groupBy(r.Also, func(field api.ChangedField) string { return field.Object }) {
 		if object := group[0].Object; object != r.Target.Display {
-			edits = append(edits, edit{object, cmp.Or(settingsOf(group), c.standing(group[0]))})
+			edits = append(edits, edit{object, cmp.Or(settingsOf(group), standingOf(group[0]))})
 		}
 	}
 	return edits
@@ -56,9 +55,9 @@ func settingsOf(fields []api.ChangedField) string {
 	return strings.Join(parts, ", ")
 }
 
-// standing says what an edit of a deploy tool's object is for.
-func (c Command) standing(field api.ChangedField) string {
-	if field.After == nil || c.Undoes || c.Action == framework.ActionClear || c.Action == framework.ActionStart {
+// standingOf says what an edit of a deploy tool's object is for.
+func standingOf(field api.ChangedField) string {
+	if field.After == nil {
 		return "is in charge again"
 	}
 	return "leaves it"

@@ -37,7 +37,7 @@ func Results(out, errOut io.Writer, list api.ReplicaReportList, command Command)
 	}
 	for i := range list.Items {
 		report := &list.Items[i]
-		results.result(joinPresent(" ", report.Context, report.Target.Namespace, nameOf(report.Target)), report, command.editsOf(report), list.Undo)
+		results.result(joinPresent(" ", report.Context, report.Target.Namespace, nameOf(report.Target)), report, list.Undo)
 		// Both streams may be one terminal, where the result stands first.
 		if err := results.flush(); err != nil {
 			return err
@@ -72,7 +72,7 @@ func idlesHPA(f api.Finding) bool {
 	return f.Code == "HPA_DISABLED_AT_ZERO" && f.Severity == api.SeverityInfo
 }
 
-func (p *page) result(name string, r *api.ReplicaReport, edits []edit, undo string) {
+func (p *page) result(name string, r *api.ReplicaReport, undo string) {
 	headline, notes := headlineOf(r), r.Notes
 	stop := slices.IndexFunc(notes, func(note string) bool { return strings.HasPrefix(note, startNote) })
 	switch {
@@ -82,11 +82,11 @@ func (p *page) result(name string, r *api.ReplicaReport, edits []edit, undo stri
 	case headline == "":
 	case stop >= 0 && r.Outcome == api.OutcomeScaled:
 		p.prose(0, 2, plain, "", name+": "+headline+" ("+joinPresent("; ", "stopped", notes[stop], idleNote(r))+")")
-		p.details(r, slices.Delete(slices.Clone(notes), stop, stop+1), edits)
+		p.details(r, slices.Delete(slices.Clone(notes), stop, stop+1))
 	default:
 		p.line(0, plain, name+": "+headline)
 		p.readiness(r)
-		p.details(r, notes, edits)
+		p.details(r, notes)
 		if idle := idleNote(r); idle != "" {
 			p.text(2, idle)
 		}
@@ -104,7 +104,8 @@ func idleNote(r *api.ReplicaReport) string {
 }
 
 // details prints the notes, and the edits that none of them tells of.
-func (p *page) details(r *api.ReplicaReport, notes []string, edits []edit) {
+func (p *page) details(r *api.ReplicaReport, notes []string) {
+	edits := editsOf(r)
 	for _, note := range notes {
 		told := len(edits)
 		edits = slices.DeleteFunc(edits, func(e edit) bool { return mentions(note, e.object) })

@@ -142,6 +142,6 @@ a start in waves that gives everything back:
     outcome: SCALED
     items:
     - {target: *pay, replicas: {previous: 0, requested: 2}, outcome: SCALED, written: "YES", forecast: *holds, notes: [wave 1 of 2],
-       also: [{object: kustomization/pay, path: spec.suspend, before: "true", after: "false"}]}
+       also: [{object: kustomization/pay, path: spec.suspend, before: ignoring}]}
     - {target: {namespace: shop, display: cronjob/report}, outcome: WRITTEN, written: "YES", notes: [resumed, wave 2 of 2],
        also: [{object: cronjob/report, path: spec.suspend, before: "true", after: "false"}]}
