@@ -28,7 +28,7 @@ items:
   - {code: PODS_NOT_READY, severity: warning, message: 2 pods cannot pull their image}
   changes:
   - {name: INC-4211, reason: traffic x3, by: on-call, at: "2026-01-05T03:00:00Z", expires: "2026-01-07T03:00:00Z", state: IN_EFFECT}
-  - {name: sale, by: ana, at: "2026-01-05T08:00:00Z", expires: "2026-01-05T09:00:00Z", state: LOST, message: helm set 4}
+  - {name: sale, by: ana, at: "2026-01-05T08:00:00Z", expires: "2026-01-05T09:00:00Z", state: LOST, message: "lost: helm set 4"}
   details:
   - {title: Stuck pods, lines: [2 of 7], columns: [POD, WHY], rows: [[checkout-4-a, ImagePullBackOff], [checkout-4-b, ImagePullBackOff]]}
   notes: [pod/checkout-4-a belongs to deployment/checkout]
