@@ -8,20 +8,20 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
 // edit is what a command did to one object besides its target, such as "3-10 → 6-20" to "hpa/api".
 type edit struct{ object, effect string }
 
 // editsOf leaves out the target's own fields, such as a CronJob's suspend, of which a note tells.
-func (c Command) editsOf(r *api.ReplicaReport) []edit {
+func editsOf(r *api.ReplicaReport) []edit {
 	var edits []edit
 	for _, group := range groupBy(r.Also, func(field api.ChangedField) string { return field.Object }) {
 		if object := group[0].Object; object != r.Target.Display {
-			edits = append(edits, edit{object, cmp.Or(settingsOf(group), c.standing())})
+			edits = append(edits, edit{object, cmp.Or(settingsOf(group), standingOf(group[0]))})
 		}
 	}
 	return edits
@@ -41,7 +41,7 @@ func settingsOf(fields []api.ChangedField) string {
 		parts, low, high = []string{valueOf(low.Before) + "-" + valueOf(high.Before) + " → " + valueOf(low.After) + "-" + valueOf(high.After)}, nil, nil
 	}
 	for i, field := range []*api.ChangedField{low, high, idle} {
-		if field != nil {
+		if field != nil && !ptr.Equal(field.Before, field.After) {
 			parts = append(parts, []string{"min ", "max ", "idle "}[i]+valueOf(field.Before)+" → "+valueOf(field.After))
 		}
 	}
@@ -55,9 +55,9 @@ func settingsOf(fields []api.ChangedField) string {
 	return strings.Join(parts, ", ")
 }
 
-// standing says what an edit of a deploy tool's object is for.
-func (c Command) standing() string {
-	if c.Undoes || c.Action == framework.ActionClear || c.Action == framework.ActionStart {
+// standingOf says what an edit of a deploy tool's object is for.
+func standingOf(field api.ChangedField) string {
+	if field.After == nil {
 		return "is in charge again"
 	}
 	return "leaves it"
