@@ -1,4 +1,4 @@
-# Three roles for kubectl styrmin. docs/permissions.md explains them, and the tests use this file.
+# The roles for kubectl styrmin. docs/permissions.md explains them, and the tests use this file.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -26,7 +26,7 @@ rules:
 # Systems that may be installed. Add your own scalable kinds here.
 - apiGroups: [autoscaling.k8s.io, keda.sh, argoproj.io, kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io,
     mysql.cnmsql.co, postgresql.cnpg.io, nvidia.com, celld.eric.dev]
-  resources: [verticalpodautoscalers, scaledobjects, applications, kustomizations, helmreleases, clusters,
+  resources: [verticalpodautoscalers, scaledobjects, applications, applicationsets, kustomizations, helmreleases, clusters,
     dynamographdeployments, dynamographdeploymentscalingadapters, dynamocomponentdeployments, celldfleets]
   verbs: [get, list, watch]
 # A StyrminDeployment holds secrets in clear text. Drop this rule for readers who must not see them.
@@ -93,3 +93,14 @@ metadata:
 aggregationRule:
   clusterRoleSelectors:
   - matchLabels: {kubectl-styrmin/part-of-full: "true"}
+---
+# For --hold under Argo CD and Flux, beside styrmin-full. Whoever may patch these objects decides what the tools deploy,
+# with the tools' own rights. Bind it with a RoleBinding in their namespace, and add resourceNames where you can.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: styrmin-gitops
+rules:
+- apiGroups: [argoproj.io, kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io]
+  resources: [applications, applicationsets, kustomizations, helmreleases]
+  verbs: [get, list, watch, patch]

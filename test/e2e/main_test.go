@@ -11,5 +11,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	os.Exit(harness.Main(m, harness.ServeMetrics, harness.Install(filepath.Join(testbed.Root(), "docs", "roles.yaml"))))
+	roles, gitops := filepath.Join(testbed.Root(), "docs", "roles.yaml"), filepath.Join(testbed.Root(), "test", "e2e", "testdata", "gitops.yaml")
+	os.Exit(harness.Main(m, harness.ServeMetrics, harness.Install(roles, gitops)))
 }

@@ -25,6 +25,8 @@ const (
 	respect        = "RespectIgnoreDifferences=true"
 	serverSide     = "ServerSideApply=true"
 	ignoreReplicas = "{group: apps, kind: Deployment, jsonPointers: [/spec/replicas]}"
+	byLabel        = "application.resourceTrackingMethod: label"
+	untilUndone    = "until it is undone"
 	systemIgnore   = `"jsonPointers: [/spec/replicas]"`
 )
 
@@ -36,7 +38,6 @@ func argoSituations() group {
 		return healing(declares, respect, "{group: apps, kind: Deployment, "+entry+"}", "")
 	}
 	system := func(entry string) arranger { return healing(declares, respect, "", entry) }
-	const byLabel = "application.resourceTrackingMethod: label"
 	reverting := func(name string, arrange arranger) situation {
 		return situation{name: name, arrange: then(arrange, racing), verdict: reverts, finding: willRevert}
 	}
@@ -59,7 +60,10 @@ func argoSituations() group {
 		holding("self-heal, server-side apply, the manifest leaves the count out", healing(omits, serverSide, "", "")),
 		{name: "self-heal, `Replace=true`, a count of 1 that may be the default", arrange: healing(omits, "Replace=true", "", ""), verdict: unknown, truth: untilDeploy},
 		waiting("manual sync, `Replace=true`, the manifest leaves the count out", argo{manifest: omits, options: "Replace=true"}.arrange),
-		waiting("self-heal turned off by the finding's command", then(healing(declares, "", "", ""), followRemedy("self-heal off"))),
+		holding("self-heal, held by the finding's command", then(healing(declares, "", "", ""), followRemedy(untilUndone))),
+		holding("self-heal, held, a custom resource", then(healing(widget, "", "", ""), with("--replicas=5 --hold", "5"))),
+		holding("self-heal, held, `Replace=true`", then(healing(declares, "Replace=true", "", ""), with("--replicas=5 --hold", "5"))),
+		reverting("automated without self-heal, after a commit that changed nothing here", then(argo{manifest: declares, automated: "automated: {},"}.arrange, afterIdleCommit)),
 		waiting("automated without self-heal", argo{manifest: declares, automated: "automated: {},"}.arrange),
 		waiting("self-heal with `automated.enabled: false`", argo{manifest: declares, automated: "automated: {selfHeal: true, enabled: false},"}.arrange),
 		waiting("manual sync", argo{manifest: declares}.arrange),
@@ -90,13 +94,20 @@ func racing(_ *harness.H, c scene) scene {
 	return c
 }
 
+// afterIdleCommit gives the source a new revision with the same objects, which leaves the Application in sync with no sync.
+func afterIdleCommit(h *harness.H, c scene) scene {
+	h.WriteFile("source.json", strings.Join(declares.documents(h), "\n")+"\n")
+	c.idle()
+	return c
+}
+
 // followRemedy pastes the command that GITOPS_WILL_REVERT gives for a purpose.
 func followRemedy(purpose string) func(*harness.H, scene) scene {
 	return func(h *harness.H, c scene) scene {
 		finding := h.Styrmin("explain deploy/web --replicas=5 -o json").Finding(willRevert, purpose)
 		for line := range strings.Lines(finding.Remedy) {
 			if what, command, _ := strings.Cut(line, ":  "); strings.Contains(what, purpose) {
-				h.Shell(command).Exits(0)
+				h.Shell(strings.TrimSpace(command) + " --wait=false").Exits(0)
 			}
 		}
 		return c
@@ -105,24 +116,16 @@ func followRemedy(purpose string) func(*harness.H, scene) scene {
 
 // arrange runs a controller for this test alone, so that its argocd-cm is the test's too.
 func (a argo) arrange(h *harness.H) scene {
-	// Optimising Argo CD would double the time of its build.
-	program, err := testbed.Controller(h.Context(), "argocd", ".", "-gcflags=all=-N -l -dwarf=false")
-	h.Must(err)
-
 	app := application{H: h.NewNamespace(), name: "applications.argoproj.io/" + h.Namespace}
 	publish := func(m manifest) string { return h.WriteFile("source.json", strings.Join(m.documents(h), "\n")) }
 	app.Apply(a.objects(h.Namespace, publish(a.manifest))...)
-	logOnFailure(h, h.Start(calledAs(h, program, "argocd-application-controller"), app.Namespace))
+	startArgoCD(app.H)
 	automated := a.automated != "" && !strings.Contains(a.automated, "enabled: false")
 	sync := func() bool {
 		if app.refresh(); !automated {
 			app.Kubectl("patch --type=merge", app.name, "-p", `{"operation": {"sync": {"syncOptions": [`+quoted(a.options)+`]}}}`)
 		}
-		h.Eventually("the revision to be synced", func() bool {
-			app.refresh()
-			revisions := strings.Fields(app.Field(app.name, ".status.sync.revision} {.status.operationState.syncResult.revision"))
-			return len(revisions) == 2 && revisions[0] == revisions[1]
-		})
+		app.awaitSync()
 		return app.Field(app.name, ".status.operationState.phase") == "Succeeded"
 	}
 	if !sync() {
@@ -142,18 +145,34 @@ func quoted(list string) string {
 	return `"` + strings.ReplaceAll(list, ",", `","`) + `"`
 }
 
-func (a argo) objects(namespace, source string) []any {
+// build leaves a controller unoptimised, which halves the time that it takes.
+func build(h *harness.H, module, pkg string) string {
+	program, err := testbed.Controller(h.Context(), module, pkg, "-gcflags=all=-N -l -dwarf=false")
+	h.Must(err)
+	return program
+}
+
+func startArgoCD(h *harness.H) {
+	logOnFailure(h, h.Start(calledAs(h, build(h, "argocd", "."), "argocd-application-controller"), h.Namespace))
+}
+
+func argoInstallation(settings string) []any {
 	const partOf = "labels: {app.kubernetes.io/part-of: argocd}"
-	const watched = `resource.inclusions: '[{apiGroups: [apps, autoscaling, forecast.example.com], kinds: [Deployment, HorizontalPodAutoscaler, Widget], clusters: ["*"]}]'`
+	const watched = `resource.inclusions: '[{apiGroups: [apps, autoscaling, forecast.example.com, argoproj.io],
+	  kinds: [Deployment, HorizontalPodAutoscaler, Widget, Application, ApplicationSet], clusters: ["*"]}]'`
 	return []any{
-		fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, %s}, data: {%s, %s}}`, partOf, watched, cmp.Or(a.settings, "unused: none")),
+		fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, %s}, data: {%s, %s}}`, partOf, watched, cmp.Or(settings, "unused: none")),
 		fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: argocd-secret, %s}, stringData: {server.secretkey: unused}}`, partOf),
 		`{apiVersion: argoproj.io/v1alpha1, kind: AppProject, metadata: {name: default},
 		  spec: {sourceRepos: ["*"], destinations: [{server: "*", namespace: "*"}]}}`,
+	}
+}
+
+func (a argo) objects(namespace, source string) []any {
+	return append(argoInstallation(a.settings),
 		fmt.Sprintf(`{apiVersion: argoproj.io/v1alpha1, kind: Application, metadata: {name: %[1]s}, spec: {
 		  project: default, source: {repoURL: "file:///unused", path: %[2]q}, destination: {server: "https://kubernetes.default.svc", namespace: %[1]s},
-		  syncPolicy: {%[3]s syncOptions: [%[4]s]}, ignoreDifferences: [%[5]s]}}`, namespace, source, a.automated, a.options, a.ignore),
-	}
+		  syncPolicy: {%[3]s syncOptions: [%[4]s]}, ignoreDifferences: [%[5]s]}}`, namespace, source, a.automated, a.options, a.ignore))
 }
 
 // application is a handle on the namespace of Argo CD.
@@ -168,6 +187,15 @@ func (a application) refresh() {
 	a.Eventually("Argo CD to come to rest", func() bool {
 		busy := a.Field(a.name, `.metadata.annotations.argocd\.argoproj\.io/refresh}{.operation}{.status.operationState.phase`)
 		return busy == "" || busy == "Succeeded" || busy == "Failed" || busy == "Error"
+	})
+}
+
+// awaitSync waits until a sync of the present revision has ended.
+func (a application) awaitSync() {
+	a.Eventually("the revision to be synced", func() bool {
+		a.refresh()
+		revisions := strings.Fields(a.Field(a.name, ".status.sync.revision} {.status.operationState.syncResult.revision"))
+		return len(revisions) == 2 && revisions[0] == revisions[1]
 	})
 }
 

@@ -1,7 +1,6 @@
 package forecast
 
 import (
-	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -39,7 +38,7 @@ func TestDocsHaveTheTable(t *testing.T) {
 
 func table() string {
 	var rows strings.Builder
-	count, againstTool := 0, 0
+	count := 0
 	for _, g := range groups() {
 		for _, s := range g.situations {
 			verdict := fmt.Sprintf("`%s`", s.verdict)
@@ -50,13 +49,10 @@ func table() string {
 			if s.finding != "" {
 				finding = "`" + s.finding + "`"
 			}
-			ranAgainst := cmp.Or(s.proof, realTool)
-			fmt.Fprintf(&rows, "| %s | %s | %s | %s | %s |\n", g.tool, s.name, verdict, finding, ranAgainst)
-			if count++; ranAgainst == realTool {
-				againstTool++
-			}
+			fmt.Fprintf(&rows, "| %s | %s | %s | %s |\n", g.tool, s.name, verdict, finding)
+			count++
 		}
 	}
-	return fmt.Sprintf("There are %d situations, %d of them against the real tool.\n\n", count, againstTool) +
-		"| Tool | Situation | Verdict | Finding | Run against |\n|---|---|---|---|---|\n" + rows.String()
+	return fmt.Sprintf("There are %d situations, all against the real tool.\n\n", count) +
+		"| Tool | Situation | Verdict | Finding |\n|---|---|---|---|\n" + rows.String()
 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"compress/gzip"
+	"crypto/rand"
 	"crypto/sha256"
 	"fmt"
 	"net/http"
@@ -13,13 +14,15 @@ import (
 	"sync/atomic"
 	"testing/fstest"
 
+	rbacv1 "k8s.io/api/rbac/v1"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
-	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
 const (
 	kustomizeController = "github.com/fluxcd/kustomize-controller"
 	kustomizationName   = "kustomizations.kustomize.toolkit.fluxcd.io/apps"
+	requestedAt         = "reconcile.fluxcd.io/requestedAt"
 	ssaSwitch           = "kustomize.toolkit.fluxcd.io/ssa"
 )
 
@@ -43,7 +46,10 @@ func kustomizationSituations() group {
 		reverting("scaled, cleared and scaled again", then(plain(declares), scaledAndCleared)),
 		holding("the manifest leaves the count out", plain(omits)),
 		reverting("the manifest leaves the count out, and `kubectl patch` set it", then(plain(omits), after("patch deploy/web -p", `{"spec": {"replicas": 5}}`))),
-		{name: "suspended by the finding's command", arrange: then(plain(declares), followRemedy("suspend it")), verdict: untilDeploy},
+		holding("held by the finding's command", then(plain(declares), followRemedy(untilUndone))),
+		holding("held by a user who may not edit the Kustomization", then(plain(declares), heldByTenant)),
+		holding("held, a custom resource", then(plain(widget), with("--replicas=5 --hold", "5"))),
+		{name: "suspended", arrange: then(plain(declares), after("patch --type=merge", kustomizationName, "-p", `{"spec": {"suspend": true}}`)), verdict: untilDeploy},
 		holding("`reconcile: disabled` on the live object", then(plain(declares), after("annotate deploy/web kustomize.toolkit.fluxcd.io/reconcile=Disabled"))),
 		holding("`ssa: Ignore` on the live object", then(plain(declares), after("label deploy/web "+ssaSwitch+"=Ignore"))),
 		holding("`ssa: IfNotPresent` in the source", plain(declares.annotated(ssaSwitch, "IfNotPresent"))),
@@ -74,106 +80,92 @@ type kustomization struct {
 	interval, spec string
 }
 
-// arrange runs a controller that watches the test's namespace alone. A loopback server stands in for source-controller.
 func (k kustomization) arrange(h *harness.H) scene {
-	program, err := testbed.Controller(h.Context(), "flux", kustomizeController)
-	h.Must(err)
-
-	h.Apply(`{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: apps}, spec: {url: "https://unused.invalid", interval: 1h}}`,
-		fmt.Sprintf(`{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps},
-		  spec: {interval: %s, prune: true, sourceRef: {kind: GitRepository, name: apps}, %s}}`, cmp.Or(k.interval, "1h"), k.spec))
-	publish := serveArtifacts(h)
-	publish(k.manifest)
-	logOnFailure(h, h.WithEnv("RUNTIME_NAMESPACE="+h.Namespace, "TMPDIR="+h.Home).Start(program,
-		"--watch-all-namespaces=false", "--metrics-addr=0", "--health-addr=127.0.0.1:0"))
-	applied := func() {
-		h.WaitField(kustomizationName, ".status.lastAppliedRevision", strconv.Itoa(k.manifest.revision))
-	}
-	applied()
-
-	requests := 0
-	reconcile := func() {
-		requests++
-		h.Kubectl("annotate --overwrite", kustomizationName, "reconcile.fluxcd.io/requestedAt="+strconv.Itoa(requests))
-		h.WaitField(kustomizationName, ".status.lastHandledReconcileAt", strconv.Itoa(requests))
-	}
-	return scene{target: k.manifest.target(), idle: reconcile, deploy: func() bool {
+	startKustomizeController(h)
+	apps := newKustomization(h, "apps", "interval: "+cmp.Or(k.interval, "1h")+", "+k.spec)
+	apps.deploy(k.manifest.documents(h))
+	return scene{target: k.manifest.target(), idle: apps.reconcile, deploy: func() bool {
 		k.manifest.revision++
-		publish(k.manifest)
 		h.Kubectl("patch --type=merge", kustomizationName, "-p", `{"spec": {"suspend": false}}`)
-		applied()
+		apps.deploy(k.manifest.documents(h))
 		return true
 	}}
 }
 
-func serveArtifacts(h *harness.H) (publish func(manifest)) {
-	var current atomic.Pointer[[]byte]
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(*current.Load()) }))
+// heldByTenant holds the count as a user who may edit workloads, and only read Flux's objects.
+func heldByTenant(h *harness.H, c scene) scene {
+	c.flags, c.user = "--replicas=5 --hold", h.AsClusterUser(
+		[]rbacv1.PolicyRule{harness.Rule("get,list,create,patch", ",apps", "configmaps,deployments,deployments/scale")},
+		[]rbacv1.PolicyRule{harness.Rule("get,list,watch", "*", "*")})
+	return c
+}
+
+// startFlux runs a controller that watches the handle's namespace alone.
+func startFlux(h *harness.H, module, controller string, flags ...string) {
+	logOnFailure(h, h.WithEnv("RUNTIME_NAMESPACE="+h.Namespace, "TMPDIR="+h.Home).Start(build(h, module, controller),
+		append(flags, "--watch-all-namespaces=false", "--metrics-addr=0", "--health-addr=127.0.0.1:0")...))
+}
+
+func startKustomizeController(h *harness.H) {
+	forsake(h, "kustomizations.kustomize.toolkit.fluxcd.io")
+	startFlux(h, "flux", kustomizeController)
+}
+
+// requestReconcile waits for one whole reconciliation of any of Flux's objects.
+func requestReconcile(h *harness.H, object string) {
+	request := rand.Text()
+	h.Kubectl("annotate --overwrite --field-manager=flux", object, requestedAt+"="+request)
+	h.WaitField(object, ".status.lastHandledReconcileAt", request)
+}
+
+// fluxSource is a GitRepository for the Kustomization of the same name. A loopback server stands in for source-controller.
+type fluxSource struct {
+	*harness.H
+	name, kustomization, url string
+	objects                  []string
+	revision                 int
+	artifact                 atomic.Pointer[[]byte]
+}
+
+func newFluxSource(h *harness.H, name string) *fluxSource {
+	f := &fluxSource{H: h, name: name, kustomization: "kustomizations.kustomize.toolkit.fluxcd.io/" + name}
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(*f.artifact.Load()) }))
 	h.Cleanup(server.Close)
-	return func(m manifest) {
-		var artifact bytes.Buffer
-		zipped := gzip.NewWriter(&artifact)
-		archive := tar.NewWriter(zipped)
-		h.Must(archive.AddFS(fstest.MapFS{"web.yaml": {Data: []byte(asYAML(h, m)), Mode: 0o600}}))
-		h.Must(archive.Close())
-		h.Must(zipped.Close())
-		current.Store(new(artifact.Bytes()))
-		h.SetStatus("gitrepositories.source.toolkit.fluxcd.io/apps", fmt.Sprintf(
-			`{artifact: {url: %q, path: apps.tar.gz, revision: "%d", digest: "sha256:%x", lastUpdateTime: "2026-01-05T12:00:00Z"}}`,
-			server.URL, m.revision, sha256.Sum256(artifact.Bytes())))
-	}
+	f.url = server.URL
+	h.Apply(fmt.Sprintf(`{apiVersion: source.toolkit.fluxcd.io/v1, kind: GitRepository, metadata: {name: %s}, spec: {url: %q, interval: 1h}}`, name, f.url))
+	return f
 }
 
-func helmReleaseSituations() group {
-	const ignored = `[{"paths": ["/spec/replicas"], "target": {"kind": "Deployment"}}]`
-	situations := []situation{
-		{name: "no drift detection", arrange: helmRelease{manifest: declares, mode: "disabled"}.arrange, verdict: untilDeploy, finding: willRevert},
-		{name: "drift detection", arrange: helmRelease{manifest: declares, mode: "enabled"}.arrange, verdict: reverts, finding: willRevert},
-		{name: "drift detection, the chart leaves the count out", arrange: helmRelease{manifest: omits, mode: "enabled"}.arrange, verdict: holds},
-		{name: "drift detection, a pin on the chart's HPA", arrange: then(helmRelease{manifest: autoscaled, mode: "enabled"}.arrange, pinned), verdict: reverts, finding: willRevert},
-		{name: "drift detection ignores the count", arrange: helmRelease{manifest: declares, mode: "enabled", ignore: ignored}.arrange, verdict: untilDeploy, finding: willRevert},
-		{
-			name:    "`driftDetection: disabled` on the object",
-			arrange: helmRelease{manifest: declares.annotated("helm.toolkit.fluxcd.io/driftDetection", "disabled"), mode: "enabled"}.arrange,
-			verdict: untilDeploy, finding: willRevert,
-		},
-	}
-	for i := range situations {
-		situations[i].proof = ownCode
-	}
-	return group{"Flux HelmRelease", situations}
+func kustomizationOf(h *harness.H, name, spec string) string {
+	return fmt.Sprintf(`{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: %[1]s, namespace: %s},
+	  spec: {prune: true, sourceRef: {kind: GitRepository, name: %[1]s}, %[3]s}}`, name, h.Namespace, spec)
 }
 
-// helmRelease plays helm-controller with the two things that it acts through: Helm 4, under the controller's name and
-// forcing conflicts as it does, and Flux's diff package.
-type helmRelease struct {
-	manifest     manifest
-	mode, ignore string
+func newKustomization(h *harness.H, name, spec string) *fluxSource {
+	source := newFluxSource(h, name)
+	h.Apply(kustomizationOf(h, name, spec))
+	return source
 }
 
-func (r helmRelease) arrange(h *harness.H) scene {
-	drift, err := testbed.Controller(h.Context(), "flux", "./helm-drift")
-	h.Must(err)
-	helm4, err := testbed.Helm(h.Context(), 4)
-	h.Must(err)
-	controller := calledAs(h, helm4, "helm-controller")
+// deploy publishes a new revision, and waits until it is applied.
+func (f *fluxSource) deploy(objects []string) {
+	f.objects, f.revision = objects, f.revision+1
+	artifact := archive(f.H, fstest.MapFS{"objects.yaml": {Data: []byte(blockStyle(f.H, objects)), Mode: 0o600}})
+	f.artifact.Store(&artifact)
+	f.SetStatus("gitrepositories.source.toolkit.fluxcd.io/"+f.name, fmt.Sprintf(
+		`{artifact: {url: %q, path: apps.tar.gz, revision: "%d", digest: "sha256:%x", lastUpdateTime: "2026-01-05T12:00:00Z"}}`,
+		f.url, f.revision, sha256.Sum256(artifact)))
+	f.WaitField(f.kustomization, ".status.lastAppliedRevision", strconv.Itoa(f.revision))
+}
 
-	// The HelmRelease, and with it the release's storage, is in another namespace than the workload.
-	home, ignore := h.NewNamespace(), cmp.Or(r.ignore, "[]")
-	home.Apply(fmt.Sprintf(`{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: shop},
-	  spec: {interval: 10m, targetNamespace: %s, driftDetection: {mode: %s, ignore: %s}}}`, h.Namespace, r.mode, ignore))
-	r.manifest.labels = map[string]string{"helm.toolkit.fluxcd.io/name": "shop", "helm.toolkit.fluxcd.io/namespace": home.Namespace}
-	upgrade := func() bool {
-		r.manifest.revision++
-		writeChart(h, r.manifest)
-		return h.Start(controller, "upgrade", "--install", "--force-conflicts", "-n", home.Namespace, "shop", "./chart").Wait().ExitCode == 0
-	}
-	if !upgrade() {
-		h.Fatal("the release could not be installed")
-	}
-	return scene{deploy: upgrade, idle: func() {
-		if r.mode == "enabled" {
-			h.WithStdin(h.Helm(4, "get manifest shop -n", home.Namespace).Exits(0).Stdout).Start(drift, ignore).Wait().Exits(0)
-		}
-	}}
+func (f *fluxSource) reconcile() { requestReconcile(f.H, f.kustomization) }
+
+func archive(h *harness.H, files fstest.MapFS) []byte {
+	var content bytes.Buffer
+	zipped := gzip.NewWriter(&content)
+	packed := tar.NewWriter(zipped)
+	h.Must(packed.AddFS(files))
+	h.Must(packed.Close())
+	h.Must(zipped.Close())
+	return content.Bytes()
 }

@@ -102,13 +102,13 @@ func helmThen(installer, upgrader int, m manifest, installFlags ...string) arran
 
 func writeChart(h *harness.H, m manifest) {
 	h.WriteFile("chart/Chart.yaml", "{apiVersion: v2, name: shop, version: 1.0.0}")
-	h.WriteFile("chart/templates/web.yaml", asYAML(h, m))
+	h.WriteFile("chart/templates/web.yaml", blockStyle(h, m.documents(h)))
 }
 
-// asYAML writes block style, since Helm would take the braces of JSON for a template's.
-func asYAML(h *harness.H, m manifest) string {
+// blockStyle is for a chart, since Helm would take the braces of JSON for a template's.
+func blockStyle(h *harness.H, documents []string) string {
 	var objects []string
-	for _, document := range m.documents(h) {
+	for _, document := range documents {
 		objects = append(objects, h.YAML(decode(h, document).Object))
 	}
 	return strings.Join(objects, "---\n")

@@ -126,6 +126,7 @@ func startKEDA(h *harness.H) *harness.Process {
 	// It links over 2,000 packages, which compile much sooner without optimisation.
 	program, err := testbed.Controller(h.Context(), "keda", kedaModule+"/cmd/operator", "-gcflags=all=-N -l -dwarf=false")
 	h.Must(err)
+	forsake(h, "scaledobjects.keda.sh")
 	certificate, key, err := cert.GenerateSelfSignedCertKey("localhost", nil, nil)
 	h.Must(err)
 	h.WriteFile("keda/tls.crt", string(certificate))

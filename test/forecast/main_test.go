@@ -28,16 +28,22 @@ func runsAll() bool { return os.Getenv("STYRMIN_TEST_FORECAST") == "all" }
 
 // installCRDs installs the kinds of every tool that will run, so that all situations see the same cluster.
 func installCRDs(ctx context.Context, config *envconf.Config) (context.Context, error) {
-	files := []string{testdata("widget.yaml"), testdata("flux.yaml")}
+	files := []string{testdata("widget.yaml")}
 	if runsAll() {
 		argo, argoErr := testbed.Upstream(ctx, "argocd", "github.com/argoproj/argo-cd/v3")
 		flux, fluxErr := testbed.Upstream(ctx, "flux", kustomizeController)
 		keda, kedaErr := testbed.Upstream(ctx, "keda", kedaModule)
-		if err := errors.Join(argoErr, fluxErr, kedaErr); err != nil {
+		helm, helmErr := testbed.Upstream(ctx, "helm-controller", helmController)
+		source, sourceErr := testbed.Upstream(ctx, "helm-controller", sourceController)
+		if err := errors.Join(argoErr, fluxErr, kedaErr, helmErr, sourceErr); err != nil {
 			return ctx, err
 		}
-		files = append(files, argo+"/manifests/crds/application-crd.yaml", argo+"/manifests/crds/appproject-crd.yaml",
-			flux+"/config/crd/bases/kustomize.toolkit.fluxcd.io_kustomizations.yaml", keda+"/config/crd/bases")
+		for _, name := range []string{"application", "applicationset", "appproject"} {
+			files = append(files, argo+"/manifests/crds/"+name+"-crd.yaml")
+		}
+		for _, module := range []string{flux, helm, source, keda} {
+			files = append(files, module+"/config/crd/bases")
+		}
 	}
 	return harness.Install(files...)(ctx, config)
 }
@@ -60,18 +66,9 @@ type group struct {
 	situations []situation
 }
 
-// proof says what acts in a situation.
-type proof string
-
-const (
-	realTool proof = "real tool"
-	ownCode  proof = "the tool's own diff or apply code"
-)
-
 // situation is one row of the table.
 type situation struct {
 	name  string
-	proof proof
 	quick bool
 	// arrange deploys the workload.
 	arrange func(h *harness.H) scene

@@ -54,7 +54,7 @@ func (m manifest) documents(h *harness.H) []string {
 	if m.custom {
 		workload = decode(h, `{apiVersion: forecast.example.com/v1, kind: Widget, metadata: {name: web}, spec: {revision: "`+revision+`"}}`)
 	} else {
-		deployment := harness.Deployment("web", 0)
+		deployment := harness.Deployment("web", 0, harness.WithImage(imageOf(m.revision)))
 		deployment.Spec.Replicas, deployment.Spec.Template.Annotations = nil, map[string]string{"revision": revision}
 		content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(deployment)
 		h.Must(err)
@@ -87,6 +87,12 @@ func decode(h *harness.H, text string) (object unstructured.Unstructured) {
 	h.Helper()
 	h.Must(yaml.Unmarshal([]byte(text), &object))
 	return object
+}
+
+func asJSON(h *harness.H, object string) string {
+	text, err := yaml.YAMLToJSON([]byte(object))
+	h.Must(err)
+	return string(text)
 }
 
 // pinned turns a scene into one that pins the count under the manifest's HPA.

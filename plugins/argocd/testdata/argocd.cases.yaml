@@ -20,6 +20,8 @@ objects:
     syncPolicy: {automated: {selfHeal: true}}
   status:
     controllerNamespace: gitops
+    sync: {revision: a}
+    operationState: {phase: Succeeded, syncResult: {revision: a}}
     resources: [{group: apps, kind: Deployment, namespace: shop, name: web, status: Synced}]
 cases:
 - name: as deployed
@@ -37,7 +39,7 @@ cases:
 - name: self-heal
   target: Deployment/web
   request: {count: 5}
-  says: ["back to 3 within seconds", "kubectl patch application.argoproj.io/shop --type=merge --field-manager=styrmin", "-n gitops"]
+  says: ["back to 3 within seconds", "kubectl styrmin scale deployment/web --replicas=5 --hold -n shop"]
   outcome: REFUSED
   verdict: REVERTS
   raises: [GITOPS_WILL_REVERT:error]
@@ -110,10 +112,42 @@ cases:
   target: Deployment/web
   request: {count: 5}
   with:
-  - {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {automated: {selfHeal: false}}}}
-  says: ["when its source changes"]
+  - &noHealing {kind: Application, metadata: {name: shop}, spec: {syncPolicy: {automated: {selfHeal: false}}}}
+  says: ["after any commit to its repository", "--hold"]
   verdict: UNTIL_NEXT_DEPLOY
   raises: [GITOPS_WILL_REVERT:warning]
+- name: no self-heal, after a commit that changed nothing here
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *noHealing
+  - &behind {kind: Application, metadata: {name: shop}, status: {sync: {revision: b}}}
+  says: ["has not yet synced its latest revision"]
+  verdict: REVERTS
+  raises: [GITOPS_WILL_REVERT:error]
+- name: no self-heal, and one of several sources has moved on
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - *noHealing
+  - {kind: Application, metadata: {name: shop}, status: {sync: {revisions: [a, c]}, operationState: {syncResult: {revisions: [a, b]}}}}
+  verdict: REVERTS
+- name: no self-heal, and never synced
+  target: Deployment/web
+  request: {count: 5}
+  with: [*noHealing, {kind: Application, metadata: {name: shop}, status: {operationState: null}}]
+  verdict: REVERTS
+- name: no self-heal, and only its own paths count
+  target: Deployment/web
+  request: {count: 5}
+  with: [*noHealing, *behind, {kind: Application, metadata: {name: shop, annotations: {argocd.argoproj.io/manifest-generate-paths: .}}}]
+  says: ["when its source changes"]
+  verdict: UNTIL_NEXT_DEPLOY
+- name: a sync that failed on an earlier revision is tried again
+  target: Deployment/web
+  request: {count: 5}
+  with: [*behind, {kind: Application, metadata: {name: shop}, status: {operationState: {phase: Failed}}}]
+  verdict: REVERTS
 - name: automation switched off
   target: Deployment/web
   request: {count: 5}
@@ -145,22 +179,6 @@ cases:
   - {kind: Application, metadata: {name: shop, annotations: {argocd.argoproj.io/skip-reconcile: "true"}}}
   verdict: UNTIL_NEXT_DEPLOY
   raises: [GITOPS_WILL_REVERT:warning]
-- name: an ApplicationSet restores the policy
-  target: Deployment/web
-  request: {count: 5}
-  with:
-  - {kind: Application, metadata: {name: shop, ownerReferences: [{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, name: all, uid: u, controller: true}]}}
-  says: ["kubectl patch applicationset.argoproj.io/all"]
-  verdict: REVERTS
-  raises: [GITOPS_WILL_REVERT:error]
-- name: a parent Application may restore it
-  target: Deployment/web
-  request: {count: 5}
-  with:
-  - {kind: Application, metadata: {name: shop, annotations: {argocd.argoproj.io/tracking-id: "root:argoproj.io/Application:gitops/shop"}}}
-  says: ["first in Application root"]
-  verdict: REVERTS
-  raises: [GITOPS_WILL_REVERT:error]
 - name: gone from the source
   target: Deployment/web
   request: {count: 5}
@@ -348,7 +366,6 @@ cases:
   with:
   - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "team_shop:apps/Deployment:shop/web"}}}
   - {kind: Application, metadata: {name: shop, namespace: team}}
-  says: ["-n team"]
   verdict: REVERTS
   raises: [GITOPS_WILL_REVERT:error]
 - name: a copied tracking id

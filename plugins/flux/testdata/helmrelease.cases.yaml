@@ -44,7 +44,7 @@ cases:
   request: {count: 5}
   with:
   - &correcting {kind: HelmRelease, metadata: {name: shop}, spec: {driftDetection: {mode: enabled}}}
-  says: ["back to 3 within 5m", "kubectl patch helmrelease.helm.toolkit.fluxcd.io/shop"]
+  says: ["back to 3 within 5m", "--replicas=5 --hold"]
   verdict: REVERTS
   raises: [GITOPS_WILL_REVERT:warning]
 - name: scaled by hand
@@ -122,3 +122,41 @@ cases:
   denied: [Secret]
   verdict: UNTIL_NEXT_DEPLOY
   raises: [GITOPS_WILL_REVERT:warning]
+- name: a forced upgrade replaces a custom resource
+  target: Widget/cache
+  request: {count: 5}
+  with: [*definition, *widget, &forcing {kind: HelmRelease, metadata: {name: shop}, spec: {upgrade: {force: true}}}]
+  denied: [Secret]
+  says: [since it upgrades with force]
+  verdict: UNTIL_NEXT_DEPLOY
+- name: a forced upgrade resets a count that is left out
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - &omitting {kind: Deployment, metadata: {name: web, managedFields: [{manager: helm-controller, operation: Apply, fieldsV1: {"f:spec": {"f:template": {}}}}]}, spec: {replicas: 1}}
+  - {kind: HelmRelease, metadata: {name: shop}, spec: {driftDetection: {mode: enabled}, upgrade: {force: true, serverSideApply: disabled}}}
+  denied: [Secret]
+  says: [back to its default at its next upgrade]
+  verdict: UNTIL_NEXT_DEPLOY
+- name: a server-side upgrade is never forced
+  target: Deployment/web
+  request: {count: 5}
+  with: [*omitting, *forcing]
+  denied: [Secret]
+  verdict: HOLDS
+- name: a hold stops drift correction, and not an upgrade
+  target: Deployment/web
+  request: {count: 5, lasting: true}
+  with: [*correcting]
+  verdict: UNTIL_NEXT_DEPLOY
+  omits: [--hold]
+  writes:
+  - save workload_deployment.apps_web
+  - save exempt_deployment.apps_web
+  - amend helmrelease.helm/shop /spec/driftDetection/ignore=[{paths:[/spec/replicas],target:{group:apps,kind:Deployment,name:web,namespace:shop}}]
+  - scale deployment/web 3 -> 5
+- name: a hold has nothing to write without drift detection
+  target: Deployment/web
+  request: {count: 5, lasting: true}
+  verdict: UNTIL_NEXT_DEPLOY
+  writes: [save workload_deployment.apps_web, scale deployment/web 3 -> 5]

@@ -26,7 +26,7 @@ cases:
 - name: declared
   target: Deployment/web
   request: {count: 5}
-  says: ["back to 3 when it next reconciles, within 10m", "kubectl patch kustomization.kustomize.toolkit.fluxcd.io/apps"]
+  says: ["back to 3 when it next reconciles, within 10m", "--replicas=5 --hold"]
   verdict: REVERTS
   raises: [GITOPS_WILL_REVERT:warning]
 - name: left out
@@ -216,7 +216,7 @@ cases:
   with:
   - {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web, labels: *labels, managedFields: [{manager: kustomize-controller, operation: Apply, fieldsV1: {"f:spec": {"f:minReplicas": {}, "f:maxReplicas": {}}}}]}, spec: {minReplicas: 2, maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
   - *byHPA
-  says: ["to keep the hold for now, suspend it"]
+  says: ["--replicas=6 --autoscaler=pin --hold"]
   verdict: REVERTS
   raises: [GITOPS_WILL_REVERT:warning]
 - name: a floor that stands
@@ -247,3 +247,40 @@ cases:
   - key: declared_flux_deployment.apps_web
     entry: {fields: [{kind: Deployment.apps, name: web, uid: uid-deployment-web, path: [spec, replicas], declared: "1", wrote: "1"}]}
   verdict: REVERTS
+- name: a hold
+  target: Deployment/web
+  request: {count: 5, lasting: true}
+  verdict: HOLDS
+  quiet: true
+  misses: [HOLD_BLOCKS_DEPLOYS]
+  writes:
+  - save workload_deployment.apps_web
+  - save declared_flux_deployment.apps_web
+  - save exempt_deployment.apps_web
+  - amend kustomization.kustomize/apps /spec/ignore=[{paths:[/spec/replicas],target:{group:apps,kind:Deployment,name:web,namespace:shop}}]
+  - scale deployment/web 3 -> 5
+- name: a hold before spec.ignore
+  target: Deployment/web
+  request: {count: 5, lasting: true}
+  with: [{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: kustomizations.kustomize.toolkit.fluxcd.io}, spec: {versions: [{name: v1}]}}]
+  verdict: HOLDS
+  raises: [HOLD_BLOCKS_DEPLOYS:warning]
+  says: [a new image included, came with kustomize-controller 1.9]
+  writes:
+  - save workload_deployment.apps_web
+  - save declared_flux_deployment.apps_web
+  - save exempt_deployment.apps_web
+  - amend deployment/web /metadata/labels/kustomize.toolkit.fluxcd.io~1reconcile=disabled
+  - scale deployment/web 3 -> 5
+- name: a hold by a user who may not read the Kustomization
+  target: Deployment/web
+  request: {count: 5, lasting: true}
+  denied: [Kustomization]
+  raises: [HOLD_BLOCKS_DEPLOYS]
+  says: ["missing permission: get and patch kustomizations.kustomize.toolkit.fluxcd.io"]
+- name: a hold where a controller would undo the edit of spec.ignore
+  target: Deployment/web
+  request: {count: 5, lasting: true}
+  with: [{kind: Kustomization, metadata: {name: apps, ownerReferences: [{apiVersion: example.com/v1, kind: Tenant, name: shop, uid: u, controller: true}]}, spec: {ignore: [{paths: [/data]}]}}]
+  raises: [HOLD_BLOCKS_DEPLOYS]
+  says: [Tenant shop controls kustomization/apps]
