@@ -368,9 +368,9 @@ func TestParkingByNamespaceSelector(t *testing.T) {
 	})
 }
 
-// parkingBlocks returns the code blocks of one language in a section of docs/parking.md.
-func parkingBlocks(h *harness.H, section, language string) (blocks []string) {
-	page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "parking.md"))
+// runbookBlocks returns the code blocks of one language in a section of a page of the docs.
+func runbookBlocks(h *harness.H, doc, section, language string) (blocks []string) {
+	page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", doc))
 	h.Must(err)
 	_, text, _ := strings.Cut(string(page), "\n## "+section+"\n")
 	text, _, _ = strings.Cut(text, "\n## ")
@@ -392,8 +392,8 @@ func TestParkingNightlyRunbook(t *testing.T) {
 		h.Cleanup(func() {
 			h.Must(h.Client.RbacV1().ClusterRoleBindings().Delete(context.Background(), h.Namespace, metav1.DeleteOptions{}))
 		})
-		h.Shell("set -e\n" + own.Replace(parkingBlocks(h, "Nightly parking", "sh")[0])).Exits(0)
-		manifests := own.Replace(parkingBlocks(h, "Nightly parking", "yaml")[0])
+		h.Shell("set -e\n" + own.Replace(runbookBlocks(h, "parking.md", "Nightly parking", "sh")[0])).Exits(0)
+		manifests := own.Replace(runbookBlocks(h, "parking.md", "Nightly parking", "yaml")[0])
 		h.WithStdin(manifests).Kubectl("create --dry-run=server -f -")
 
 		var commands [][]string
@@ -478,7 +478,7 @@ func TestParkingBesideTheReleasedBinary(t *testing.T) {
 func TestParkingMaintenanceRunbook(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 2), harness.StatefulSet("queue", 1, harness.Unready), harness.StatefulSet("db", 1), parkingCronJob("report", ""))
-		blocks := parkingBlocks(h, "A maintenance window", "sh")
+		blocks := runbookBlocks(h, "parking.md", "A maintenance window", "sh")
 		h.Shell("set -e\n" + blocks[0]).Exits(0)
 		h.WantReplicas("sts/queue", 0)
 		h.WantReplicas("sts/db", 1)
