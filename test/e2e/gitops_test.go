@@ -107,7 +107,8 @@ func TestGitopsRetryHolds(t *testing.T) {
 		held := h.Shell(retry).Exits(0).Verdict(api.VerdictHolds).LacksFinding("GITOPS_WILL_REVERT")
 		held.Expect(strings.Contains(apps.json(held.Report().Also), `"application/shop"`), "the report does not name the Application")
 		apps.wantHeld(h.Namespace, "web")
-		h.Styrmin(gitopsHold + " -o json").Exits(0).Outcome(api.OutcomeUnchanged)
+		once := apps.state()
+		h.Styrmin(gitopsHold).Exits(0).Expect(apps.state() == once, "the same hold edited the Applications again")
 		h.Styrmin(gitopsRelease).Exits(0)
 		h.WantReplicas("deploy/web", 2)
 		apps.wantPristine()
@@ -174,7 +175,7 @@ func TestGitopsHoldOfADeletedWorkload(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		apps := newGitopsApps(h)
 		apps.deploy(h, "web", "api", "search")
-		h.Styrmin("scale --all --replicas=3 --hold --wait=false").Exits(0)
+		h.Styrmin("scale deploy --all --replicas=3 --hold --wait=false").Exits(0)
 		h.Styrmin("check -o json").LacksFinding("HOLD_ORPHANED")
 		h.Kubectl("delete deploy/api")
 		h.Kubectl("annotate deploy/search --overwrite", fmt.Sprintf("argocd.argoproj.io/tracking-id=%s_other:apps/Deployment:%s/search", apps.Namespace, h.Namespace))
