@@ -147,11 +147,16 @@ func (k *Stack) describeHold(d *description, i int, h *held) {
 }
 
 func (k *Stack) describeExemptions(d *description) {
+	var all []Exemption
+	if k.record.Suspension != nil {
+		all = exemptions(k.s, Holding{Object: k.t.Object})
+	}
 	for _, t := range k.record.Workloads {
-		for _, exemption := range HeldBy(k.s, t) {
-			if d.Fields = addUp(d.Fields, []api.ChangedField{exemption.ChangedField}); exemption.Lost {
-				d.lost = cmp.Or(d.lost, "lost: someone has undone our edit of "+exemption.Object)
-			}
+		all = append(all, exemptions(k.s, HoldingOf(k.s, t))...)
+	}
+	for _, exemption := range all {
+		if d.Fields = addUp(d.Fields, []api.ChangedField{exemption.ChangedField}); exemption.Lost {
+			d.lost = cmp.Or(d.lost, "lost: someone has undone our edit of "+exemption.Object)
 		}
 	}
 }

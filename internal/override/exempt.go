@@ -75,20 +75,7 @@ func exempt(s *framework.Snapshot, h Holding, c *framework.Change) {
 	}
 }
 
-// HeldBy returns the edits that stand for a target's hold, read from the cluster. Ask only for a target
-// that has a change: it reads the Application or Kustomization of any other too.
-func HeldBy(s *framework.Snapshot, t *framework.Target) []Exemption {
-	if t.Count == nil {
-		return nil
-	}
-	return exemptions(s, HoldingOf(s, t))
-}
-
-// FieldsHeldBy is [HeldBy] for the object of a [HoldFields].
-func FieldsHeldBy(s *framework.Snapshot, object framework.Object) []Exemption {
-	return exemptions(s, Holding{Object: object})
-}
-
+// exemptions returns the edits that stand for a hold, read from the cluster.
 func exemptions(s *framework.Snapshot, h Holding) (all []Exemption) {
 	for _, exempter := range framework.Implementing[Exempter](s) {
 		all = append(all, exempter.Exemptions(s, h)...)

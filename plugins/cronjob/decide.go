@@ -28,7 +28,7 @@ func (p plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.R
 	case r.Action == framework.ActionStart:
 		return j.resume(s, r)
 	case j.entry != nil:
-		return &framework.Decision{Notes: []string{"it stays suspended for another change"}}
+		return withHold(&framework.Decision{Notes: []string{"it stays suspended for another change"}}, j.hold(s, r, true))
 	default:
 		return &framework.Decision{Notes: []string{"it is not suspended by us"}}
 	}
@@ -67,7 +67,7 @@ func (j *job) suspend(s *framework.Snapshot, r framework.Request) *framework.Dec
 		decision.Forget = slices.Insert(decision.Forget, 0, framework.Write(j.set(true)))
 		decision.Also, decision.Notes = []api.ChangedField{j.changed(true)}, []string{"suspended"}
 	}
-	return decision
+	return withHold(decision, j.hold(s, r, true))
 }
 
 func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Decision {
@@ -97,6 +97,20 @@ func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Deci
 		// Otherwise a manifest that suspends it later would conflict with us.
 		decision.Forget = append(decision.Forget, override.HandBack{FieldWrite: j.set(false), From: []string{s.Manager(), framework.FieldManager}})
 	}
+	return withHold(decision, j.hold(s, r, false))
+}
+
+// hold has Argo CD and Flux leave the suspension alone while a change with --hold stands, and releases them after it.
+func (j *job) hold(s *framework.Snapshot, r framework.Request, suspended bool) *framework.Change {
+	c := &framework.Change{Request: r, Lasts: suspended && override.StackOf(s, j.target).Lasts(r), Ends: override.Ends(r)}
+	override.HoldFields(s, j.set(suspended), c)
+	return c
+}
+
+func withHold(decision *framework.Decision, hold *framework.Change) *framework.Decision {
+	decision.Save, decision.Forget = append(decision.Save, hold.Save...), append(hold.Forget, decision.Forget...)
+	decision.Findings = append(decision.Findings, hold.Findings...)
+	decision.Also, decision.Notes = append(decision.Also, hold.Also...), append(decision.Notes, hold.Notes...)
 	return decision
 }
 

@@ -31,7 +31,7 @@ func (j *job) manifest(s *framework.Snapshot) (m manifest) {
 	object := j.target.Object
 	for _, tool := range framework.Implementing[gitops.Asker](s) {
 		if m.deployer, m.field = tool.Ask(s, object, suspendPath, "true"); m.deployer != nil {
-			m.by, m.Declaration = m.deployer.Identity().Name, m.deployer.Declares(s, m.field)
+			m.by, m.Declaration = m.deployer.Identity().Name, m.field.DeclaredBy(s, m.deployer)
 			break
 		}
 	}
@@ -80,8 +80,11 @@ func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (ou
 	acts := gitops.Undoes(api.VerdictUntilNextDeploy, nil, "its manifest has suspend: false, so the next apply resumes it or fails on a conflict")
 	remedy := "to keep it suspended, leave suspend out of its manifest"
 	if m.deployer != nil {
+		m.field.Exempt = c != nil && m.field.PlacedBy(j.hold(s, c.Request, true))
 		if acts = m.deployer.Acts(s, m.field, m.Declaration); m.deployer.Identity().Type == api.SourceChart {
 			remedy += ", or upgrade through post-render"
+		} else if c == nil || !c.Request.Lasting {
+			remedy = framework.Remedy("to keep it suspended until it is undone", s.Styrmin("scale", t, "--stop", "--hold")) + "\n" + remedy
 		}
 	}
 	if acts.Verdict == api.VerdictHolds {

@@ -72,14 +72,7 @@ func (n *tenant) image() string {
 	return n.Field("deploy/web", ".spec.template.spec.containers[0].image")
 }
 
-// release ends the hold of a workload, and gives its count back.
-func (n *tenant) release() {
-	back := "--clear"
-	if n.flags == "--stop" {
-		back = "--start"
-	}
-	n.Styrmin("scale deploy/web --wait=false -o json", back).Exits(0)
-}
+func (n *tenant) release() { n.Styrmin("undo incident --wait=false -o json").Exits(0) }
 
 func TestHoldsComeTrue(t *testing.T) {
 	needsAll(t)
@@ -170,7 +163,7 @@ func (r *trial) verdict() api.Verdict {
 
 // hold checks that the command says beforehand what will happen.
 func (r *trial) hold(n *tenant) {
-	scale := "scale deploy/web --hold --wait=false -o json " + n.flags
+	scale := "scale deploy/web --hold --change=incident --wait=false -o json " + n.flags
 	for _, result := range []*harness.Result{n.Styrmin(scale + " --dry-run=client"), n.Styrmin(scale)} {
 		r.wantSaid(result.Exits(0))
 	}

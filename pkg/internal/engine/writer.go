@@ -45,12 +45,12 @@ type writer struct {
 	// deadline starts with the first wait, which may be that of a remote write.
 	deadline func() time.Time
 	// amended holds a *sharedObject for the UID of each object that is amended.
-	amended sync.Map
+	amended *sync.Map
 }
 
 func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
 	e.NoAdmission = options.DryRun == DryRunClient
-	w := &writer{WriteOptions: options, engine: e, author: func() string { return options.FallbackAuthor }}
+	w := &writer{WriteOptions: options, engine: e, amended: new(sync.Map), author: func() string { return options.FallbackAuthor }}
 	w.deadline = sync.OnceValue(func() time.Time { return time.Now().Add(options.Timeout) })
 	if options.DryRun == "" {
 		w.author = sync.OnceValue(func() string {

@@ -72,8 +72,8 @@ func (e *exemptEntry) field(object framework.Object, path []string) *heldField {
 	return nil
 }
 
-// placedBy says whether a change, which may be nil, holds the field.
-func (f Field) placedBy(c *framework.Change) bool {
+// PlacedBy says whether a change, which may be nil, holds the field.
+func (f Field) PlacedBy(c *framework.Change) bool {
 	return c != nil && slices.ContainsFunc(c.Save, func(write framework.Write) bool {
 		stored, _ := write.(framework.LedgerWrite)
 		entry, _ := stored.Entry.(*exemptEntry)

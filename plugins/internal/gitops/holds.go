@@ -152,7 +152,11 @@ func (holds) Check(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 		return nil
 	}
 	h := newHolding(s, override.HoldingOf(s, t))
-	end, author := framework.Remedy("to end the hold", s.Styrmin("scale", t, "--clear")), override.Authorship(s, h.entry.Stamp)
+	back := "--clear"
+	if t.Desired() == 0 {
+		back = "--start"
+	}
+	end, author := framework.Remedy("to end the hold", s.Styrmin("scale", t, back)), override.Authorship(s, h.entry.Stamp)
 	if h.entry.Ended {
 		finding := ruleNotReleased.Raise(end, "the release of the hold was begun%s, and %s may still have its edit", author, strings.Join(h.entry.Edits, " and "))
 		finding.Severity = api.SeverityWarning

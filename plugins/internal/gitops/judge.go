@@ -104,7 +104,7 @@ func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framew
 
 // during tells a field what the change, which may be nil, does about a hold.
 func (f Field) during(s *framework.Snapshot, t *framework.Target, c *framework.Change) Field {
-	if f.Exempt = f.placedBy(c); c == nil || !c.Request.Lasting {
+	if f.Exempt = f.PlacedBy(c); c == nil || !c.Request.Lasting {
 		f.hold = func() string { return override.HoldCommand(s, t, c) }
 	}
 	return f

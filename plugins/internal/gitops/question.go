@@ -1,6 +1,9 @@
 package gitops
 
-import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+import (
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
 
 // Asker is a deploy tool that can be asked about a field of an object that has no count.
 type Asker interface {
@@ -11,4 +14,12 @@ type Asker interface {
 // Ask implements [Asker].
 func (tool Tool) Ask(s *framework.Snapshot, object framework.Object, path []string, value string) (Deployer, Field) {
 	return tool.deployerOf(s, object), setting(s, object, path, value)
+}
+
+// DeclaredBy asks a deployer about a field, and sees through what a deploy has copied from the live object during a hold.
+func (f Field) DeclaredBy(s *framework.Snapshot, deployer Deployer) Declaration {
+	d := deployer.Declares(s, f)
+	f.Ours = f.Value
+	d, _ = d.unechoed(f, userOf(override.Holding{Object: f.Object}).entry(s).field(f.Object, f.Path))
+	return d
 }
