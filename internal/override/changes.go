@@ -102,7 +102,7 @@ func (k *Stack) describeCount(d *description, i int, t *framework.Target) {
 	}
 	d.Fields = append(d.Fields, changedField(holderName(t), f.Path, before, after))
 	autoscaled := Autoscaler(t) != nil || slices.ContainsFunc(k.held, func(h *held) bool { return h.target == t })
-	later := k.successor(i, func(other layer) bool { return other.count() != nil && !(l.Stop && stopped) })
+	later := k.successor(i, func(other layer) bool { return other.count() != nil && (!l.Stop || !stopped) })
 	switch {
 	case later != "":
 		d.superseded = later

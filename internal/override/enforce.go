@@ -25,7 +25,7 @@ type enforcement struct {
 }
 
 // enforce amends the change. It returns each setting of the workload's autoscalers, with the value that it goes to.
-func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framework.Change) (fields []Field) {
+func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framework.Change) []Field {
 	workload, scalable := RefOf(t)
 	if !scalable {
 		return nil
@@ -49,6 +49,11 @@ func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framewor
 	if e.read.Known() && (e.changesBounds() || e.changesPause()) && !e.goesWithoutPause() {
 		e.amend()
 	}
+	return y.report(scalers, c)
+}
+
+// report adds the settings that change to the change's report, and returns every setting.
+func (y *System) report(scalers []Scaler, c *framework.Change) (fields []Field) {
 	for _, a := range scalers {
 		after := y.After(a, c)
 		bounds := !same(a.Values.get(Min), after.get(Min)) || !same(a.Values.get(Max), after.get(Max))

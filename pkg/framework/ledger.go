@@ -107,18 +107,38 @@ func ledgerPage(s *Snapshot, namespace, name string) (*corev1.ConfigMap, Read) {
 	return page, read
 }
 
+// ledgerNamespaces returns the namespaces that may have a ledger. A role that names the ledger's ConfigMaps
+// cannot list them, so for its user that is every namespace.
+func ledgerNamespaces(s *Snapshot) (names []string, read Read) {
+	q := LedgerQueries("")[0]
+	q.Optional = true
+	pages, read := s.Objects(q)
+	if read.State == Denied {
+		all, listed := s.Objects(Query{Kind: schema.GroupKind{Kind: "Namespace"}, MetadataOnly: true, Optional: true})
+		for _, namespace := range all {
+			names = append(names, namespace.GetName())
+		}
+		if listed.Err == nil {
+			return names, listed
+		}
+	}
+	if read.Err != nil {
+		// Asked as a read that matters, it is reported.
+		s.Objects(LedgerQueries("")[0])
+	}
+	for _, page := range pages {
+		names = append(names, page.GetNamespace())
+	}
+	return slices.Compact(names), read
+}
+
 func ledgerPages(s *Snapshot, namespace, family string) ([]*corev1.ConfigMap, Read) {
 	namespaces, overall := []string{namespace}, Read{State: Loaded}
 	if namespace == "" {
-		var listed []Object
-		listed, overall = s.Objects(LedgerQueries("")[0])
-		namespaces = nil
-		for _, page := range listed {
-			namespaces = append(namespaces, page.GetNamespace())
-		}
+		namespaces, overall = ledgerNamespaces(s)
 	}
 	var pages []*corev1.ConfigMap
-	for _, namespace := range slices.Compact(namespaces) {
+	for _, namespace := range namespaces {
 		for _, name := range ledger.PagesOf(family) {
 			if page, read := ledgerPage(s, namespace, name); page != nil {
 				pages = append(pages, page)

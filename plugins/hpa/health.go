@@ -50,7 +50,7 @@ func checkHealth(s *framework.Snapshot, t *framework.Target, c *framework.Change
 	}
 	// Metrics do not matter to an HPA that has one count to choose from, unless a floor hides an overload that way.
 	bounds, pins := system.Bounds(system.After(settingsOf(h), c)), c != nil && c.Request.Hold == framework.HoldPin
-	if pins || bounds.Min == bounds.Max && !(atMaximum(h) && system.Held(s, t, settingsOf(h)).Floored()) {
+	if pins || bounds.Min == bounds.Max && (!atMaximum(h) || !system.Held(s, t, settingsOf(h)).Floored()) {
 		return findings
 	}
 	if faults := checkMetrics(s, t, h, duplicated); len(faults) > 0 {

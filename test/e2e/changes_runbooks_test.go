@@ -2,6 +2,8 @@ package e2e
 
 import (
 	"context"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -11,11 +13,15 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
 func TestChangeIncidentRunbook(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		newCart(h, 4).upgrade("replicas=2").Exits(0)
+		helm, err := testbed.Helm(h.Context(), 4)
+		h.Must(err)
+		h.Must(os.Symlink(helm, filepath.Join(h.BinDir(), "helm")))
 		h.Apply(harness.Deployment("api", 3, harness.CPURequest), harness.HPA("api", 3, 10), harness.StatefulSet("cache", 1))
 		blocks := runbookBlocks(h, "changes.md", "Runbook: an incident", "sh")
 		run := func(blocks []string) *harness.Result {

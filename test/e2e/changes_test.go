@@ -243,7 +243,7 @@ func TestChangeAcrossNamespaces(t *testing.T) {
 			h.Kubectl("label namespace " + each.Namespace + " group=" + h.Namespace)
 		}
 		name := "peak-" + h.Namespace
-		h.Styrmin("scale --all --times=3 --change=" + name + selector).Exits(0).Contains("undo " + name + " -A")
+		h.Styrmin("scale --all --times=3 --change=" + name + selector).Exits(0).Contains("undo " + name + selector)
 		h.Styrmin("changes -A --change="+name).Exits(0).Contains("NAMESPACE", h.Namespace, other.Namespace)
 		h.Styrmin("undo " + name + selector).Exits(0)
 		h.WantReplicas("deploy/web", 1)

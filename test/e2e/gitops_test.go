@@ -210,7 +210,7 @@ func TestRoleGitops(t *testing.T) {
 			h.Fatalf("the refusals left %s", ledger)
 		}
 
-		holder.Styrmin(gitopsHold+" -o json").Exits(0).Verdict(api.VerdictHolds).LacksFinding("NOT_CHECKED")
+		holder.Styrmin(gitopsHold + " -o json").Exits(0).Verdict(api.VerdictHolds).LacksFinding("NOT_CHECKED")
 		operator.Styrmin("scale deploy/web --replicas=6 --hold --wait=false").Exits(0)
 		tenant.Styrmin(gitopsRelease+" -o json").Exits(2).HasFinding("HOLD_NOT_RELEASED", "forbidden")
 		operator.Styrmin(gitopsRelease+" -o json").Exits(2).HasFinding("HOLD_NOT_RELEASED", missing)
@@ -243,7 +243,7 @@ func TestGitopsLabelOutlastsARollback(t *testing.T) {
 		gitopsKustomized(h, map[string]string{})("registry.example/web:2")
 		// This user may not read the CRD, so a dry run has to tell.
 		user := h.AsUser(harness.Rule("*", "*", "*"))
-		user.Styrmin(gitopsHold+" -o json").Exits(0).HasFinding("HOLD_BLOCKS_DEPLOYS")
+		user.Styrmin(gitopsHold + " -o json").Exits(0).HasFinding("HOLD_BLOCKS_DEPLOYS")
 		h.WaitField("deploy/web", gitopsSkip, "disabled")
 		h.Kubectl("rollout undo deploy/web")
 		h.WaitField("deploy/web", ".metadata.annotations.kubectl-styrmin/holds", "")

@@ -106,6 +106,6 @@ func TestOutputOnATerminal(t *testing.T) {
 
 		// The live line is erased before the result is printed.
 		h.StartStyrminOnTerminal("scale deploy/web --replicas=2").WaitFor("ready 0/2").Signal(os.Interrupt).Wait().Exits(130).
-			Matches(`waiting for deployment/web: ready 0/2[^\n]*\n\r\x1b\[1A\x1b\[J[^\n]*interrupted: `)
+			Matches(`waiting for deployment/web: ready 0/2[^\n]*\n\r\x1b\[1A\x1b\[J[^\n]*to undo: [^\n]*\n[^\n]*interrupted: `)
 	})
 }

@@ -51,17 +51,6 @@ func deployShop(h *harness.H) {
 		Kubectl("create -f -")
 }
 
-// runWithFlux runs a test with a Kustomization kind, which no other test may see.
-func runWithFlux(t *testing.T, test func(h *harness.H)) {
-	harness.Run(t, func(h *harness.H) {
-		h.Apply(`{apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, metadata: {name: kustomizations.kustomize.toolkit.fluxcd.io},
-  spec: {group: kustomize.toolkit.fluxcd.io, scope: Namespaced, names: {kind: Kustomization, plural: kustomizations},
-    versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}]}}`)
-		h.WaitDiscovery()
-		test(h)
-	}, harness.Alone)
-}
-
 func scaleEach(h *harness.H, lines ...string) {
 	h.Helper()
 	for _, line := range lines {
@@ -155,7 +144,7 @@ func giveShopBack(h *harness.H, changed counts) {
 }
 
 func TestReleasedLedgerOpensWhole(t *testing.T) {
-	runWithFlux(t, func(h *harness.H) {
+	harness.Run(t, func(h *harness.H) {
 		deployShop(h)
 		changed := changeShop(released(h))
 		for _, family := range []string{"workload", "hold", "component", "driver", "deployment", "declared"} {
@@ -179,7 +168,7 @@ func TestReleasedLedgerOpensWhole(t *testing.T) {
 }
 
 func TestReleasedBinaryReadsOurLedger(t *testing.T) {
-	runWithFlux(t, func(h *harness.H) {
+	harness.Run(t, func(h *harness.H) {
 		old := released(h)
 		deployShop(h)
 		changed := changeShop(h)

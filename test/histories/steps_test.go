@@ -157,7 +157,7 @@ func (y *history) editBoundByHand() bool {
 		return false
 	}
 	next := a.live
-	path := ""
+	var path string
 	if y.oneIn(2) {
 		next.min = y.between(1, next.max)
 		path = `"minReplicas":` + strconv.Itoa(next.min)

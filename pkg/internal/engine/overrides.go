@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
@@ -55,7 +56,7 @@ func editsFor(planner *plan.Planner, rendered []override.Rendered) ([][]postrend
 					edits[i] = append(edits[i], postrender.Edit(edit))
 				}
 			}
-			for _, overrider := range framework.Implementing[framework.Overrider](s) {
+			for _, overrider := range framework.Implementing[extension.Overrider](s) {
 				found, err := overrider.Override(s, object.Object)
 				if failure = cmp.Or(failure, err); found != nil {
 					edits[i] = editsOf(*found)

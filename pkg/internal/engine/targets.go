@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -153,7 +154,7 @@ func (t Targets) everything(kinds *catalog.Catalog, s *framework.Snapshot) []pla
 		all = append(all, kind.APIKind)
 	}
 	items := t.listsOf(all, s)
-	for _, finder := range framework.Implementing[framework.Finder](s) {
+	for _, finder := range framework.Implementing[extension.Finder](s) {
 		if t.Labels == "" {
 			items = append(items, plan.Item{Finder: finder, Namespace: t.scope()})
 		}
@@ -179,7 +180,7 @@ func (t Targets) listsOf(kinds []framework.APIKind, s *framework.Snapshot) []pla
 
 func (t Targets) itemsOf(name Name, kinds *catalog.Catalog, planner *plan.Planner) ([]plan.Item, error) {
 	s := planner.Snapshot()
-	for _, finder := range framework.Implementing[framework.Finder](s) {
+	for _, finder := range framework.Implementing[extension.Finder](s) {
 		if !strings.EqualFold(finder.Word(), name.Word) {
 			continue
 		}

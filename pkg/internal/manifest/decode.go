@@ -12,7 +12,7 @@ import (
 )
 
 // decode fills in p.Value, and says whether a key may be set twice.
-func (p *Part) decode(b *budget) (mayRepeat bool, _ *Fault) {
+func (p *Part) decode(b *budget) (mayRepeat bool, _ *DocumentError) {
 	text := p.text()
 	var value any
 	var err error

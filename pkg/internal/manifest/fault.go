@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// Fault is what is wrong with one document. It never quotes a value, which may be a secret.
-type Fault struct {
+// DocumentError is what is wrong with one document. It never quotes a value, which may be a secret.
+type DocumentError struct {
 	File           string
 	Line, Document int
 	Problem        string
@@ -17,18 +17,18 @@ type Fault struct {
 }
 
 // Error has the form that editors follow.
-func (f *Fault) Error() string {
-	return fmt.Sprintf("%s:%d: document %d: %s", f.File, f.Line, f.Document, f.Problem)
+func (e *DocumentError) Error() string {
+	return fmt.Sprintf("%s:%d: document %d: %s", e.File, e.Line, e.Document, e.Problem)
 }
 
 // fault is about a line of the part.
-func (p *Part) fault(line int, problem string) *Fault {
-	return &Fault{Line: p.linesBefore + line, Problem: problem}
+func (p *Part) fault(line int, problem string) *DocumentError {
+	return &DocumentError{Line: p.linesBefore + line, Problem: problem}
 }
 
 // faultAt is about a field of the part.
-func (p *Part) faultAt(path []string, problem string) *Fault {
-	return &Fault{Line: p.line(path...), Problem: problem}
+func (p *Part) faultAt(path []string, problem string) *DocumentError {
+	return &DocumentError{Line: p.line(path...), Problem: problem}
 }
 
 var (
@@ -51,7 +51,7 @@ var reworded = []struct {
 	{"control characters", "it has a control character; save the file as plain UTF-8 text", regexp.MustCompile(`[^\PC\t\r\n\x{85}]`)},
 }
 
-func (p *Part) syntaxFault(text []byte, err error) *Fault {
+func (p *Part) syntaxFault(text []byte, err error) *DocumentError {
 	found := parserError.FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(found[1])
 	problem := found[2]

@@ -70,7 +70,7 @@ func (b *budget) admit(name string, text []byte) error {
 }
 
 // admitAliases counts what the aliases of a part stand for, before the parser expands them.
-func (b *budget) admitAliases(p *Part) *Fault {
+func (b *budget) admitAliases(p *Part) *DocumentError {
 	if !bytes.Contains(p.source, []byte("&")) || !bytes.Contains(p.source, []byte("*")) {
 		return nil
 	}

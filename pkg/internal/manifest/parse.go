@@ -20,8 +20,8 @@ var (
 
 // parts yields the parts of a file that are not empty, each with what is wrong with it, or nil.
 // A part that has objects beside a fault only sets a key twice, which kubectl and Helm accept.
-func (b *budget) parts(file string, text []byte) iter.Seq2[*Part, *Fault] {
-	return func(yield func(*Part, *Fault) bool) {
+func (b *budget) parts(file string, text []byte) iter.Seq2[*Part, *DocumentError] {
+	return func(yield func(*Part, *DocumentError) bool) {
 		index := 0
 		for part := range split(text) {
 			mayRepeat, fault := part.decode(b)
@@ -47,7 +47,7 @@ func (b *budget) parts(file string, text []byte) iter.Seq2[*Part, *Fault] {
 	}
 }
 
-func (p *Part) repeatFault() *Fault {
+func (p *Part) repeatFault() *DocumentError {
 	root := p.Parse()
 	first, again := repeatedKey(root)
 	if first == nil {
@@ -60,7 +60,7 @@ func (p *Part) repeatFault() *Fault {
 }
 
 // addObjects adds one object, or the items of a list.
-func (p *Part) addObjects(origin framework.Document, value any, path []string) *Fault {
+func (p *Part) addObjects(origin framework.Document, value any, path []string) *DocumentError {
 	at := func(below ...string) []string { return slices.Concat(path, below) }
 	content, field, problem := asObject(value)
 	if problem != "" {

@@ -40,7 +40,7 @@ type Input struct {
 	// Broken are the documents that could not be read.
 	Broken []error
 	// Repeats name the keys that are set twice in Documents. As in kubectl, the last one counts.
-	Repeats []*Fault
+	Repeats []*DocumentError
 	// Skipped holds the files and folders that were left out.
 	Skipped map[Reason][]string
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -21,7 +22,7 @@ var precedence = []api.SourceType{
 func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
 	var plugins []framework.Plugin
 	for _, plugin := range p.snapshot.Plugins {
-		_, finder := plugin.(framework.Finder)
+		_, finder := plugin.(extension.Finder)
 		maker := finder || sameName(plugin, t.Kind)
 		if (t.Count != nil || maker) && !override.Superseded(t, plugin.Name()) {
 			plugins = append(plugins, plugin)
@@ -57,7 +58,7 @@ func (p *Planner) covered(t *framework.Target) bool {
 	for _, plugin := range p.snapshot.Plugins {
 		source, isSource := plugin.(framework.Source)
 		_, isKind := plugin.(framework.Kind)
-		_, isFinder := plugin.(framework.Finder)
+		_, isFinder := plugin.(extension.Finder)
 		if !isSource || !isKind || isFinder || t.Count == nil {
 			continue
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// ExcludeAnnotation, set to "true", keeps an object out of --all and -l, except for --start and --clear.
+// ExcludeAnnotation keeps an object out of --all and -l when it is "true", except for --start and --clear.
 const ExcludeAnnotation = "kubectl-styrmin/exclude"
 
 // Exclusion is one name of --exclude, with its item in each namespace of the command.

@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -90,7 +91,7 @@ func (p *Planner) decide(plan *Plan) *framework.Decision {
 		return decideBounds(t)
 	}
 	for _, plugin := range p.snapshot.Plugins {
-		keeper, ok := plugin.(framework.Keeper)
+		keeper, ok := plugin.(extension.Keeper)
 		if !ok {
 			continue
 		}
@@ -200,7 +201,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	}
 	override.Carry(p.snapshot, t, change)
 	for _, plugin := range p.pluginsFor(t) {
-		if holder, ok := plugin.(framework.Holder); ok {
+		if holder, ok := plugin.(extension.Holder); ok {
 			holder.Hold(p.snapshot, t, change)
 		}
 	}

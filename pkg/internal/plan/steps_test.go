@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -41,11 +42,11 @@ func TestAnUnchangedEntryIsStampedAgainOnlyBesideAWriteToTheCluster(t *testing.T
 		store := onePage{page: ledger.NewPage("shop", same.Key, `{"count":2,"writeId":"theirs"}`)}
 		planner, plan := &Planner{snapshot: &framework.Snapshot{Store: store}}, &Plan{}
 		planner.newStepper(plan).add(c.writes...)
-		got := ""
+		var kinds []string
 		for _, step := range plan.Steps {
-			got += map[bool]string{true: "E", false: "F"}[step.Entry != nil]
+			kinds = append(kinds, map[bool]string{true: "E", false: "F"}[step.Entry != nil])
 		}
-		if got != c.want {
+		if got := strings.Join(kinds, ""); got != c.want {
 			t.Errorf("%s: the entry (E) and field (F) steps are %q, want %q", name, got, c.want)
 		}
 	}

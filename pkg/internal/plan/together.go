@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -55,7 +56,7 @@ func (p *Planner) Remake(stale []*Plan) Set {
 func (p *Planner) MakeApplication(request Request) (Set, error) {
 	set := Set{Save: &Plan{Request: request, Report: NewReport(api.Target{})}}
 	save := p.newStepper(set.Save)
-	for _, applier := range framework.Implementing[framework.Applier](p.snapshot) {
+	for _, applier := range framework.Implementing[extension.Applier](p.snapshot) {
 		application, err := applier.Apply(p.snapshot, request.Request)
 		if err != nil {
 			return set, err

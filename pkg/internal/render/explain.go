@@ -103,7 +103,7 @@ func (p *page) facts(r *api.ReplicaReport, now time.Time) {
 	if f := r.Forecast; f != nil {
 		p.fact("Forecast", joinPresent(": ", words(f.Verdict), f.Message))
 		if !offers(r.Findings, f.Remedy) {
-			p.remedy(2, f.Remedy)
+			p.remedy(f.Remedy)
 		}
 	}
 }

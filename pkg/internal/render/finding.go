@@ -47,7 +47,7 @@ func (p *page) finding(label, subject string, f api.Finding) {
 		subject = ""
 	}
 	p.prose(0, 4, severityStyle(f), label+": "+f.Code+": ", joinPresent(": ", placeOf(f), subject, f.Message))
-	p.remedy(2, f.Remedy)
+	p.remedy(f.Remedy)
 }
 
 func placeOf(f api.Finding) string {

@@ -207,9 +207,9 @@ func (note *footnote) advise(p *page) {
 	for i, alike := range groups {
 		switch remedy := alike[0].remedy; {
 		case len(groups) == 1 && len(alike) == len(note.remarks):
-			p.remedy(2, remedy)
+			p.remedy(remedy)
 		case i == 0 || note.style == red:
-			p.remedy(2, "for "+someOf(subjectsOf(alike), 1)+", "+remedy)
+			p.remedy("for " + someOf(subjectsOf(alike), 1) + ", " + remedy)
 		}
 	}
 }

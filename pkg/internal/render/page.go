@@ -115,10 +115,10 @@ func (p *page) text(indent int, text string) {
 const commandMark = ":  "
 
 // remedy prints each of its lines. A line break inside the quotes of a command is data, and ends no line.
-func (p *page) remedy(indent int, remedy string) {
+func (p *page) remedy(remedy string) {
 	for remedy != "" {
 		end := remedyEnd(remedy)
-		p.text(indent, remedy[:end])
+		p.text(2, remedy[:end])
 		remedy = remedy[min(end+1, len(remedy)):]
 	}
 }

@@ -18,12 +18,12 @@ type problemPage struct {
 func (p *problemPage) report(r *api.ReplicaReport, command Command) {
 	if label, message := failureOf(r, p.list); label != "" {
 		p.message(red, label+": ", cmp.Or(message, nameOf(r.Target)))
-		p.remedy(2, writtenState(r))
+		p.remedy(writtenState(r))
 	}
 	p.findings(slices.DeleteFunc(command.news(r.Findings), idlesHPA), r.Outcome)
 	if f := r.Forecast; needsForecast(r) {
 		p.prose(0, 4, verdictStyle(f.Verdict), "forecast: "+words(f.Verdict)+": ", f.Message)
-		p.remedy(2, f.Remedy)
+		p.remedy(f.Remedy)
 	}
 }
 

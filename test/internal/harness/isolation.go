@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -103,8 +104,14 @@ func (h *H) alone() {
 	})
 	objects, err := listShared(h.Context(), h.Config, sharedResources...)
 	h.Must(err)
+	defined := h.definitionSpecs()
 	h.Cleanup(func() {
 		h.Until(func() error { return h.restoreShared(objects) })
+		for name, spec := range h.definitionSpecs() {
+			if !reflect.DeepEqual(spec, defined[name]) {
+				h.Errorf("the test left the CRD %s changed", name)
+			}
+		}
 		h.Until(func() error {
 			after, err := settledDiscovery(context.Background(), h.Config)
 			if err == nil && !after.Equal(before) {
@@ -113,6 +120,16 @@ func (h *H) alone() {
 			return err
 		})
 	})
+}
+
+func (h *H) definitionSpecs() map[string]any {
+	list, err := h.Dynamic.Resource(definitions).List(context.Background(), metav1.ListOptions{})
+	h.Must(err)
+	specs := map[string]any{}
+	for _, definition := range list.Items {
+		specs[definition.GetName()] = definition.Object["spec"]
+	}
+	return specs
 }
 
 func (h *H) namespacesAreGone() error {
