@@ -227,7 +227,7 @@ func (y *history) verifyReport(a *app, inList bool, before int, transitions []tr
 }
 
 func (y *history) verifyText(a *app, before int, transitions []transition) {
-	headline := regexp.MustCompile(`(?m)^deployment/` + a.name + `\b(?:[^\d\n]*(?:\d+ → | at )| {2,})(\d+)\b`)
+	headline := regexp.MustCompile(`(?m)^(?:\S+ \S+ )?deployment/` + a.name + `\b(?:[^\d\n]*(?:\d+ → | at )| {2,})(\d+)\b`)
 	match := headline.FindStringSubmatch(y.last.Stdout)
 	if match == nil {
 		if a.live.count != before {
