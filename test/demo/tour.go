@@ -116,7 +116,7 @@ var tour = []scene{
 			kubectl create deployment wiki-db --image=registry.example/postgres:17
 			kubectl rollout status deploy --selector='app in (wiki-pages, wiki-db)' --timeout=5m`,
 		steps: []step{
-			{command: "kubectl styrmin apply -f wiki/", prints: "2/2"},
+			{command: "kubectl styrmin apply -f wiki/", prints: "1 → 2"},
 			{command: "kubectl styrmin scale styrmin/wiki --component db --replicas=2", exit: 2, prints: "SINGLETON_REPLICA_OVERRIDE"},
 			{command: "kubectl styrmin scale styrmin/wiki --component pages --replicas=4", prints: "4/4"},
 			{command: "kubectl styrmin scale styrmin/wiki --component pages --stop", prints: "4 → 0"},
