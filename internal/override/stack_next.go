@@ -148,7 +148,7 @@ func (k *Stack) push(layers []layer, r framework.Request) []layer {
 	}
 	top := len(layers) - 1
 	switch {
-	case top >= 0 && layers[top].Name == l.Name && l.over(layers[top].Wish, k.component).equals(l.Wish):
+	case top >= 0 && layers[top].Name == l.Name && k.replacesTop(l, layers):
 		first := layers[top]
 		if l.Renewed = first.Renewed; l.Reason != first.Reason || !l.Expires.Equal(first.Expires) {
 			l.Renewed = now
@@ -169,6 +169,15 @@ func (k *Stack) push(layers []layer, r framework.Request) []layer {
 		layers = slices.Replace(layers, i, i+2, k.merge(layers[i], layers[i+1]))
 	}
 	return layers
+}
+
+// replacesTop says whether a layer does all that the top one does. That one may have ended a bound beneath it,
+// which must not come back.
+func (k *Stack) replacesTop(l layer, layers []layer) bool {
+	below, top := layers[:len(layers)-1], layers[len(layers)-1]
+	return (top.Hold.Mode == "" || l.Hold.Mode != "") &&
+		l.over(top.Wish, k.component).equals(l.Wish) &&
+		l.over(k.fold(layers), k.component).equals(l.over(k.fold(below), k.component))
 }
 
 func (l layer) repeats(other layer) bool {

@@ -235,6 +235,17 @@ func TestUndoOfWhatTheReleaseRecorded(t *testing.T) {
 	})
 }
 
+func TestChangeThatEndedABoundKeepsItEnded(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 3, harness.CPURequest), harness.HPA("web", 2, 8))
+		scaleEach(h, "deploy/web --min=3 --change=first", "deploy/web --replicas=6 --autoscaler=pin --change=second", "deploy/web --max=14 --change=second")
+		wantBounds(h, "web", "2-14")
+		h.Styrmin("changes").Exits(0).Contains("first", "second").Lacks("lost")
+		h.Styrmin("undo second").Exits(0)
+		wantBounds(h, "web", "3-8")
+	})
+}
+
 func TestChangeAcrossNamespaces(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		other, selector := h.NewNamespace(), " --namespace-selector=group="+h.Namespace

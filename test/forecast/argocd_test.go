@@ -158,8 +158,8 @@ func startArgoCD(h *harness.H) {
 
 func argoInstallation(settings string) []any {
 	const partOf = "labels: {app.kubernetes.io/part-of: argocd}"
-	const watched = `resource.inclusions: '[{apiGroups: [apps, autoscaling, forecast.example.com, argoproj.io],
-	  kinds: [Deployment, HorizontalPodAutoscaler, Widget, Application, ApplicationSet], clusters: ["*"]}]'`
+	const watched = `resource.inclusions: '[{apiGroups: [apps, autoscaling, batch, forecast.example.com, argoproj.io],
+	  kinds: [CronJob, Deployment, HorizontalPodAutoscaler, Widget, Application, ApplicationSet], clusters: ["*"]}]'`
 	return []any{
 		fmt.Sprintf(`{apiVersion: v1, kind: ConfigMap, metadata: {name: argocd-cm, %s}, data: {%s, %s}}`, partOf, watched, cmp.Or(settings, "unused: none")),
 		fmt.Sprintf(`{apiVersion: v1, kind: Secret, metadata: {name: argocd-secret, %s}, stringData: {server.secretkey: unused}}`, partOf),
