@@ -2,12 +2,14 @@ package override
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -42,9 +44,19 @@ func (e *declaredEntry) Validate() error {
 	return nil
 }
 
-// IsOn says whether the note is about a field of this very object.
+// IsOn says whether the note is about a field of this very object, or of its copy from a backup.
 func (n Recalled) IsOn(object framework.Object, path []string) bool {
-	return n.UID == object.GetUID() && slices.Equal(n.Path, path)
+	return slices.Equal(n.Path, path) && (n.UID == object.GetUID() || n.restoredAs(object))
+}
+
+// restoredAs says that a namesake still has our write, with its owner. A count of 0 has none.
+func (n Recalled) restoredAs(object framework.Object) bool {
+	live, _ := framework.ValueAt(object, n.Path...)
+	if n.Name != object.GetName() || n.Kind != framework.KindOf(object).String() || fmt.Sprint(live) != n.Wrote {
+		return false
+	}
+	writers := framework.Writers(object, n.Path...)
+	return len(writers) == 0 && n.Wrote == "0" || slices.ContainsFunc(writers, func(w api.Writer) bool { return w.Manager == framework.FieldManager })
 }
 
 func declaredKey(tool string, t *framework.Target) string {

@@ -8,6 +8,8 @@ import (
 
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/cmd"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -76,5 +78,22 @@ func TestAFieldThatWasHandedBackConflictsWithNoApply(t *testing.T) {
 			strings.Contains(managers, "never-applied") {
 			h.Errorf("the managers are %s", managers)
 		}
+	})
+}
+
+func TestWhatAnApplyDeclaredOutlastsARestoreFromBackup(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.WithStdin(h.YAML(harness.Deployment("web", 2))).Kubectl("apply --server-side -f -")
+		h.Styrmin("scale deploy/web --replicas=4").Exits(0)
+		deployments := h.Client.AppsV1().Deployments(h.Namespace)
+		backup, err := deployments.Get(h.Context(), "web", metav1.GetOptions{})
+		h.Must(err)
+		h.Kubectl("delete deploy/web")
+		backup.UID, backup.ResourceVersion = "", ""
+		_, err = deployments.Create(h.Context(), backup, metav1.CreateOptions{FieldManager: "restore"})
+		h.Must(err)
+
+		scaleEach(h, "deploy/web --replicas=5", "deploy/web --clear")
+		h.WantReplicas("deploy/web", 2)
 	})
 }

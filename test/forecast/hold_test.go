@@ -124,12 +124,12 @@ func (p holdProof) prove(h *harness.H, first, second *tenant, lastOutFirst bool)
 			h.Fatalf("%s was not edited", name)
 		}
 	}
+	wantSame(h, "during the hold", spared, r.states(r.spared))
 	if r.commit != nil {
 		r.commit(1)
 		r.wantHeld("after an unrelated commit", first, second)
 	}
 	r.newImage(first, second)
-	wantSame(h, "during the hold", spared, r.states(r.spared))
 
 	if lastOutFirst {
 		first, second = second, first
@@ -146,6 +146,7 @@ func (p holdProof) prove(h *harness.H, first, second *tenant, lastOutFirst bool)
 	wantSame(h, "after both releases", edited, r.states(r.edited))
 	r.idle()
 	wantSame(h, "once the tool has seen both releases", edited, r.states(r.edited))
+	wantSame(h, "after both releases", spared, r.states(r.spared))
 	wantSame(h, "after both releases", workloads, r.marks())
 	for _, n := range r.tenants {
 		n.want(n.declared, "after both releases")
