@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"bytes"
 	"slices"
 	"strings"
@@ -90,8 +91,12 @@ func TestWhatAnApplyDeclaredOutlastsARestoreFromBackup(t *testing.T) {
 		h.Must(err)
 		h.Kubectl("delete deploy/web")
 		backup.UID, backup.ResourceVersion = "", ""
-		_, err = deployments.Create(h.Context(), backup, metav1.CreateOptions{FieldManager: "restore"})
+		_, err = deployments.Create(h.Context(), backup, metav1.CreateOptions{})
 		h.Must(err)
+		// A create gives every field to its own manager, so backup tools put the old ones back.
+		owners, err := json.Marshal(backup.ManagedFields)
+		h.Must(err)
+		h.Kubectl("patch deploy/web --type=merge -p", `{"metadata": {"managedFields": `+string(owners)+`}}`)
 
 		scaleEach(h, "deploy/web --replicas=5", "deploy/web --clear")
 		h.WantReplicas("deploy/web", 2)
