@@ -3,6 +3,7 @@ package forecast
 import (
 	"fmt"
 	"strings"
+	"testing"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
 )
@@ -158,7 +159,7 @@ func (e *argoEstate) commit(number int) {
 	case e.parent || e.flux != nil:
 		e.publishParent()
 	case e.generated:
-		e.home.Apply(e.child())
+		e.home.Kubectl("patch --type=merge", e.set, "-p", fmt.Sprintf(`{"spec": {"template": {"spec": {"info": [{"name": "commit", "value": "%d"}]}}}}`, number))
 	default:
 		e.idle()
 		return
@@ -167,4 +168,24 @@ func (e *argoEstate) commit(number int) {
 		e.idle()
 		return e.home.Field(e.app.name, ".spec.info[0].value") == fmt.Sprint(number)
 	})
+}
+
+func TestApplyingTheSetEndsAHoldAsTheOutputSaid(t *testing.T) {
+	needsAll(t)
+	harness.Run(t, func(h *harness.H) {
+		e := lineage{generated: true}.arrange(h, declares.documents(h))
+		const set = "applicationsets.argoproj.io/all"
+		manifest, before := e.home.Kubectl("apply view-last-applied", set).Stdout, e.states(e.edited)
+		h.Styrmin("scale deploy/web --replicas=5 --hold --change=incident --wait=false").Exits(0).
+			Contains("the next kubectl apply of applicationset/all itself would undo its edit")
+
+		e.home.WithStdin(manifest).Kubectl("apply -f -")
+		h.Eventually("the count to be undone", func() bool {
+			e.idle()
+			return h.Field("deploy/web", ".spec.replicas") == "3"
+		})
+		h.Styrmin("check -o json").HasFinding("HOLD_LOST")
+		h.Styrmin("undo incident --wait=false").Exits(0)
+		wantSame(h, "after the undo", before, e.states(e.edited))
+	}, harness.LocalOnly)
 }

@@ -51,6 +51,16 @@ cases:
   - *ignoring
   - {kind: Application, metadata: {name: shop, annotations: {kubectl-styrmin/holds: '{"holds": [{"for": {"kind": "Deployment.apps", "namespace": "blog", "name": "web"}, "switch": "ignoreDifferences"}]}'}}}
   ledgerAfter: {exempt_deployment.apps_web: {edits: [application/shop]}}
+- name: kubectl applies the Application with the list that is edited
+  target: Deployment/web
+  request: *hold
+  with: [{kind: Application, metadata: {name: shop, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"syncPolicy": {"syncOptions": []}}}'}}}]
+  says: [the next kubectl apply of application/shop itself would undo its edit]
+- name: kubectl applies it without that list
+  target: Deployment/web
+  request: *hold
+  with: [{kind: Application, metadata: {name: shop, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"syncPolicy": {}}}'}}}]
+  omits: [kubectl apply of application]
 - name: the sync option affects other rules
   target: Deployment/web
   request: *hold

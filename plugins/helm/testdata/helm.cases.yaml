@@ -146,8 +146,15 @@ cases:
   with:
   - *byUs
   denied: [Secret]
-  ledger: [{key: declared_helm_deployment.apps_web, entry: {at: "2026-01-05T11:59:50Z", fields: [{kind: Deployment.apps, name: web, uid: uid-old, path: [spec, replicas], declared: "3", wrote: "5"}]}}]
+  ledger: [{key: declared_helm_deployment.apps_web, entry: {at: "2026-01-05T11:59:50Z", fields: [{kind: Deployment.apps, name: web, uid: uid-old, path: [spec, replicas], declared: "3", wrote: "4"}]}}]
   verdict: UNKNOWN
+- name: a note outlasts a restore from backup, which keeps our write
+  target: Deployment/web
+  with:
+  - *byUs
+  denied: [Secret]
+  ledger: [{key: declared_helm_deployment.apps_web, entry: {at: "2026-01-05T11:59:50Z", fields: [{kind: Deployment.apps, name: web, uid: uid-old, path: [spec, replicas], declared: "3", wrote: "5"}]}}]
+  verdict: UNTIL_NEXT_DEPLOY
 - name: without Secrets, after a scale by hand
   target: Deployment/web
   with:

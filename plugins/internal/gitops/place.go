@@ -186,6 +186,10 @@ func (h *holding) protect(steps []step, below []framework.Object) ([]step, error
 	if owner := metav1.GetControllerOfNoCopy(object); owner != nil && len(above) == 0 {
 		return nil, fmt.Errorf("%s %s controls %s, and would undo the edit", owner.Kind, owner.Name, display(h.s, object))
 	}
+	if len(above)+len(others) == 0 && slices.ContainsFunc(declared, func(path []string) bool { return inManifest(object, path) }) {
+		steps[last].Note = joinNotes(steps[last].Note,
+			fmt.Sprintf("the next kubectl apply of %s itself would undo its edit, or fail on it", display(h.s, object)))
+	}
 	for _, name := range others {
 		steps[last].Note = joinNotes(steps[last].Note,
 			fmt.Sprintf("the next upgrade of %s may undo the edit of %s, or fail on it", name, display(h.s, object)))
@@ -204,20 +208,25 @@ func (s step) survives(object framework.Object) bool {
 // replaces such a list as a whole, and leaves any other alone.
 func (h *holding) lists(object framework.Object, one hold) (lists, declared [][]string, err error) {
 	_, bare, err := edited(object, h.release(everyHold))
-	var applied map[string]any
-	// Without the annotation there is only the live object to go by.
-	_ = json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &applied)
 	for _, entry := range h.entries(one) {
 		if entry.in(bare) {
 			continue
 		}
-		_, live := framework.ValueAt(bare, entry.Path...)
-		if _, wasApplied := framework.ValueAt(applied, entry.Path...); live || wasApplied {
+		if _, live := framework.ValueAt(bare, entry.Path...); live || inManifest(object, entry.Path) {
 			declared = append(declared, entry.Path)
 		}
 		lists = append(lists, entry.Path)
 	}
 	return lists, declared, err
+}
+
+// inManifest says that an apply, client-side or server-side, shows that it declares a field.
+func inManifest(object framework.Object, path []string) bool {
+	var applied map[string]any
+	// Without the annotation there are only the managed fields to go by.
+	_ = json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &applied)
+	_, found := framework.ValueAt(applied, path...)
+	return found || slices.ContainsFunc(framework.Writers(object, path...), IsApply)
 }
 
 // byObject joins the steps of each object, and puts parents first.
