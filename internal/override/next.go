@@ -202,10 +202,10 @@ func (t *transition) startUnrecorded() {
 func (t *transition) resume(count int32, origin string) {
 	t.Restores = true
 	switch scaler := t.Autoscaler; {
-	case t.live > count || t.live > 0 && scaler != nil:
+	case t.live > count:
 		t.note("it runs %d already, which stands in place of %d, %s", t.live, count, origin)
 	case scaler != nil && scaler.Bounds != nil && scaler.Bounds.Max > 0 && !scaler.Bounds.Contains(count):
-		t.To = min(max(count, scaler.Bounds.Min), scaler.Bounds.Max)
+		t.To = max(min(count, scaler.Bounds.Max), scaler.Bounds.Min, t.live)
 		t.note("returning to %d, the nearest that %s allows to %d, %s", t.To, scaler.Name, count, origin)
 	default:
 		t.To = count

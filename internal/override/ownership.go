@@ -39,10 +39,15 @@ func settleOwnership(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 		if undo != nil {
 			cleared = f.Setting == Count && undo.To.Count == nil || f.Setting != Count && !undo.To.Hold.bounds()
 		}
-		if cleared = cleared && c.To > 0; f.Path != nil && (cleared || givesBack(c.Request) && f.Setting == Count) {
+		if cleared = cleared && c.To > 0; f.Path != nil && (cleared || givesBack(c.Request) && f.Setting == Count || o.returns(f)) {
 			o.handBack(f, cleared)
 		}
 	}
+}
+
+// returns says that a bound goes back to its declared value, as the maximum does when a floor follows a pin.
+func (o *ownership) returns(f Field) bool {
+	return (f.Setting == Min || f.Setting == Max) && !same(f.Live, f.To) && same(declaredFor(o.s, o.t, f, nil).Value, f.To)
 }
 
 func (o *ownership) notesOf(tool string) []Recalled {

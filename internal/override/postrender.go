@@ -176,7 +176,11 @@ func (r renderer) deletes(live *framework.Target, setting Field) bool {
 	return release != "" && release == declaredFor(r.s, live, CountOf(live), nil).Release
 }
 
+// held says that we have set an autoscaler's bounds, or a count that no override records because it is an autoscaler's.
 func (r renderer) held(t *framework.Target) bool {
+	if stack, _ := framework.Stored[changesEntry](r.s, t.Ref.Namespace, changesPrefix+newWorkload(t).slot.Key()); stack != nil && len(stack.Changes) > 0 {
+		return true
+	}
 	workload, scalable := RefOf(t)
 	return scalable && slices.ContainsFunc(Systems(r.s), func(y *System) bool {
 		used, _ := y.slot(t.Ref.Namespace, workload).Used(r.s)

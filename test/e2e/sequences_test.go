@@ -31,7 +31,7 @@ metadata: {name: cart}
 spec:
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: cart}
   minReplicas: {{ . }}
-  maxReplicas: 20
+  maxReplicas: {{ $.Values.max | default 20 }}
   metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 50}}}]
 {{- end }}
 `
@@ -200,5 +200,36 @@ func TestASecondStopRemembersTheLargerCount(t *testing.T) {
 		h.Styrmin("scale --all --stop --wait=false").Exits(0)
 		h.Styrmin("scale --all --start --wait=false").Exits(0)
 		h.WantReplicas("deploy/web", 10)
+	})
+}
+
+func TestACountUnderAnAutoscalerPassesAnUpgradeThatDeclaresOne(t *testing.T) {
+	withEachHelm(t, func(c cart) {
+		c.upgrade("replicas=6,min=2").Exits(0)
+		c.scale("--replicas=8")
+		c.postRender("replicas=6,min=3").Exits(0)
+		c.runs(8)
+	})
+}
+
+func TestAFloorAfterAPinLeavesTheMaximumToTheChart(t *testing.T) {
+	withEachHelm(t, func(c cart) {
+		c.upgrade("min=2").Exits(0)
+		c.scale("--replicas=3 --autoscaler=pin")
+		c.scale("--replicas=5 --autoscaler=floor")
+		c.postRender("min=2,max=10").Exits(0)
+		wantBounds(c.H, "cart", "5-10")
+	})
+}
+
+func TestStartRaisesAnAutoscaledWorkloadThatADeployWoke(t *testing.T) {
+	withEachHelm(t, func(c cart) {
+		c.upgrade("min=1").Exits(0)
+		c.Kubectl("scale deploy/cart --replicas=4")
+		c.scale("--stop")
+		c.upgrade("replicas=2,min=1").Exits(0)
+		c.runs(2)
+		c.scale("--start")
+		c.runs(4)
 	})
 }

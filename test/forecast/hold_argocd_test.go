@@ -175,6 +175,7 @@ func TestApplyingTheSetEndsAHoldAsTheOutputSaid(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		e := lineage{generated: true}.arrange(h, declares.documents(h))
 		const set = "applicationsets.argoproj.io/all"
+		e.idle()
 		manifest, before := e.home.Kubectl("apply view-last-applied", set).Stdout, e.states(e.edited)
 		h.Styrmin("scale deploy/web --replicas=5 --hold --change=incident --wait=false").Exits(0).
 			Contains("the next kubectl apply of applicationset/all itself would undo its edit")
@@ -186,6 +187,7 @@ func TestApplyingTheSetEndsAHoldAsTheOutputSaid(t *testing.T) {
 		})
 		h.Styrmin("check -o json").HasFinding("HOLD_LOST")
 		h.Styrmin("undo incident --wait=false").Exits(0)
+		e.idle()
 		wantSame(h, "after the undo", before, e.states(e.edited))
 	}, harness.LocalOnly)
 }

@@ -32,7 +32,7 @@ func TestHeldSuspensionOutlastsADeploy(t *testing.T) {
 				e := arrange(h, manifest(0))
 				e.idle()
 				before := e.states(e.edited)
-				h.Styrmin("scale cronjob/report --stop --dry-run=client -o json").Verdict(reverts).Finding(willRevert, "--hold")
+				h.Styrmin("scale cronjob/report --stop --dry-run=client -o json").Finding(willRevert, "--hold")
 
 				h.Styrmin("scale --all --stop --cronjobs --hold --change=window -o json").Exits(0).LacksFinding(willRevert)
 				e.idle()

@@ -84,7 +84,7 @@ func (t *transition) override(count int) {
 
 func (t *transition) setAutoscaledCount(count int) {
 	t.count.write(count, byUs)
-	t.stop = stop{}
+	t.stop, t.changed = stop{}, true
 	// An override from before the HPA may end here. If it stays, the count is the autoscaler's all the same.
 	if t.count.recorded() {
 		t.count.writer = byAutoscaler
@@ -106,12 +106,18 @@ func (t *transition) stopWorkload(all bool) {
 		if t.hasStop() && !all && t.either() {
 			t.stop.all = false
 		}
+		// Stopping the copy from a backup makes the stop its own.
+		if t.hasStop() && t.stop.restored && t.either() {
+			t.stop.restored = false
+		}
 		return
 	}
 	t.decidedBy(ruleStop)
 	t.mayEndOverrideUnderAutoscaler()
 	next := stop{recorded: true, count: f.live, all: all, overruled: t.replacedByHand(f)}
-	next.ofDeclared = f.live == t.declared(f) && (!t.live().autoscaled() || t.either())
+	// The 1 that a source gets by leaving the count out may pass for a declared one.
+	declared := f.live == t.declared(f) || f.declared == none && f.live == 1 && f.writer == byDeploy && t.either()
+	next.ofDeclared = declared && (!t.live().autoscaled() || t.either())
 	if t.hasStop() {
 		next = t.secondStop(next)
 	}
@@ -213,6 +219,7 @@ func (t *transition) clear() {
 		t.clearBounds()
 	}
 	t.forgetHold()
+	t.changed = false
 
 	f := &t.count
 	t.mayEndOverrideUnderAutoscaler()

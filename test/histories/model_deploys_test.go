@@ -95,7 +95,7 @@ func (t *transition) countThatStands(chart values) int {
 		t.decidedBy(ruleRenderScaled)
 		// A chart's count must not undercut a floor or pin, or take pods from a workload that runs again.
 		stands := t.hasStop() || t.hasHold() && t.live().enforce(chart.count) != chart.count
-		if chart.count != none && (stands || (f.recorded() || t.min.recorded() || t.max.recorded()) && t.either()) {
+		if chart.count != none && (stands || (t.changed || f.recorded() || t.min.recorded() || t.max.recorded()) && t.either()) {
 			return f.live
 		}
 		return chart.count

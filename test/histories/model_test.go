@@ -105,6 +105,8 @@ type workload struct {
 	count, min, max field
 	stop            stop
 	pinned          bool
+	// changed says that we have set the count under an autoscaler, and not cleared it.
+	changed bool
 	// newHPA says that the HPA has had a new UID since the floor or pin.
 	newHPA bool
 }
