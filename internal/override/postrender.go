@@ -274,6 +274,10 @@ func (r renderer) settings(y *System, object Rendered) ([]replacement, error) {
 	t := &framework.Target{Ref: api.Target{Namespace: namespace}, Count: &framework.CountField{Object: holder}}
 
 	ceiling, _ := h.field(func(f Field) bool { return f.Object == a.Object && f.Setting == Max })
+	if same(ceiling.To, h.own(r.s, t, a).get(Max)) {
+		// That write gave the maximum back, and made no room for running pods.
+		ceiling.To = nil
+	}
 	record := y.want(chart, h.Hold, ptr.Deref(ceiling.To, 0))
 	wrote := maps.Clone(record)
 	for setting := range y.Paths {
