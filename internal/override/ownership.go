@@ -47,7 +47,7 @@ func settleOwnership(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 
 // returns says that a bound goes back to its declared value, as the maximum does when a floor follows a pin.
 func (o *ownership) returns(f Field) bool {
-	return (f.Setting == Min || f.Setting == Max) && !same(f.Live, f.To) && same(declaredFor(o.s, o.t, f, nil).Value, f.To)
+	return (f.Setting == Min || f.Setting == Max) && !same(f.Live, f.To) && same(declaredFor(o.s, o.t, f, o.c).Value, f.To)
 }
 
 func (o *ownership) notesOf(tool string) []Recalled {
