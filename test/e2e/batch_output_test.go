@@ -101,3 +101,22 @@ func TestOutputAfterAWaitHasOnlyWhatChanged(t *testing.T) {
 		result.Expect(strings.Count(result.Stderr, "PODS_PENDING") == 1, "want the cause once")
 	}, harness.LocalOnly)
 }
+
+func TestBatchSaysThatOnlyAFloorLastsUnderAnAutoscaler(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("api", 2, harness.CPURequest), harness.HPA("api", 2, 8), harness.Deployment("web", 2))
+		h.Styrmin("scale --all --times=2 --change=peak").Exits(0).Matches(`deployment/api +2 → 4 +autoscaled`)
+		for range 2 {
+			h.Styrmin("scale --all --times=2 --change=peak --hold").Exits(0).Matches(`deployment/api .* yes`)
+		}
+	})
+}
+
+func TestBatchKeepsAReasonOnOneLine(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("api", 1), harness.Deployment("web", 1))
+		h.Styrmin("scale deploy --all --replicas=2 --change=peak --expires-in=1s", "--reason=load\nforged").Exits(0)
+		h.Until(func() error { return h.Styrmin("check").Has("CHANGE_EXPIRED") })
+		h.Styrmin("scale deploy --all --replicas=3").Exits(0).StderrContains(`load\nforged`)
+	})
+}

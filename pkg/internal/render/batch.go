@@ -175,8 +175,7 @@ func (b *batch) lastCell(r *api.ReplicaReport) cell {
 	f := r.Forecast
 	text := words(f.Verdict)
 	switch {
-	case f.Verdict == api.VerdictHolds, f.Verdict == api.VerdictAutoscaled && b.sets() && f.Remedy == "":
-		// An autoscaler that needs no remedy for a count that was asked for has a floor.
+	case f.Verdict == api.VerdictHolds, f.Verdict == api.VerdictAutoscaled && b.sets() && floored(r):
 		text = "yes"
 	case f.Verdict == api.VerdictUntilNextDeploy && strings.HasPrefix(f.By, "Helm"):
 		text = "until the next upgrade"
@@ -186,6 +185,19 @@ func (b *batch) lastCell(r *api.ReplicaReport) cell {
 		text = "no: " + actorOf(f) + " reverts it"
 	}
 	return styled(verdictStyle(f.Verdict), text)
+}
+
+// floored says that an autoscaler's minimum keeps the count that was asked for.
+func floored(r *api.ReplicaReport) bool {
+	fields := slices.Clone(r.Also)
+	for _, change := range r.Changes {
+		if change.State == api.ChangeInEffect {
+			fields = append(fields, change.Fields...)
+		}
+	}
+	return slices.ContainsFunc(fields, func(f api.ChangedField) bool {
+		return strings.HasPrefix(f.Path, "spec.minReplica") && f.After != nil && r.Replicas.Requested != nil && f.After.IntVal >= *r.Replicas.Requested
+	})
 }
 
 func (c Command) sets() bool { return c.Action == framework.ActionSet && !c.Undoes }

@@ -63,9 +63,10 @@ func (all *footnotes) addWaking(finding api.Finding, one remark) {
 
 // annotate turns all that there is to say of a target into footnotes.
 func (b *batch) annotate(r *api.ReplicaReport, name string) {
-	of := func(message, remedy string) remark { return remark{r, name, message, remedy} }
+	// Only a failure has several lines. In any other message, a line break is someone's data.
+	of := func(message, remedy string) remark { return remark{r, name, Escape(message), remedy} }
 	if label, message := failureOf(r, b.list); label != "" {
-		b.notes.add(label, "", red, of(message, writtenState(r)))
+		b.notes.add(label, "", red, remark{r, name, message, writtenState(r)})
 	}
 	if _, advice := withoutAdvice(r.Message); advice != "" && r.Outcome == api.OutcomeSkipped && !b.heldBack {
 		b.notes.add("skipped", "", plain, of("", advice))
