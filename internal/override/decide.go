@@ -29,8 +29,12 @@ func Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *fr
 	update := Update[workloadEntry]{
 		After: w.encode(next), Fields: next.Fields, Optional: r.Action == framework.ActionSet || w.Wanted() == nil && !Stops(r),
 	}
-	if !givesBack(r) {
+	switch {
+	case !givesBack(r):
 		update.During = update.After
+	case w.Stop != nil && w.Count != nil && next.Count != nil && move.To != t.Desired():
+		// A start returns to an override that another command may clear meanwhile. That one has to see this write coming.
+		update.During = w.encode(Override{Count: w.Count, Stop: w.Stop, Fields: next.Fields})
 	}
 	if update.After != nil || w.read.Known() && (w.Wanted() != nil || r.Action == framework.ActionClear) {
 		decision.Save, decision.Forget = w.slot.Writes(s, update)

@@ -37,6 +37,7 @@ var knownHard = []pair{
 	{"stopped", start, stop},
 	{"stopped", toOriginal, stop},
 	{"stopped", override, start},
+	{"stopped over an override", start, giveBack},
 	{"under an HPA", pin, giveBack},
 	{"under an HPA", floor, giveBack},
 	{"pinned", floor, pin},

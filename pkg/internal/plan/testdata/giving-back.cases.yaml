@@ -33,7 +33,7 @@ cases:
   request: {action: start}
   with: [*declares4]
   ledger: [{key: *key, entry: {kind: Deployment.apps, name: web, uid: uid-deployment-web, override: 9, replaced: 2, stop: {count: 2, source: MANIFEST}, from: 2, to: 0}}]
-  writes: [scale deployment/web 0 -> 9, save workload_deployment.apps_web]
+  writes: [save workload_deployment.apps_web, scale deployment/web 0 -> 9, save workload_deployment.apps_web]
   ledgerAfter: {*key : {override: 9, replaced: 2, stop: null}}
 - name: a second stop keeps the larger count
   target: Deployment/web
