@@ -44,11 +44,21 @@ func (t *transition) undo() {
 	}
 	t.undoCount()
 	t.undoStop()
-	if t.Restores = true; foreign {
-		if t.To != live && t.To != *ours {
-			t.Left, t.Notes = new(t.To), nil
+	if t.Restores = true; !foreign {
+		return
+	}
+	t.live = live
+	switch {
+	case t.old.Stop != nil && same(t.old.Count, &live) && t.Autoscaler == nil:
+		// A stop or a start that was killed halfway leaves a stop on a workload that runs its override, which is still ours.
+		if t.next.Stop != nil {
+			t.To = t.next.Stop.Count
+			t.Notes = []string{fmt.Sprintf("it runs although a stop is on record, and returns to %d", t.To)}
 		}
-		t.live, t.To = live, live
+	case t.To != live && t.To != *ours:
+		t.Left, t.Notes, t.To = new(t.To), nil, live
+	default:
+		t.To = live
 	}
 }
 

@@ -43,6 +43,8 @@ var knownHard = []pair{
 	{"pinned", floor, pin},
 	{"pinned", giveBack, pin},
 	{"doubled over an override", undo, double},
+	{"doubled", stop, undo},
+	{"a doubled component", stop, undo},
 	{"stopped by a change", undo, stop},
 	{"an overridden component", stop, giveBack},
 }

@@ -71,6 +71,7 @@ var states = []state{
 	{name: "pinned", autoscaler: hpa, prelude: []command{pin}, commands: autoscaledCommands},
 	{name: "under a ScaledObject", autoscaler: scaledObject, commands: autoscaledCommands},
 	{name: "paused by a ScaledObject", autoscaler: scaledObject, prelude: []command{stop}, commands: autoscaledCommands},
+	{name: "doubled", prelude: []command{double}, commands: []command{undo, stop, start}},
 	{name: "doubled over an override", prelude: []command{"--replicas=4", double}, commands: changeCommands},
 	{name: "stopped by a change", prelude: []command{stop + " --change=peak"}, commands: []command{undo, stop, start}},
 	{name: "doubled under an HPA", autoscaler: hpa, prelude: []command{double}, commands: boundsCommands},
