@@ -105,7 +105,8 @@ func (k *Stack) Next(r framework.Request, writes []framework.Write, moves bool) 
 	if r.Action == framework.ActionClear && len(r.Undo) == 0 && !recorded.Stop {
 		rest, gone = nil, k.layers
 	}
-	write := framework.LedgerWrite{Namespace: k.t.Ref.Namespace, Key: k.key(), Optional: Makes(r)}
+	// A plain count is set even where it cannot be remembered. A hold that undo could not find would stay for good.
+	write := framework.LedgerWrite{Namespace: k.t.Ref.Namespace, Key: k.key(), Optional: Makes(r) && !r.Lasting}
 	if entry := k.encode(rest, k.endedAfter(r, gone), recorded); len(entry.Changes)+len(entry.Ended) > 0 {
 		write.Entry = entry
 	}

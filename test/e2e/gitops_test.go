@@ -13,6 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/faultproxy"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
 )
@@ -236,6 +237,22 @@ func gitopsKustomized(h *harness.H, labels map[string]string) (deploy func(image
 	}
 	deploy("registry.example/web:1")
 	return deploy
+}
+
+func TestGitopsHoldThatCannotBeRecordedIsNotPlaced(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		g := newGitopsFaults(h)
+		page := "/configmaps/" + framework.LedgerPage("workload_deployment.apps_web")
+		g.proxy.Inject(func(request faultproxy.Request) faultproxy.Fault {
+			if request.Write && strings.Contains(request.Line, page) {
+				return faultproxy.Status(http.StatusForbidden)
+			}
+			return nil
+		})
+		h.WithServer(g.proxy.URL).Styrmin(gitopsHold).Exits(2).StderrContains("NOT_RECORDED")
+		h.WantReplicas("deploy/web", 2)
+		g.apps.wantPristine()
+	}, harness.LocalOnly)
 }
 
 func TestGitopsLabelOutlastsARollback(t *testing.T) {

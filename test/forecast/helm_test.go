@@ -62,7 +62,7 @@ func helmSituations() group {
 		{name: "3 installs, 4 upgrades", arrange: helmThen(3, 4, declares), verdict: untilDeploy, finding: resets},
 		{name: "4: the chart declares the count", quick: true, arrange: helm(4, declares), verdict: untilDeploy, finding: conflict},
 		{name: "4: the chart leaves the count out", quick: true, arrange: helm(4, omits), verdict: holds},
-		{name: "4: the chart renders an empty `replicas:`", arrange: helm(4, manifest{replicas: "null"}), verdict: untilDeploy, finding: conflict},
+		{name: "4: the chart renders an empty `replicas:`", quick: true, arrange: helm(4, manifest{replicas: "null"}), verdict: untilDeploy, finding: conflict},
 		{name: "4: a custom resource", arrange: helm(4, widget), verdict: untilDeploy, finding: conflict},
 		{name: "4: `--server-side=false`", arrange: helm(4, declares, "--server-side=false"), verdict: untilDeploy, finding: resets},
 		{name: "4: `--server-side=false`, a custom resource", arrange: helm(4, widget, "--server-side=false"), verdict: holds},
