@@ -31,6 +31,9 @@ func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framewor
 		return nil
 	}
 	scalers, found := y.Find(s, t.Ref.Namespace, workload)
+	if c.Request.Lasting && found.State == framework.Failed {
+		c.Err = cmp.Or(c.Err, fmt.Errorf("--hold cannot tell whether there is any %s to hold: %w", y.Word, found.Err))
+	}
 	undo := UndoOf(s, t, c.Request)
 	clears := c.Request.Action == framework.ActionClear && undo == nil || undo != nil && undo.From.Hold != undo.To.Hold
 	releases := clears || c.Request.Action == framework.ActionStart && y.pauses()

@@ -84,6 +84,11 @@ func (k *Stack) Next(r framework.Request, writes []framework.Write, moves bool) 
 	switch {
 	case r.Action == framework.ActionApply || Makes(r) && r.Change == "":
 		return Stacked{}
+	case r.Lasting && k.record.Read.Err != nil:
+		finding := framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or set a plain count without --hold",
+			"a hold has to be remembered, and %s", k.whyNot())
+		finding.Severity = api.SeverityError
+		return Stacked{Findings: []api.Finding{finding}}
 	case !k.readable():
 		if wanted && Makes(r) {
 			return Unrecorded(k.s, k.t, r, k.whyNot())

@@ -239,19 +239,28 @@ func gitopsKustomized(h *harness.H, labels map[string]string) (deploy func(image
 	return deploy
 }
 
-func TestGitopsHoldThatCannotBeRecordedIsNotPlaced(t *testing.T) {
+func TestGitopsHoldIsPlacedWholeOrNotAtAll(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		g := newGitopsFaults(h)
 		page := "/configmaps/" + framework.LedgerPage("workload_deployment.apps_web")
-		g.proxy.Inject(func(request faultproxy.Request) faultproxy.Fault {
-			if request.Write && strings.Contains(request.Line, page) {
-				return faultproxy.Status(http.StatusForbidden)
-			}
-			return nil
-		})
-		h.WithServer(g.proxy.URL).Styrmin(gitopsHold).Exits(2).StderrContains("NOT_RECORDED")
-		h.WantReplicas("deploy/web", 2)
-		g.apps.wantPristine()
+		for _, c := range []struct {
+			method, path string
+			status, exit int
+		}{
+			{"PATCH", page, http.StatusForbidden, 2},
+			{"GET", page, http.StatusForbidden, 2},
+			{"GET", "/horizontalpodautoscalers", http.StatusInternalServerError, 1},
+		} {
+			g.proxy.Inject(func(request faultproxy.Request) faultproxy.Fault {
+				if strings.HasPrefix(request.Line, c.method) && strings.Contains(request.Line, c.path) {
+					return faultproxy.Status(c.status)
+				}
+				return nil
+			})
+			h.WithServer(g.proxy.URL).Styrmin(gitopsHold).Exits(c.exit).StderrContains("nothing was written")
+			h.WantReplicas("deploy/web", 2)
+			g.apps.wantPristine()
+		}
 	}, harness.LocalOnly)
 }
 
