@@ -245,7 +245,8 @@ func TestGitopsHoldIsPlacedWholeOrNotAtAll(t *testing.T) {
 		page := "/configmaps/" + framework.LedgerPage("workload_deployment.apps_web")
 		for _, c := range []struct {
 			method, path string
-			status, exit int
+			status       int32
+			exit         int
 		}{
 			{"PATCH", page, http.StatusForbidden, 2},
 			{"GET", page, http.StatusForbidden, 2},
