@@ -184,7 +184,7 @@ func (q quotaCheck) usedSoon(quota *corev1.ResourceQuota) (corev1.ResourceList, 
 	query := framework.Query{Kind: pods.Kind, Namespace: quota.Namespace, Limit: fit.MaxPods, Optional: true}
 	all, read := framework.List[corev1.Pod](q.s, query)
 	if read.State == framework.Skipped {
-		query.Limit = 0
+		query.Limit, query.Optional = 0, false
 		all, read = framework.List[corev1.Pod](q.s, query)
 	}
 	if !read.Known() {

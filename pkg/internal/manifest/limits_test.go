@@ -35,7 +35,8 @@ func TestInputPastALimitIsRefusedUnderAMemoryCap(t *testing.T) {
 		mebibytes uint64
 		want      string
 	}{
-		"endless":         {endless{}, 400, "larger than the limit of 128 MiB"},
+		// The race detector doubles what a growing buffer allocates.
+		"endless":         {endless{}, 600, "larger than the limit of 128 MiB"},
 		"dense":           {text(anyObject + "a: [" + strings.Repeat("0,", maxEntries) + "]"), 64, "limit of 4000000 fields"},
 		"empty documents": {text(strings.Repeat("---\n", maxEntries+1)), 100, "limit of 4000000 fields"},
 		"comments":        {text(strings.Repeat("#\n\n", maxEntries+1)), 64, "limit of 4000000 fields"},

@@ -63,6 +63,20 @@ func (s *Store) covering(q framework.Query) *collection {
 	return nil
 }
 
+// limited returns the same list as it was fetched with a limit, or nil. A rule that limits a list for a write
+// asks for all of it once that is made, which is not worth another round.
+func (s *Store) limited(q framework.Query) *collection {
+	if q.Name != "" || q.Labels != "" || q.Limit != 0 {
+		return nil
+	}
+	for other, held := range s.fetched {
+		if q.Limit = other.Limit; q == other {
+			return held
+		}
+	}
+	return nil
+}
+
 // merge returns the requests of a round. It replaces many narrow queries by one
 // list, so that the number of requests does not grow with the number of targets.
 func (s *Store) merge() []framework.Query {

@@ -85,6 +85,8 @@ func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) 
 		read = s.source.Unserved(q.Kind)
 	} else if from := s.covering(q); from != nil {
 		objects, read = from.answer(q)
+	} else if from := s.limited(q); optional && from != nil {
+		objects, read = from.answer(q)
 	} else if read = s.miss(); read.State == framework.Pending {
 		s.wanted[q] = true
 	}
@@ -142,6 +144,7 @@ func (s *Store) Replace(q framework.Query, result Result) {
 }
 
 // Expire makes the next round fetch again whatever may hold one of the named objects.
+// A list with a limit is only of their surroundings, and stays.
 func (s *Store) Expire(objects map[framework.Query]bool) {
 	kinds := map[schema.GroupKind]bool{}
 	for object := range objects {
@@ -149,7 +152,7 @@ func (s *Store) Expire(objects map[framework.Query]bool) {
 	}
 	for q := range s.fetched {
 		named := objects[framework.Query{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name}]
-		if q.DryRunPatch == "" && (named || (q.Name == "" && kinds[q.Kind])) {
+		if q.DryRunPatch == "" && q.Limit == 0 && (named || (q.Name == "" && kinds[q.Kind])) {
 			delete(s.fetched, q)
 			s.wanted[q] = true
 		}

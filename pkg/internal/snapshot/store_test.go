@@ -164,3 +164,16 @@ func TestMarkedReadsAreSkippedWithoutARequest(t *testing.T) {
 		}
 	}
 }
+
+func TestAWriteIsNotFollowedByAListOfItsNeighbours(t *testing.T) {
+	source := &recordingSource{}
+	store, neighbours := NewStore(source), framework.Query{Kind: schema.GroupKind{Kind: "Deployment"}, Namespace: "ns0", Limit: 500, Optional: true}
+	var found []framework.Object
+	read := func() { found, _ = store.Objects(neighbours) }
+	err := store.Settle(t.Context(), read)
+	store.Expire(map[framework.Query]bool{{Kind: neighbours.Kind, Namespace: "ns0", Name: "app1"}: true})
+	neighbours.Limit = 0
+	if err = errors.Join(err, store.Settle(t.Context(), read)); err != nil || len(found) != 10 || len(source.asked) != 1 {
+		t.Errorf("found %d objects with %d requests: %v", len(found), len(source.asked), err)
+	}
+}
