@@ -1,8 +1,8 @@
 package e2e
 
 import (
-	"encoding/json"
 	"bytes"
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
