@@ -12,6 +12,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -217,10 +218,24 @@ func (c *ControlPlane) signal(program string, signal syscall.Signal) error {
 func (c *ControlPlane) RestartAPIServer(ctx context.Context) error {
 	// The pid file goes too, or kwokctl would take a process that nobody has reaped yet for a running one.
 	const program = "kube-apiserver"
-	if err := errors.Join(c.signal(program, syscall.SIGKILL), os.Remove(c.clusterFile("pids", program+".pid")), c.startEnded(ctx)); err != nil {
+	if err := errors.Join(c.signal(program, syscall.SIGKILL), os.Remove(c.clusterFile("pids", program+".pid"))); err != nil {
+		return err
+	}
+	// A killed program keeps its port until its memory is freed. A successor that starts sooner ends at once.
+	if err := waitForFreePort(ctx, strings.TrimPrefix(c.Config.Host, "https://")); err != nil {
+		return fmt.Errorf("waiting for the API server's port: %w", err)
+	}
+	if err := c.startEnded(ctx); err != nil {
 		return err
 	}
 	return c.waitReady(ctx)
+}
+
+func waitForFreePort(ctx context.Context, address string) error {
+	return wait.PollUntilContextTimeout(ctx, 20*time.Millisecond, startTimeout, true, func(context.Context) (bool, error) {
+		listener, err := net.Listen("tcp", address)
+		return err == nil && listener.Close() == nil, nil
+	})
 }
 
 // Stop ends every process of the control plane and removes its files.

@@ -79,6 +79,26 @@ func TestAControllerManagerThatEndedIsStartedAgain(t *testing.T) {
 	}
 }
 
+func TestAPortIsFreeOnlyWhenItsHolderIsGone(t *testing.T) {
+	ports, err := freePorts(1)
+	if err != nil {
+		t.Fatal(err)
+	}
+	address := fmt.Sprintf("127.0.0.1:%d", ports[0])
+	holder, err := net.Listen("tcp", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	brief, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if err := waitForFreePort(brief, address); err == nil {
+		t.Error("a port that is held passed for a free one")
+	}
+	if err := errors.Join(holder.Close(), waitForFreePort(t.Context(), address)); err != nil {
+		t.Error(err)
+	}
+}
+
 func listens(address string) bool {
 	connection, err := net.Dial("tcp", address)
 	return err == nil && connection.Close() == nil
