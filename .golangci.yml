@@ -36,7 +36,7 @@ linters:
   exclusions:
     rules:
     # That module exists to use what is deprecated.
-    - {path: ^test/outside/, linters: [staticcheck], text: SA1019}
+    - {path: (^|/)test/outside/, linters: [staticcheck], text: SA1019}
 
 formatters:
   enable: [gofmt, goimports]
