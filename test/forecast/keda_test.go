@@ -123,8 +123,7 @@ func waitKEDA(h *harness.H) {
 // startKEDA runs the real operator for the test's namespace. Its metrics adapter does not run,
 // so the generated HPA enforces its bounds and acts on a CPU trigger, but gets no external metric.
 func startKEDA(h *harness.H) *harness.Process {
-	// It links over 2,000 packages, which compile much sooner without optimisation.
-	program, err := testbed.Controller(h.Context(), "keda", kedaModule+"/cmd/operator", "-gcflags=all=-N -l -dwarf=false")
+	program, err := testbed.Controller(h.Context(), "keda", kedaModule+"/cmd/operator", testbed.Unoptimised)
 	h.Must(err)
 	forsake(h, "scaledobjects.keda.sh")
 	certificate, key, err := cert.GenerateSelfSignedCertKey("localhost", nil, nil)

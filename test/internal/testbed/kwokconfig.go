@@ -91,16 +91,20 @@ func createFlags(ctx context.Context, options Options) ([]string, error) {
 	}), nil
 }
 
-// serverFlags names conda-forge's Kubernetes programs. Without micromamba it names none, and kwokctl downloads them.
-func serverFlags(ctx context.Context) ([]string, error) {
-	if !hasMicromamba() {
+// serverFlags names the Kubernetes programs: our own build, or conda-forge's. With neither, kwokctl downloads them.
+func serverFlags(ctx context.Context) (flags []string, err error) {
+	var bin string
+	switch {
+	case builtKubernetes():
+		bin, err = buildKubernetes(ctx)
+	case hasMicromamba():
+		bin, err = conda(ctx, "kubernetes-server", Version())
+	default:
 		return nil, nil
 	}
-	bin, err := conda(ctx, "kubernetes-server", Version())
 	if err != nil {
 		return nil, err
 	}
-	var flags []string
 	for _, name := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler"} {
 		flags = append(flags, "--"+name+"-binary="+filepath.Join(bin, name))
 	}

@@ -66,6 +66,10 @@ func Tool(ctx context.Context, pkg string) (string, error) {
 
 // Kubectl returns the path of the kubectl that matches Version, and fetches it on first use.
 func Kubectl(ctx context.Context) (string, error) {
+	if builtKubernetes() {
+		bin, err := buildKubernetes(ctx)
+		return filepath.Join(bin, "kubectl"), err
+	}
 	if hasMicromamba() {
 		bin, err := conda(ctx, "kubernetes-client", Version())
 		return filepath.Join(bin, "kubectl"), err
