@@ -6,7 +6,6 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/apps"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/celld"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cloudnativepg"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cnmsql"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cronjob"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/custom"
@@ -17,9 +16,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/kubectl"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/operators"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/room"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/vpa"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/writers"
 )
 
 // All returns every plugin. The order matters twice: the first plugin that
@@ -27,8 +28,8 @@ import (
 func All() []framework.Plugin {
 	return []framework.Plugin{
 		// Operators, whose kinds and children the general plugins must not take.
+		operators.New(),
 		celld.New(),
-		cloudnativepg.New(),
 		cnmsql.New(),
 		dynamo.New(),
 
@@ -44,9 +45,10 @@ func All() []framework.Plugin {
 		hpa.New(),
 		vpa.New(),
 
-		// Deploy tools.
+		// Deploy tools, and others that write counts.
 		argocd.New(),
 		flux.New(),
+		writers.New(),
 		helm.New(),
 		gitops.New(),
 

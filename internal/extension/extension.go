@@ -46,7 +46,33 @@ type Redirector interface {
 	Redirect(s *framework.Snapshot, object framework.Object) (*framework.Target, string, error)
 }
 
-// Database marks a kind whose replicas each hold data. A command multiplies one only if it names the kind.
-type Database interface {
-	HoldsData()
+// Traits are what commands have to know of a target beyond its count.
+type Traits struct {
+	// HoldsData says that each replica may hold data, and Machines that machines are counted.
+	HoldsData, Machines bool
+	// OnlyByKind keeps the target from a command that names no kind.
+	OnlyByKind bool
+	// Alias is a name that --component takes for the count that needs none.
+	Alias string
+	// Default is the count of an object that sets none, where that is known.
+	Default *int32
+}
+
+// Describer is a kind whose targets have traits.
+type Describer interface {
+	Traits(s *framework.Snapshot, t *framework.Target) Traits
+}
+
+// TraitsOf returns the zero value for a target of any other kind.
+func TraitsOf(s *framework.Snapshot, t *framework.Target) Traits {
+	if describer, ok := t.Kind.(Describer); ok {
+		return describer.Traits(s, t)
+	}
+	return Traits{}
+}
+
+// Countless knows kinds that people try to scale, and that have no count.
+type Countless interface {
+	// Instead says what to scale or edit, and is "" for any other kind.
+	Instead(kind schema.GroupKind) string
 }

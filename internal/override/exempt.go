@@ -103,6 +103,23 @@ func eachScaler(s *framework.Snapshot, t *framework.Target, visit func(*System, 
 	}
 }
 
+// Edited returns the autoscalers that a change sets for a hold, or with nil those that have a hold.
+func Edited(s *framework.Snapshot, t *framework.Target, c *framework.Change) (scalers []framework.Object) {
+	switch {
+	case c == nil && t.Autoscaler() != nil:
+		eachScaler(s, t, func(y *System, a Scaler) {
+			if y.Held(s, t, a) != nil {
+				scalers = append(scalers, a.Object)
+			}
+		})
+	case c != nil && !c.Ends:
+		for _, edit := range c.Edits {
+			scalers = append(scalers, edit.Object)
+		}
+	}
+	return scalers
+}
+
 // HoldCommand spells the command that makes a change last, or with nil the present state.
 func HoldCommand(s *framework.Snapshot, t *framework.Target, c *framework.Change) string {
 	count, mode := c.Count(t), framework.HoldMode("")

@@ -70,7 +70,11 @@ func Autoscaler(t *framework.Target) *framework.Claim {
 	if claim := t.Autoscaler(); claim != nil {
 		return claim
 	}
-	return t.Claim(api.SourceAutoscaler)
+	// One that declares counts, as a schedule does, leaves them alone in between.
+	if i := slices.IndexFunc(t.Claims, func(c framework.Claim) bool { return c.Type == api.SourceAutoscaler && !c.Declares }); i >= 0 {
+		return &t.Claims[i]
+	}
+	return nil
 }
 
 // idle says that the autoscaler itself may hold the workload at zero, and would wake it.

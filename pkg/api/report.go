@@ -98,6 +98,8 @@ type Replicas struct {
 	Terminating *int32 `json:"terminating,omitempty"`
 	// PodsPerReplica is above 1 where one replica spans several pods.
 	PodsPerReplica *int32 `json:"podsPerReplica,omitempty"`
+	// Unit is what is counted, such as "shard" or "machine". It is absent for pods and plain replicas.
+	Unit string `json:"unit,omitempty"`
 }
 
 // Writer is a field manager that owns a count.

@@ -57,7 +57,7 @@ func (s *session) run(verb func(ctx context.Context, command *cobra.Command, arg
 	return func(command *cobra.Command, args []string) error {
 		ctx, stop := untilSignal(command.Context())
 		defer stop()
-		err := s.setUpLogging()
+		err := firstError(s.setUpLogging, func() error { return s.loadProfiles(ctx) })
 		if err == nil {
 			panicked := snapshot.Recovered(func() { err = verb(ctx, command, args) })()
 			err = errors.Join(err, panicked)

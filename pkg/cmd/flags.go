@@ -41,7 +41,7 @@ func (f *targetFlags) addNamespaceSelector(command *cobra.Command) {
 }
 
 func (f *targetFlags) addComponent(command *cobra.Command) {
-	command.Flags().StringVar(&f.component, "component", "", "One component of styrmin/NAME or dgd/NAME")
+	command.Flags().StringVar(&f.component, "component", "", "One count of a target that has several, such as a node set of elasticsearch/NAME")
 }
 
 func (f *targetFlags) targets(s *session, args []string) (engine.Targets, error) {

@@ -34,6 +34,7 @@ type session struct {
 
 	config       *genericclioptions.ConfigFlags
 	fieldManager string
+	profiles     string
 	pageSize     int64
 	verbosity    int
 }
@@ -50,6 +51,7 @@ func (s *session) addFlags(root *cobra.Command) {
 	s.config.AddFlags(flags)
 	flags.Lookup("request-timeout").Usage = "Time to wait for one request, such as 5s or 2m; 0 means 30s"
 	flags.Int64Var(&s.pageSize, "chunk-size", defaultPageSize, "Objects in one page of a list; 0 turns paging off")
+	flags.StringVar(&s.profiles, "profiles", "", "`DIR` with profiles of further operators and tools; the default is $"+profilesVariable)
 	flags.IntVarP(&s.verbosity, "v", "v", 0, "Log level: 6 logs each request, and no level logs a body")
 	// Scripts that were written for kubectl may pass these.
 	for _, name := range []string{"match-server-version", "warnings-as-errors"} {
@@ -86,7 +88,7 @@ func (s *session) namespace() (namespace string, explicit bool) {
 func (s *session) offline() *engine.Engine {
 	namespace, _ := s.namespace()
 	return &engine.Engine{Settings: framework.Snapshot{
-		Plugins: s.plugins, Namespace: namespace, Flags: s.connectionFlags(), FieldManager: s.fieldManager,
+		Plugins: s.plugins, Namespace: namespace, Flags: s.connectionFlags(), PluginFlags: s.pluginFlags(), FieldManager: s.fieldManager,
 	}}
 }
 

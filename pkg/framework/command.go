@@ -26,6 +26,9 @@ func (s *Snapshot) Kubectl(namespace string, args ...string) string {
 	if namespace != "" {
 		words = append(words, "-n", namespace)
 	}
+	if len(args) > 0 && args[0] == "styrmin" {
+		words = append(words, s.PluginFlags...)
+	}
 	return ShellCommand(append(words, s.Flags...)...)
 }
 

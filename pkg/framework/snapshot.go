@@ -21,6 +21,8 @@ type Snapshot struct {
 	Namespace string
 	// Flags are the user's connection flags that a suggested command has to keep.
 	Flags []string
+	// PluginFlags are further ones, which only a command of this plugin takes.
+	PluginFlags []string
 	// Documents are the manifests that the command was given.
 	Documents []Document
 	// FieldManager is the value of --field-manager. Read it through [Snapshot.Manager].

@@ -51,7 +51,8 @@ func (p plugin) claimedParent(s *framework.Snapshot, t *framework.Target) *child
 
 func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
 	if parent := p.claimedParent(s, t); parent != nil {
-		return parent.Forecast(c)
+		_, forecast := parent.Judge(s, t, c)
+		return forecast
 	}
 	return nil
 }
@@ -59,7 +60,7 @@ func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framewor
 func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	var findings []api.Finding
 	if parent := p.claimedParent(s, t); parent != nil {
-		findings = parent.Check(t, c)
+		findings, _ = parent.Judge(s, t, c)
 	}
 	w := workloadOf(t.Object)
 	troubled := stuck.Pods(s, t, w.orderBlocker)

@@ -51,7 +51,7 @@ var (
 
 func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{
-		child.Rule, ruleDeletesVolumes, ruleRolloutStalled, ruleReplicaFailure, ruleSelectorOverlap, ruleNoHistory,
+		child.Rule, child.RuleDiffers, ruleDeletesVolumes, ruleRolloutStalled, ruleReplicaFailure, ruleSelectorOverlap, ruleNoHistory,
 		stuck.RulePending, stuck.RuleNotReady, stuck.RuleTerminating, ruleBudgetBlocks, ruleSharedVolume, ruleEmptyCount,
 	}
 }

@@ -6,6 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
@@ -14,8 +15,9 @@ import (
 
 type plugin struct{ *operator.Plugin }
 
-// HoldsData keeps a --times for every kind away from it.
-func (plugin) HoldsData() {}
+func (plugin) Traits(*framework.Snapshot, *framework.Target) extension.Traits {
+	return extension.Traits{HoldsData: true, Default: new(int32(defaultReplicas))}
+}
 
 var (
 	_ framework.Kind   = plugin{}

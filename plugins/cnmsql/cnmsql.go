@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
@@ -15,8 +16,9 @@ import (
 
 type plugin struct{ *operator.Plugin }
 
-// HoldsData keeps a --times for every kind away from it.
-func (plugin) HoldsData() {}
+func (plugin) Traits(*framework.Snapshot, *framework.Target) extension.Traits {
+	return extension.Traits{HoldsData: true, Default: new(int32(1))}
+}
 
 var (
 	_ framework.Kind   = plugin{}

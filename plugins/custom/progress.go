@@ -5,10 +5,10 @@ import (
 	"math"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -27,7 +27,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 			progress = framework.Progress{Status: fmt.Sprintf("%s, but its status counts %d", progress.Status, *current)}
 		}
 	}
-	if !observed(t.Object) || !goal.MetBy(t.Desired()) {
+	if !operator.Observed(t.Object) || !goal.MetBy(t.Desired()) {
 		return framework.Progress{Status: progress.Status + ", not yet seen by the controller"}
 	}
 	return progress
@@ -40,13 +40,6 @@ func progressByStatus(t *framework.Target, goal framework.Goal) framework.Progre
 		return framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
 	}
 	return framework.Progress{Done: goal.MetBy(current), Status: fmt.Sprintf("status counts %d/%d", current, goal.Count)}
-}
-
-// observed is true also for a controller that does not say which generation it has seen.
-func observed(object framework.Object) bool {
-	content, _ := object.(*unstructured.Unstructured)
-	seen, found, _ := unstructured.NestedInt64(content.Object, "status", "observedGeneration")
-	return !found || seen >= object.GetGeneration()
 }
 
 // Shape takes a new replica to be like the newest pod.

@@ -30,6 +30,9 @@ func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*frame
 		t.Selector = ""
 	}
 	t.Replicas.PodsPerReplica = new(podsPerReplica(t, content))
+	if slices.Equal(t.Count.Path, []string{"spec", "shards"}) {
+		t.Replicas.Unit = "shard"
+	}
 	t.Replicas.Ready = readyCount(content, v, *t.Replicas.PodsPerReplica)
 	if t.Replicas.Ready == nil {
 		if selected, read := p.Pods(s, t); read.State == framework.Loaded {

@@ -80,7 +80,7 @@ func (r release) remedies(s *framework.Snapshot, f gitops.Field) []string {
 		return []string{lasting}
 	}
 	upgrade := []string{"helm", "upgrade", r.Name, "...", "--post-renderer", "styrmin", "--post-renderer-args=--namespace=" + r.Namespace}
-	for _, flag := range s.Flags {
+	for _, flag := range slices.Concat(s.Flags, s.PluginFlags) {
 		upgrade = append(upgrade, "--post-renderer-args="+flag)
 	}
 	return []string{framework.Remedy(f.Keep()+", after one `kubectl styrmin post-render --install`", framework.ShellCommand(upgrade...)), lasting}

@@ -8,7 +8,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/utils/ptr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
@@ -19,7 +21,8 @@ var ruleInManifest = framework.Rule{
 	Code: "HPA_REPLICAS_IN_MANIFEST", Severity: api.SeverityWarning,
 	Meaning: "A manifest, chart or GitOps source declares the count of a target that an HPA or a ScaledObject scales. " +
 		"Every deploy sets the declared count again, or fails on it.",
-	Advice: "Stop declaring the count, in the order that the remedy gives: a plain removal drops the workload to one pod.",
+	Advice: "Stop declaring the count, in the order that the remedy gives: a plain removal drops the workload to one pod. " +
+		"The manifest of a database keeps its count.",
 }
 
 // handoverManager keeps the count in being while its earlier owner lets go. By its name, it is not taken for a manifest.
@@ -65,11 +68,19 @@ func safeRemoval(s *framework.Snapshot, t *framework.Target, source *framework.C
 	if kind, ok := t.Kind.(framework.Plugin); ok && source.Plugin == kind.Name() && t.Ref.Component != "" {
 		object, field = t.Object, "the count of "+t.Ref.Component
 	}
+	traits := extension.TraitsOf(s, t)
+	fallback := ptr.Deref(traits.Default, 1)
+	if traits.HoldsData {
+		return fmt.Sprintf("keep %s in the manifest: without it the count falls to %d, and replicas that hold data go\n", field, fallback) +
+			"have the deploy tool leave the field alone, as Argo CD's ignoreDifferences does, or remove the autoscaler"
+	}
 	annotations := object.GetAnnotations()
 	editApplied := s.Kubectl(object.GetNamespace(), "apply", "edit-last-applied", autoscaling.RefTo(object).String())
-	const why = "so that it does not drop to 1"
+	why := fmt.Sprintf("so that it does not drop to %d", fallback)
 	_, appliedByClient := annotations[corev1.LastAppliedConfigAnnotation]
 	switch {
+	case source.Plugin == "writers":
+		return fmt.Sprintf("remove %s from what %s applies, or have it ignore the field; a plain removal may drop the count to %d once", field, source.Name, fallback)
 	case s.Origin(t.Object) == framework.Manifest:
 		return fmt.Sprintf("remove %s from the manifest\n", field) +
 			framework.Remedy("where kubectl has applied it, first delete it from the last applied state, "+why, editApplied) + "\n" +
@@ -77,7 +88,7 @@ func safeRemoval(s *framework.Snapshot, t *framework.Target, source *framework.C
 	case annotations["meta.helm.sh/release-name"] != "":
 		return framework.Remedy("first give the count a second owner, "+why, handover(s, t)) + "\n" +
 			fmt.Sprintf("then remove %s from the chart, and upgrade with Helm 4 and --server-side=true; ", field) +
-			"a client-side upgrade, as in Helm 3, drops to 1 all the same, so there render the live count with lookup"
+			"a client-side upgrade, as in Helm 3, drops it all the same, so there render the live count with lookup"
 	case appliedByClient && !appliedByServer(object):
 		return framework.Remedy(fmt.Sprintf("first delete %s from the last applied state, %s", field, why), editApplied) + "\n" +
 			"then remove it from the manifest"

@@ -4,11 +4,13 @@ package kubectl
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 )
 
 type plugin struct{}
@@ -44,10 +46,11 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 }
 
 func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
-	if t.Count == nil || s.Origin(t.Count.Object) == framework.Manifest || hasClaim(t, api.SourceOwner, api.SourceAutoscaler) {
+	if t.Count == nil || s.Origin(t.Count.Object) == framework.Manifest || hasClaim(t, api.SourceOwner) || override.Autoscaler(t) != nil {
 		return nil
 	}
-	if forecast := writerForecast(s, t); forecast != nil {
+	explained := profiled(t, api.SourceGitOps, api.SourceManifest, api.SourceAutoscaler) || child.LeftAlone(s, t)
+	if forecast := writerForecast(s, t); forecast != nil && !explained {
 		return forecast
 	}
 	if m := manifestOf(s, t); m != nil {
@@ -63,6 +66,13 @@ func othersDecide(t *framework.Target) bool {
 		}
 	}
 	return false
+}
+
+// profiled says that a writer's profile accounts for the traces of one of these sources.
+func profiled(t *framework.Target, types ...api.SourceType) bool {
+	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool {
+		return claim.Plugin == "writers" && slices.Contains(types, claim.Type)
+	})
 }
 
 func hasClaim(t *framework.Target, types ...api.SourceType) bool {

@@ -36,6 +36,9 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 		}
 		return m
 	}
+	if profiled(t, api.SourceGitOps, api.SourceManifest) {
+		return nil
+	}
 	writers := remember(s, t, t.Writers)
 	if owner := applier(writers); owner != nil {
 		return &manifest{by: applyName(owner.Manager), count: unrendered(t.Count.Object, t.Count.Path, t.Replicas.Desired), conflicts: true, inForce: true}

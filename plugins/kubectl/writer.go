@@ -13,6 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // writer is whoever set the count last. Its Manager is "" where nothing tells.
@@ -48,7 +49,7 @@ func (w writer) claim(t *framework.Target, m *manifest) framework.Claim {
 		claim.Type, claim.Name, claim.Display = api.SourceManual, cmp.Or(w.Manager, "a scale to zero"), cell(t, "manual")
 		claim.Detail = "set by hand"
 	case t.Replicas.Desired == nil:
-		claim.Display, claim.Detail = "not set", "no count is set"
+		claim.Display, claim.Detail = "not set", phrase.CountField(t)+" is not set"
 	case w.Manager == "" && isDefault(t, nil) && (m == nil || m.count == nil):
 		claim.Display, claim.Detail = cell(t, "default"), "nobody has set a count"
 	case w.Manager == "":

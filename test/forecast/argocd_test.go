@@ -147,7 +147,7 @@ func quoted(list string) string {
 
 // build leaves a controller unoptimised, which halves the time that it takes.
 func build(h *harness.H, module, pkg string) string {
-	program, err := testbed.Controller(h.Context(), module, pkg, "-gcflags=all=-N -l -dwarf=false")
+	program, err := testbed.Controller(h.Context(), module, pkg, testbed.Unoptimised)
 	h.Must(err)
 	return program
 }

@@ -1,14 +1,18 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	extensionsv1beta1 "k8s.io/api/extensions/v1beta1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metascheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -57,12 +61,26 @@ func (r Reader) get(ctx context.Context, q framework.Query) snapshot.Result {
 	if err != nil {
 		return snapshot.Result{Read: failedRead(err)}
 	}
+	if old, ok := decoded.(*extensionsv1beta1.Scale); ok {
+		decoded = currentScale(old)
+	}
 	object, ok := decoded.(framework.Object)
 	if !ok {
 		return snapshot.Result{Read: failedRead(wrongAnswer(q))}
 	}
 	r.prepare(q, object)
 	return snapshot.Result{Objects: []framework.Object{object}, Read: framework.Read{State: framework.Loaded}}
+}
+
+// currentScale converts the Scale that some aggregated APIs still serve, such as OpenShift's for a DeploymentConfig.
+func currentScale(old *extensionsv1beta1.Scale) *autoscalingv1.Scale {
+	return &autoscalingv1.Scale{
+		ObjectMeta: old.ObjectMeta,
+		Spec:       autoscalingv1.ScaleSpec{Replicas: old.Spec.Replicas},
+		Status: autoscalingv1.ScaleStatus{
+			Replicas: old.Status.Replicas, Selector: cmp.Or(old.Status.TargetSelector, labels.Set(old.Status.Selector).String()),
+		},
+	}
 }
 
 var errOverLimit = errors.New("the list is longer than its query allows")

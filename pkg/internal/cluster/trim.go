@@ -39,9 +39,9 @@ func Trim(object framework.Object, lean bool) {
 // ownedFields are the parts of a manager's field set that rules ask about: its marks and the count.
 type ownedFields struct {
 	Metadata json.RawMessage `json:"f:metadata,omitempty"`
-	Spec     struct {
+	Spec     *struct {
 		Replicas json.RawMessage `json:"f:replicas,omitempty"`
-	} `json:"f:spec,omitzero"`
+	} `json:"f:spec,omitempty"`
 }
 
 func trimWorkload(object framework.Object, template *corev1.PodTemplateSpec, lean bool) {

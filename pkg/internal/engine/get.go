@@ -17,6 +17,7 @@ func (e *Engine) Get(ctx context.Context, targets Targets) Result {
 
 func (e *Engine) get(ctx context.Context, targets Targets) (Result, *gathered) {
 	var reports []api.ReplicaReport
+	targets.mainCount = targets.Named()
 	g, err := e.survey(ctx, targets, func(g *gathered) { reports = g.assess() })
 	if err != nil {
 		return Failure(ctx, targets, err), nil

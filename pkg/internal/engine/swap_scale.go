@@ -49,7 +49,11 @@ func (s *scaleSwap) send(ctx context.Context, dryRun bool) error {
 }
 
 func (s *scaleSwap) altered() (ours, stored any, altered bool) {
-	var scale autoscalingv1.Scale
+	// The status is left out, since it differs between the versions of a Scale.
+	var scale struct {
+		Kind string
+		Spec autoscalingv1.ScaleSpec
+	}
 	err := json.Unmarshal(s.answer, &scale)
 	return s.To, int64(scale.Spec.Replicas), err == nil && scale.Kind == "Scale" && scale.Spec.Replicas != s.To
 }

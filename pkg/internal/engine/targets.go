@@ -35,6 +35,9 @@ type Targets struct {
 	NamespaceSelector string
 	Exclude           []Name
 	CronJobs          CronJobs
+
+	// mainCount is [plan.Selection.MainCount].
+	mainCount bool
 }
 
 // Name is a kind as it was typed, with a name or without.
@@ -87,7 +90,7 @@ func (t Targets) Validate() error {
 	case t.Named() && t.AllNamespaces:
 		return errors.New("a target cannot be named across all namespaces: drop -A, or the name")
 	case t.Component != "" && !t.Named():
-		return errors.New("--component needs a named target, such as styrmin/NAME or dgd/NAME")
+		return errors.New("--component needs a named target, such as elasticsearch/NAME or styrmin/NAME")
 	}
 	return nil
 }
@@ -114,7 +117,7 @@ func (t Targets) single() (api.Target, bool) {
 }
 
 func (t Targets) resolve(kinds *catalog.Catalog, planner *plan.Planner) (plan.Selection, error) {
-	selection := plan.Selection{Labels: t.Labels, Component: t.Component, Follow: t.Follow}
+	selection := plan.Selection{Labels: t.Labels, Component: t.Component, Follow: t.Follow, MainCount: t.mainCount}
 	if t.Changed {
 		selection.Items = []plan.Item{{Finder: override.Changed{}, Namespace: t.scope()}}
 		return selection, nil
@@ -201,7 +204,16 @@ func (t Targets) itemsOf(name Name, kinds *catalog.Catalog, planner *plan.Planne
 	}
 	leads := t.Follow && planner.LeadsToTarget(kind.GroupKind()) || override.IsAutoscaler(s, kind.GroupKind())
 	if s.KindFor(kind.GroupKind()) == nil && !leads {
-		return nil, fmt.Errorf("a %s has no scale subresource, so it has no count to read or set", kind.Kind)
+		return nil, noCount(s, kind)
 	}
 	return []plan.Item{{Kind: kind, Namespace: t.scope(), Name: name.Name}}, nil
+}
+
+func noCount(s *framework.Snapshot, kind framework.APIKind) error {
+	for _, known := range framework.Implementing[extension.Countless](s) {
+		if instead := known.Instead(kind.GroupKind()); instead != "" {
+			return fmt.Errorf("a %s has no count of its own: %s", kind.Kind, instead)
+		}
+	}
+	return fmt.Errorf("a %s has no scale subresource, so it has no count to read or set", kind.Kind)
 }

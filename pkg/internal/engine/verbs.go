@@ -62,6 +62,7 @@ func Unwritten(ctx context.Context, targets Targets, err error) Result {
 func (e *Engine) planScale(ctx context.Context, targets Targets, request plan.Request) (*batch, error) {
 	var set plan.Set
 	var excludeErr error
+	targets.mainCount = true
 	g, err := e.gather(ctx, targets, func(g *gathered) {
 		request.Excluded, excludeErr = g.planner.Excluded(g.exclusions)
 		set = g.planner.MakeAll(g.subjects, request)

@@ -224,7 +224,7 @@ func (w *waiter) finish(now api.ReplicaReport, options *writer) {
 		w.review(now, plan.Review{Before: w.findingsBefore(), Waited: true})
 	} else if w.lost != nil {
 		// The target is gone, and its counts with it.
-		w.update(api.ReplicaReport{Replicas: api.Replicas{PodsPerReplica: w.report.Replicas.PodsPerReplica}})
+		w.update(api.ReplicaReport{Replicas: api.Replicas{PodsPerReplica: w.report.Replicas.PodsPerReplica, Unit: w.report.Replicas.Unit}})
 	}
 	for _, standing := range w.standings {
 		w.report.Findings = plan.Tidy(append(w.report.Findings, standing.Unchecked...))

@@ -5,14 +5,11 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
-
-var verdictOrder = []api.Verdict{
-	api.VerdictReverts, api.VerdictUnknown, api.VerdictAutoscaled, api.VerdictUntilNextDeploy, api.VerdictHolds,
-}
 
 // Assess reports on the present state of a subject.
 func (p *Planner) Assess(subject Subject) api.ReplicaReport {
@@ -76,7 +73,7 @@ func (p *Planner) judge(report *api.ReplicaReport, t *framework.Target, change *
 			addFindings(report, prefix, found)
 		}
 		if forecaster, ok := plugin.(framework.Forecaster); ok {
-			report.Forecast = lessFavourable(report.Forecast, forecaster.Forecast(p.snapshot, t, change))
+			report.Forecast = verdict.Worst(report.Forecast, forecaster.Forecast(p.snapshot, t, change))
 		}
 		if explainer, ok := plugin.(framework.Explainer); ok && p.Explain {
 			for _, section := range explainer.Explain(p.snapshot, t, change) {
@@ -103,13 +100,6 @@ func addFindings(report *api.ReplicaReport, prefix string, findings []api.Findin
 		}
 		report.Findings = append(report.Findings, finding)
 	}
-}
-
-func lessFavourable(a, b *api.Forecast) *api.Forecast {
-	if a == nil || (b != nil && slices.Index(verdictOrder, b.Verdict) < slices.Index(verdictOrder, a.Verdict)) {
-		return b
-	}
-	return a
 }
 
 // conclude settles the verdict and the findings. A gap never gives a clean bill.

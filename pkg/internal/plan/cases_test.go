@@ -26,6 +26,7 @@ type caseFile struct {
 	name     string
 	Scalable []string
 	Objects  []json.RawMessage
+	Runs     []running
 	Cases    []ruleCase
 	// EndToEnd maps a code that needs a system outside Kubernetes to the file of test/e2e that raises and misses it.
 	EndToEnd map[string]string
@@ -36,10 +37,13 @@ type ruleCase struct {
 	Request                 *plan.Request
 	Mode                    []string
 	FieldManager            string
-	With                    []json.RawMessage
-	Manifest                json.RawMessage
-	Without, Denied         []string
-	Ledger                  []struct {
+	// Set is a patch of the file's first object, which is also the target unless one is given.
+	Set             json.RawMessage
+	Runs            []running
+	With            []json.RawMessage
+	Manifest        json.RawMessage
+	Without, Denied []string
+	Ledger          []struct {
 		Key   string
 		Entry json.RawMessage
 	}
@@ -80,7 +84,7 @@ func loadCaseFiles(t *testing.T) []caseFile {
 		if err := yaml.UnmarshalStrict(text, &file); err != nil {
 			t.Fatalf("%s: %v", path, err)
 		}
-		files = append(files, file)
+		files = append(files, file.expanded(t))
 	}
 	return files
 }
@@ -295,6 +299,9 @@ func (c ruleCase) verify(t *testing.T, report api.ReplicaReport) {
 	t.Helper()
 	text := strings.Join(strings.Fields(plainText(t, report)), " ")
 	c.verifyFindings(t, report.Findings)
+	if strings.Contains(text, "the built-in profile of") {
+		t.Error("an expression of a profile failed")
+	}
 	if report.Outcome == api.OutcomeFailed && c.Outcome == "" && len(c.Says) == 0 {
 		t.Errorf("failed: %s", report.Message)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
@@ -32,6 +33,8 @@ func (p *Planner) gapFinding(gap snapshot.Gap) api.Finding {
 		return ruleLedgerDamaged.Raise(framework.Remedy("to mend or remove it", edit), "%v", damaged)
 	}
 	switch {
+	case profile.IsUsers(gap.Err):
+		return ruleProfileInvalid.Raise("correct that field of the profile", "%v", gap.Err)
 	case gap.Query == framework.Query{}:
 		return framework.RuleNotChecked.Raise("mend the object that is named", "%v", gap.Err)
 	case gap.State == framework.Denied:

@@ -1,11 +1,14 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
 	"math/big"
+	"strings"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -48,6 +51,8 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 			"%.40q is not a count", r.Malformed))
 	case r.Undoes():
 		return r.resolveUndo(s, t)
+	case r.AnyKind && r.passesOver(extension.TraitsOf(s, t)) != "":
+		return &framework.Decision{Skip: r.passesOver(extension.TraitsOf(s, t))}
 	}
 	decision := r.resolveAutoscaler(s, t)
 	switch {
@@ -66,6 +71,17 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 		decision = refuse(framework.RuleValidation.Raise("give a higher --max", "a %s of %d is above --max=%d", r.Hold, r.Count, *r.Max))
 	}
 	return decision
+}
+
+// passesOver says why a command that names no kind leaves a target out, or is "".
+func (r *Request) passesOver(traits extension.Traits) string {
+	switch {
+	case traits.OnlyByKind:
+		return "it has no scale subresource: name its kind to scale it"
+	case traits.Machines && r.Action != framework.ActionStart && r.Action != framework.ActionClear:
+		return "it counts machines: name its kind to scale it"
+	}
+	return ""
 }
 
 func (r *Request) shrinks() bool {
@@ -146,7 +162,7 @@ func (r *Request) precondition(t *framework.Target) error {
 		}
 	}
 	if r.By != nil && t.Count != nil && t.Replicas.Desired == nil {
-		return fmt.Errorf("%s has no count set, so --by has none to start from: give --replicas", t)
+		return fmt.Errorf("%s has no %s set, so --by has none to start from: give --replicas", t, cmp.Or(strings.Join(t.Count.Path, "."), "count"))
 	}
 	if r.ResourceVersion != "" {
 		if t.Count == nil {

@@ -22,6 +22,11 @@ var (
 			"It is a warning unless the request has to write there.",
 		Advice: "Upgrade kubectl-styrmin. With `--allow=LEDGER_FORMAT_UNKNOWN`, a plain count is set without being recorded.",
 	}
+	ruleProfileInvalid = framework.Rule{
+		Code: "PROFILE_INVALID", Severity: api.SeverityError, Final: true,
+		Meaning: "An expression in a profile of `--profiles` fails on this object, or is too costly to evaluate.",
+		Advice:  "Correct the field that the message names. Read a field that may be absent as `spec.?field.orValue(default)`.",
+	}
 	ruleLedgerDamaged = framework.Rule{
 		Code: "LEDGER_ENTRY_DAMAGED", Severity: api.SeverityWarning,
 		Meaning: "An entry of the ledger cannot be decoded, and is ignored. No other entry is affected.",
@@ -42,7 +47,7 @@ func Rules(plugins []framework.Plugin) []framework.Rule {
 	rules := []framework.Rule{
 		framework.RuleValidation, framework.RuleInvalidCount, framework.RuleAboveMaximum,
 		framework.RuleNotChecked, framework.RuleNotRecorded,
-		ruleLargeChange, ruleLedgerFormat, ruleLedgerDamaged, ruleStillRunning, ruleUndoPostponed,
+		ruleLargeChange, ruleLedgerFormat, ruleLedgerDamaged, ruleProfileInvalid, ruleStillRunning, ruleUndoPostponed,
 	}
 	for _, plugin := range withOverrides(plugins) {
 		rules = append(rules, plugin.Rules()...)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -24,6 +25,8 @@ type Selection struct {
 	Everything bool
 	// Follow leads from an object that has no count, such as a pod, to its workload.
 	Follow bool
+	// MainCount narrows an object that has a count of its own beside those of components to that one.
+	MainCount bool
 }
 
 // Item is one named target, or with no name all of a kind.
@@ -68,7 +71,7 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 		for _, subject := range found {
 			if !selection.Everything || item.Suspender != nil {
 				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
-			} else if subject.Target == nil || subject.Target.Unlisted || p.covered(subject.Target) {
+			} else if !profile.IsUsers(subject.Err) && (subject.Target == nil || subject.Target.Unlisted || p.covered(subject.Target)) {
 				continue
 			}
 			if !seen[subject.Ref] {
@@ -119,10 +122,13 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 			subjects = []Subject{p.redirect(object)}
 			return
 		}
-		subjects = p.components(item, p.snapshot.KindFor(kind), p.snapshot.Targets(object), selection.Component)
+		subjects = p.components(item, p.snapshot.KindFor(kind), selection.narrow(p.snapshot.Targets(object)), selection.Component)
 	})
 	if len(subjects) == 0 {
 		p.store.Report(trace.Gaps)
+	}
+	if i := slices.IndexFunc(trace.Gaps, func(gap snapshot.Gap) bool { return profile.IsUsers(gap.Err) }); i >= 0 {
+		return []Subject{{Ref: framework.RefOf(object), Err: trace.Gaps[i].Err}}
 	}
 	for i := range subjects {
 		subjects[i].gaps = trace.Gaps
@@ -131,6 +137,14 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 		}
 	}
 	return subjects
+}
+
+func (s Selection) narrow(targets []*framework.Target) []*framework.Target {
+	main := slices.IndexFunc(targets, func(t *framework.Target) bool { return t.Ref.Component == "" })
+	if s.MainCount && s.Component == "" && main >= 0 {
+		return targets[main : main+1]
+	}
+	return targets
 }
 
 // redirection leads from an object that has no count to its target, with a note on how the two belong together.
@@ -170,10 +184,14 @@ func (p *Planner) components(item Item, maker any, targets []*framework.Target, 
 	var subjects []Subject
 	var known []string
 	for _, target := range targets {
-		if component == "" || target.Ref.Component == component {
+		name := target.Ref.Component
+		if component != "" && name == "" {
+			name = extension.TraitsOf(p.snapshot, target).Alias
+		}
+		if component == "" || name == component {
 			subjects = append(subjects, Subject{Ref: target.Ref, Target: target})
-		} else if target.Ref.Component != "" {
-			known = append(known, target.Ref.Component)
+		} else if name != "" {
+			known = append(known, name)
 		}
 	}
 	if len(subjects) > 0 || item.Name == "" {
@@ -194,6 +212,8 @@ func (p *Planner) components(item Item, maker any, targets []*framework.Target, 
 	case len(missing.Findings) > 0:
 	case len(known) > 0:
 		missing.Err = fmt.Errorf("%s has no component %q; it has %s", missing.Ref.Display, component, strings.Join(known, ", "))
+	case len(targets) == 0:
+		missing.Err = fmt.Errorf("%s has no count that can be read", missing.Ref.Display)
 	default:
 		missing.Err = fmt.Errorf("%s has no components", missing.Ref.Display)
 	}

@@ -80,7 +80,7 @@ func holdsData(s *framework.Snapshot, t *framework.Target) bool {
 	if kind.Group == statefulSetKind.Group || kind.Group == "" {
 		return kind == statefulSetKind
 	}
-	if _, database := t.Kind.(extension.Database); database {
+	if extension.TraitsOf(s, t).HoldsData {
 		return true
 	}
 	// Of an operator that we do not know, only the pods can tell.

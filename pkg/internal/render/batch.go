@@ -139,6 +139,9 @@ func podsCell(r *api.ReplicaReport) string {
 	if from != nil && to != nil && *from != *to {
 		text = countOf(from) + " → " + text
 	}
+	if counts.Unit != "" && to != nil {
+		text += strings.TrimPrefix(plural(int(*to), counts.Unit), countOf(to))
+	}
 	if each := ptr.Deref(counts.PodsPerReplica, 1); each > 1 && to != nil {
 		text += fmt.Sprintf(" (× %d = %d)", each, int64(each)*int64(*to))
 	}
@@ -288,7 +291,7 @@ func podsGained(reports []*api.ReplicaReport) string {
 		each := int64(ptr.Deref(r.Replicas.PodsPerReplica, 1))
 		switch {
 		case r.StoredOnly || to == nil:
-		case from == nil, r.Target.Component != "" && each == 1:
+		case from == nil, (r.Target.Component != "" || r.Replicas.Unit != "") && each == 1:
 			return ""
 		default:
 			gained += (int64(*to) - int64(*from)) * each

@@ -133,7 +133,7 @@ func statusOf(counts api.Replicas) string {
 		settled = false
 	}
 	if counts.PodsPerReplica != nil && *counts.PodsPerReplica > 1 {
-		add(counts.PodsPerReplica, "pods in each replica")
+		add(counts.PodsPerReplica, "pods in each "+cmp.Or(counts.Unit, "replica"))
 		settled = false
 	}
 	if settled {

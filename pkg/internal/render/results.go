@@ -215,7 +215,7 @@ func amountOf(r *api.ReplicaReport, count *int32) string {
 		return ""
 	}
 	if each := r.Replicas.PodsPerReplica; each != nil && *each > 1 {
-		return fmt.Sprintf("%s (%d × %d = %d pods)", plural(int(*count), "replica"), *count, *each, int64(*count)*int64(*each))
+		return fmt.Sprintf("%s (%d × %d = %d pods)", plural(int(*count), cmp.Or(r.Replicas.Unit, "replica")), *count, *each, int64(*count)*int64(*each))
 	}
-	return plural(int(*count), "pod")
+	return plural(int(*count), cmp.Or(r.Replicas.Unit, "pod"))
 }

@@ -126,7 +126,11 @@ func readyCell(counts api.Replicas) cell {
 	if counts.Ready != nil && counts.Desired != nil && *counts.Ready < *counts.Desired {
 		s = yellow
 	}
-	return styled(s, cmp.Or(countOf(counts.Ready), "?")+"/"+cmp.Or(countOf(counts.Desired), "?"))
+	text := cmp.Or(countOf(counts.Ready), "?") + "/" + cmp.Or(countOf(counts.Desired), "?")
+	if counts.Unit != "" {
+		text += " " + counts.Unit + "s"
+	}
+	return styled(s, text)
 }
 
 // forecastCell names who undoes a count. A word such as "holds" would read as "fine" beside pods that are not.

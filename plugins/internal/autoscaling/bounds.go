@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -112,12 +113,9 @@ func Holds(autoscaler, format string, args ...any) *api.Forecast {
 
 // Worst returns the least favourable forecast of a target's autoscalers, or nil where it has none.
 func Worst[T any](autoscalers []T, forecast func(T) *api.Forecast) *api.Forecast {
-	rank := map[api.Verdict]int{api.VerdictAutoscaled: 1, api.VerdictUnknown: 2, api.VerdictReverts: 3}
 	var worst *api.Forecast
 	for _, autoscaler := range autoscalers {
-		if next := forecast(autoscaler); worst == nil || rank[next.Verdict] > rank[worst.Verdict] {
-			worst = next
-		}
+		worst = verdict.Worst(worst, forecast(autoscaler))
 	}
 	return worst
 }

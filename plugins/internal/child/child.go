@@ -3,6 +3,7 @@ package child
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -12,8 +13,15 @@ import (
 var Rule = framework.Rule{
 	Code: "OWNED_BY_CONTROLLER", Severity: api.SeverityError,
 	Meaning: "The target is the child of a controller that sets its count, and would set it back: " +
-		"a Deployment's ReplicaSet, or an operator's workload.",
+		"a Deployment's ReplicaSet, or an operator's workload. It is a warning where the operator is paused, or acts only at its next change.",
 	Advice: "Scale the parent, or change the count in the parent's spec.",
+}
+
+// RuleDiffers is raised through [Parent.Differs].
+var RuleDiffers = framework.Rule{
+	Code: "OWNER_COUNT_DIFFERS", Severity: api.SeverityWarning, Passing: true,
+	Meaning: "An operator's object asks for one count, and its workload has another: the operator is on its way, is paused, or will not carry the count out.",
+	Advice:  "Read the owner's findings, conditions and events.",
 }
 
 // Parent is the controller that sets a child's count.
@@ -24,6 +32,28 @@ type Parent struct {
 	Listed bool
 	// Remedy says how to give the parent a count instead.
 	Remedy func(count int32) string
+}
+
+// Differs is the finding for a child that has another count than its parent asks for.
+func (p Parent) Differs(s *framework.Snapshot, t *framework.Target, asked int32) []api.Finding {
+	describe := framework.Remedy("to see what its operator reports", s.Kubectl(t.Ref.Namespace, "describe", p.Name))
+	return []api.Finding{RuleDiffers.Raise(describe, "%s asks for %d, and %s has %d", p.Name, asked, t, t.Desired())}
+}
+
+// Unsettled is the forecast for such a child.
+func (p Parent) Unsettled(t *framework.Target, asked int32) *api.Forecast {
+	return &api.Forecast{
+		Verdict: api.VerdictUnknown, By: p.Name, Count: &asked,
+		Message: fmt.Sprintf("%s asks for %d, and its operator has not replaced %d with that", p.Name, asked, t.Desired()),
+	}
+}
+
+// WhilePaused is the forecast for the child of a parent that its operator leaves alone for now. Sign says what shows that.
+func (p Parent) WhilePaused(sign string, count int32) *api.Forecast {
+	return &api.Forecast{
+		Verdict: api.VerdictHolds, Remedy: p.Remedy(count),
+		Message: fmt.Sprintf("%s is paused (%s), so the count stays only until that ends", p.Name, sign),
+	}
 }
 
 // Claim is the parent's say in the child's count.
@@ -57,4 +87,14 @@ func (p Parent) Forecast(c *framework.Change) *api.Forecast {
 // Independent is a kind with objects that a controller creates, and then leaves their count alone.
 type Independent interface {
 	OwnsItsCount(t *framework.Target) bool
+}
+
+// Releaser is a plugin that knows workloads whose controller leaves their count alone.
+type Releaser interface {
+	LeavesAlone(s *framework.Snapshot, t *framework.Target) bool
+}
+
+// LeftAlone says whether a plugin knows the target to be one.
+func LeftAlone(s *framework.Snapshot, t *framework.Target) bool {
+	return slices.ContainsFunc(framework.Implementing[Releaser](s), func(r Releaser) bool { return r.LeavesAlone(s, t) })
 }

@@ -7,7 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -26,7 +26,7 @@ func OfController(s *framework.Snapshot, t *framework.Target) *Parent {
 	}
 	owner, ok := owners.Controller(t.Object)
 	// An operator that lets an autoscaler move the count does not set it itself.
-	if !ok || (owner.Kind.String() != "Deployment.apps" && slices.ContainsFunc(t.Writers(), isAutoscaler)) {
+	if !ok || (owner.Kind.String() != "Deployment.apps" && slices.ContainsFunc(t.Writers(), isAutoscaler)) || LeftAlone(s, t) {
 		return nil
 	}
 	return &Parent{
@@ -62,19 +62,24 @@ func countsTheSame(s *framework.Snapshot, owner owners.Owner, below *framework.T
 	if served, _ := s.APIKind(owner.Kind); !served.Scalable {
 		return false
 	}
-	switch below.Object.(type) {
-	case *appsv1.ReplicaSet, *corev1.ReplicationController:
+	if isRevision(below.Object) {
 		// The owner shares its count between its revisions.
 		return true
 	}
 	parent := owner.Targets(s)
-	return len(parent) == 1 && !countsShards(owner.Kind, parent[0]) && parent[0].Desired() == below.Desired()
+	return len(parent) == 1 && countsPods(parent[0]) && parent[0].Desired() == below.Desired()
 }
 
-// countsShards also goes by the kind, for a user who may not read the definition that holds the path.
-func countsShards(kind schema.GroupKind, parent *framework.Target) bool {
-	if kind.Group == "monitoring.coreos.com" && strings.HasPrefix(kind.Kind, "Prometheus") {
+// countsPods is false for a count of shards, or of anything else that is more than one pod.
+func countsPods(parent *framework.Target) bool {
+	return parent.Count != nil && parent.Replicas.Unit == "" && ptr.Deref(parent.Replicas.PodsPerReplica, 1) == 1 &&
+		!strings.Contains(strings.ToLower(strings.Join(parent.Count.Path, ".")), "shard")
+}
+
+func isRevision(workload framework.Object) bool {
+	switch workload.(type) {
+	case *appsv1.ReplicaSet, *corev1.ReplicationController:
 		return true
 	}
-	return parent.Count != nil && strings.Contains(strings.ToLower(strings.Join(parent.Count.Path, ".")), "shard")
+	return false
 }

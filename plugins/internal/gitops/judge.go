@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -70,12 +71,6 @@ type judgement struct {
 	contested bool
 }
 
-var worstFirst = []api.Verdict{api.VerdictReverts, api.VerdictUnknown, api.VerdictUntilNextDeploy, api.VerdictHolds}
-
-func (j judgement) worseThan(other judgement) bool {
-	return slices.Index(worstFirst, j.Verdict) < slices.Index(worstFirst, other.Verdict)
-}
-
 // judgements returns the fate of the count, and that of the hold on its autoscaler if the tool threatens it.
 func (tool Tool) judgements(s *framework.Snapshot, t *framework.Target, c *framework.Change) []judgement {
 	var all []judgement
@@ -95,7 +90,7 @@ func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framew
 		if deployer == nil {
 			continue
 		}
-		if j := tool.judge(s, t, deployer, f.during(s, t, c)); j.Verdict != api.VerdictHolds && (worst == nil || j.worseThan(*worst)) {
+		if j := tool.judge(s, t, deployer, f.during(s, t, c)); j.Verdict != api.VerdictHolds && (worst == nil || verdict.Worse(j.Verdict, worst.Verdict)) {
 			worst = &j
 		}
 	}

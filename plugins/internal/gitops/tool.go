@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -168,7 +169,7 @@ func (tool Tool) Forecast(s *framework.Snapshot, t *framework.Target, c *framewo
 	for _, j := range tool.judgements(s, t, c) {
 		// Whatever the tool does, the autoscaler brings the count back inside its bounds.
 		moot := j.field.IsCount && j.field.Autoscaled && j.Verdict != api.VerdictReverts
-		if !moot && (worst == nil || j.worseThan(*worst)) {
+		if !moot && (worst == nil || verdict.Worse(j.Verdict, worst.Verdict)) {
 			worst = &j
 		}
 	}

@@ -2,6 +2,7 @@
 package phrase
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -56,4 +57,9 @@ func ScaleTo(s *framework.Snapshot, t *framework.Target, purpose string, count i
 		return fmt.Sprintf("%s, set the count to %d", purpose, count)
 	}
 	return framework.Remedy(purpose, s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", count)))
+}
+
+// CountField names the field of a target's count, such as "spec.replicas".
+func CountField(t *framework.Target) string {
+	return cmp.Or(strings.Join(t.Count.Path, "."), "the count")
 }

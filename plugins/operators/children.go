@@ -1,0 +1,196 @@
+package operators
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+// workloadIndex is the workloads of one kind in one namespace.
+type workloadIndex struct {
+	byName       map[string]framework.Object
+	byController map[types.UID][]framework.Object
+	read         framework.Read
+}
+
+func indexOf(s *framework.Snapshot, resource, namespace string) workloadIndex {
+	q := framework.Query{Kind: schema.ParseGroupKind(resource), Namespace: namespace}
+	return framework.Memo(s, q, func() workloadIndex {
+		index := workloadIndex{byName: map[string]framework.Object{}, byController: map[types.UID][]framework.Object{}}
+		// A listing has this list already. Elsewhere a user may lack the right to it, and the pods then tell.
+		objects, read := s.Objects(optional(q))
+		for _, object := range objects {
+			index.byName[object.GetName()] = object
+			if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
+				index.byController[owner.UID] = append(index.byController[owner.UID], object)
+			}
+		}
+		index.read = read
+		return index
+	})
+}
+
+func optional(q framework.Query) framework.Query {
+	q.Optional = true
+	return q
+}
+
+// selects says whether a workload is one of those that the profile names for the parent.
+func selects(s *framework.Snapshot, scope profile.Scope, w *profile.Workloads, parent, workload framework.Object) bool {
+	return framework.KindOf(workload) == schema.ParseGroupKind(w.Resource) &&
+		(w.Unowned || metav1.IsControlledBy(workload, parent)) &&
+		(!w.Name.IsSet() || scope.Text(w.Name) == workload.GetName()) &&
+		withChild(s, scope, workload).Applies(w.When)
+}
+
+func withChild(s *framework.Snapshot, scope profile.Scope, workload framework.Object) profile.Scope {
+	return scope.WithLazy("child", func() any { return profile.Content(s, workload) })
+}
+
+// children is Skipped for a count that has none, and for a manifest.
+func (n *count) children() ([]framework.Object, framework.Read) {
+	if n.Children == nil || n.isManifest() {
+		return nil, framework.Read{State: framework.Skipped}
+	}
+	index := indexOf(n.s, n.Children.Resource, n.object.GetNamespace())
+	candidates := index.byController[n.object.GetUID()]
+	if n.Children.Unowned {
+		if candidates = nil; index.byName[n.scope.Text(n.Children.Name)] != nil {
+			candidates = []framework.Object{index.byName[n.scope.Text(n.Children.Name)]}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(candidates), func(workload framework.Object) bool {
+		return !selects(n.s, n.scope, &n.Children.Workloads, n.object, workload)
+	}), index.read
+}
+
+// asTarget reads a built-in workload. It returns nil for any other, whose children might lead back here.
+func asTarget(s *framework.Snapshot, workload framework.Object) *framework.Target {
+	if strings.Contains(framework.KindOf(workload).Group, ".") {
+		return nil
+	}
+	if targets := s.Targets(workload); len(targets) == 1 {
+		return targets[0]
+	}
+	return nil
+}
+
+// tally is the pods of some workloads.
+type tally struct{ desired, current, ready int32 }
+
+func tallyOf(s *framework.Snapshot, workloads []framework.Object) (total tally) {
+	for _, workload := range workloads {
+		if t := asTarget(s, workload); t != nil {
+			total.desired += t.Desired()
+			total.current += ptr.Deref(t.Replicas.Current, 0)
+			total.ready += ptr.Deref(t.Replicas.Ready, 0)
+		}
+	}
+	return total
+}
+
+// selector is "" where the count has no pods, or where they cannot be told yet.
+func (n *count) selector() string {
+	if len(n.PodLabels) > 0 {
+		set := labels.Set{}
+		for key, value := range n.PodLabels {
+			set[key] = n.scope.Text(value)
+		}
+		if _, err := labels.ValidatedSelectorFromSet(set); err != nil {
+			return ""
+		}
+		return set.String()
+	}
+	if n.Selector.IsSet() {
+		selector, err := labels.Parse(n.scope.Text(n.Selector))
+		if err != nil {
+			return ""
+		}
+		return selector.String()
+	}
+	if children, _ := n.children(); len(children) == 1 && asTarget(n.s, children[0]) != nil {
+		return asTarget(n.s, children[0]).Selector
+	}
+	return ""
+}
+
+// pods leaves out those of another workload that the selector matches too.
+func (n *count) pods() ([]*corev1.Pod, framework.Read) {
+	selector := n.selector()
+	if selector == "" || n.isManifest() {
+		return nil, framework.Read{State: framework.Skipped}
+	}
+	// Many such reads become one list, of this operator's pods alone.
+	set, _ := labels.ConvertSelectorToLabelsMap(selector)
+	within := strings.Join(slices.Sorted(maps.Keys(set)), ",")
+	found, read := framework.List[corev1.Pod](n.s, framework.Query{Kind: pods.Kind, Namespace: n.object.GetNamespace(), Labels: selector, Within: within})
+	found = slices.DeleteFunc(found, pods.Finished)
+	children, _ := n.children()
+	if len(children) == 0 {
+		return found, read
+	}
+	others := indexOf(n.s, n.Children.Resource, n.object.GetNamespace()).byName
+	return slices.DeleteFunc(found, func(pod *corev1.Pod) bool {
+		owner := metav1.GetControllerOfNoCopy(pod)
+		return owner != nil && others[owner.Name] != nil && others[owner.Name].GetUID() == owner.UID && !slices.Contains(children, others[owner.Name])
+	}), read
+}
+
+func (p *plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
+	if n := p.countOf(s, t); n != nil {
+		return n.pods()
+	}
+	return nil, framework.Read{State: framework.Skipped}
+}
+
+func (p *plugin) Revisions(s *framework.Snapshot, t *framework.Target) []api.Revision {
+	n := p.countOf(s, t)
+	if n == nil || n.Children == nil || n.Children.RevisionAnnotation == "" {
+		return nil
+	}
+	var revisions []api.Revision
+	children, _ := n.children()
+	for _, workload := range children {
+		total := tallyOf(s, []framework.Object{workload})
+		revision := api.Revision{
+			Name: workload.GetName(), Desired: total.desired, Current: total.current, Ready: total.ready,
+			Created: new(workload.GetCreationTimestamp().Time), Images: imagesOf(workload),
+		}
+		revision.Revision, _ = strconv.ParseInt(workload.GetAnnotations()[n.Children.RevisionAnnotation], 10, 64)
+		revisions = append(revisions, revision)
+	}
+	slices.SortStableFunc(revisions, func(a, b api.Revision) int { return cmp.Compare(a.Revision, b.Revision) })
+	if len(revisions) > 0 {
+		revisions[len(revisions)-1].IsCurrent = true
+	}
+	return revisions
+}
+
+func imagesOf(workload framework.Object) (images []string) {
+	var template corev1.PodTemplateSpec
+	switch workload := workload.(type) {
+	case *appsv1.ReplicaSet:
+		template = workload.Spec.Template
+	case *corev1.ReplicationController:
+		template = ptr.Deref(workload.Spec.Template, template)
+	}
+	for _, container := range template.Spec.Containers {
+		images = append(images, container.Image)
+	}
+	return images
+}

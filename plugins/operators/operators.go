@@ -1,0 +1,130 @@
+// Package operators knows the custom kinds that have a profile: those in the folder profiles, and the user's own.
+package operators
+
+import (
+	"embed"
+	"io/fs"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+)
+
+//go:embed profiles/*.yaml
+var files embed.FS
+
+// byKind holds profiles that are parsed on first use.
+type byKind map[schema.GroupKind]func() *profile.OperatorProfile
+
+// builtIn goes by the names of the files, so that a profile costs nothing until its kind is met.
+var builtIn = sync.OnceValue(func() byKind {
+	profiles := byKind{}
+	entries, _ := fs.ReadDir(files, "profiles")
+	for _, entry := range entries {
+		profiles[schema.ParseGroupKind(strings.TrimSuffix(entry.Name(), ".yaml"))] = sync.OnceValue(func() *profile.OperatorProfile {
+			text, _ := files.ReadFile("profiles/" + entry.Name())
+			return profile.MustParse[profile.OperatorProfile](text)
+		})
+	}
+	return profiles
+})
+
+type plugin struct {
+	name     string
+	profiles byKind
+}
+
+var (
+	_ framework.Kind       = &plugin{}
+	_ framework.Shaper     = &plugin{}
+	_ framework.Historian  = &plugin{}
+	_ framework.Prefetcher = &plugin{}
+	_ framework.Source     = &plugin{}
+	_ framework.Checker    = &plugin{}
+	_ framework.Forecaster = &plugin{}
+	_ framework.Explainer  = &plugin{}
+	_ extension.Describer  = &plugin{}
+	_ extension.Countless  = &plugin{}
+	_ child.Releaser       = &plugin{}
+	_ profile.User         = &plugin{}
+)
+
+// New returns the plugin for every built-in profile.
+func New() framework.Plugin { return &plugin{name: "operators", profiles: builtIn()} }
+
+func (p *plugin) Name() string { return p.name }
+
+func (p *plugin) With(users profile.Set) framework.Plugin {
+	profiles := maps.Clone(p.profiles)
+	for _, own := range users.Operators {
+		profiles[own.GroupKind()] = func() *profile.OperatorProfile { return own }
+	}
+	return &plugin{name: p.name, profiles: profiles}
+}
+
+// Only returns a plugin of another name, with one of the profiles.
+func (p *plugin) Only(name string, kind schema.GroupKind) framework.Plugin {
+	return &plugin{name: name, profiles: byKind{kind: p.profiles[kind]}}
+}
+
+// profileOf returns nil for a kind that has none.
+func (p *plugin) profileOf(kind schema.GroupKind) *profile.OperatorProfile {
+	if parse := p.profiles[kind]; parse != nil {
+		return parse()
+	}
+	return nil
+}
+
+func (p *plugin) Handles(kind framework.APIKind) bool {
+	known := p.profileOf(kind.GroupKind())
+	return known != nil && len(known.Counts) > 0
+}
+
+func (p *plugin) Instead(kind schema.GroupKind) string {
+	if known := p.profileOf(kind); known != nil {
+		return known.Instead
+	}
+	return ""
+}
+
+func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
+	var claims []framework.Claim
+	if w := p.workloadOf(s, t); w != nil {
+		claims = w.claims()
+	}
+	if n := p.countOf(s, t); n != nil {
+		claims = append(claims, n.claims()...)
+	}
+	return claims
+}
+
+func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	findings, _ := p.ownedAutoscalers(s, t, c)
+	if w := p.workloadOf(s, t); w != nil {
+		findings = append(findings, w.check(c)...)
+	}
+	if n := p.countOf(s, t); n != nil {
+		findings = slices.Concat(findings, n.judge(t, c).check())
+	}
+	return findings
+}
+
+func (p *plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
+	_, forecast := p.ownedAutoscalers(s, t, c)
+	if n := p.countOf(s, t); n != nil {
+		forecast = verdict.Worst(forecast, n.judge(t, c).forecast())
+	}
+	if w := p.workloadOf(s, t); w != nil {
+		forecast = verdict.Worst(forecast, w.forecast(c))
+	}
+	return forecast
+}

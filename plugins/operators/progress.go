@@ -1,0 +1,132 @@
+package operators
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+// Progress needs all the evidence to agree: the generation, the children, the pods, the status and the profile's milestones.
+func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
+	n := p.countOf(s, t)
+	if n == nil {
+		return operator.Unseen
+	}
+	scope := n.at(t.Desired(), t.Desired())
+	progress := n.byPods(t, scope, goal)
+	var missing []string
+	if !operator.Observed(t.Object) || !goal.MetBy(t.Desired()) {
+		missing = append(missing, "not yet seen by the operator")
+	}
+	for _, milestone := range n.WaitFor {
+		if !goal.AtLeast && !scope.Holds(milestone.Until) {
+			missing = append(missing, scope.Text(milestone.Status))
+		}
+	}
+	if len(missing) > 0 {
+		progress.Done, progress.Status = false, strings.TrimSuffix(progress.Status+", "+missing[0], ", ")
+	}
+	if !progress.Done {
+		progress.DeadEnd = cmp.Or(n.deadEnd(scope), progress.DeadEnd)
+	}
+	return progress
+}
+
+func (n *count) byPods(t *framework.Target, scope profile.Scope, goal framework.Goal) framework.Progress {
+	inPods := goal
+	inPods.Count = int32(min(int64(goal.Count)*int64(n.podsPerReplica()), math.MaxInt32))
+	if !goal.AtLeast {
+		inPods.Count = ptr.Deref(scope.Number(n.TotalPods), inPods.Count)
+	}
+	children, childRead := n.children()
+	total := tallyOf(n.s, children)
+	var progress framework.Progress
+	switch own, read := n.pods(); {
+	case read.Known():
+		progress = pods.Progress(own, inPods)
+	case len(children) > 0:
+		progress = byNumbers(total.ready, total.current, inPods)
+	case n.Ready.IsSet():
+		return byNumbers(*cmp.Or(t.Replicas.Ready, new(int32(0))), *cmp.Or(t.Replicas.Current, t.Replicas.Ready, new(int32(0))), goal)
+	case childRead.Known():
+		return framework.Progress{Status: "it has no " + schema.ParseGroupKind(n.Children.Resource).Kind + " yet"}
+	default:
+		return framework.Progress{Status: "its pods cannot be told"}
+	}
+	switch {
+	case !progress.Done:
+	case len(children) > 0 && !inPods.MetBy(total.desired):
+		progress = framework.Progress{Status: fmt.Sprintf("%s, but %s still asks for %d", progress.Status, namesOf(children), total.desired)}
+	case n.Ready.IsSet():
+		if status := byNumbers(ptr.Deref(t.Replicas.Ready, 0), *cmp.Or(t.Replicas.Current, t.Replicas.Ready, new(int32(0))), goal); !status.Done {
+			progress = framework.Progress{Status: progress.Status + ", but its status says " + status.Status}
+		}
+	}
+	return progress
+}
+
+func byNumbers(ready, current int32, goal framework.Goal) framework.Progress {
+	total := pods.Tally{Total: current, Ready: ready, Available: ready}
+	return framework.Progress{Done: total.Reaches(goal), Status: total.Status(goal.Count)}
+}
+
+func namesOf(workloads []framework.Object) string {
+	name := framework.RefOf(workloads[0]).Display
+	if len(workloads) > 1 {
+		name += fmt.Sprintf(" with %d more", len(workloads)-1)
+	}
+	return name
+}
+
+// deadEnd says why the operator will not carry the count out, or is "".
+func (n *count) deadEnd(scope profile.Scope) string {
+	if reason, _ := n.inert(scope); reason != "" {
+		return reason
+	}
+	if state := scope.State(n.DeadEnds); state != nil {
+		return scope.Text(state.Message)
+	}
+	for _, rule := range n.Rules {
+		if leavesPods(rule.Effect) && scope.Holds(rule.When) && !scope.Holds(rule.Unsure) {
+			return scope.Text(rule.Message)
+		}
+	}
+	return ""
+}
+
+// leavesPods says that the count stays written, and the pods do not follow it.
+func leavesPods(effect profile.Effect) bool {
+	return effect == profile.Ignores || effect == profile.Clamps || effect == profile.Halts
+}
+
+// inert says that the object is paused or stopped, and how to end that. Both are "" where it is neither.
+func (n *count) inert(scope profile.Scope) (reason, remedy string) {
+	state, effect := scope.State(n.profile.Paused), "leaves its workloads as they are"
+	if state == nil {
+		state, effect = scope.State(n.profile.Stopped), "runs no pods, whatever the count"
+	}
+	if state == nil {
+		return "", ""
+	}
+	return fmt.Sprintf("%s, so %s %s", scope.Text(state.Message), n.profile.Title, effect), cmp.Or(scope.Remedy(state.Remedy, nil), "end that first")
+}
+
+// rehearse evaluates what only a wait needs, so that a fault of the profile shows before the write.
+func (n *count) rehearse(scope profile.Scope) {
+	scope.Number(n.TotalPods)
+	for _, milestone := range n.WaitFor {
+		if !scope.Holds(milestone.Until) {
+			scope.Text(milestone.Status)
+		}
+	}
+	n.deadEnd(scope)
+}

@@ -1,0 +1,231 @@
+package operators
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+)
+
+var (
+	ruleOperator = framework.Rule{
+		Code: string(profile.CodeOperatorRule), Severity: api.SeverityError,
+		Meaning: "The count breaks a rule of the target's operator, which would refuse, ignore, clamp or revert it, halt, or lose data. " +
+			"It is a warning where the operator only advises against the count, where its releases differ, and for a return to a recorded count that loses no data.",
+		Advice: "Choose the count that the remedy gives, or change the setting that the message names.",
+	}
+	ruleBelowSync = framework.Rule{
+		Code: string(profile.CodePostgresBelowSync), Severity: api.SeverityError,
+		Meaning: "A CloudNativePG Cluster's count leaves fewer standbys than `spec.maxSyncReplicas` or `spec.postgresql.synchronous.number` asks for. " +
+			"From 1.30 on, the operator then stops reconciling the cluster, failover included.",
+		Advice: "Keep one more instance than there are synchronous standbys, or lower that setting first.",
+	}
+	ruleDeletesVolumes = framework.Rule{
+		Code: string(profile.CodePostgresDeletesVolumes), Severity: api.SeverityInfo,
+		Meaning: "CloudNativePG deletes the volumes of the standbys that it removes. It never removes the primary.",
+		Advice:  "Allow for a full copy of the data when the cluster grows again.",
+	}
+)
+
+func (*plugin) Rules() []framework.Rule {
+	return []framework.Rule{ruleOperator, ruleBelowSync, ruleDeletesVolumes, ruleOwnedAutoscaler, child.RuleDiffers, operator.RuleReports}
+}
+
+// judge is a count at the number that it has, or would have.
+type judge struct {
+	*count
+	operator.Case
+	scope profile.Scope
+}
+
+func (n *count) judge(t *framework.Target, c *framework.Change) judge {
+	j := judge{count: n, Case: operator.NewCase(n.s, t, c)}
+	if j.scope = n.at(j.Case.Count, j.Case.Count); j.Change != nil {
+		j.scope = n.at(j.Change.From, j.Change.To)
+	}
+	return j
+}
+
+// judged is false where there is no count, or a manifest is about to replace the settings that it would be judged against.
+func (j judge) judged() bool { return !j.Replaced() && (j.desired != nil || j.Change != nil) }
+
+func (j judge) check() []api.Finding {
+	findings := operator.Reports(j.s, j.Target, j.Change)
+	if !j.judged() {
+		return findings
+	}
+	if problem, remedy := j.outOfRange(j.Case.Count); problem != "" {
+		return append(findings, framework.RuleInvalidCount.Raise(remedy, "%s", problem))
+	}
+	if j.Change != nil {
+		j.rehearse(j.at(j.Case.Count, j.Case.Count))
+	}
+	if reason, remedy := j.inert(j.scope); reason != "" {
+		finding := ruleOperator.Raise(remedy, "%s", reason)
+		switch {
+		case !j.Change.Moves():
+			finding.Severity = api.SeverityInfo
+		case j.Change.Restores:
+			finding.Severity = api.SeverityWarning
+		}
+		findings = append(findings, finding)
+	}
+	for _, rule := range j.Rules {
+		if j.scope.Holds(rule.When) {
+			findings = append(findings, j.raise(rule))
+		}
+	}
+	if forecast := j.autoscaled(); forecast != nil && autoscaling.ByHand(j.Change) {
+		findings = append(findings, phrase.As(api.SeverityWarning, ruleOperator.Raise(forecast.Remedy, "%s", forecast.Message)))
+	}
+	return append(findings, j.autoscalerRange()...)
+}
+
+// outOfRange returns "" for a count that the schema allows.
+func (j judge) outOfRange(number int32) (problem, remedy string) {
+	kind := j.Target.Ref.Kind
+	switch {
+	case number < j.Minimum:
+		if remedy = fmt.Sprintf("choose %d or more", j.Minimum); number == 0 && j.profile.ToStop != "" {
+			remedy += "; to run no pods, " + j.profile.ToStop
+		}
+		return fmt.Sprintf("%s of a %s has to be at least %d, so it cannot be %d", j.Path, kind, j.Minimum, number), remedy
+	case j.Maximum != nil && number > *j.Maximum:
+		return fmt.Sprintf("%s of a %s has to be at most %d, so it cannot be %d", j.Path, kind, *j.Maximum, number), fmt.Sprintf("choose %d or fewer", *j.Maximum)
+	}
+	return "", ""
+}
+
+func (j judge) raise(rule profile.Rule) api.Finding {
+	return api.Finding{
+		Code: string(cmp.Or(rule.Code, profile.CodeOperatorRule)), Severity: j.severity(rule),
+		Message: j.scope.Text(rule.Message), Remedy: j.scope.Remedy(rule.Remedy, j.ScaleTo),
+	}
+}
+
+func (j judge) severity(rule profile.Rule) api.Severity {
+	c := j.Change
+	switch {
+	case rule.Effect == profile.Notes:
+		return api.SeverityInfo
+	case !c.Moves() && rule.Effect == profile.Clamps:
+		// An operator that clamps runs happily, and many objects leave their count to that.
+		return api.SeverityInfo
+	case rule.Effect == profile.Warns || j.scope.Holds(rule.Unsure):
+		return api.SeverityWarning
+	case c == nil && (rule.Effect == profile.Refuses || rule.Effect == profile.Halts):
+		return api.SeverityError
+	case !c.Moves(), c.Restores && rule.Effect != profile.LosesData:
+		return api.SeverityWarning
+	case c.Grows() && (rule.Effect == profile.Refuses || rule.Effect == profile.Halts) && j.at(c.From, c.From).Holds(rule.When):
+		// It was broken already, and nobody is to be locked out of the way back.
+		return api.SeverityWarning
+	}
+	return api.SeverityError
+}
+
+// autoscalerRange warns where an HPA or a ScaledObject may go to a count that the operator does not take.
+func (j judge) autoscalerRange() []api.Finding {
+	name, bounds := j.AutoscalerRange()
+	if bounds == nil {
+		return nil
+	}
+	var findings []api.Finding
+	for _, end := range slices.Compact([]int32{bounds.Min, bounds.Max}) {
+		problem, _ := j.outOfRange(end)
+		code, scope := profile.CodeOperatorRule, j.at(end, end)
+		if i := slices.IndexFunc(j.Rules, func(rule profile.Rule) bool {
+			return rule.Effect != profile.Warns && rule.Effect != profile.Notes && scope.Holds(rule.When)
+		}); problem == "" && i >= 0 {
+			problem, code = scope.Text(j.Rules[i].Message), cmp.Or(j.Rules[i].Code, code)
+		}
+		if problem != "" {
+			findings = append(findings, api.Finding{
+				Code: string(code), Severity: api.SeverityWarning, Remedy: "change the bounds of " + name,
+				Message: fmt.Sprintf("%s may go to %d: %s", name, end, problem),
+			})
+		}
+	}
+	return findings
+}
+
+func (j judge) forecast() *api.Forecast {
+	if !j.judged() || j.isManifest() {
+		return nil
+	}
+	var stays *api.Forecast
+	for _, rule := range j.Rules {
+		if rule.Effect != profile.Reverts && !leavesPods(rule.Effect) || !j.scope.Holds(rule.When) {
+			continue
+		}
+		forecast := &api.Forecast{By: j.profile.Title, Message: j.scope.Text(rule.Message), Remedy: j.scope.Remedy(rule.Remedy, j.ScaleTo)}
+		switch {
+		case j.scope.Holds(rule.Unsure):
+			forecast.Verdict = api.VerdictUnknown
+			return forecast
+		case rule.Effect == profile.Reverts:
+			forecast.Verdict = api.VerdictReverts
+			return forecast
+		case stays == nil:
+			forecast.Verdict, forecast.By, forecast.Message = api.VerdictHolds, "", "the count stays written, but "+forecast.Message
+			stays = forecast
+		}
+	}
+	return cmp.Or(j.autoscaled(), stays)
+}
+
+// autoscaled is nil unless the operator's own autoscaler is on.
+func (j judge) autoscaled() *api.Forecast {
+	own := j.Autoscaler
+	if own == nil || !j.scope.Holds(own.When) {
+		return nil
+	}
+	return &api.Forecast{
+		Verdict: api.VerdictAutoscaled, By: own.Name, Remedy: j.scope.Remedy(&own.Remedy, j.ScaleTo),
+		Message: fmt.Sprintf("%s moves the count within %s", own.Name, j.scope.Text(own.Range)),
+	}
+}
+
+func (n *count) claims() []framework.Claim {
+	desired := ptr.Deref(n.desired, 0)
+	scope, own := n.at(desired, desired), n.Autoscaler
+	if own == nil || !scope.Holds(own.When) {
+		return nil
+	}
+	span := scope.Text(own.Range)
+	return []framework.Claim{{
+		Type: api.SourceAutoscaler, Name: own.Name, Display: fmt.Sprintf("%d (%s, %s)", desired, own.Name, span),
+		Detail: "moves the count within " + span, InForce: true,
+	}}
+}
+
+func (p *plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
+	n := p.countOf(s, t)
+	if n == nil {
+		return nil
+	}
+	way := "through the scale subresource"
+	if t.Count.Direct {
+		way = "by a patch of that field alone"
+	}
+	section := api.Section{Title: "Operator", Lines: []string{
+		fmt.Sprintf("This count is %s, and counts %ss. It is written %s.", n.Path, n.unit(), way),
+		fmt.Sprintf("The rules are those of %s at %s.", n.profile.Title, n.profile.Upstream.Version),
+	}}
+	if all := countsOf(s, n.profile, t.Object); len(all) > 1 {
+		section.Columns = []string{"--COMPONENT", "COUNT", "FIELD"}
+		for _, one := range all {
+			section.Rows = append(section.Rows, []string{cmp.Or(one.name, "(none)"), phrase.Count(ptr.Deref(one.desired, 0), one.unit()), one.Path})
+		}
+	}
+	return []api.Section{section}
+}

@@ -1,0 +1,26 @@
+scalable: [MachineSet.cluster.x-k8s.io]
+objects:
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: MachineSet
+  metadata: {name: nodes, labels: {cluster.x-k8s.io/cluster-name: prod}}
+  spec: {replicas: 3, clusterName: prod}
+  status: {replicas: 3, readyReplicas: 3}
+- {apiVersion: cluster.x-k8s.io/v1beta2, kind: Cluster, metadata: {name: prod}, spec: {}}
+cases:
+- {name: settled, quiet: true, progress: {count: 3, done: true}}
+- {name: not reached yet, progress: {count: 5}}
+- {name: machines are no pods, request: {count: 5}, quiet: true, misses: [NOT_CHECKED], says: ['machine']}
+- name: --stop --all passes over machines
+  request: {action: stop, all: true, anyKind: true}
+  outcome: SKIPPED
+  says: ['it counts machines']
+- name: paused
+  set: {metadata: {annotations: {cluster.x-k8s.io/paused: ""}}}
+  request: {count: 5}
+  raises: ["OPERATOR_RULE:error"]
+  progress: {count: 5, deadEnd: true}
+- name: its Cluster is paused
+  with: [{kind: Cluster, metadata: {name: prod}, spec: {paused: true}}]
+  request: {count: 5}
+  raises: ["OPERATOR_RULE:error"]
+  progress: {count: 5, deadEnd: true}
