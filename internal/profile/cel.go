@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"cel.dev/cel-go/cel"
-	"cel.dev/cel-go/common/cost"
+	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
@@ -17,12 +17,9 @@ import (
 // The limits on an expression. docs/profiles.md states them.
 const (
 	maxExpression = 2000
-	// maxEstimate bounds the cost before anything runs, with assumedSize entries in every list and map of an object.
-	maxEstimate = 10_000_000
-	assumedSize = 30
 	// maxCost bounds one evaluation.
 	maxCost = 100_000
-	// maxValues bounds what an expression gives, since joining lists costs nothing until they are read.
+	// maxValues bounds what an expression gives, which may name one list many times.
 	maxValues = 20_000
 )
 
@@ -51,8 +48,8 @@ var baseEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 
 func sum(list ref.Val) ref.Val {
 	numbers, ok := list.(traits.Lister)
-	if !ok || tooMany(numbers) {
-		return types.WrapErr(errTooCostly)
+	if !ok {
+		return types.MaybeNoSuchOverloadErr(list)
 	}
 	var total ref.Val = types.IntZero
 	for each := numbers.Iterator(); each.HasNext() == types.True; {
@@ -63,15 +60,6 @@ func sum(list ref.Val) ref.Val {
 		total = adder.Add(each.Next())
 	}
 	return total
-}
-
-func tooMany(value ref.Val) bool {
-	list, ok := value.(traits.Lister)
-	if !ok {
-		return false
-	}
-	size, ok := list.Size().(types.Int)
-	return !ok || size > maxValues
 }
 
 // source is where a profile came from, with what its expressions share.
@@ -114,20 +102,21 @@ func (s *source) compile(text string, want *cel.Type) (*cel.Ast, cel.Program, er
 	if got := ast.OutputType(); want != cel.DynType && !got.IsExactType(want) && !got.IsExactType(cel.DynType) {
 		return nil, nil, fmt.Errorf("it gives %s, not %s", got, want)
 	}
-	if estimate, err := environment.EstimateCost(ast, assumedSizes{}); err != nil || estimate.Max > maxEstimate {
-		return nil, nil, errTooCostly
-	}
-	program, err := environment.Program(ast, cel.CostLimit(maxCost))
+	program, err := environment.Program(ast, cel.CostLimit(maxCost), cel.CostTracking(joinCost{}))
 	return ast, program, err
 }
 
-type assumedSizes struct{}
+// joinCost charges for joining lists. That is free by default, and a few joins give a list that nothing can walk.
+type joinCost struct{}
 
-func (assumedSizes) EstimateSize(cost.AstNode) *cost.SizeEstimate {
-	return &cost.SizeEstimate{Max: assumedSize}
-}
-
-func (assumedSizes) EstimateCallCost(_, _ string, _ *cost.AstNode, _ []cost.AstNode) *cost.CallEstimate {
+func (joinCost) CallCost(function, _ string, args []ref.Val, _ ref.Val) *uint64 {
+	if function != operators.Add {
+		return nil
+	}
+	if list, ok := args[1].(traits.Lister); ok {
+		size, _ := list.Size().(types.Int)
+		return new(1 + uint64(size))
+	}
 	return nil
 }
 

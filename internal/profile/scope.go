@@ -195,7 +195,7 @@ func (a *activation) run(e *expression) (ref.Val, error) {
 		return nil, errTooCostly
 	}
 	value, _, err := e.program.Eval(a)
-	if _, cancelled := errors.AsType[interpreter.EvalCancelledError](err); cancelled || err == nil && tooMany(value) {
+	if _, cancelled := errors.AsType[interpreter.EvalCancelledError](err); cancelled {
 		e.tooCostly.Store(true)
 		return nil, errTooCostly
 	}

@@ -7,6 +7,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -127,6 +128,16 @@ func (a *application) when(heals bool) string {
 		return "at its next sync, after any commit to its repository"
 	}
 	return "at its next sync, when its source changes"
+}
+
+// rollsOut says that an ApplicationSet has turned automated sync off, to start each sync itself.
+func (a *application) rollsOut(s *framework.Snapshot) bool {
+	chain := owners.Chain(s, a.Object)
+	if len(chain) == 0 || chain[0].Object == nil {
+		return false
+	}
+	strategy, _ := framework.ValueAt(chain[0].Object, "spec", "strategy", "type")
+	return strategy == "RollingSync"
 }
 
 // local says whether the Application deploys to the cluster that it is in.

@@ -141,7 +141,7 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 		why = "syncs by itself and has not yet synced its latest revision"
 	}
 	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert,
-		fmt.Sprintf("%s %s, and will set %s %s within seconds", name, why, f, d.Back()), f.Hold(), f.SetIn("its source"))
+		fmt.Sprintf("%s %s, and will set %s %s within seconds", name, why, f, d.Back()), nearMiss(app, f), f.Hold(), f.SetIn("its source"))
 	outcome.Imminent = true
 	return outcome
 }
@@ -155,7 +155,10 @@ func (t tracked) atNextSync(s *framework.Snapshot, app *application, f gitops.Fi
 	if t.replaces(s, f) {
 		message += ", since it syncs with Replace=true"
 	}
-	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
+	if !app.automated() && app.rollsOut(s) {
+		return gitops.Unsure(f.SetIn("its source"), "%s is synced by its ApplicationSet's RollingSync, which may set %s %s as soon as it finds it out of sync", name, f, d.Back())
+	}
+	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, nearMiss(app, f), f.Hold(), f.SetIn("its source"))
 }
 
 // accepts says whether Argo CD has seen the value and found no difference. It compares within seconds of a write.

@@ -51,8 +51,8 @@ func (a ignoring) or(b ignoring) ignoring {
 func ignoredBy(s *framework.Snapshot, app *application, f gitops.Field) ignoring {
 	result := ignoredUnder(app.Spec.IgnoreDifferences, f)
 	var own ignoreRule
-	if yaml.Unmarshal([]byte(f.Object.GetAnnotations()[ignoreAnnotation]), &own) == nil {
-		result = result.or(ignoring{surely: covers(own.JSONPointers, f)})
+	if yaml.Unmarshal([]byte(f.Object.GetAnnotations()[ignoreAnnotation]), &own) == nil && covers(own.JSONPointers, f) {
+		result = result.or(ignoring{doubt: "it is a release that honours the annotation " + ignoreAnnotation + ", which 3.5 and older do not"})
 	}
 	if result.surely {
 		return result
@@ -62,6 +62,20 @@ func ignoredBy(s *framework.Snapshot, app *application, f gitops.Field) ignoring
 		return result.or(ignoring{doubt: "argocd-cm, which could not be read, ignores the field"})
 	}
 	return result.or(ignoredUnder(rules, f))
+}
+
+// nearMiss points at a rule that would ignore the field if it named the object's group. It is "" where there is none.
+func nearMiss(app *application, f gitops.Field) string {
+	group := framework.KindOf(f.Object).Group
+	for _, rule := range app.Spec.IgnoreDifferences {
+		if rule.Group != "" {
+			continue
+		}
+		if rule.Group = group; ignoredUnder([]ignoreRule{rule}, f).surely {
+			return fmt.Sprintf("its ignoreDifferences rule for %s has no group, so it misses: add group: %s", rule.Kind, group)
+		}
+	}
+	return ""
 }
 
 // covers leaves out the empty pointer, which Argo CD cannot remove.

@@ -7,6 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
@@ -46,7 +48,7 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 	if f.Status.ReplicaObservationValid {
 		t.Replicas.Current = new(f.Status.Replicas)
 	}
-	if f.managed() {
+	if f.keepsCount() {
 		t.Base = new(f.running())
 	}
 	return []*framework.Target{t}
@@ -66,11 +68,34 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 	if f != nil {
 		least = max(least, f.Spec.Placement.AZCount)
 	}
-	return &child.Parent{Name: name, Listed: f != nil, Remedy: func(count int32) string {
+	parent := &child.Parent{Name: name, Listed: f != nil, Remedy: func(count int32) string {
 		purpose := "to scale its fleet"
 		if count < least {
 			purpose, count = "to scale its fleet to the fewest that it can have", least
 		}
 		return framework.Remedy(purpose, s.Kubectl(t.Ref.Namespace, "styrmin", "scale", name, fmt.Sprintf("--replicas=%d", count)))
 	}}
+	parent.Leaves = func(count int32) *api.Forecast {
+		switch {
+		case f == nil:
+		case f.Spec.Maintenance.Paused:
+			return parent.WhilePaused("maintenance.paused is set", count)
+		case f.managed() && count > 0:
+			return &api.Forecast{Verdict: api.VerdictAutoscaled, By: name, Remedy: parent.Remedy(count), Message: name + " adopts this count, and its policy then " + f.moves()}
+		case f.keepsCount() && count > 0:
+			return &api.Forecast{Verdict: api.VerdictHolds, Remedy: parent.Remedy(count), Message: name + " adopts this count, until its spec.replicas gets a new value"}
+		}
+		return nil
+	}
+	return parent
+}
+
+// OwnsItsCount holds for a preview's fleet, which the preview makes and never edits.
+func (plugin) OwnsItsCount(t *framework.Target) bool { return previewOf(t.Object) != "" }
+
+func previewOf(fleet framework.Object) string {
+	if owner, _ := owners.Controller(fleet); owner.Kind == (schema.GroupKind{Group: fleetKind.Group, Kind: "CelldPreview"}) {
+		return owner.String()
+	}
+	return ""
 }

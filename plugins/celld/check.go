@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
@@ -30,7 +31,7 @@ func (j judge) Check() []api.Finding {
 	if refusal := j.validCount(); len(refusal) > 0 {
 		return append(refusal, settings...)
 	}
-	return slices.Concat(settings, j.policyInForce(), j.pause(), j.blocked(), j.capacity())
+	return slices.Concat(settings, j.autoscalerRange(), j.preview(), j.policyInForce(), j.pause(), j.blocked(), j.capacity())
 }
 
 // at places a finding on a field of the spec.
@@ -50,6 +51,30 @@ func (j judge) validCount() []api.Finding {
 	default:
 		return nil
 	}
+}
+
+// autoscalerRange finds bounds beyond those of the definition, which refuses the autoscaler's writes there.
+func (j judge) autoscalerRange() []api.Finding {
+	name, bounds := j.AutoscalerRange()
+	least := max(j.Spec.Placement.AZCount, 1)
+	if bounds == nil || bounds.Min >= least && bounds.Max <= maxReplicas {
+		return nil
+	}
+	rule := ruleInvalidSizing
+	if bounds.Min < least {
+		rule = ruleBelowAZCount
+	}
+	return []api.Finding{phrase.As(api.SeverityWarning, rule.Raise(fmt.Sprintf("keep the bounds of %s within %d-%d", name, least, maxReplicas),
+		"%s allows %d-%d, and the fleet refuses every count outside %d-%d", name, bounds.Min, bounds.Max, least, maxReplicas))}
+}
+
+func (j judge) preview() []api.Finding {
+	owner := previewOf(j.Target.Object)
+	if owner == "" || !j.Change.Moves() || j.Change.Restores {
+		return nil
+	}
+	finding := child.Rule.Raise("create a fleet of its own for another count", "%s made this fleet, and blocks itself with FleetDrift once the fleet's spec differs", owner)
+	return []api.Finding{finding}
 }
 
 func (j judge) placement() []api.Finding {

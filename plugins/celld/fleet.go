@@ -98,9 +98,12 @@ func (f *fleet) mode() string {
 // managed says that the policy moves the running count by itself. It never writes spec.replicas.
 func (f *fleet) managed() bool { return f.mode() == modeScaleOut || f.mode() == modeAutomatic }
 
+// keepsCount says that spec.replicas counts only when it changes. In between, the fleet keeps the count that its workload has.
+func (f *fleet) keepsCount() bool { return f.managed() || f.mode() == modeShadow }
+
 // running is the count that the fleet aims at, which under a policy can differ from its spec for good.
 func (f *fleet) running() int32 {
-	if f.managed() && f.observed() && f.Status.DesiredReplicas > 0 {
+	if f.keepsCount() && f.observed() && f.Status.DesiredReplicas > 0 {
 		return f.Status.DesiredReplicas
 	}
 	return ptr.Deref(f.Spec.Replicas, defaultReplicas)

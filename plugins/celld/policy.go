@@ -48,15 +48,24 @@ func (j judge) setMode(purpose, mode string) string {
 	return j.Patch(purpose, fmt.Sprintf(`{"spec":{"capacity":{"mode":%q}}}`, mode))
 }
 
+// removePolicy is the only way to make spec.replicas decide: Shadow keeps the count that the policy last set.
+func (j judge) removePolicy() string {
+	return j.Patch("to decide the count by hand", `{"spec":{"capacity":null}}`)
+}
+
 func (j judge) policyInForce() []api.Finding {
 	if j.mode() == modeExternal && j.Change.Shrinks() {
 		return []api.Finding{phrase.As(api.SeverityInfo, ruleCapacityManaged.Raise("",
 			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load", j.Change.From, j.Count))}
 	}
+	if j.mode() == modeShadow && !j.Change.Moves() && j.running() != j.Count {
+		return []api.Finding{j.at(ruleCapacityManaged.Raise(j.removePolicy(),
+			"capacity.mode is Shadow, so the fleet keeps the %d that it has until spec.replicas, which is %d, gets a new value", j.running(), j.Count), "capacity", "mode")}
+	}
 	if !j.managed() {
 		return nil
 	}
-	finding := ruleCapacityManaged.Raise(j.setMode("to decide the count by hand", modeShadow), "capacity.mode is %s, ", j.mode())
+	finding := ruleCapacityManaged.Raise(j.removePolicy(), "capacity.mode is %s, ", j.mode())
 	switch hpas, _ := autoscaling.HPAs.Of(j.Snapshot, j.Target); {
 	case len(hpas) > 0:
 		finding.Message += fmt.Sprintf("so both the policy and %s move the count", hpas[0])
@@ -89,7 +98,7 @@ func (j judge) Forecast() *api.Forecast {
 		return nil
 	}
 	return &api.Forecast{
-		Verdict: api.VerdictAutoscaled, By: policyName, Remedy: j.setMode("to decide the count by hand", modeShadow),
+		Verdict: api.VerdictAutoscaled, By: policyName, Remedy: j.removePolicy(),
 		Message: fmt.Sprintf("from %d, the fleet's policy %s; it leaves spec.replicas as it is", j.aim(), j.moves()),
 	}
 }
@@ -110,7 +119,7 @@ func (j judge) policySection() api.Section {
 		section.Lines = []string{fmt.Sprintf("Mode %s: a new spec.replicas is applied once, and then the policy %s. It runs %d, and spec.replicas is %d.",
 			j.mode(), j.moves(), j.running(), j.Target.Desired())}
 	default:
-		section.Lines = []string{"Mode Shadow: spec.replicas decides, and the policy only recommends."}
+		section.Lines = []string{"Mode Shadow: the policy only recommends. A new spec.replicas is applied, and otherwise the fleet keeps the count that it has."}
 	}
 	low, high := j.Spec.Capacity.bounds()
 	section.Lines = append(section.Lines, fmt.Sprintf("The bounds %d-%d hold for the policy alone: a count set by hand may lie outside them.", low, high))

@@ -50,9 +50,9 @@ func (f *fleet) deadEnd(goal framework.Goal) string {
 	switch {
 	case condition != nil && condition.Reason == "InvalidConfiguration":
 		return fmt.Sprintf("the operator blocks the fleet with the reason %s: %q", condition.Reason, condition.Message)
-	case condition == nil && f.managed() && status.Capacity.Reason != "ManualOverride" &&
+	case condition == nil && f.keepsCount() && status.Capacity.Reason != "ManualOverride" &&
 		status.AppliedReplicas == status.DesiredReplicas && !goal.MetBy(f.running()):
-		return fmt.Sprintf("the capacity policy runs %d, and spec.replicas counts again only when it changes", f.running())
+		return fmt.Sprintf("under its capacity policy the fleet runs %d, and spec.replicas counts again only when it changes", f.running())
 	default:
 		return ""
 	}

@@ -27,7 +27,7 @@ var (
 		Code: "CELLD_CAPACITY_MANAGED", Severity: api.SeverityWarning,
 		Meaning: "The capacity policy moves the running count (`ScaleOut`, `Automatic`), so a count is applied once and may not last, " +
 			"and an HPA would be a second decider. As info: the policy is in force, or an `External` shrink waits for metrics.",
-		Advice: "Set the policy's bounds, or put `capacity.mode` to `Shadow` to decide by hand, or to `External` for an HPA.",
+		Advice: "Set the policy's bounds, or remove `spec.capacity` to decide by hand, or put `capacity.mode` to `External` for an HPA.",
 	}
 	rulePaused = framework.Rule{
 		Code: "CELLD_PAUSED", Severity: api.SeverityWarning,

@@ -18,6 +18,9 @@ func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Sha
 	template := f.template()
 	members, _ := p.Pods(s.ForDetail(), t)
 	addScratch(&template.Spec.Containers[0].Resources, pods.Newest(members))
+	if s.Origin(t.Object) == framework.Manifest && !f.persistent() {
+		template.Spec.Containers[0].Resources.Requests[corev1.ResourceEphemeralStorage] = f.diskSize()
+	}
 	shape := &framework.Shape{Pods: []framework.PodSet{{Template: template, Count: 1}}}
 	if f.persistent() {
 		shape.Claims = func(index int32) []corev1.PersistentVolumeClaim {
@@ -76,13 +79,16 @@ func addScratch(resources *corev1.ResourceRequirements, member *corev1.Pod) {
 	}
 }
 
+func (f *fleet) diskSize() resource.Quantity {
+	return *resource.NewQuantity(int64(cmp.Or(f.Spec.Storage.SizeGiB, 10))<<30, resource.BinarySI)
+}
+
 func (f *fleet) claim(index int32) corev1.PersistentVolumeClaim {
-	size := resource.NewQuantity(int64(cmp.Or(f.Spec.Storage.SizeGiB, 10))<<30, resource.BinarySI)
 	return corev1.PersistentVolumeClaim{
 		ObjectMeta: metav1.ObjectMeta{Namespace: f.Namespace, Name: fmt.Sprintf("data-%s-%d", f.Name, index)},
 		Spec: corev1.PersistentVolumeClaimSpec{
 			StorageClassName: &f.Spec.Storage.StorageClassName,
-			Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: *size}},
+			Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: f.diskSize()}},
 		},
 	}
 }

@@ -53,18 +53,19 @@ func (j judge) autoscalerMinimum() []api.Finding {
 }
 
 // safeMinimum returns what a shrink to count would harm, and the lowest count that harms nothing.
-func (m *cluster) safeMinimum(count int32) (safe int32, harms []string) {
-	require := func(minimum int32, harm string) {
-		if count < minimum {
-			safe, harms = max(safe, minimum), append(harms, harm)
-		}
+func (j judge) safeMinimum(count int32) (safe int32, harms []string) {
+	require := func(minimum int32, harm string) { safe, harms = max(safe, minimum), append(harms, harm) }
+	if count <= j.Spec.MaxSyncReplicas {
+		require(j.Spec.MaxSyncReplicas+1, fmt.Sprintf("is not above maxSyncReplicas of %d", j.Spec.MaxSyncReplicas))
 	}
-	require(m.Spec.MaxSyncReplicas+1, fmt.Sprintf("is not above maxSyncReplicas of %d", m.Spec.MaxSyncReplicas))
-	require(m.highestPrimary(), "strands the primary "+m.instance(m.highestPrimary()))
+	if count < j.highestPrimary() && !j.switchesOver() {
+		require(j.highestPrimary(), "strands the primary "+j.instance(j.highestPrimary()))
+	}
 	switch {
-	case m.grouped():
+	case count > 1:
+	case j.grouped():
 		require(2, "is a count that Group Replication never shrinks to")
-	case m.switchesOverOnDrain():
+	case j.switchesOverOnDrain() && j.release() == releaseEarly:
 		require(2, "restarts the primary")
 	}
 	return safe, harms
@@ -79,18 +80,21 @@ func (j judge) eviction() []api.Finding {
 		return nil
 	}
 	remedy := phrase.Patch(j.Snapshot, vpa.Object, "to resize in place (Kubernetes 1.33 or later)", `{"spec":{"updatePolicy":{"updateMode":"InPlaceOrRecreate"}}}`)
-	finding := ruleEvictsPrimary.Raise(remedy, "%s is in mode %s and resizes by eviction; evicting the primary causes %s", vpa, vpa.Mode(), j.evictionEffect())
+	finding := ruleEvictsPrimary.Raise(remedy, "%s is in mode %s and resizes by eviction; %s", vpa, vpa.Mode(), j.evictionEffect())
 	return []api.Finding{j.Snapshot.Place(vpa.Object, finding, "spec", "updatePolicy", "updateMode")}
 }
 
 func (j judge) evictionEffect() string {
+	const causes = "evicting the primary causes "
 	switch {
 	case j.Count == 1:
-		return "an outage, since it is the only instance"
+		return causes + "an outage, since it is the only instance"
+	case j.budgeted() && !j.grouped():
+		return "the primary's PodDisruptionBudget allows no eviction, so a VPA never resizes it that way"
 	case j.switchesOverOnDrain():
-		return "a switchover"
+		return causes + "a switchover"
 	default:
-		return "a failover"
+		return causes + "a failover"
 	}
 }
 
@@ -100,7 +104,7 @@ func (j judge) autoscalingSection() api.Section {
 		"An HPA sets spec.instances with no check, and each new instance is a clone of the primary.",
 		"Give it a scale-up stabilisation window" + j.minimumAdvice() + ".",
 		"A VPA resizes live pods, and the operator keeps those sizes. Give it a minAllowed for mysqld.",
-		"Evicting the primary causes " + j.evictionEffect() + ", so prefer InPlaceOrRecreate.",
+		"Prefer InPlaceOrRecreate: " + j.evictionEffect() + ".",
 	}
 	if j.Count == 1 {
 		lines = append(lines, "A VPA does not evict a single instance unless its minReplicas is 1.")

@@ -55,7 +55,7 @@ func (j judge) semiSyncEffect() string {
 	case !semiSync.Enabled || replicas >= j.Spec.MinSyncReplicas:
 		return ""
 	case semiSync.DataDurability == "required":
-		return fmt.Sprintf(", and writes block, waiting for %s from %s",
+		return fmt.Sprintf(", and writes wait in vain for %s from %s until timeoutMillis, and then go on without that durability",
 			phrase.Count(j.Spec.MinSyncReplicas, "acknowledgement"), phrase.Count(replicas, "replica"))
 	case replicas == 0:
 		return ", and no replica is left to acknowledge a write"
@@ -72,9 +72,17 @@ func (j judge) stranded() []api.Finding {
 	if j.ordinal(primary) <= j.Count {
 		role, primary = "the target of a switchover", j.Status.TargetPrimary
 	}
-	return j.RefuseIf(j.Change.Shrinks(), ruleStranded.Raise(j.strandedRemedy(),
-		"%s is %s, and a count of %d ends at %s; the operator keeps that pod but loses sight of it, %s",
-		role, primary, j.Count, j.instance(j.Count), j.strandedEffect()))
+	above := fmt.Sprintf("%s is %s, and a count of %d ends at %s", role, primary, j.Count, j.instance(j.Count))
+	if j.switchesOver() {
+		return []api.Finding{ruleSwitches.Raise("choose a moment when writes may pause for a switchover",
+			"%s; the operator switches over to an instance that stays, and then removes that pod", above)}
+	}
+	finding := ruleStranded.Raise(j.strandedRemedy(), "%s; the operator keeps that pod but loses sight of it, %s", above, j.strandedEffect())
+	if !j.grouped() && j.release() == releaseUnknown {
+		finding.Severity = api.SeverityWarning
+		finding.Message += ", unless it is a later release, which switches over first"
+	}
+	return j.RefuseIf(j.Change.Shrinks(), finding)
 }
 
 func (j judge) strandedEffect() string {
@@ -137,16 +145,21 @@ func (j judge) leftBehind() []string {
 }
 
 func (j judge) restart() []api.Finding {
-	if !j.Change.Moves() || !j.switchesOverOnDrain() || (j.Change.From > 1 && j.Change.To > 1) {
+	if !j.Change.Moves() || !j.switchesOverOnDrain() || (j.Change.From > 1 && j.Change.To > 1) || j.release() == releaseLate {
 		return nil
 	}
 	primary := "the primary"
 	if j.Status.CurrentPrimary != "" {
 		primary += " " + j.Status.CurrentPrimary
 	}
-	return []api.Finding{ruleRestarts.Raise("choose a moment when writes may pause, then allow it",
+	finding := ruleRestarts.Raise("choose a moment when writes may pause, then allow it",
 		"going from %d to %s restarts %s: pods have the preStop hook of enableSwitchoverOnDrain only above 1 instance, "+
-			"so the operator replaces its pod", j.Change.From, phrase.Count(j.Change.To, "instance"), primary)}
+			"so the operator replaces its pod", j.Change.From, phrase.Count(j.Change.To, "instance"), primary)
+	if j.release() == releaseUnknown {
+		finding.Severity, finding.Remedy = api.SeverityWarning, "choose a moment when writes may pause"
+		finding.Message += ", unless it is a later release, which gives every pod the hook"
+	}
+	return []api.Finding{finding}
 }
 
 func (j judge) faultTolerance() []api.Finding {
@@ -195,7 +208,7 @@ func (j judge) Forecast() *api.Forecast {
 	switch {
 	case j.grouped() && j.Count == 1 && j.Change.Shrinks():
 		running = fmt.Sprintf("all %d members keep running", j.Change.From)
-	case j.ordinal(j.Status.CurrentPrimary) > j.Count:
+	case j.ordinal(j.Status.CurrentPrimary) > j.Count && !j.switchesOver():
 		running = fmt.Sprintf("%s keeps running for as long as it is the primary", j.Status.CurrentPrimary)
 	default:
 		return nil

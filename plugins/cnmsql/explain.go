@@ -73,7 +73,8 @@ func (j judge) volumeLines(volumes []string) []string {
 	lines := []string{"Growth adds one instance at a time. A shrink removes the highest ordinals and keeps their volumes."}
 	idle := slices.DeleteFunc(slices.Clone(volumes), func(name string) bool { return j.ordinal(name) <= j.Target.Desired() })
 	if len(idle) > 0 {
-		lines = append(lines, "Volumes kept from an earlier shrink, which growth uses again: "+strings.Join(idle, ", ")+".")
+		lines = append(lines, "Volumes kept from an earlier shrink, which growth uses again: "+strings.Join(idle, ", ")+
+			". Delete one that is too old to catch up from the binary logs before you grow.")
 	}
 	return lines
 }
@@ -92,6 +93,8 @@ func (j judge) role(ordinal int32) string {
 func (j judge) fate(ordinal int32, volumes []string) string {
 	name := j.instance(ordinal)
 	switch {
+	case ordinal > j.Count && name == j.Status.CurrentPrimary && j.switchesOver():
+		return "switched over, then removed"
 	case ordinal > j.Count && name == j.Status.CurrentPrimary:
 		return "stranded"
 	case ordinal > j.Count && j.grouped() && j.Count == 1:
@@ -128,13 +131,18 @@ func (j judge) replication() string {
 	}
 }
 
+// budgeted says that the operator keeps PodDisruptionBudgets.
+func (m *cluster) budgeted() bool {
+	window := m.Spec.NodeMaintenanceWindow
+	return ptr.Deref(m.Spec.EnablePDB, true) && (!window.InProgress || !ptr.Deref(window.ReusePVC, true))
+}
+
 func (j judge) budgets() string {
 	const gate, none = "PDBs that gate eviction: ", "No PDB gates eviction: "
-	window := j.Spec.NodeMaintenanceWindow
 	switch {
 	case !ptr.Deref(j.Spec.EnablePDB, true):
 		return none + "spec.enablePDB is false."
-	case window.InProgress && ptr.Deref(window.ReusePVC, true):
+	case !j.budgeted():
 		return none + "a node maintenance window is in progress."
 	case j.grouped() && j.Count == 1:
 		return none + "a group of one has none."
@@ -142,7 +150,8 @@ func (j judge) budgets() string {
 		return fmt.Sprintf("%s%s-group has maxUnavailable %d.", gate, j.Name, tolerated(j.Count))
 	case j.Count == 1:
 		return fmt.Sprintf("%s%s-primary has maxUnavailable 1.", gate, j.Name)
-	default:
-		return fmt.Sprintf("%s%[2]s-primary has maxUnavailable 1, and %[2]s-replicas %d.", gate, j.Name, (j.Count-1)/2)
 	}
+	// Each budget expects all the cluster's pods while it selects only some, and takes the others for unavailable.
+	return fmt.Sprintf("%s%[2]s-primary allows none, so a drain of the primary's node hangs until a switchover, and %[2]s-replicas allows %d.",
+		gate, j.Name, max((j.Count-1)/2-1, 0))
 }

@@ -1,6 +1,7 @@
 package cnmsql
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,9 +21,13 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	if m.Status.ObservedGeneration < m.Generation {
 		return operator.Unseen
 	}
-	var waits []string
+	var waits, clones []string
+	var failedClone string
 	if read.Known() {
-		waits = m.waits(instances, goal)
+		if len(instances) < int(goal.Count) {
+			clones, failedClone = m.clones(s, goal.Count)
+		}
+		waits = m.waits(instances, clones, goal)
 	}
 	// Above a floor the cluster may still be growing, and then it is not Ready.
 	ready := meta.IsStatusConditionTrue(m.Status.Conditions, "Ready") || (goal.AtLeast && t.Desired() > goal.Count)
@@ -32,15 +37,15 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	}
 	progress.Status = strings.Join(slices.Insert(waits, 0, fmt.Sprintf("ready %d/%d", m.Status.ReadyInstances, goal.Count)), ", ")
 	if !progress.Done {
-		progress.DeadEnd = m.deadEnd(instances, goal.Count)
+		progress.DeadEnd = cmp.Or(failedClone, m.deadEnd(instances, goal.Count))
 	}
 	return progress
 }
 
 // waits names each instance that keeps the pods from being exactly the ordinals 1 to the goal, all ready.
-func (m *cluster) waits(instances []*corev1.Pod, goal framework.Goal) []string {
+func (m *cluster) waits(instances []*corev1.Pod, clones []string, goal framework.Goal) []string {
 	var waits []string
-	var wanted int32
+	wanted := int32(len(clones))
 	for _, pod := range instances {
 		switch state := m.state(pod); {
 		case m.ordinal(pod.Name) <= goal.Count:
@@ -55,7 +60,7 @@ func (m *cluster) waits(instances []*corev1.Pod, goal framework.Goal) []string {
 			waits = append(waits, pod.Name+" still running")
 		}
 	}
-	if wanted < goal.Count {
+	if waits = append(waits, clones...); wanted < goal.Count {
 		waits = append(waits, fmt.Sprintf("%d to be created", goal.Count-wanted))
 	}
 	if len(waits) == 0 && m.restartPending(instances, goal) {
@@ -71,7 +76,7 @@ func (m *cluster) state(pod *corev1.Pod) string {
 		return m.trouble(pod.Name)
 	case state != "not ready":
 		return state
-	// A replica copies the primary's data in an init container.
+	// Under an early release, a replica copies the primary's data in an init container.
 	case pod.Name != m.Status.CurrentPrimary && !m.grouped() && pods.Condition(pod, corev1.PodInitialized).Status != corev1.ConditionTrue:
 		return "cloning"
 	case pod.Name != m.Status.CurrentPrimary && m.grouped():
@@ -86,21 +91,13 @@ func (m *cluster) state(pod *corev1.Pod) string {
 func (m *cluster) restartPending(instances []*corev1.Pod, goal framework.Goal) bool {
 	primary := slices.IndexFunc(instances, func(pod *corev1.Pod) bool { return pod.Name == m.Status.CurrentPrimary })
 	switch {
-	case primary < 0 || !m.switchesOverOnDrain():
+	case primary < 0 || !m.switchesOverOnDrain() || hasLateHook(instances[primary]):
 		return false
 	case goal.Count == 1:
 		return !goal.AtLeast && hasHandoffHook(instances[primary])
 	default:
 		return !hasHandoffHook(instances[primary]) && slices.ContainsFunc(instances, hasHandoffHook)
 	}
-}
-
-func hasHandoffHook(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Spec.Containers, func(container corev1.Container) bool {
-		hooks := container.Lifecycle
-		return container.Name == containerName && hooks != nil && hooks.PreStop != nil && hooks.PreStop.Exec != nil &&
-			slices.Contains(hooks.PreStop.Exec.Command, "prestop")
-	})
 }
 
 func (m *cluster) deadEnd(instances []*corev1.Pod, count int32) string {
@@ -111,7 +108,8 @@ func (m *cluster) deadEnd(instances []*corev1.Pod, count int32) string {
 		return ""
 	case count == 1 && m.grouped() && len(surplus) > 0:
 		return "the operator never shrinks a Group Replication group to 1, so it leaves " + strings.Join(surplus, ", ") + " running"
-	case count == 1 && slices.Contains(surplus, m.Status.CurrentPrimary) && m.ordinal(m.Status.TargetPrimary) != 1:
+	case count == 1 && slices.Contains(surplus, m.Status.CurrentPrimary) && m.ordinal(m.Status.TargetPrimary) != 1 &&
+		m.switchesOverOnDrain() && !slices.ContainsFunc(instances, hasLateHook):
 		return "the operator does not remove the primary " + m.Status.CurrentPrimary + ", and with one instance it never fails over"
 	case len(surplus) > 0:
 		return ""

@@ -15,8 +15,14 @@ var (
 	ruleStranded = framework.Rule{
 		Code: "MYSQL_PRIMARY_STRANDED", Severity: api.SeverityError,
 		Meaning: "The ordinal of the current or the target primary is above the count. The operator keeps that pod, " +
-			"but no longer observes it and deletes its ServiceAccount.",
+			"but no longer observes it and deletes its ServiceAccount. Later releases do so only under Group Replication. " +
+			"It is a warning where the pods do not show which release runs.",
 		Advice: "Switch over to a low ordinal with `kubectl cnmsql promote`, then scale.",
+	}
+	ruleSwitches = framework.Rule{
+		Code: "MYSQL_PRIMARY_SWITCHES", Severity: api.SeverityWarning,
+		Meaning: "The ordinal of the primary is above the count, so the operator makes a planned switchover before it removes that instance.",
+		Advice:  "Choose a moment when writes may pause.",
 	}
 	ruleQuorum = framework.Rule{
 		Code: "MYSQL_QUORUM_AT_RISK", Severity: api.SeverityError,
@@ -26,7 +32,8 @@ var (
 	ruleRestarts = framework.Rule{
 		Code: "MYSQL_PRIMARY_RESTARTS", Severity: api.SeverityError,
 		Meaning: "The count goes to or from 1 while `spec.enableSwitchoverOnDrain` is on, as it is by default. " +
-			"That changes the pod template, so the operator deletes the primary's pod and makes a new one.",
+			"Under an early release that changes the pod template, so the operator deletes the primary's pod and makes a new one. " +
+			"It is a warning where the pods do not show which release runs.",
 		Advice: "Choose a moment when writes may pause, and pass `--allow=MYSQL_PRIMARY_RESTARTS`.",
 	}
 	ruleNoGain = framework.Rule{
@@ -52,14 +59,14 @@ var (
 	}
 	ruleEvictsPrimary = framework.Rule{
 		Code: "MYSQL_VPA_EVICTS_PRIMARY", Severity: api.SeverityWarning,
-		Meaning: "A VPA in mode `Recreate` or `Auto` resizes a cnmsql Cluster by evicting its pods, the primary among them.",
+		Meaning: "A VPA in mode `Recreate` or `Auto` resizes a cnmsql Cluster by evicting its pods. That takes the primary down or, where its PodDisruptionBudget forbids it, never resizes it.",
 		Advice:  "Use the mode `InPlaceOrRecreate` (Kubernetes 1.33 or later), or `Initial`.",
 	}
 )
 
 func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{
-		ruleBelowSync, ruleStranded, ruleQuorum, ruleRestarts, ruleNoGain, ruleUnhealthy,
+		ruleBelowSync, ruleStranded, ruleSwitches, ruleQuorum, ruleRestarts, ruleNoGain, ruleUnhealthy,
 		ruleNoStabilization, ruleUnsafeMinimum, ruleEvictsPrimary,
 	}
 }

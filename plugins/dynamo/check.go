@@ -1,6 +1,7 @@
 package dynamo
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -26,7 +27,7 @@ func (j judge) Check() []api.Finding {
 	if j.Replaced() {
 		return j.stuckAdapter()
 	}
-	findings := slices.Concat(j.validCount(), j.stuckAdapter(), j.autoscalerMinimum())
+	findings := slices.Concat(j.validCount(), j.stuckAdapter(), j.autoscalerMinimum(), j.plannerManaged())
 	if j.Multinode != nil && j.Change.Moves() && j.Count > 0 {
 		findings = append(findings, ruleInstanceLayout.Raise("", "the count is of whole instances: %s", j.layout(j.Count)))
 	}
@@ -51,6 +52,8 @@ func (j judge) validCount() []api.Finding {
 	case j.single() && j.Count != 1:
 		finding = framework.RuleInvalidCount.Raise("leave the count at 1",
 			"%s is an endpoint picker with an eppConfig, which runs exactly 1 instance, not %d", j.Name, j.Count)
+	case j.kind() == "lpx" && j.Count == 0:
+		finding = framework.RuleInvalidCount.Raise("choose 1 or more", "%s has the type lpx, which cannot have 0 instances", j.Name)
 	case j.belowMinAvailable(j.Count):
 		finding = ruleBelowMinAvailable.Raise(j.ScaleTo("for the fewest that it can run", minimum),
 			"%s has %s %d, so its count must be 0 or at least %d, not %d", j.Name, field, minimum, minimum, j.Count)
@@ -83,9 +86,10 @@ func (j judge) multinode() []api.Finding {
 	case j.nodeCount() < defaultNodeCount:
 		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode to run one pod per instance",
 			"%s has multinode.nodeCount %d, and the least is 2", j.Name, j.nodeCount()), "multinode", "nodeCount")}
-	case slices.Contains([]string{"frontend", "planner", "epp"}, j.Type):
-		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode",
-			"%s has the type %s, and only worker, prefill and decode can be multinode", j.Name, j.Type), "multinode")}
+	// Earlier releases took multinode on a component with no type, and what they stored stays valid.
+	case !j.mayBeMultinode() && (j.kind() != "" || j.Snapshot.Origin(j.owner) == framework.Manifest):
+		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode, or correct the type",
+			"%s has the type %s, and only worker, prefill and decode can be multinode", j.Name, cmp.Or(j.kind(), "(none)")), "multinode")}
 	default:
 		return nil
 	}
@@ -98,7 +102,7 @@ func (j judge) againstLive() []api.Finding {
 		return nil
 	}
 	var findings []api.Finding
-	if live.nodeCount() != j.nodeCount() {
+	if mends := j.Multinode == nil && !live.mayBeMultinode(); live.nodeCount() != j.nodeCount() && !mends {
 		findings = append(findings, j.at(ruleNodeCountImmutable.Raise(
 			"keep the live layout and change replicas, or create the component again under another name",
 			"%s has %s in the cluster and %s in the manifest, and that cannot change", j.Name, live.nodes(), j.nodes()), "multinode", "nodeCount"))

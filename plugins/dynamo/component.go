@@ -39,6 +39,10 @@ func (m *component) replicas() int32 { return ptr.Deref(m.Replicas, 1) }
 
 func (m *component) kind() string { return cmp.Or(m.Type, m.ComponentType) }
 
+func (m *component) mayBeMultinode() bool {
+	return slices.Contains([]string{"worker", "prefill", "decode"}, m.kind())
+}
+
 // nodeCount is the pods of one instance.
 func (m *component) nodeCount() int32 {
 	if m.Multinode == nil {
@@ -48,9 +52,9 @@ func (m *component) nodeCount() int32 {
 }
 
 // regular says that an instance is exactly nodeCount pods. Types with other
-// roles, and a GPU memory service in pods of its own, add more.
+// roles, an engine group, and a GPU memory service in pods of its own, add more.
 func (m *component) regular() bool {
-	return (m.Multinode != nil || len(m.Roles) == 0) && m.Experimental.GPUMemoryService.Mode != "InterPod"
+	return (m.Multinode != nil || len(m.Roles) == 0) && m.EngineGroup == nil && m.Experimental.GPUMemoryService.Mode != "InterPod"
 }
 
 // minAvailable returns the lowest count above zero, and the field that sets it.

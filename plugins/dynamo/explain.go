@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
@@ -36,23 +38,29 @@ func (j judge) podsLine() string {
 	}
 }
 
-func (j judge) gpuLine() string {
-	var perPod int64
-	for _, container := range j.template().Spec.Containers {
+func gpusOf(pod corev1.PodSpec) (gpus int64) {
+	for _, container := range pod.Containers {
 		amounts := container.Resources.Limits
 		if len(amounts) == 0 {
 			amounts = container.Resources.Requests
 		}
 		for name, amount := range amounts {
 			if strings.Contains(string(name), "gpu") {
-				perPod += amount.Value()
+				gpus += amount.Value()
 			}
 		}
 	}
-	if perPod == 0 || !j.regular() {
+	return gpus
+}
+
+func (j judge) gpuLine() string {
+	var perInstance int64
+	for _, set := range j.podSets() {
+		perInstance += gpusOf(set.Template.Spec) * int64(set.Count)
+	}
+	if perInstance == 0 || !j.regular() {
 		return ""
 	}
-	perInstance := perPod * int64(j.nodeCount())
 	return fmt.Sprintf("%s for each instance, %d in all.", phrase.Count(perInstance, "GPU"), perInstance*int64(j.Count))
 }
 

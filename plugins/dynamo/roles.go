@@ -17,7 +17,7 @@ func (j judge) roles() []api.Finding {
 	if j.Multinode == nil {
 		return j.rolesWithoutMultinode()
 	}
-	if len(j.Roles) == 0 || j.nodeCount() < defaultNodeCount {
+	if j.Roles == nil || j.nodeCount() < defaultNodeCount {
 		return nil
 	}
 	var findings []api.Finding
@@ -46,11 +46,18 @@ func (j judge) roles() []api.Finding {
 
 // rolesWithoutMultinode leaves alone the types that define roles of their own.
 func (j judge) rolesWithoutMultinode() []api.Finding {
-	if !slices.Contains(j.roleNames(), leaderRole) {
-		return nil
+	var findings []api.Finding
+	for i, role := range j.Roles {
+		switch _, ofMultinode := j.share(role.Name); {
+		case ofMultinode:
+			findings = append(findings, j.at(ruleRoleReplicas.Raise("add multinode, or remove roles",
+				"%s has the role %s, which only a multinode component has", j.Name, role.Name), "roles"))
+		case role.Replicas != nil && *role.Replicas < 1:
+			findings = append(findings, j.at(ruleRoleReplicas.Raise("set it to 1 or more, or leave it out",
+				"the role %s of %s has replicas %d", role.Name, j.Name, *role.Replicas), "roles", strconv.Itoa(i), "replicas"))
+		}
 	}
-	return []api.Finding{j.at(ruleRoleReplicas.Raise("add multinode, or remove roles",
-		"%s has the role leader, which only a multinode component has", j.Name), "roles")}
+	return findings
 }
 
 // UnknownComponent recognises a role, given alone or as COMPONENT/ROLE or COMPONENT.ROLE.

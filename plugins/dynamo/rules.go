@@ -29,7 +29,7 @@ var (
 	}
 	ruleInvalidMultinode = framework.Rule{
 		Code: "DYNAMO_INVALID_MULTINODE", Severity: api.SeverityError,
-		Meaning: "`multinode.nodeCount` is below 2, or `multinode` is set on a frontend, a planner or an endpoint picker.",
+		Meaning: "`multinode.nodeCount` is below 2, or `multinode` is set on a component whose type is not worker, prefill or decode.",
 		Advice:  "Remove `multinode` for a component of one pod per instance.",
 	}
 	ruleAdapterOwnsCount = framework.Rule{
@@ -49,6 +49,11 @@ var (
 		Meaning: "A scaling adapter holds a count that its graph has not taken, and has recorded `UpdateFailed`, or a wait has run out.",
 		Advice:  "Set a count that the graph accepts. With no event, see whether the operator runs.",
 	}
+	rulePlannerManaged = framework.Rule{
+		Code: "DYNAMO_PLANNER_MANAGED", Severity: api.SeverityWarning,
+		Meaning: "A count is set by hand on a prefill or decode component of a graph that runs the Planner, which replaces it at its next adjustment.",
+		Advice:  "Change the Planner's settings, or stop its component first.",
+	}
 	ruleInstanceLayout = framework.Rule{
 		Code: "DYNAMO_MULTINODE", Severity: api.SeverityInfo,
 		Meaning: "The count of a multinode component is one of instances. The message gives the pods that it comes to.",
@@ -59,6 +64,6 @@ var (
 func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{
 		ruleBelowMinAvailable, ruleRoleReplicas, ruleRoleNotScalable, ruleNodeCountImmutable, ruleInvalidMultinode,
-		ruleAdapterOwnsCount, ruleAdapterIgnored, ruleAdapterStuck, ruleInstanceLayout,
+		ruleAdapterOwnsCount, ruleAdapterIgnored, ruleAdapterStuck, rulePlannerManaged, ruleInstanceLayout,
 	}
 }

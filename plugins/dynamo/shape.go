@@ -43,13 +43,29 @@ func (plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape
 	if m == nil || !m.regular() || m.nodeCount() < 1 {
 		return nil
 	}
-	template := m.template()
-	template.Namespace = t.Ref.Namespace
-	return &framework.Shape{Pods: []framework.PodSet{{Template: template, Count: m.nodeCount()}}}
+	pods := m.podSets()
+	for _, set := range pods {
+		set.Template.Namespace = t.Ref.Namespace
+	}
+	return &framework.Shape{Pods: pods}
 }
 
-func (m *component) template() *corev1.PodTemplateSpec {
-	template := m.PodTemplate.DeepCopy()
+// podSets returns the pods of one instance. A role may have a template of its own.
+func (m *component) podSets() []framework.PodSet {
+	if !slices.ContainsFunc(m.Roles, func(r role) bool { return r.PodTemplate != nil }) {
+		return []framework.PodSet{{Template: m.template(nil), Count: m.nodeCount()}}
+	}
+	var pods []framework.PodSet
+	for _, r := range m.Roles {
+		if count, known := m.share(r.Name); known && count > 0 {
+			pods = append(pods, framework.PodSet{Template: m.template(r.PodTemplate), Count: count})
+		}
+	}
+	return pods
+}
+
+func (m *component) template(ofRole *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
+	template := cmp.Or(ofRole, m.PodTemplate).DeepCopy()
 	if template == nil {
 		template = m.legacyTemplate()
 	}

@@ -41,18 +41,18 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 func (j judge) Claims() []framework.Claim {
 	applied := j.applied()
 	if applied == nil {
-		return nil
+		return j.plannerClaims()
 	}
-	return []framework.Claim{{
+	return append(j.plannerClaims(), framework.Claim{
 		Type: api.SourceManifest, Name: "the graph's manifest", Display: fmt.Sprintf("%d (manifest)", *applied),
 		Detail: "last applied with kubectl", InForce: *applied == j.Count, Declares: true, Count: applied,
-	}}
+	})
 }
 
 func (j judge) Forecast() *api.Forecast {
 	applied := j.applied()
-	if applied == nil || *applied == j.Count {
-		return nil
+	if forecast := j.plannerForecast(); forecast != nil || applied == nil || *applied == j.Count {
+		return forecast
 	}
 	return &api.Forecast{
 		Verdict: api.VerdictUntilNextDeploy, By: "kubectl apply", Count: applied,

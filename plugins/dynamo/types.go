@@ -62,12 +62,13 @@ type adapter struct {
 
 // componentSpec has the fields of both versions.
 type componentSpec struct {
-	Name           string `json:"name"`
-	Type           string `json:"type"`
-	ComponentType  string `json:"componentType"`
-	Replicas       *int32 `json:"replicas"`
-	MinAvailable   *int32 `json:"minAvailable"`
-	ScalingAdapter *struct {
+	Name             string `json:"name"`
+	Type             string `json:"type"`
+	ComponentType    string `json:"componentType"`
+	SubComponentType string `json:"subComponentType"`
+	Replicas         *int32 `json:"replicas"`
+	MinAvailable     *int32 `json:"minAvailable"`
+	ScalingAdapter   *struct {
 		Enabled bool `json:"enabled"`
 	} `json:"scalingAdapter"`
 	Multinode *struct {
@@ -82,6 +83,7 @@ type componentSpec struct {
 			} `json:"spec"`
 		} `json:"value"`
 	} `json:"providerOverride"`
+	EngineGroup  *struct{} `json:"engineGroup"`
 	EPPConfig    *struct{} `json:"eppConfig"`
 	Experimental struct {
 		GPUMemoryService struct {
@@ -93,8 +95,9 @@ type componentSpec struct {
 }
 
 type role struct {
-	Name     string `json:"name"`
-	Replicas *int32 `json:"replicas"`
+	Name        string                  `json:"name"`
+	Replicas    *int32                  `json:"replicas"`
+	PodTemplate *corev1.PodTemplateSpec `json:"podTemplate"`
 }
 
 // componentStatus counts instances, not pods.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -89,7 +90,9 @@ func (k kustomization) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decl
 		return k.suspended(f, d, "when it is resumed")
 	}
 	message := fmt.Sprintf("%s will set %s %s when it next reconciles, within %s", name, f, d.Back(), stored.Spec.Interval)
-	return gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
+	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
+	outcome.Period, _ = time.ParseDuration(stored.Spec.Interval)
+	return outcome
 }
 
 func (k kustomization) optOut(f gitops.Field) (outcome gitops.Outcome, found bool) {

@@ -1,6 +1,7 @@
 package hpa
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -56,12 +57,15 @@ func autoscalerNames(t *framework.Target) []string {
 func checkCount(s *framework.Snapshot, t *framework.Target, c *framework.Change, h *autoscaling.HPA) []api.Finding {
 	held := system.Held(s, t, settingsOf(h))
 	findings := held.Check(s, t, c)
-	if count, known := autoscaling.Count(s, t, c); known && count == 0 && h.Min() > 0 {
+	if count, known := autoscaling.Count(s, t, c); known && count == 0 && h.OffAtZero(s, h.Min()) {
 		return append(findings, checkZero(s, t, c, h)...)
 	}
 	outcome := forecast(s, t, c, h)
 	if outcome.Verdict == api.VerdictReverts {
 		return append(findings, autoscaling.OutOfBounds(s, h.Object, c, outcome, held.Release(s, t)))
+	}
+	if c != nil && c.Request.Action == framework.ActionStop && outcome.Verdict == api.VerdictAutoscaled {
+		return append(findings, autoscaling.RuleManaged.Raise(outcome.Remedy, "the stop does not last: %s", outcome.Message))
 	}
 	return append(findings, autoscaling.Managed(c, outcome)...)
 }
@@ -75,6 +79,9 @@ func checkZero(s *framework.Snapshot, t *framework.Target, c *framework.Change, 
 		remedy = framework.Remedy("to turn it on again", s.Styrmin("scale", t, "--start"))
 	}
 	finding := ruleDisabledAtZero.Raise(remedy, "a count of 0 turns %s off, so no load brings back its minimum of %s", h, phrase.Count(h.Min(), "replica"))
+	if h.Min() == 0 {
+		finding.Message = fmt.Sprintf("a count of 0 that it did not set itself turns %s off, so no load brings the pods back", h)
+	}
 	if c != nil && c.Request.Action == framework.ActionStop {
 		finding.Severity = api.SeverityInfo
 	}

@@ -58,6 +58,7 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.C
 		section := api.Section{Title: "Autoscaler " + h.String(), Columns: []string{"METRIC", "CURRENT", "TARGET"}}
 		section.Lines = append([]string{summary(s, h)}, system.Held(s, t, settingsOf(h)).Lines(s)...)
 		section.Lines = append(section.Lines, conditionLines(h)...)
+		section.Lines = append(section.Lines, whyNoFewer(h)...)
 		for _, m := range metricsOf(h) {
 			section.Rows = append(section.Rows, []string{m.name, cmp.Or(m.current, "unknown"), m.target})
 		}

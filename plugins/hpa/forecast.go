@@ -9,6 +9,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
@@ -23,8 +24,16 @@ func forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change, h
 	switch {
 	case !known:
 		return autoscaling.Autoscaled(s, t, c, name, "keeps the count within %s", span)
-	case count == 0 && bounds.Min > 0:
+	case count == 0 && h.OffAtZero(s, bounds.Min):
 		return autoscaling.Holds(name, "is off while the count is 0")
+	case count == 0 && bounds.Min > 0:
+		return autoscaling.Reverts(s, t, name, count, bounds.Min, "set this 0 itself, and goes back to its minimum of %d", bounds.Min)
+	case count == 0 && h.ScaledToZero():
+		forecast := autoscaling.Autoscaled(s, t, c, name, "last set 0 itself, so it raises the count again when its metrics call for that")
+		if c != nil {
+			forecast.Remedy = phrase.Patch(s, h.Object, "to keep it from growing", `{"spec":{"behavior":{"scaleUp":{"selectPolicy":"Disabled"}}}}`)
+		}
+		return forecast
 	case count == 0 && c.Shrinks():
 		return &api.Forecast{
 			Verdict: api.VerdictUnknown, By: name, Remedy: "raise its minReplicas to 1, and it is off at 0 on every version",

@@ -85,7 +85,11 @@ func checkMetrics(s *framework.Snapshot, t *framework.Target, h *autoscaling.HPA
 		return []api.Finding{ruleDuplicate.Raise("give each workload a selector of its own",
 			"%s does not scale on its metrics, because another HPA selects the same pods: %s", h, active.Message)}
 	}
-	return []api.Finding{inactive(s, h, active)}
+	finding := inactive(s, h, active)
+	if readings(h) != "" && strings.HasPrefix(active.Reason, "FailedGet") {
+		finding.Message = fmt.Sprintf("%s still grows on the metrics that it has%s, but never shrinks while %s", h, readings(h), plainly(active))
+	}
+	return []api.Finding{finding}
 }
 
 func inactive(s *framework.Snapshot, h *autoscaling.HPA, condition autoscalingv2.HorizontalPodAutoscalerCondition) api.Finding {

@@ -94,7 +94,7 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 			Type: api.SourceAutoscaler, Name: h.String(), Display: autoscaling.Cell(t, h.String(), state),
 			Detail: fmt.Sprintf("scales on %s (%s)", metricNames(h), state), InForce: true, Bounds: system.Bounds(settings.Values),
 		}
-		if count, known := autoscaling.Count(s, t, nil); known && count == 0 && h.Min() > 0 {
+		if count, known := autoscaling.Count(s, t, nil); known && count == 0 && h.OffAtZero(s, h.Min()) {
 			claim.InForce, claim.Detail = false, fmt.Sprintf("off while the count is 0 (%s)", state)
 		}
 		claims = append(claims, claim)

@@ -2,6 +2,7 @@ package hpa
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -102,4 +103,23 @@ func readings(h *autoscaling.HPA) string {
 		return ""
 	}
 	return " (" + strings.Join(words, ", ") + ")"
+}
+
+// whyNoFewer explains a count that stays while its utilization is under the target: one pod fewer would be over it.
+func whyNoFewer(h *autoscaling.HPA) (lines []string) {
+	count := h.Status.CurrentReplicas
+	if count != h.Status.DesiredReplicas || count <= max(h.Min(), 1) || !allMeasured(h) {
+		return nil
+	}
+	for i, spec := range h.Metrics() {
+		name, target := describeSpec(spec)
+		now := reading(h.Status.CurrentMetrics[i]).AverageUtilization
+		if now == nil || target.AverageUtilization == nil || *now >= *target.AverageUtilization {
+			continue
+		}
+		if fewer := math.Round(float64(*now) * float64(count) / float64(count-1)); fewer > float64(*target.AverageUtilization) {
+			lines = append(lines, fmt.Sprintf("%s is under its target, but %d stay: with %d it would be %.0f%%", name, count, count-1, fewer))
+		}
+	}
+	return lines
 }

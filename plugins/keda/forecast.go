@@ -1,8 +1,10 @@
 package keda
 
 import (
+	"cmp"
 	"fmt"
 
+	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
@@ -90,8 +92,12 @@ func (n situation) outOfBounds() bool {
 func (n situation) atZero() *api.Forecast {
 	_, idles := n.idle()
 	switch {
-	case !idles:
+	case !idles && n.failing():
+		return n.autoscaled("has failing triggers, so KEDA raises a count of 0 to %d only once they work again", n.least())
+	case !idles && (!n.active() || !n.flag(annotationPausedOut)):
 		return n.reverts(n.least(), "allows %s, and KEDA would set %d within %s", n.span(), n.least(), n.polling())
+	case !idles:
+		return n.autoscaled("has scale-out paused, so KEDA raises a count of 0 to %d only once no trigger is active", n.least())
 	case n.flag(annotationPausedOut):
 		return autoscaling.Holds(n.String(), "has scale-out paused, so no trigger raises a count of 0")
 	case n.active() && autoscaling.ByHand(n.c):
@@ -116,7 +122,28 @@ func (n situation) running() *api.Forecast {
 	case !idles && n.least() == n.most():
 		return autoscaling.Holds(n.String(), "allows only %d", n.count)
 	}
+	if to, cause := n.dictated(); cause != "" && to != n.count && autoscaling.ByHand(n.c) {
+		return n.reverts(to, "%s, so its HPA would set %d", cause, to)
+	}
 	return n.autoscaled("moves the count within %s as its triggers change", n.span())
+}
+
+// dictated returns the count that the HPA asks for whatever the load, and why. The cause is "" where the load decides.
+func (n situation) dictated() (count int32, cause string) {
+	switch fallback, triggers := n.Spec.Fallback, n.Spec.Triggers; {
+	case len(triggers) != 1 || n.flag(annotationPausedIn) || n.flag(annotationPausedOut):
+		return 0, ""
+	case fallback != nil && meta.IsStatusConditionTrue(n.Status.Conditions, "Fallback"):
+		byBehavior := map[string]int32{
+			"": fallback.Replicas, "static": fallback.Replicas,
+			"currentReplicasIfHigher": max(fallback.Replicas, n.count), "currentReplicasIfLower": min(fallback.Replicas, n.count),
+		}
+		count, cause = cmp.Or(byBehavior[fallback.Behavior], n.count), fmt.Sprintf("has failing triggers and a fallback of %d", fallback.Replicas)
+	case triggers[0].Type == "cron" && n.active() && *override.ParseValue(triggers[0].Metadata.DesiredReplicas) > 0:
+		count = *override.ParseValue(triggers[0].Metadata.DesiredReplicas)
+		cause = fmt.Sprintf("has an active cron trigger for %d", count)
+	}
+	return min(max(count, n.least()), n.most()), cause
 }
 
 func (n situation) reverts(to int32, format string, args ...any) *api.Forecast {

@@ -56,7 +56,8 @@ type fields struct {
 		CooldownPeriod        *int32 `json:"cooldownPeriod"`
 		InitialCooldownPeriod int32  `json:"initialCooldownPeriod"`
 		Fallback              *struct {
-			Replicas int32 `json:"replicas"`
+			Replicas int32  `json:"replicas"`
+			Behavior string `json:"behavior"`
 		} `json:"fallback"`
 		Triggers []trigger `json:"triggers"`
 	} `json:"spec"`
@@ -72,6 +73,8 @@ type trigger struct {
 	Metadata   struct {
 		Type          string `json:"type"`
 		ContainerName string `json:"containerName"`
+		// DesiredReplicas is that of a cron trigger.
+		DesiredReplicas string `json:"desiredReplicas"`
 	} `json:"metadata"`
 }
 
@@ -115,6 +118,11 @@ func (o *scaledObject) quiet() bool {
 	conditions := o.Status.Conditions
 	return !o.active() && meta.IsStatusConditionFalse(conditions, "Active") &&
 		o.failure() == nil && !meta.IsStatusConditionTrue(conditions, "Fallback")
+}
+
+// failing says that no trigger is active, and that one gives an error.
+func (o *scaledObject) failing() bool {
+	return !o.active() && (o.failure() != nil || meta.IsStatusConditionTrue(o.Status.Conditions, "Fallback"))
 }
 
 // failure returns the condition that says why the ScaledObject does not work, or nil.

@@ -13,7 +13,7 @@ import (
 var ruleCannotEvict = framework.Rule{
 	Code: "VPA_CANNOT_EVICT", Severity: api.SeverityWarning,
 	Meaning: "A VPA is meant to update running pods, but the target has fewer than its `minReplicas` (2 by default). " +
-		"A pod gets new requests only when something else replaces it.",
+		"A pod gets new requests only when something else replaces it. An updater that runs with `--in-place-skip-disruption-budget` resizes in place all the same.",
 	Advice: "Run more pods, or set `updatePolicy.minReplicas` and accept the downtime of an eviction.",
 }
 
@@ -40,7 +40,7 @@ func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 
 func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	vpa := autoscaling.ActiveVPA(s, t)
-	if vpa == nil || !vpa.Evicts() {
+	if vpa == nil || !vpa.Updates() {
 		return nil
 	}
 	count, known := autoscaling.Count(s, t, c)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 
 	"golang.org/x/sync/errgroup"
 	discoveryv2 "k8s.io/api/apidiscovery/v2"
@@ -144,7 +145,8 @@ func (c *Client) document(ctx context.Context, root, tag string) (document *disc
 
 func decodeDiscovery(response *http.Response) (*discoveryv2.APIGroupDiscoveryList, error) {
 	if response.StatusCode != http.StatusOK {
-		return nil, apierrors.NewGenericServerResponse(response.StatusCode, http.MethodGet, schema.GroupResource{}, "", response.Status, 0, false)
+		retryAfter, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		return nil, apierrors.NewGenericServerResponse(response.StatusCode, http.MethodGet, schema.GroupResource{}, "", response.Status, retryAfter, false)
 	}
 	body, err := io.ReadAll(response.Body)
 	if err != nil {

@@ -52,7 +52,8 @@ func Pause(ctx context.Context, duration time.Duration) bool {
 	}
 }
 
-const longestBackoff = 5 * time.Second
+// longestBackoff is the most that an overloaded API server asks for.
+const longestBackoff = 32 * time.Second
 
 // Backoff is the pause before a request is repeated: what the server asks for, within reason, or else a growing one.
 func Backoff(err error, attempt int) time.Duration {

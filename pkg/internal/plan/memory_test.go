@@ -156,6 +156,10 @@ func (m *memoryCluster) APIKind(kind schema.GroupKind) (framework.APIKind, bool)
 		served.GroupVersionKind = objects[0].GetObjectKind().GroupVersionKind()
 		return served, true
 	}
+	// The cluster is older than 1.36 unless a case has a MutatingAdmissionPolicy.
+	if kind.Kind == "MutatingAdmissionPolicy" {
+		return served, false
+	}
 	builtIn := !strings.Contains(kind.Group, ".") || (strings.HasSuffix(kind.Group, ".k8s.io") && kind.Group != "autoscaling.k8s.io")
 	return served, builtIn || served.Scalable || slices.Contains(m.denied, kind.Kind)
 }

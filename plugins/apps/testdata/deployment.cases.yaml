@@ -123,7 +123,7 @@ cases:
   mode: [impatient]
   with: *leaving
   raises: [PODS_TERMINATING:warning]
-  says: [grace period of 30s]
+  says: ["grace period of 30s, of which 10s is left"]
 - name: unschedulable
   target: Deployment/web
   with:

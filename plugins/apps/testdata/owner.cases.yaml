@@ -68,3 +68,24 @@ cases:
   request: {count: 4}
   with: [{kind: Queue, metadata: {name: jobs, ownerReferences: [{apiVersion: apps/v1, kind: Deployment, name: worker, uid: uid-deployment-worker, controller: true}]}}]
   raises: [OWNED_BY_CONTROLLER]
+- name: an owner that looks paused
+  target: Deployment/worker
+  request: {count: 0}
+  with: [{kind: Queue, metadata: {name: jobs, annotations: {example.com/pause-reconcile: "true"}}}]
+  raises: ["OWNED_BY_CONTROLLER:warning"]
+  verdict: UNKNOWN
+- name: a pause that is turned off
+  target: Deployment/worker
+  request: {count: 0}
+  with: [{kind: Queue, metadata: {name: jobs, annotations: {example.com/pause-reconcile: "false"}}}]
+  raises: ["OWNED_BY_CONTROLLER:error"]
+- name: an owner that asks for another count
+  target: Deployment/worker
+  with: [&fewer {kind: Queue, metadata: {name: jobs}, spec: {replicas: 1}}]
+  raises: [OWNER_COUNT_DIFFERS]
+- name: an owner of two workloads may share its count out
+  target: Deployment/worker
+  with:
+  - *fewer
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: other, ownerReferences: [{apiVersion: example.com/v1, kind: Queue, name: jobs, uid: uid-queue-jobs, controller: true}]}}
+  misses: [OWNER_COUNT_DIFFERS]

@@ -298,8 +298,29 @@ cases:
   with:
   - *respecting
   - {kind: Deployment, metadata: {name: web, annotations: {argocd.argoproj.io/ignore-differences: "jsonPointers: [/spec/replicas]"}}}
-  verdict: HOLDS
+  verdict: UNKNOWN
+  says: [3.5 and older do not]
   misses: [GITOPS_WILL_REVERT]
+- name: a rule that leaves out the group
+  target: Deployment/web
+  request: {count: 5}
+  with: [{kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{kind: Deployment, jsonPointers: [/spec/replicas]}]}}]
+  verdict: REVERTS
+  says: ["add group: apps"]
+- name: a rule without a group, for another kind
+  target: Deployment/web
+  request: {count: 5}
+  with: [{kind: Application, metadata: {name: shop}, spec: {ignoreDifferences: [{kind: Service, jsonPointers: [/spec/replicas]}]}}]
+  verdict: REVERTS
+  omits: ["add group"]
+- name: a RollingSync syncs an Application that is not automated
+  target: Deployment/web
+  request: {count: 5}
+  with:
+  - {apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, metadata: {name: all, namespace: gitops}, spec: {strategy: {type: RollingSync}}}
+  - {kind: Application, metadata: {name: shop, ownerReferences: [{apiVersion: argoproj.io/v1alpha1, kind: ApplicationSet, name: all, uid: uid-applicationset-all, controller: true}]}, spec: {syncPolicy: null}}
+  verdict: UNKNOWN
+  says: [RollingSync]
 - name: argocd-cm for the kind
   target: Deployment/web
   request: {count: 5}

@@ -131,7 +131,7 @@ cases:
   with: [*automatic, *moved]
   raises: ["CELLD_CAPACITY_MANAGED:warning"]
   says: [writing it again does nothing]
-  progress: {count: 2, deadEnd: true, says: the capacity policy runs 3}
+  progress: {count: 2, deadEnd: true, says: the fleet runs 3}
 - name: an HPA against the policy
   target: CelldFleet/cells
   with:
@@ -190,3 +190,53 @@ cases:
   says: ["Strict in north-1a, north-1b in the cluster"]
 - {name: a manifest that spells the default mode, target: CelldFleet/cells, manifest: {spec: {placement: {mode: Strict}}}, quiet: true}
 - {name: a manifest that mends the sizing, target: CelldFleet/cells, with: [*big], manifest: {spec: {execution: {memoryLimit: 2Gi}}}, quiet: true}
+
+- name: Shadow keeps the count that the policy left
+  target: CelldFleet/cells
+  request: {count: 3}
+  with:
+  - &shadow {kind: CelldFleet, metadata: {name: cells}, spec: {capacity: {mode: Shadow}}}
+  - {kind: CelldFleet, metadata: {name: cells}, status: {desiredReplicas: 5, appliedReplicas: 5, readyReplicas: 5, replicas: 5}}
+  raises: ["CELLD_CAPACITY_MANAGED:warning"]
+  says: [keeps the 5 that it has, '{"spec":{"capacity":null}}']
+  progress: {count: 3, deadEnd: true}
+- {name: Shadow at its spec, target: CelldFleet/cells, with: [*shadow], quiet: true}
+- name: a fleet with a policy adopts its workload's count
+  target: Deployment/cells
+  request: {count: 4}
+  with: [*shadow, &members {apiVersion: apps/v1, kind: Deployment, metadata: {name: cells, labels: *labels}, spec: {replicas: 3}}]
+  raises: ["OWNED_BY_CONTROLLER:warning"]
+  verdict: HOLDS
+- {name: but not zero, target: Deployment/cells, request: {count: 0}, with: [*shadow, *members], raises: ["OWNED_BY_CONTROLLER:error"]}
+- name: a paused fleet may be stopped through its workload
+  target: Deployment/cells
+  request: {count: 0}
+  with: [*members, {kind: CelldFleet, metadata: {name: cells}, spec: {maintenance: {paused: true}}}]
+  raises: ["OWNED_BY_CONTROLLER:warning"]
+- name: an HPA below the zones
+  target: CelldFleet/cells
+  with:
+  - &wide
+    apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata: {name: wide}
+    spec: {scaleTargetRef: {apiVersion: celld.eric.dev/v1alpha1, kind: CelldFleet, name: cells}, minReplicas: 1, maxReplicas: 200}
+  raises: ["CELLD_BELOW_AZ_COUNT:warning"]
+  says: [outside 2-100]
+- name: an HPA inside the fleet's range
+  target: CelldFleet/cells
+  with: [*wide, {kind: HorizontalPodAutoscaler, metadata: {name: wide}, spec: {minReplicas: 2, maxReplicas: 100}}]
+  misses: [CELLD_BELOW_AZ_COUNT, CELLD_INVALID_SIZING]
+- name: the members of a manifest ask for node disk
+  target: CelldFleet/cells
+  mode: [offline, audit]
+  with:
+  - {kind: CelldFleet, metadata: {name: cells}, spec: {storage: {sizeGiB: 20}}, status: null}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: disk}, spec: {hard: {requests.ephemeral-storage: 25Gi}}}
+  raises: [QUOTA_EXCEEDED]
+- name: a preview's fleet
+  target: CelldFleet/cells
+  request: {count: 4}
+  with: [{kind: CelldFleet, metadata: {name: cells, ownerReferences: [{apiVersion: celld.eric.dev/v1alpha1, kind: CelldPreview, name: pr, uid: x, controller: true}]}}]
+  says: [FleetDrift]
+  omits: [would set its count back]

@@ -31,7 +31,7 @@ cases:
   target: Cluster/orders
   quiet: true
   verdict: HOLDS
-  says: [orders-1 primary ready big, orders-3 replica ready big, "orders-primary has maxUnavailable 1, and orders-replicas 1", Write throughput does not grow]
+  says: [orders-1 primary ready big, orders-3 replica ready big, "orders-primary allows none", "orders-replicas allows 0", Write throughput does not grow]
   omits: [orders-backup-7]
   progress: {count: 3, done: true, says: ready 3/3}
 - {name: a healthy row needs no pods, target: Cluster/orders, mode: [wide, brief], denied: [Pod], quiet: true}
@@ -56,17 +56,17 @@ cases:
   with: [&sync2 {kind: Cluster, metadata: {name: orders}, spec: {minSyncReplicas: 2, maxSyncReplicas: 2}}]
   raises: ["MYSQL_BELOW_SYNC_REPLICAS:error"]
   says: [takes at least 3 instances, '{"spec":{"minSyncReplicas":1,"maxSyncReplicas":1}}']
-  omits: [writes block]
+  omits: [writes wait]
 - name: one above maxSyncReplicas
   target: Cluster/orders
   request: {count: 2}
   with: [{kind: Cluster, metadata: {name: orders}, spec: {minSyncReplicas: 1, maxSyncReplicas: 1}}]
   misses: [MYSQL_BELOW_SYNC_REPLICAS]
-- name: required durability blocks writes
+- name: required durability is lost
   target: Cluster/orders
   request: {count: 2}
   with: [*sync2, {kind: Cluster, metadata: {name: orders}, spec: {mysql: {semiSync: {enabled: true, dataDurability: required}}}}]
-  says: ["writes block, waiting for 2 acknowledgements from 1 replica"]
+  says: ["writes wait in vain for 2 acknowledgements from 1 replica until timeoutMillis"]
 - name: preferred durability lowers the acknowledgements
   target: Cluster/orders
   request: {count: 2}
@@ -150,7 +150,9 @@ cases:
 - name: up from one
   target: Cluster/orders
   request: {count: 2}
-  with: [&single {kind: Cluster, metadata: {name: orders}, spec: {instances: 1}, status: {readyInstances: 1}}]
+  with:
+  - &single {kind: Cluster, metadata: {name: orders}, spec: {instances: 1}, status: {readyInstances: 1}}
+  - {kind: Pod, metadata: {name: orders-1}, spec: {containers: [{name: mysql}]}}
   without: [Pod/orders-2, Pod/orders-3]
   raises: ["MYSQL_PRIMARY_RESTARTS:error"]
 - name: down to one without the hook
@@ -168,6 +170,48 @@ cases:
   target: Cluster/orders
   with: [{kind: Pod, metadata: {name: orders-1}, spec: {containers: [{name: mysql}]}}]
   progress: {count: 3, says: orders-1 is yet to restart}
+
+- name: a late release shrinks to one with no restart
+  target: Cluster/orders
+  request: {count: 1}
+  with:
+  - &late
+    kind: Pod
+    metadata: {name: orders-1}
+    spec: {containers: [{name: mysql, lifecycle: {preStop: {exec: {command: [manager, instance, prestop, --cluster-name=orders]}}}}]}
+  quiet: true
+  misses: [MYSQL_PRIMARY_SWITCHES]
+- {name: and is done with the hook in place, target: Cluster/orders, with: [*single, *late], without: [Pod/orders-2, Pod/orders-3], progress: {count: 1, done: true}}
+- {name: a hook at one instance shows a late release, target: Cluster/orders, request: {count: 2}, with: [*single], without: [Pod/orders-2, Pod/orders-3], quiet: true}
+- name: a late release switches over
+  target: Cluster/orders
+  request: {count: 2}
+  with: [*third, *late]
+  raises: ["MYSQL_PRIMARY_SWITCHES:warning"]
+  misses: [MYSQL_PRIMARY_STRANDED]
+  says: ["switched over, then removed"]
+- {name: which is no dead end, target: Cluster/orders, with: [*third, *late, *single], progress: {count: 1, says: orders-3 still running}}
+- {name: but not in a group, target: Cluster/orders, request: {count: 2}, with: [*third, *late, *group], raises: ["MYSQL_PRIMARY_STRANDED:error"]}
+- name: a release that does not show
+  target: Cluster/orders
+  request: {count: 1}
+  with: [*third]
+  denied: [Pod]
+  raises: ["MYSQL_PRIMARY_STRANDED:warning", "MYSQL_PRIMARY_RESTARTS:warning"]
+- name: a Job clones
+  target: Cluster/orders
+  with:
+  - &four {kind: Cluster, metadata: {name: orders}, spec: {instances: 4}}
+  - &join {apiVersion: v1, kind: Pod, metadata: {name: orders-4-join-x, labels: &joining {mysql.cnmsql.co/bootstrap-instance: orders-4}}}
+  progress: {count: 4, says: "ready 3/4, orders-4 cloning"}
+- name: the Job's pod finds no node
+  target: Cluster/orders
+  with: [*four, *join, {kind: Pod, metadata: {name: orders-4-join-x}, status: {conditions: [{type: PodScheduled, status: "False", message: no room}]}}]
+  progress: {count: 4, says: "is unscheduled: no room"}
+- name: the Job has failed
+  target: Cluster/orders
+  with: [*four, {apiVersion: batch/v1, kind: Job, metadata: {name: orders-4-join, labels: *joining}, status: {conditions: [{type: Failed, status: "True"}]}}]
+  progress: {count: 4, deadEnd: true, says: job/orders-4-join has failed}
 
 - name: a failed instance
   target: Cluster/orders
@@ -212,7 +256,18 @@ cases:
   target: Cluster/orders
   with: [&vpa {apiVersion: autoscaling.k8s.io/v1, kind: VerticalPodAutoscaler, metadata: {name: orders}, spec: {targetRef: *ref}}]
   raises: [MYSQL_VPA_EVICTS_PRIMARY]
-  says: [causes a switchover]
+  says: [allows no eviction]
+- {name: an HPA may take a late release to one, target: Cluster/orders, with: [*hpa, *late, &one {kind: HorizontalPodAutoscaler, metadata: {name: orders}, spec: {minReplicas: 1}}], misses: [MYSQL_HPA_UNSAFE_MINIMUM]}
+- {name: but not an early one, target: Cluster/orders, with: [*hpa, *one], raises: [MYSQL_HPA_UNSAFE_MINIMUM]}
+- {name: a VPA with no budget in its way, target: Cluster/orders, with: [*vpa, {kind: Cluster, metadata: {name: orders}, spec: {enablePDB: false}}], says: [causes a switchover]}
+- name: new instances ask for what the VPA recommends
+  target: Cluster/orders
+  request: {count: 4}
+  with:
+  - *vpa
+  - {kind: VerticalPodAutoscaler, metadata: {name: orders}, status: {recommendation: {containerRecommendations: [{containerName: mysql, target: {cpu: "4"}}]}}}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: cpu}, spec: {hard: {requests.cpu: "5"}}, status: {hard: {requests.cpu: "5"}, used: {requests.cpu: "3"}}}
+  raises: [QUOTA_EXCEEDED]
 - name: a VPA that resizes in place
   target: Cluster/orders
   with: [*vpa, {kind: VerticalPodAutoscaler, metadata: {name: orders}, spec: {updatePolicy: {updateMode: InPlaceOrRecreate}}}]

@@ -97,3 +97,16 @@ cases:
   manifest: {spec: {workers: {count: 2}}}
   with: [{kind: Pool, metadata: {name: blue, annotations: {case/rejected: too few}}}]
   misses: [ADMISSION_DENIED]
+- name: a wait that has run out quotes conditions and events
+  target: Pool/blue
+  mode: [impatient]
+  with:
+  - &failing {kind: Pool, metadata: {name: blue}, spec: {workers: {count: 3}}, status: {conditions: [{type: Ready, status: "False", reason: NoLicence, message: only 1 seat}, {type: Degraded, status: "False"}]}}
+  - {apiVersion: v1, kind: Event, metadata: {name: e}, type: Warning, reason: ScaleRefused, message: buy more, lastTimestamp: "2026-01-05T11:59:00Z", involvedObject: {apiVersion: example.com/v1, kind: Pool, name: blue, namespace: shop, uid: uid-pool-blue}}
+  raises: [OPERATOR_REPORTS]
+  says: [Ready=False NoLicence, only 1 seat, ScaleRefused, buy more]
+  omits: [Degraded=False]
+- name: before it has run out, nothing is quoted
+  target: Pool/blue
+  with: [*failing]
+  misses: [OPERATOR_REPORTS]

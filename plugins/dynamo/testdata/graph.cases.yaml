@@ -250,3 +250,98 @@ cases:
   raises: [HPA_REPLICAS_IN_MANIFEST]
   misses: [DYNAMO_BELOW_MIN_AVAILABLE]
   says: [delete the count of decode, edit-last-applied dynamographdeployment.nvidia/chat]
+
+- name: the Planner scales a decode component
+  target: DynamoGraphDeployment/chat
+  component: a
+  request: {count: 3}
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: decode}, {name: plan, type: planner}]}, status: null}
+  raises: [DYNAMO_PLANNER_MANAGED]
+  verdict: AUTOSCALED
+  source: AUTOSCALER
+  says: [--component plan --stop]
+  writes: [patch dynamographdeployment.nvidia/chat spec.components.0.replicas=3]
+- name: a stopped Planner does not
+  target: DynamoGraphDeployment/chat
+  component: a
+  request: {count: 3}
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: decode}, {name: plan, type: planner, replicas: 0}]}, status: null}
+  misses: [DYNAMO_PLANNER_MANAGED]
+  verdict: HOLDS
+- name: nor does it scale a frontend
+  target: DynamoGraphDeployment/chat
+  component: a
+  request: {count: 3}
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: frontend}, {name: plan, type: planner}]}, status: null}
+  misses: [DYNAMO_PLANNER_MANAGED]
+- name: the templates of roles count against a quota
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: worker, multinode: {}, roles: [{name: leader, podTemplate: {spec: {containers: [{name: main, resources: {limits: {nvidia.com/gpu: "4"}}}]}}}, {name: worker, podTemplate: {spec: {containers: [{name: main, resources: {limits: {nvidia.com/gpu: "4"}}}]}}}]}]}, status: null}
+  - {apiVersion: v1, kind: ResourceQuota, metadata: {name: gpus}, spec: {hard: {requests.nvidia.com/gpu: "7"}}}
+  raises: [QUOTA_EXCEEDED]
+- name: multinode on a frontend of the older version
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, componentType: frontend, multinode: {}}]}, status: null}
+  raises: [DYNAMO_INVALID_MULTINODE]
+- name: multinode with no type
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, multinode: {}}]}, status: null}
+  raises: [DYNAMO_INVALID_MULTINODE]
+- name: a worker role without multinode
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: worker, roles: [{name: worker}]}]}, status: null}
+  raises: [DYNAMO_ROLE_REPLICAS]
+- name: no roles under multinode
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: worker, multinode: {}, roles: []}]}, status: null}
+  raises: [DYNAMO_ROLE_REPLICAS]
+- name: a role with no replicas
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: lpx, roles: [{name: agent, replicas: 0}]}]}, status: null}
+  raises: [DYNAMO_ROLE_REPLICAS]
+- name: an lpx component at zero
+  target: DynamoGraphDeployment/chat
+  component: a
+  mode: [offline, audit]
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: lpx, replicas: 0}]}, status: null}
+  raises: [INVALID_REPLICA_COUNT]
+- name: a frontend may drop the multinode that it should not have
+  target: DynamoGraphDeployment/chat
+  component: a
+  without: [DynamoGraphDeploymentScalingAdapter/chat-decode]
+  with:
+  - {kind: DynamoGraphDeployment, metadata: {name: chat}, spec: {components: [{name: a, type: frontend, multinode: {}}]}, status: null}
+  manifest: {spec: {components: [{name: a, type: frontend}]}}
+  misses: [DYNAMO_NODE_COUNT_IMMUTABLE]

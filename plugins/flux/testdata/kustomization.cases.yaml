@@ -284,3 +284,18 @@ cases:
   with: [{kind: Kustomization, metadata: {name: apps, ownerReferences: [{apiVersion: example.com/v1, kind: Tenant, name: shop, uid: u, controller: true}]}, spec: {ignore: [{paths: [/data]}]}}]
   raises: [HOLD_BLOCKS_DEPLOYS]
   says: [Tenant shop controls kustomization/apps]
+- name: an HPA has written since the last apply, so a declared count has left no trace
+  target: Deployment/web
+  with:
+  - &scaledNow {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 3, maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}, status: {lastScaleTime: "2026-01-05T11:58:10Z"}}
+  - &appliedNow {kind: Deployment, metadata: {name: web, managedFields: [{manager: kustomize-controller, operation: Apply, time: "2026-01-05T11:58:00Z", fieldsV1: {"f:spec": {"f:template": {}}}}, {manager: kube-controller-manager, operation: Update, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}}
+  verdict: UNKNOWN
+  says: [within 10m]
+- name: a whole interval has passed since that apply
+  target: Deployment/web
+  with: [*scaledNow, *appliedNow, {kind: Kustomization, metadata: {name: apps}, spec: {interval: 1m}}]
+  verdict: AUTOSCALED
+- name: the HPA's count has outlived that apply
+  target: Deployment/web
+  with: [*scaledNow, *appliedNow, {kind: HorizontalPodAutoscaler, metadata: {name: web}, status: {lastScaleTime: "2026-01-05T11:00:00Z"}}]
+  verdict: AUTOSCALED

@@ -288,3 +288,9 @@ cases:
   with: [*unowned]
   raises: [HELM_UPGRADE_RESETS]
   misses: [HELM_UPGRADE_CONFLICT]
+- name: the last revision decides the method, even one that failed
+  target: Deployment/web
+  request: {count: 5}
+  with: [{apiVersion: v1, kind: Secret, metadata: {name: sh.helm.release.v1.shop.v2, labels: {owner: helm, name: shop, status: failed, version: "2"}}, data: {release: SDRzSUFBQUFBQUFDQTNYT1BXN0RNQXdGNEtzSW5HMm5UamZOT1VPNmVHRWtPaFlTVVlJbzV3ZUc3MTRwUWRFQWFUZUNmUHp3RnJoUUVoY1lkTitBNHpHQVhrQXk1bGxBZzZWNERuZXlzRFpnSmt5NVhqMWx0Sml4em95ZVNrNm1FS0g1dGFEdnR0MEhyUFV0OE9pT05SdFI1QnFTTGVkcDVreHBXMW1QN0VhU0lrUGJ0Z05qZFBzbm94WEdLSnRMUC9ESnNkVnE5MmpqaWZQQVB5VzBXbW9IcmE1MFdBZVdTS2FzVWtrNmc2TFZaMW0rdVhSREg4L1VtZUJmK0M5bmovUVhiZEJNOUI4TzZ6Yy9YSCtQUkFFQUFBPT0=}}]
+  raises: [HELM_UPGRADE_RESETS]
+  misses: [HELM_UPGRADE_CONFLICT]

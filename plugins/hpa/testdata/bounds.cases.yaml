@@ -114,6 +114,49 @@ cases:
   with: [{kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 0}}]
   misses: [HPA_DISABLED_AT_ZERO]
   verdict: UNKNOWN
+- name: from 1.36 on, a zero by hand turns it off under a minimum of zero too
+  target: Deployment/web
+  request: {count: 0}
+  with:
+  - {kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 0}}
+  - {apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicy, metadata: {name: any}}
+  raises: [HPA_DISABLED_AT_ZERO]
+  verdict: HOLDS
+- name: it leaves a zero that it set itself
+  target: Deployment/web
+  with:
+  - &zeroed {kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 0}, status: {conditions: [{type: ScaledToZero, status: "True"}]}}
+  - &none {kind: Deployment, metadata: {name: web}, spec: {replicas: 0}, status: null}
+  misses: [HPA_DISABLED_AT_ZERO]
+  verdict: AUTOSCALED
+- name: so a stop does not last
+  target: Deployment/web
+  request: {action: stop}
+  with: [*zeroed]
+  raises: [HPA_MANAGED]
+  says: [the stop does not last]
+- name: and a raised minimum brings its own zero back
+  target: Deployment/web
+  with: [*zeroed, *none, {kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 2}}]
+  misses: [HPA_DISABLED_AT_ZERO]
+  verdict: REVERTS
+- name: one pod fewer would be over the target
+  target: Deployment/web
+  with: [{kind: HorizontalPodAutoscaler, metadata: {name: web}, status: {currentReplicas: 4}}]
+  says: ["but 4 stay: with 3 it would be 87%"]
+- name: one pod fewer would still be under the target
+  target: Deployment/web
+  with: [{kind: HorizontalPodAutoscaler, metadata: {name: web}, status: {currentReplicas: 4, currentMetrics: [{type: Resource, resource: {name: cpu, current: {averageUtilization: 40}}}]}}]
+  omits: [4 stay]
+- name: one metric of two fails
+  target: Deployment/web
+  with:
+  - kind: HorizontalPodAutoscaler
+    metadata: {name: web}
+    spec: {metrics: [{type: Resource, resource: {name: cpu, target: {type: Utilization, averageUtilization: 70}}}, {type: External, external: {metric: {name: jobs}, target: {type: Value, value: "5"}}}]}
+    status: {conditions: [{type: ScalingActive, status: "False", reason: FailedGetExternalMetric, message: no such metric, lastTransitionTime: "2026-01-05T10:00:00Z"}]}
+  raises: [HPA_INACTIVE]
+  says: [never shrinks]
 - name: two HPAs
   target: Deployment/web
   request: {count: 6}

@@ -16,7 +16,8 @@ var (
 			"It is a warning for a count that is set already.",
 		Advice: "Choose a count inside the bounds, or move them for the time being with `--autoscaler=floor` or `--autoscaler=pin`.",
 	}
-	ruleManaged = framework.Rule{
+	// RuleManaged is usually raised through [Managed].
+	RuleManaged = framework.Rule{
 		Code: "HPA_MANAGED", Severity: api.SeverityWarning,
 		Meaning: "A count is set by hand inside the bounds of an HPA or a ScaledObject, which may replace it at its next sync. " +
 			"The stabilisation window does not protect a count that was set by hand.",
@@ -26,7 +27,7 @@ var (
 
 // Rules lists the findings that the kinds of autoscaler share. One plugin registers them for all.
 func Rules() []framework.Rule {
-	return []framework.Rule{ruleOutOfBounds, ruleManaged, ruleVPAConflict, ruleMissingRequests, ruleTargetMissing}
+	return []framework.Rule{ruleOutOfBounds, RuleManaged, ruleVPAConflict, ruleMissingRequests, ruleTargetMissing}
 }
 
 // Count returns the count that an autoscaler would meet, and false where none is set.
@@ -86,7 +87,7 @@ func Managed(c *framework.Change, forecast *api.Forecast) []api.Finding {
 	if !ByHand(c) || forecast.Verdict != api.VerdictAutoscaled {
 		return nil
 	}
-	return []api.Finding{ruleManaged.Raise(forecast.Remedy, "%s", forecast.Message)}
+	return []api.Finding{RuleManaged.Raise(forecast.Remedy, "%s", forecast.Message)}
 }
 
 // ByHand says that the change asks for a count of its own, and leaves the autoscaler as it is.

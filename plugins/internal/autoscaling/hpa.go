@@ -90,6 +90,18 @@ func (h *HPA) Condition(kind autoscalingv2.HorizontalPodAutoscalerConditionType)
 	return autoscalingv2.HorizontalPodAutoscalerCondition{}
 }
 
+// ScaledToZero says that the HPA set a count of 0 itself. From Kubernetes 1.36 on it leaves only such a zero.
+func (h *HPA) ScaledToZero() bool {
+	return h.Condition(autoscalingv2.ScaledToZero).Status == corev1.ConditionTrue
+}
+
+// OffAtZero says whether a count of 0 is known to turn off the HPA, given its minimum.
+func (h *HPA) OffAtZero(s *framework.Snapshot, minimum int32) bool {
+	// Discovery tells the release for free: MutatingAdmissionPolicy came to v1 in 1.36.
+	policies, served := s.APIKind(schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingAdmissionPolicy"})
+	return !h.ScaledToZero() && (minimum > 0 || served && policies.Version == "v1" || h.Condition(autoscalingv2.ScaledToZero).Status != "")
+}
+
 // ScaledObject returns the name of the KEDA ScaledObject that generated the HPA, or "".
 func (h *HPA) ScaledObject() string {
 	owner := metav1.GetControllerOfNoCopy(h)

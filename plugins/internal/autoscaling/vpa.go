@@ -94,10 +94,16 @@ func ActiveVPA(s *framework.Snapshot, t *framework.Target) *VPA {
 // String names the VPA in a message, as kubectl accepts it.
 func (v *VPA) String() string { return "vpa/" + v.Name }
 
+var wellKnownVersions = map[string]string{
+	"Deployment": "apps/v1", "StatefulSet": "apps/v1", "ReplicaSet": "apps/v1", "DaemonSet": "apps/v1",
+	"ReplicationController": "v1", "Job": "batch/v1", "CronJob": "batch/v1",
+}
+
 // Target returns what the VPA resizes.
 func (v *VPA) Target() Ref {
 	ref := v.Spec.TargetRef
-	return NewRef(ref.APIVersion, ref.Kind, ref.Name)
+	// A VPA knows these kinds by their names alone.
+	return NewRef(cmp.Or(wellKnownVersions[ref.Kind], ref.APIVersion), ref.Kind, ref.Name)
 }
 
 // Mode returns the update mode, with its default.
@@ -109,7 +115,10 @@ func (v *VPA) Evicts() bool {
 	return mode == ModeRecreate || mode == ModeAuto || mode == ModeInPlaceOrRecreate
 }
 
-// EvictionMinimum returns how many pods have to be live before one is evicted.
+// Updates says whether the mode lets the VPA change running pods at all.
+func (v *VPA) Updates() bool { return v.Evicts() || v.Mode() == ModeInPlace }
+
+// EvictionMinimum returns how many pods have to be live before one is evicted or resized.
 func (v *VPA) EvictionMinimum() int32 {
 	return ptr.Deref(v.Spec.UpdatePolicy.MinReplicas, defaultEvictionMinimum)
 }

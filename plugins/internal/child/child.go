@@ -7,13 +7,14 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // Rule is listed by the apps plugin. Others raise it through [Parent.Check], and do not list it.
 var Rule = framework.Rule{
 	Code: "OWNED_BY_CONTROLLER", Severity: api.SeverityError,
 	Meaning: "The target is the child of a controller that sets its count, and would set it back: " +
-		"a Deployment's ReplicaSet, or an operator's workload. It is a warning where the operator is paused, or acts only at its next change.",
+		"a Deployment's ReplicaSet, or an operator's workload. It is a warning where the operator is paused, adopts the count, or acts only at its next change.",
 	Advice: "Scale the parent, or change the count in the parent's spec.",
 }
 
@@ -32,6 +33,8 @@ type Parent struct {
 	Listed bool
 	// Remedy says how to give the parent a count instead.
 	Remedy func(count int32) string
+	// Leaves, if set, returns the forecast for a count that the parent does not set back, or nil.
+	Leaves func(count int32) *api.Forecast
 }
 
 // Differs is the finding for a child that has another count than its parent asks for.
@@ -69,6 +72,9 @@ func (p Parent) Check(t *framework.Target, c *framework.Change) []api.Finding {
 	if !c.Moves() {
 		return nil
 	}
+	if forecast := p.Forecast(c); forecast.Verdict != api.VerdictReverts {
+		return []api.Finding{phrase.As(api.SeverityWarning, Rule.Raise(forecast.Remedy, "%s", forecast.Message))}
+	}
 	return []api.Finding{Rule.Raise(p.Remedy(c.To),
 		"%s controls %s and would set its count back from %d to %d", p.Name, t, c.To, c.From)}
 }
@@ -77,6 +83,9 @@ func (p Parent) Check(t *framework.Target, c *framework.Change) []api.Finding {
 func (p Parent) Forecast(c *framework.Change) *api.Forecast {
 	if !c.Moves() {
 		return &api.Forecast{Verdict: api.VerdictHolds, By: p.Name, Message: p.Name + " sets this count, and would undo any other that is set here"}
+	}
+	if p.Leaves != nil && p.Leaves(c.To) != nil {
+		return p.Leaves(c.To)
 	}
 	return &api.Forecast{
 		Verdict: api.VerdictReverts, By: p.Name, Count: new(c.From), Remedy: p.Remedy(c.To),

@@ -22,7 +22,10 @@ func (p Parent) Judge(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if owner, _ := owners.Controller(t.Object); owner.Kind.Group == "apps" || isRevision(t.Object) {
 		return p.Check(t, c), p.Forecast(c)
 	}
-	owner := owners.Chain(s.ForDetail(), t.Object)[0]
+	if !c.Moves() {
+		s = s.ForDetail()
+	}
+	owner := owners.Chain(s, t.Object)[0]
 	if sign := pauseSign(owner.Object); sign != "" && c.Moves() {
 		forecast := &api.Forecast{
 			Verdict: api.VerdictUnknown, By: p.Name, Remedy: p.Remedy(c.To),

@@ -12,6 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 )
 
 // Outcome is what a tool does about a field.
@@ -24,6 +25,8 @@ type Outcome struct {
 	Imminent bool
 	// Echoes says that the tool copies the live value into what it applies, which then says nothing about its source.
 	Echoes bool
+	// Period is how often the tool applies its source, where it does so on a schedule.
+	Period time.Duration
 }
 
 // Holds is the outcome of a field that the tool leaves alone.
@@ -63,6 +66,8 @@ func MergePatch(s *framework.Snapshot, namespace, object, patch string) string {
 }
 
 type judgement struct {
+	// untried says that an autoscaler's count has yet to outlive an apply.
+	untried bool
 	Outcome
 	field    Field
 	declared Declaration
@@ -127,10 +132,23 @@ func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Depl
 		if !d.Known() && j.Verdict != api.VerdictHolds {
 			// Asking again, now that it matters, reports the read that failed.
 			deployer.Declares(s, f)
+			j.untried = f.Autoscaled && !f.Changed && overwrittenSince(s, t, d.applied, j.Period)
 			j.Outcome = Unsure(j.Remedy, "nothing shows whether %s declares %s; if it does, %s", name, f, strings.Replace(j.Message, name, "it", 1))
 		}
 	}
 	return j
+}
+
+// overwrittenSince says that an HPA has written the count since an apply less than one period ago. That wipes
+// the trace of a declared count, and only the next apply shows whether the two fight.
+func overwrittenSince(s *framework.Snapshot, t *framework.Target, applied time.Time, period time.Duration) bool {
+	if t == nil || !applied.Add(period).After(s.Now) {
+		return false
+	}
+	hpas, _ := autoscaling.HPAs.Of(s, t)
+	return slices.ContainsFunc(hpas, func(h *autoscaling.HPA) bool {
+		return h.Status.LastScaleTime != nil && !h.Status.LastScaleTime.Time.Before(applied)
+	})
 }
 
 // lenientStore serves the question of a count under an autoscaler. The verdict is then

@@ -168,7 +168,7 @@ func (tool Tool) Forecast(s *framework.Snapshot, t *framework.Target, c *framewo
 	var worst *judgement
 	for _, j := range tool.judgements(s, t, c) {
 		// Whatever the tool does, the autoscaler brings the count back inside its bounds.
-		moot := j.field.IsCount && j.field.Autoscaled && j.Verdict != api.VerdictReverts
+		moot := j.field.IsCount && j.field.Autoscaled && j.Verdict != api.VerdictReverts && !j.untried
 		if !moot && (worst == nil || verdict.Worse(j.Verdict, worst.Verdict)) {
 			worst = &j
 		}

@@ -75,8 +75,9 @@ func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Decl
 	case owned.Known() && !suspect(owned):
 		return owned
 	case f.Autoscaled:
-		// A table would otherwise fetch most of a cluster's releases, for the same verdicts.
-		q.BeyondTable = true
+		// A table would otherwise fetch most of a cluster's releases, for the same verdicts. But after a server-side
+		// apply, the autoscaler owns the count only if it took it from someone, which shows a need.
+		q.BeyondTable = owned.Applier == "" || len(f.Owners) == 0
 	case owned.State == gitops.Defaulted:
 		q.Detail = true
 	}
@@ -111,7 +112,8 @@ const (
 
 // Method returns how the next upgrade applies the object.
 func (m *Member) Method(s *framework.Snapshot, d gitops.Declaration) Method {
-	release := m.load(s, framework.Query{Optional: true, Detail: d.Fleeting || !d.Known()})
+	// Helm takes the method from the last revision, even one that failed.
+	release := m.pick(s, framework.Query{Optional: true, Detail: d.Fleeting || !d.Known()}, byNumber)
 	switch {
 	case release == nil && gitops.LastWrite(m.Object, m.isHelm) == nil:
 		return Unsaid
@@ -140,7 +142,11 @@ func (m *Member) Describe(s *framework.Snapshot) []string {
 		method = "server-side"
 	}
 	chart := release.Chart.Metadata
-	return []string{fmt.Sprintf("revision %d is %s: chart %s %s, applied %s", release.Revision, release.Info.Status, chart.Name, chart.Version, method)}
+	lines := []string{fmt.Sprintf("revision %d is %s: chart %s %s, applied %s", release.Revision, release.Info.Status, chart.Name, chart.Version, method)}
+	if last := m.pick(s, framework.Query{Optional: true}, byNumber); last != nil && strings.HasPrefix(last.Info.Status, "pending") {
+		lines = append(lines, fmt.Sprintf("revision %d is %s, and Helm starts no upgrade until that has ended", last.Revision, last.Info.Status))
+	}
+	return lines
 }
 
 func (r *release) rendered(m *Member) map[string]any {
@@ -153,6 +159,11 @@ func (r *release) rendered(m *Member) map[string]any {
 
 // load returns the revision that runs, or nil. The query only says when to skip the read, and whether it is optional.
 func (m *Member) load(s *framework.Snapshot, q framework.Query) *release {
+	return m.pick(s, q, byStanding)
+}
+
+// pick returns the revision that is highest in an order.
+func (m *Member) pick(s *framework.Snapshot, q framework.Query, order func(a, b framework.Object) int) *release {
 	required := !q.Optional
 	q.Kind, q.Namespace, q.MetadataOnly = schema.GroupKind{Kind: "Secret"}, m.Namespace, true
 	q.Labels, q.Within = ownedByHelm+",name="+m.Name, ownedByHelm
@@ -167,7 +178,7 @@ func (m *Member) load(s *framework.Snapshot, q framework.Query) *release {
 	if len(revisions) == 0 {
 		return nil
 	}
-	one := framework.Query{Kind: q.Kind, Namespace: q.Namespace, Name: slices.MaxFunc(revisions, byStanding).GetName(), Optional: !required}
+	one := framework.Query{Kind: q.Kind, Namespace: q.Namespace, Name: slices.MaxFunc(revisions, order).GetName(), Optional: !required}
 	objects, _ := s.Objects(one)
 	if len(objects) == 0 {
 		return nil
@@ -198,15 +209,17 @@ func decodeObject(object framework.Object) (result decoded) {
 
 // byStanding puts the deployed revision above any that failed or is pending, and a later one above an earlier.
 func byStanding(a, b framework.Object) int {
-	standing := func(revision framework.Object) (deployed, number int) {
-		labels := revision.GetLabels()
-		if labels["status"] == "deployed" {
-			deployed = 1
+	deployed := func(revision framework.Object) int {
+		if revision.GetLabels()["status"] == "deployed" {
+			return 1
 		}
-		number, _ = strconv.Atoi(labels["version"])
-		return deployed, number
+		return 0
 	}
-	aDeployed, aNumber := standing(a)
-	bDeployed, bNumber := standing(b)
-	return cmp.Or(cmp.Compare(aDeployed, bDeployed), cmp.Compare(aNumber, bNumber))
+	return cmp.Or(cmp.Compare(deployed(a), deployed(b)), byNumber(a, b))
+}
+
+func byNumber(a, b framework.Object) int {
+	first, _ := strconv.Atoi(a.GetLabels()["version"])
+	second, _ := strconv.Atoi(b.GetLabels()["version"])
+	return cmp.Compare(first, second)
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/duration"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
@@ -78,7 +79,7 @@ func showsTrouble(t *framework.Target) bool {
 
 func diagnose(s *framework.Snapshot, pod *corev1.Pod) Pod {
 	if pods.Terminating(pod) {
-		return diagnoseTerminating(pod)
+		return diagnoseTerminating(pod, s.Now)
 	}
 	p := Pod{Pod: pod, rule: &RulePending, since: pod.CreationTimestamp.Time}
 	if pods.Unscheduled(pod) {
@@ -107,7 +108,7 @@ func diagnose(s *framework.Snapshot, pod *corev1.Pod) Pod {
 	return p
 }
 
-func diagnoseTerminating(pod *corev1.Pod) Pod {
+func diagnoseTerminating(pod *corev1.Pod, now time.Time) Pod {
 	// The deletion timestamp is the end of the grace period.
 	deadline := pod.DeletionTimestamp.Time
 	p := Pod{Pod: pod, rule: &RuleTerminating, since: deadline, due: deadline.Add(terminationGrace), Reason: "Terminating"}
@@ -115,6 +116,9 @@ func diagnoseTerminating(pod *corev1.Pod) Pod {
 	if grace := pod.DeletionGracePeriodSeconds; grace != nil && *grace > 0 {
 		p.since = deadline.Add(-time.Duration(*grace) * time.Second)
 		p.cause += fmt.Sprintf(", with a grace period of %ds", *grace)
+		if left := deadline.Sub(now); left > 0 {
+			p.cause += ", of which " + duration.HumanDuration(left) + " is left"
+		}
 	}
 	if len(pod.Finalizers) > 0 {
 		p.Reason, p.cause = "Finalizer", "is still terminating, held by finalizer "+strings.Join(pod.Finalizers, ", ")

@@ -185,3 +185,29 @@ cases:
   without: [Deployment/web]
   raises: [AUTOSCALER_TARGET_MISSING]
   omits: [keda-hpa-web]
+- name: a fallback that is in use
+  target: Deployment/web
+  request: {count: 7}
+  with: [&fallenBack {kind: ScaledObject, metadata: {name: web}, spec: {minReplicaCount: 1, fallback: {replicas: 4}}, status: {conditions: [{type: Ready, status: "True"}, {type: Active, status: "False"}, {type: Fallback, status: "True"}]}}]
+  verdict: REVERTS
+  says: [would set 4]
+- name: a fallback that keeps a higher count
+  target: Deployment/web
+  request: {count: 7}
+  with: [*fallenBack, {kind: ScaledObject, metadata: {name: web}, spec: {fallback: {behavior: currentReplicasIfHigher}}}]
+  verdict: AUTOSCALED
+- name: failing triggers leave a zero for now
+  target: Deployment/web
+  with: [*fallenBack, {kind: Deployment, metadata: {name: web}, spec: {replicas: 0}, status: null}]
+  says: [only once they work again]
+- name: an active cron trigger
+  target: Deployment/web
+  request: {count: 7}
+  with: [&cron {kind: ScaledObject, metadata: {name: web}, spec: {minReplicaCount: 1, triggers: [{type: cron, metadata: {desiredReplicas: "5"}}]}}]
+  verdict: REVERTS
+  says: [active cron trigger for 5]
+- name: the count of that trigger
+  target: Deployment/web
+  request: {count: 5}
+  with: [*cron]
+  verdict: AUTOSCALED

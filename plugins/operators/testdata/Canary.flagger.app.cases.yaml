@@ -13,7 +13,7 @@ cases:
   request: {count: 4}
   quiet: true
   verdict: UNTIL_NEXT_DEPLOY
-  writes: [save workload.deployment.apps.web-primary, scale deployment/web-primary 2 -> 4]
+  writes: [save workload_deployment.apps_web-primary, scale deployment/web-primary 2 -> 4]
 - {name: a primary with an autoscaler, target: Deployment/web-primary, set: {spec: {autoscalerRef: {name: web}}}, verdict: HOLDS}
 - name: the idle target points at the primary
   target: Deployment/web

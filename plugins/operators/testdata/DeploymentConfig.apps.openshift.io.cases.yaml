@@ -17,5 +17,5 @@ cases:
   says: ['scale deploymentconfig.apps/web --replicas=5']
 - name: to zero
   request: {count: 0}
-  writes: [save workload.deploymentconfig.apps.openshift.io.web, scale deploymentconfig.apps/web 3 -> 0]
+  writes: [save workload_deploymentconfig.apps.openshift.io_web, scale deploymentconfig.apps/web 3 -> 0]
 - {name: a test config, set: {spec: {test: true}}, request: {count: 5}, raises: ["OPERATOR_RULE:error"]}

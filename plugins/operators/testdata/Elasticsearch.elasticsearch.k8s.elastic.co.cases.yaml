@@ -22,7 +22,7 @@ cases:
   component: hot
   request: {count: 3}
   quiet: true
-  writes: [save workload.elasticsearch.elasticsearch.k8s.elastic.co.logs.hot, patch elasticsearch.elasticsearch/logs spec.nodeSets.1.count=3]
+  writes: [save workload_elasticsearch.elasticsearch.k8s.elastic.co_logs_hot, patch elasticsearch.elasticsearch/logs spec.nodeSets.1.count=3]
 - {name: the last masters, component: masters, request: {count: 0}, raises: ["OPERATOR_RULE:error"]}
 - {name: the last masters in a manifest, mode: [offline], set: {spec: {nodeSets: [{name: all, count: 0}]}}, raises: ["OPERATOR_RULE:error"]}
 - {name: data nodes may all go, component: hot, request: {count: 0}, quiet: true, raises: ["OPERATOR_RULE:info"]}

@@ -19,7 +19,7 @@ cases:
   request: {count: 3}
   raises: ["OPERATOR_RULE:warning"]
   says: ['spec.shards, and spec.replicas is 2', 'shard']
-  writes: [save workload.prometheus.monitoring.coreos.com.watch, scale prometheus.monitoring/watch 1 -> 3]
+  writes: [save workload_prometheus.monitoring.coreos.com_watch, scale prometheus.monitoring/watch 1 -> 3]
 - name: the shards by their name
   component: shards
   set: {spec: {shards: 2}}

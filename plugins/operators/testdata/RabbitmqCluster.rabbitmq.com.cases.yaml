@@ -18,7 +18,7 @@ cases:
   request: {count: 5}
   quiet: true
   raises: ["OPERATOR_RULE:info"]
-  writes: [save workload.rabbitmqcluster.rabbitmq.com.mq, patch rabbitmqcluster.rabbitmq/mq spec.replicas=5]
+  writes: [save workload_rabbitmqcluster.rabbitmq.com_mq, patch rabbitmqcluster.rabbitmq/mq spec.replicas=5]
 - {name: a row needs no pods, mode: [wide, brief], denied: [Pod], quiet: true}
 - {name: a user who may read only pods, denied: [StatefulSet], progress: {count: 3, says: "cannot be told"}}
 - {name: an even number, request: {count: 4}, raises: ["OPERATOR_RULE:warning"]}

@@ -31,7 +31,7 @@ cases:
   progress: {count: 6, deadEnd: true}
 - name: the pods of its source do not count
   set: {spec: {workloadRef: {kind: Deployment, name: source, scaleDown: never}}}
-  runs: [{kind: Deployment, name: source, replicas: 2, unowned: true, labels: {app: web}}]
+  runs: [{kind: Deployment, name: source, replicas: 2, unowned: true}, {kind: ReplicaSet, name: source-x, replicas: 2, unowned: true, labels: {app: web}}]
   raises: ["OPERATOR_RULE:info"]
   progress: {count: 5, done: true}
 - name: both run

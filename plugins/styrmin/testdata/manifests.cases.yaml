@@ -4,6 +4,8 @@ objects:
   metadata: {name: shop}
   spec:
     version: "3"
+    info: {}
+    helm: {}
     supported_versions: ">=2,<3"
     components:
       web: {replicas: 2, identifier: {label: {tier: web}}}

@@ -14,3 +14,8 @@ cases:
   with: [{kind: Deployment, metadata: {name: eu}, spec: {parameters: {replicas_web: 3}}}]
   raises: [RETIRED_PARAMETER_VALUE]
   says: [spec.parameters.replicas_web]
+- name: a parameter that no driver among the files declares
+  mode: [offline, audit]
+  with: [{kind: Deployment, metadata: {name: eu}, spec: {parameters: {replicas_worker: 1}}}]
+  raises: [RETIRED_PARAMETER_VALUE]
+  says: [declares no parameter replicas_worker]

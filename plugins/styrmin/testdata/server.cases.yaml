@@ -96,3 +96,15 @@ cases:
   target: Deployment/web
   request: {action: stop, all: true}
   outcome: SKIPPED
+- name: a deploy that was rolled back
+  target: Deployment/web
+  with:
+  - {kind: StyrminDeployment, metadata: {name: site}, status: {phase: Failed, conditions: [{type: Ready, reason: RolledBack, message: hunter2}]}}
+  - &old {kind: Deployment, metadata: {name: web}, spec: {replicas: 2}}
+  raises: [STYRMIN_DEPLOY_FAILED, OVERRIDE_DRIFT]
+  says: [Failed (RolledBack), the counts from before that deploy run]
+  omits: [hunter2]
+- name: a failure of an earlier deploy
+  target: Deployment/web
+  with: [*old, {kind: StyrminDeployment, metadata: {name: site}, spec: {instanceId: b}, status: {phase: Failed, instanceId: a}}]
+  misses: [STYRMIN_DEPLOY_FAILED, OVERRIDE_DRIFT]

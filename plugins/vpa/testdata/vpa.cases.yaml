@@ -74,3 +74,13 @@ cases:
   - {apiVersion: apps/v1, kind: DaemonSet, metadata: {name: web}}
   - {kind: VerticalPodAutoscaler, metadata: {name: web}, spec: {targetRef: {kind: DaemonSet}}}
   misses: [AUTOSCALER_TARGET_MISSING]
+- name: a reference with no group finds its Deployment
+  target: Deployment/web
+  request: {count: 1}
+  with: [{kind: VerticalPodAutoscaler, metadata: {name: web}, spec: {targetRef: {apiVersion: v1}}}]
+  raises: [VPA_CANNOT_EVICT]
+- name: a resize in place has the same minimum
+  target: Deployment/web
+  request: {count: 1}
+  with: [{kind: VerticalPodAutoscaler, metadata: {name: web}, spec: {updatePolicy: {updateMode: InPlace}}}]
+  raises: [VPA_CANNOT_EVICT]

@@ -30,6 +30,6 @@ cases:
   misses: [WRITER_WILL_REVERT]
 - name: --clear returns to what it declares
   set: {spec: {replicas: 5}}
-  ledger: [{key: workload.deployment.apps.web, entry: {kind: Deployment.apps, name: web, count: 5, previous: 4}}]
+  ledger: [{key: workload_deployment.apps_web, entry: {kind: Deployment.apps, name: web, uid: uid-deployment-web, override: 5, replaced: 4, from: 4, to: 5}}]
   request: {action: clear}
-  writes: [scale deployment/web 5 -> 2, delete workload.deployment.apps.web]
+  writes: [scale deployment/web 5 -> 2, delete workload_deployment.apps_web]

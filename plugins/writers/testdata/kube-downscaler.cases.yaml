@@ -11,7 +11,7 @@ cases:
   request: {count: 3}
   quiet: true
   verdict: AUTOSCALED
-  writes: [save workload.deployment.apps.web, scale deployment/web 2 -> 3]
+  writes: [save workload_deployment.apps_web, scale deployment/web 2 -> 3]
 - name: asleep
   set: {metadata: {annotations: {downscaler/original-replicas: "2"}}, spec: {replicas: 0}}
   quiet: true

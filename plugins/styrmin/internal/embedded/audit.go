@@ -3,12 +3,14 @@ package embedded
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
 
 // Audit judges the command's manifests, as `apply` would.
@@ -18,7 +20,7 @@ func (b Backend) Audit(s *framework.Snapshot) []framework.Audited {
 	}
 	var audited []framework.Audited
 	for _, driver := range b.manifests(s).Drivers {
-		audited = append(audited, framework.Audited{Ref: driverRef(s, driver.Driver), Object: driver.Place.Document.Content, Findings: driver.Problems})
+		audited = append(audited, framework.Audited{Ref: driverRef(s, driver.Driver), Object: driver.Place.Document.Content, Findings: slices.Concat(driver.Problems, driver.Warnings)})
 	}
 	for _, other := range b.manifests(s).Others {
 		if problem := manifest.Stray(other); problem != nil {
@@ -50,7 +52,9 @@ func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
 		for _, deployment := range b.manifests(s).Deployments {
 			findings = append(findings, deployment.Clashes...)
 		}
-		for _, finding := range findings {
+		// A server keeps an orphan, and a count above the maximum, once it has stored them. With no cluster, any may be stored.
+		kept := []string{rules.UnknownComponent.Code, framework.RuleAboveMaximum.Code, rules.DriverNotPortable.Code}
+		for _, finding := range slices.DeleteFunc(findings, func(finding api.Finding) bool { return slices.Contains(kept, finding.Code) }) {
 			problems = append(problems, fmt.Errorf("%s: %s", finding.Code, finding.Message))
 		}
 		if len(b.manifests(s).Deployments) == 0 {

@@ -224,7 +224,10 @@ func retiredParameters(set manifest.Set, given manifest.Deployment, chosen model
 			_, declared := d.Defaults[name]
 			return declared
 		})
-		if last > 0 && !reflect.DeepEqual(versions[last].Defaults[name], given.Parameters[name]) {
+		if last < 0 {
+			findings = append(findings, given.Place.At("spec", "parameters", name).Locate(rules.RetiredParameter.Raise(
+				"take it out; if it set a count, give that under config.components", "%s declares no parameter %s", chosen, name)))
+		} else if last > 0 && !reflect.DeepEqual(versions[last].Defaults[name], given.Parameters[name]) {
 			findings = append(findings, given.Place.At("spec", "parameters", name).Locate(rules.RetiredParameter.Raise(
 				"take it out; if it set a count, give that under config.components",
 				"%s has dropped parameter %s, which is not at its default of version %s", chosen, name, versions[last].Version)))

@@ -1,11 +1,14 @@
 package manifest
 
 import (
+	"slices"
+
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
 
 // DriverKind is the type of a driver manifest.
@@ -20,6 +23,8 @@ type Driver struct {
 	// Defaults holds the default of each declared parameter. It is never stored.
 	Defaults map[string]any
 	Problems []api.Finding
+	// Warnings say what only a Styrmin server would hold against it.
+	Warnings []api.Finding
 }
 
 // ReadDriver reads a document of [DriverKind].
@@ -41,7 +46,33 @@ func ReadDriver(document *framework.Document) Driver {
 	for _, parameter := range spec.child("parameters").items() {
 		driver.Defaults[parameter.child("name").text()] = parameter.child("default").value
 	}
+	if len(driver.Problems) == 0 {
+		driver.Warnings = notPortable(spec, driver.Driver)
+	}
 	return driver
+}
+
+func notPortable(spec field, driver model.Driver) (warnings []api.Finding) {
+	warn := func(at field, problem string) {
+		warnings = append(warnings, at.Locate(rules.DriverNotPortable.Raise("correct that before you load it into a Styrmin server", "%s %s", driver, problem)))
+	}
+	for _, key := range []string{"info", "helm"} {
+		if !spec.child(key).present() {
+			warn(spec, "has no spec."+key+", which a server requires")
+		}
+	}
+	if removed := spec.child("container_overrides"); removed.present() {
+		warn(removed, "has spec.container_overrides, which a server no longer takes")
+	}
+	if version, given := spec.child("default_version").value.(string); given && !driver.Supports(version) {
+		warn(spec.child("default_version"), "has a default_version outside its supported_versions")
+	}
+	for _, declaration := range driver.Components {
+		if label := spec.child("components").child(declaration.Name).child("identifier").child("label"); slices.Min(label.keys()) != declaration.Label.Key {
+			warn(label, "gives component "+declaration.Name+" several labels; the first one counts here, and a server may take them in alphabetical order")
+		}
+	}
+	return warnings
 }
 
 func readDeclarations(components field) []model.Declaration {

@@ -26,8 +26,8 @@ var (
 	}
 	RetiredParameter = framework.Rule{
 		Code: "RETIRED_PARAMETER_VALUE", Severity: api.SeverityError,
-		Meaning: "A deployment manifest sets a parameter, to other than its default, that the chosen driver version has dropped. " +
-			"Parameters are never stored, so this shows only when both driver versions are among the files.",
+		Meaning: "A deployment manifest sets a parameter, to other than its default, that the chosen driver version does not declare. " +
+			"Parameters are never stored, so this shows only when that version is among the files.",
 		Advice: "Take the parameter out. If it set a count, give that under `config.components`.",
 	}
 	Orphaned = framework.Rule{
@@ -62,6 +62,16 @@ var (
 		Meaning: "The config that was read back after a write differs in more than the count. Someone edited it at the same time, or the server altered a key.",
 		Advice:  "Compare the keys that the message names with the deployment's manifest.",
 	}
+	DeployFailed = framework.Rule{
+		Code: "STYRMIN_DEPLOY_FAILED", Severity: api.SeverityWarning,
+		Meaning: "The last deploy by a Styrmin server has failed. After a rollback the earlier counts run, while the server still stores the new ones.",
+		Advice:  "Remove the cause, then send another count or clear the override. Sending the same config again starts no deploy.",
+	}
+	DriverNotPortable = framework.Rule{
+		Code: "DRIVER_NOT_PORTABLE", Severity: api.SeverityWarning,
+		Meaning: "A driver works with `apply` and `post-render`, but a Styrmin server would refuse it, or might select other workloads by it.",
+		Advice:  "Correct the field that the message names before you load the driver into a server.",
+	}
 	DriverValueIgnored = framework.Rule{
 		Code: "DRIVER_VALUE_IGNORED", Severity: api.SeverityWarning,
 		Meaning: "A driver that a server loaded earlier has an invalid `replicas` or `singleton`, which Styrmin passes over.",
@@ -73,6 +83,6 @@ var (
 func All() []framework.Rule {
 	return []framework.Rule{
 		Singleton, UnknownComponent, DuplicateComponent, RetiredParameter, Orphaned, Overlap,
-		ServerRequired, ClusterMismatch, ConfigUnmappable, ConfigChanged, DriverValueIgnored,
+		ServerRequired, ClusterMismatch, ConfigUnmappable, ConfigChanged, DeployFailed, DriverNotPortable, DriverValueIgnored,
 	}
 }

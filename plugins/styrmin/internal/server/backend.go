@@ -68,7 +68,7 @@ func (b Backend) Load(s *framework.Snapshot, key component.Key) *component.Compo
 	}
 	c := &component.Component{
 		Component: d.component(key.Name), Key: key, Driver: d.driver, Backend: b,
-		Served: true, Settling: !d.settled, Hidden: d.hidden, Findings: d.ignored[key.Name],
+		Served: true, Settling: !d.settled, Hidden: d.hidden, Findings: slices.Concat(d.failure, d.ignored[key.Name]),
 	}
 	if d.elsewhere {
 		c.Findings = []api.Finding{b.elsewhere(d)}

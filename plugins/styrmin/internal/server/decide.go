@@ -97,6 +97,7 @@ func delegate(s *framework.Snapshot, u component.Subject, members []*framework.T
 	if write.holds(answer) {
 		// The server would do nothing. Where it has finished, only a write to the cluster can bring a workload back in line.
 		decision.Delegated = u.Settling || inCluster.Cell() != fresh.Cell()
+		decision.Findings = append(decision.Findings, u.Findings...)
 	} else {
 		if _, err := write.input(stored); err != nil {
 			decision.Findings = append(decision.Findings, unmappable(err))

@@ -27,8 +27,13 @@ func (b Backend) List(s *framework.Snapshot, namespace, name string) ([]componen
 	}
 	if len(found) > 1 && name != "" {
 		var ids []string
+		listed, _ := b.named(s, name)
 		for _, d := range found {
-			ids = append(ids, d.id)
+			id := d.id
+			if i := slices.IndexFunc(listed, func(one client.Listed) bool { return one.ID == d.id }); i >= 0 {
+				id += " (environment " + listed[i].Environment + ")"
+			}
+			ids = append(ids, id)
 		}
 		return nil, fmt.Errorf("%s/%s matches several deployments; name one by its id: %s", component.Word, name, strings.Join(ids, ", "))
 	}

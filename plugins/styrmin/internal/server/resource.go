@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
@@ -47,6 +48,11 @@ type resource struct {
 	Status struct {
 		Phase      string `json:"phase"`
 		InstanceID string `json:"instanceId"`
+		// The messages are left out, since they quote Helm, which may quote values.
+		Conditions []struct {
+			Type   string `json:"type"`
+			Reason string `json:"reason"`
+		} `json:"conditions"`
 	} `json:"status"`
 }
 
@@ -95,7 +101,10 @@ func sites(s *framework.Snapshot, namespace string) ([]*site, framework.Read) {
 func (r *resource) site() *site {
 	context := r.Spec.Context
 	found := newSite(r.Spec.DeploymentID, r.Namespace, model.Driver{Name: r.Spec.AppName})
-	found.settled = r.Status.Phase == "Ready" && (r.Status.InstanceID == "" || r.Status.InstanceID == r.Spec.InstanceID)
+	handled := r.Status.InstanceID == "" || r.Status.InstanceID == r.Spec.InstanceID
+	if found.settled = handled && (r.Status.Phase == "Ready" || r.Status.Phase == "Failed"); found.settled && r.Status.Phase == "Failed" {
+		found.failure = []api.Finding{r.failure()}
+	}
 	for name, block := range context.Deployment.Config.Components {
 		found.override(name, count(block.Replicas))
 	}
@@ -107,6 +116,20 @@ func (r *resource) site() *site {
 		found.override(name, count(c.Override))
 	}
 	return found
+}
+
+func (r *resource) failure() api.Finding {
+	reason, effect := "", "what the server stores may not be what runs"
+	for _, condition := range r.Status.Conditions {
+		if condition.Type == "Ready" && condition.Reason != "" {
+			reason = fmt.Sprintf(" (%.60s)", condition.Reason)
+		}
+		if condition.Reason == "RolledBack" {
+			effect = "the counts from before that deploy run, while the server still stores the new ones"
+		}
+	}
+	return rules.DeployFailed.Raise("remove the cause, then send another count or --clear: the same config again starts no deploy",
+		"the last deploy of %s/%s has the phase Failed%s, so %s", component.Word, r.Spec.DeploymentID, reason, effect)
 }
 
 // declaration passes over invalid values as the server does, and reports them.

@@ -18,8 +18,9 @@ type site struct {
 	overrides     map[string]*int32
 	stopped       map[string]bool
 	ignored       map[string][]api.Finding
-	// settled says that the operator has carried the resource out.
+	// settled says that the operator has carried the resource out, or has given up. Failure then says so.
 	settled bool
+	failure []api.Finding
 	// hidden says that the resource could not be read, so only the names of components are known.
 	hidden bool
 	// elsewhere says that the server has the deployment, and this cluster does not.

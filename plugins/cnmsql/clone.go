@@ -1,0 +1,42 @@
+package cnmsql
+
+import (
+	"slices"
+
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+)
+
+// bootstrapLabel names the instance on the Job, and its pod, that clones for it. That pod has no other label of the cluster.
+const bootstrapLabel = "mysql.cnmsql.co/bootstrap-instance"
+
+// clones names each instance up to the count that a Job is making, and says why one of them has failed for good.
+func (m *cluster) clones(s *framework.Snapshot, count int32) (waits []string, deadEnd string) {
+	wanted := func(labels map[string]string) bool {
+		return m.ordinal(labels[bootstrapLabel]) > 0 && m.ordinal(labels[bootstrapLabel]) <= count
+	}
+	q := framework.Query{Kind: pods.Kind, Namespace: m.Namespace, Labels: bootstrapLabel, Optional: true}
+	cloning, _ := framework.List[corev1.Pod](s, q)
+	for _, pod := range slices.DeleteFunc(cloning, func(pod *corev1.Pod) bool { return !wanted(pod.Labels) || pods.Finished(pod) }) {
+		state := " cloning"
+		if scheduled := pods.Condition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
+			state = " cannot be cloned, since its Job's pod is unscheduled" + phrase.Quote(scheduled.Message)
+		}
+		waits = append(waits, pod.Labels[bootstrapLabel]+state)
+	}
+	q.Kind = schema.GroupKind{Group: batchv1.GroupName, Kind: "Job"}
+	jobs, _ := framework.List[batchv1.Job](s, q)
+	for _, job := range jobs {
+		for _, condition := range job.Status.Conditions {
+			if wanted(job.Labels) && condition.Type == batchv1.JobFailed && condition.Status == corev1.ConditionTrue {
+				deadEnd = "job/" + job.Name + " has failed to clone, and the operator does not try again until its spec changes" + phrase.Quote(condition.Message)
+			}
+		}
+	}
+	return waits, deadEnd
+}

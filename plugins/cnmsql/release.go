@@ -1,0 +1,53 @@
+package cnmsql
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+// release tells apart operators that treat a count differently under one API version.
+type release int
+
+const (
+	releaseUnknown release = iota
+	// releaseEarly gives pods the preStop hook only above 1 instance, and leaves a primary above the count where it is.
+	releaseEarly
+	// releaseLate gives every pod the hook, and switches such a primary over before it removes it.
+	releaseLate
+)
+
+// release goes by the hook, so with enableSwitchoverOnDrain off it is not known.
+func (j judge) release() release {
+	instances, _ := j.Pods()
+	switch {
+	case slices.ContainsFunc(instances, hasLateHook):
+		return releaseLate
+	case len(instances) == 0 || !j.switchesOverOnDrain():
+		return releaseUnknown
+	case j.Change.Grows() && j.Change.From == 1 && hasHandoffHook(instances[0]):
+		return releaseLate
+	}
+	return releaseEarly
+}
+
+// switchesOver says that the operator moves a primary that is above the count. Group Replication is left out of that.
+func (j judge) switchesOver() bool { return !j.grouped() && j.release() == releaseLate }
+
+func handoffHook(pod *corev1.Pod) []string {
+	for _, container := range pod.Spec.Containers {
+		hooks := container.Lifecycle
+		if container.Name == containerName && hooks != nil && hooks.PreStop != nil && hooks.PreStop.Exec != nil &&
+			slices.Contains(hooks.PreStop.Exec.Command, "prestop") {
+			return hooks.PreStop.Exec.Command
+		}
+	}
+	return nil
+}
+
+func hasHandoffHook(pod *corev1.Pod) bool { return handoffHook(pod) != nil }
+
+func hasLateHook(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(handoffHook(pod), func(arg string) bool { return strings.HasPrefix(arg, "--cluster-name=") })
+}
