@@ -44,6 +44,8 @@ type Related struct {
 	// Name selects one object. Without it, all are listed.
 	Name          Text `json:"name,omitzero"`
 	AllNamespaces bool `json:"allNamespaces,omitempty"`
+	// CRD is the file of upstream's repository that defines the kind.
+	CRD string `json:"crd,omitempty"`
 }
 
 // OperatorProfile describes one custom kind.

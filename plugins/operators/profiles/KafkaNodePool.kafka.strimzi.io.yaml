@@ -9,7 +9,10 @@ upstream:
   crd: packaging/install/cluster-operator/045-Crd-kafkanodepool.yaml
 holdsData: true
 related:
-  kafka: {resource: Kafka.kafka.strimzi.io, name: "{{ labels[?'strimzi.io/cluster'].orValue('') }}"}
+  kafka:
+    resource: Kafka.kafka.strimzi.io
+    name: "{{ labels[?'strimzi.io/cluster'].orValue('') }}"
+    crd: packaging/install/cluster-operator/040-Crd-kafka.yaml
 variables:
   brokersGo: count < previous && 'broker' in spec.?roles.orValue([])
   unchecked: related.kafka.exists(k, k.metadata.?annotations[?'strimzi.io/skip-broker-scaledown-check'].orValue('') == 'true')

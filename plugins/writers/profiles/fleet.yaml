@@ -14,6 +14,7 @@ helm: true
 related:
   bundles:
     resource: BundleDeployment.fleet.cattle.io
+    crd: charts/fleet-crd/templates/crds.yaml
     name: "{{ annotations['objectset.rio.cattle.io/id'].substring(annotations['objectset.rio.cattle.io/id'].indexOf('-') + 1) }}"
     allNamespaces: true
 variables:

@@ -8,7 +8,7 @@ upstream:
   commit: 1045c7062173af5b204863ccd533567aa0492584
 source: AUTOSCALER
 related:
-  schedules: {resource: SleepInfo.kube-green.com}
+  schedules: {resource: SleepInfo.kube-green.com, crd: config/crd/bases/kube-green.com_sleepinfos.yaml}
 signs: [{related: schedules}]
 manager: kube-green
 variables:
