@@ -50,7 +50,7 @@ func TestCloudNativePGRejectsWhatWeRefuse(t *testing.T) {
 	}{
 		"maxSyncReplicas":    {"maxSyncReplicas: 2", "POSTGRES_BELOW_SYNC_REPLICAS", 4, 3, 2},
 		"synchronous.number": {"postgresql: {synchronous: {method: any, number: 2}}", "POSTGRES_BELOW_SYNC_REPLICAS", 4, 3, 2},
-		"standbys outside":   {"postgresql: {synchronous: {method: any, number: 2, standbyNamesPre: [far]}}", "POSTGRES_BELOW_SYNC_REPLICAS", 3, 2, 1},
+		"standbys outside":   {"postgresql: {synchronous: {method: any, number: 2, dataDurability: required, standbyNamesPre: [far]}}", "POSTGRES_BELOW_SYNC_REPLICAS", 3, 2, 1},
 		"supervised":         {"primaryUpdateStrategy: supervised", "OPERATOR_RULE", 3, 2, 1},
 		"wal_log_hints":      {`postgresql: {parameters: {wal_log_hints: "off"}}`, "OPERATOR_RULE", 1, 1, 2},
 	} {
@@ -70,7 +70,7 @@ func TestCloudNativePGRejectsWhatWeRefuse(t *testing.T) {
 				edit(c.bad).Exits(1).StderrContains("Invalid value")
 				scale(c.bad).Exits(2).HasFinding(c.code, "stops reconciling")
 
-				scale(c.bad, "--allow="+c.code).Exits(3).Contains("stopped reconciling the cluster, failover included")
+				scale(c.bad, "--allow=ADMISSION_DENIED,"+c.code).Exits(3).Contains("stopped reconciling the cluster, failover included")
 				h.WaitField(target, ".status.phase", "Invalid cluster definition")
 			})
 		})

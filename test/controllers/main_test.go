@@ -57,3 +57,6 @@ func start(h *harness.H, module, pkg string, args ...string) *harness.Process {
 	h.Must(err)
 	return h.Start(program, args...)
 }
+
+// create leaves no applied manifest, which would have a say in the forecast.
+func create(h *harness.H, object any) { h.WithStdin(h.YAML(object)).Kubectl("create -f -") }

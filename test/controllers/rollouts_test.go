@@ -19,7 +19,7 @@ const (
 func startRollout(h *harness.H, spec string) {
 	start(h, "rollouts", rolloutsModule+"/cmd/rollouts-controller",
 		"--namespaced", "--namespace="+h.Namespace, "--leader-elect=false", "--metricsPort=-1", "--healthzPort=-1")
-	h.Apply(`{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: web}, spec: {replicas: 4, selector: {matchLabels: {app: web}}, ` + spec + `}}`)
+	create(h, `{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: web}, spec: {replicas: 4, selector: {matchLabels: {app: web}}, ` + spec + `}}`)
 	h.WaitField(rollout, ".status.phase", "Healthy")
 }
 
@@ -75,7 +75,7 @@ func TestRolloutWithAPreview(t *testing.T) {
 
 func TestRolloutBesideItsSource(t *testing.T) {
 	run(t, func(h *harness.H) {
-		h.Apply(harness.Deployment("web", 2))
+		create(h, harness.Deployment("web", 2))
 		h.WaitRollout("deploy/web")
 		startRollout(h, "workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web, scaleDown: never}, strategy: {canary: {}}")
 		h.Styrmin("scale --replicas=5", rollout).Exits(0)
@@ -88,7 +88,7 @@ func TestRolloutBesideItsSource(t *testing.T) {
 
 func TestRolloutScalesItsSourceDownAgain(t *testing.T) {
 	run(t, func(h *harness.H) {
-		h.Apply(harness.Deployment("web", 2))
+		create(h, harness.Deployment("web", 2))
 		h.WaitRollout("deploy/web")
 		startRollout(h, "workloadRef: {apiVersion: apps/v1, kind: Deployment, name: web, scaleDown: onsuccess}, strategy: {canary: {}}")
 		h.WaitField("deploy/web", ".spec.replicas", "0")

@@ -18,7 +18,7 @@ func TestVPAEvictsOnlyFromItsMinimumOn(t *testing.T) {
   metadata: {name: %[1]s}, spec: {targetRef: {apiVersion: %[2]s, kind: Deployment, name: %[1]s}, updatePolicy: {updateMode: Recreate}}}`, name, version))
 			h.WaitRollout("deploy/" + name)
 			h.SetStatus("vpa/"+name, `{conditions: [{type: RecommendationProvided, status: "True"}], recommendation: {containerRecommendations: [
-  {containerName: main, target: {cpu: 300m, memory: 64Mi}, lowerBound: {cpu: 200m, memory: 64Mi}, upperBound: {cpu: 400m, memory: 64Mi}}]}}`)
+  {containerName: app, target: {cpu: 300m, memory: 64Mi}, lowerBound: {cpu: 200m, memory: 64Mi}, upperBound: {cpu: 400m, memory: 64Mi}}]}}`)
 		}
 		evict := func(name string) {
 			uids := func() string { return h.Kubectl("get pods -o=jsonpath={..metadata.uid} -l", "app="+name).Stdout }

@@ -176,7 +176,7 @@ func TestTheCheckFindsEachKindOfSlip(t *testing.T) {
 	const sound = `{apiVersion: kubectl-styrmin/v1, kind: OperatorProfile, resource: Herd.example.com, title: Herd, upstream: {repository: a, version: b},
   variables: {pens: 'spec.?pens.orValue([]).filter(p, true)'},
   counts: [{path: spec.size, scale: true, minimum: 1, default: 3, ready: 'status.?ready.orValue(0)', when: 'variables.pens.all(p, p.open)'},
-    {path: 'spec.pens[name].count', when: item.open}]}`
+    {path: 'spec.pens[name].count', when: item.open, ready: 0}]}`
 	check := func(text string) []string {
 		return checkOperator(t, profile.MustParse[profile.OperatorProfile]([]byte(text)), func(resource string) definition {
 			return definitionIn(t, []byte(crd), schema.ParseGroupKind(resource))

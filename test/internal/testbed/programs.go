@@ -148,7 +148,7 @@ func cached(name string, fill func(dir string) error) (string, error) {
 	if err := os.RemoveAll(dir); err != nil { // what an interrupted fill left
 		return "", err
 	}
-	if err := os.Mkdir(dir, 0o750); err != nil {
+	if err := os.MkdirAll(dir, 0o750); err != nil { // a caller that waits for the lock may have made it again
 		return "", err
 	}
 	if err := fill(dir); err != nil {
