@@ -32,6 +32,20 @@ rules:
   resources: [verticalpodautoscalers, scaledobjects, applications, applicationsets, kustomizations, helmreleases, clusters,
     dynamographdeployments, dynamographdeploymentscalingadapters, dynamocomponentdeployments, celldfleets]
   verbs: [get, list, watch]
+# The kinds that have a profile, and those of tools that write counts.
+- apiGroups: [acid.zalan.do, apm.k8s.elastic.co, apps.kruise.io, apps.openshift.io, argoproj.io, cluster.x-k8s.io,
+    config.openshift.io, controlplane.cluster.x-k8s.io, elasticsearch.k8s.elastic.co, flagger.app, fleet.cattle.io,
+    grafana.integreatly.org, helm.cattle.io, k8s.mariadb.com, kafka.strimzi.io, kibana.k8s.elastic.co, kube-green.com,
+    leaderworkerset.x-k8s.io, logstash.k8s.elastic.co, monitoring.coreos.com, opentelemetry.io,
+    postgres-operator.crunchydata.com, postgresql.cnpg.io, psmdb.percona.com, pxc.percona.com, rabbitmq.com, ray.io,
+    redis.redis.opstreelabs.in, serving.knative.dev, serving.kserve.io]
+  resources: [alertmanagers, apmservers, bundledeployments, canaries, clonesets, clusters, clusterversions, deploymentconfigs,
+    elasticsearches, grafanas, helmcharts, inferenceservices, kafkabridges, kafkaconnectors, kafkaconnects, kafkamirrormaker2s,
+    kafkanodepools, kafkas, kibanas, kubeadmcontrolplanes, leaderworkersets, logstashes, machinedeployments, machinepools,
+    machinesets, mariadbs, maxscales, opentelemetrycollectors, perconaservermongodbs, perconaxtradbclusters, poolers,
+    postgresclusters, postgresqls, prometheusagents, prometheuses, rabbitmqclusters, rayclusters, rayjobs, rayservices,
+    redisclusters, redisreplications, redissentinels, revisions, rollouts, services, sleepinfos, thanosrulers]
+  verbs: [get, list, watch]
 # A StyrminDeployment holds secrets in clear text. Drop this rule for readers who must not see them.
 - apiGroups: [styrmin.io]
   resources: [styrmindeployments]
@@ -95,6 +109,25 @@ rules:
 # The server dry run that asks a parent's webhook, and a Dynamo component that has no adapter.
 - apiGroups: [mysql.cnmsql.co, postgresql.cnpg.io, nvidia.com, celld.eric.dev]
   resources: [clusters, dynamographdeployments, dynamographdeploymentscalingadapters, celldfleets]
+  verbs: [patch]
+# The kinds that have a profile, but for those that count machines. A count with no scale subresource needs the second
+# rule, which covers the whole object: keep only the kinds that you run.
+- apiGroups: &profiled [acid.zalan.do, apm.k8s.elastic.co, apps.kruise.io, apps.openshift.io, argoproj.io,
+    elasticsearch.k8s.elastic.co, grafana.integreatly.org, k8s.mariadb.com, kafka.strimzi.io, kibana.k8s.elastic.co,
+    leaderworkerset.x-k8s.io, logstash.k8s.elastic.co, monitoring.coreos.com, opentelemetry.io,
+    postgres-operator.crunchydata.com, postgresql.cnpg.io, psmdb.percona.com, pxc.percona.com, rabbitmq.com, ray.io,
+    redis.redis.opstreelabs.in]
+  resources: [alertmanagers/scale, apmservers/scale, clonesets/scale, clusters/scale, deploymentconfigs/scale, grafanas/scale,
+    kafkabridges/scale, kafkaconnectors/scale, kafkaconnects/scale, kafkamirrormaker2s/scale, kafkanodepools/scale,
+    kibanas/scale, leaderworkersets/scale, logstashes/scale, mariadbs/scale, maxscales/scale, opentelemetrycollectors/scale,
+    perconaxtradbclusters/scale, poolers/scale, prometheusagents/scale, prometheuses/scale, rollouts/scale]
+  verbs: [get, patch]
+- apiGroups: *profiled
+  resources: [alertmanagers, apmservers, clonesets, clusters, deploymentconfigs, elasticsearches, grafanas, kafkabridges,
+    kafkaconnectors, kafkaconnects, kafkamirrormaker2s, kafkanodepools, kibanas, leaderworkersets, logstashes, mariadbs,
+    maxscales, opentelemetrycollectors, perconaservermongodbs, perconaxtradbclusters, poolers, postgresclusters, postgresqls,
+    prometheusagents, prometheuses, rabbitmqclusters, rayclusters, redisclusters, redisreplications, redissentinels, rollouts,
+    thanosrulers]
   verbs: [patch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -61,7 +61,9 @@ func run(ctx context.Context, o options, out io.Writer) (err error) {
 	showCtx, endShow := context.WithCancel(ctx)
 	defer endShow()
 	group, showCtx := errgroup.WithContext(showCtx)
-	group.Go(func() error { return standin.Run(showCtx, plane.Config, namespace, standin.MySQL, standin.Dynamo) })
+	group.Go(func() error {
+		return standin.Run(showCtx, plane.Config, namespace, standin.MySQL, standin.Dynamo, standin.RabbitMQ)
+	})
 	group.Go(func() error {
 		defer endShow()
 		return show(showCtx, plane, o, out)

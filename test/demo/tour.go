@@ -102,6 +102,18 @@ var tour = []scene{
 		},
 	},
 	{
+		title: "RabbitMQ has no scale subresource, and never shrinks (a stand-in plays the operator)",
+		prepare: `kubectl create -f events.yaml
+			kubectl wait --timeout=5m --for=create sts/events-server
+			kubectl rollout status sts/events-server --timeout=5m`,
+		steps: []step{
+			{command: "kubectl scale rabbitmqcluster/events --replicas=5", exit: 1, prints: "not found"},
+			{command: "kubectl styrmin scale sts/events-server --replicas=5", exit: 2, prints: "OWNED_BY_CONTROLLER"},
+			{command: "kubectl styrmin scale rabbitmqcluster/events --replicas=5", prints: "5/5"},
+			{command: "kubectl styrmin scale rabbitmqcluster/events --replicas=3", exit: 2, prints: "never shrinks"},
+		},
+	},
+	{
 		title: "One instance of a Dynamo component is several pods (a stand-in plays the operator)",
 		prepare: `kubectl apply -f chat.yaml
 			kubectl wait --timeout=5m dgd/chat --for='jsonpath={.status.components.decode.availableReplicas}=2'`,

@@ -12,7 +12,8 @@ func TestCloudNativePG(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		const target, resource = "cluster.postgresql/ledger", "clusters.postgresql.cnpg.io/ledger"
 		addInstance := func(name string) {
-			h.Kubectl("run", name, "--image=registry.k8s.io/pause:3.10", "--labels=cnpg.io/cluster=ledger,cnpg.io/podRole=instance")
+			h.Kubectl("run", name, "--image=registry.k8s.io/pause:3.10", "--labels=cnpg.io/cluster=ledger,cnpg.io/podRole=instance",
+				"--annotations=cnpg.io/operatorVersion=1.29.1")
 		}
 		h.Apply(`{apiVersion: postgresql.cnpg.io/v1, kind: Cluster, metadata: {name: ledger}, spec: {instances: 2, maxSyncReplicas: 1}}`)
 		addInstance("ledger-1")

@@ -89,6 +89,39 @@ func TestMySQLWaitsForThePrimaryToRestart(t *testing.T) {
 	})
 }
 
+func TestMySQLOfALaterReleaseSwitchesOverAndRestartsNothing(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(mysqlManifest(3, ""))
+		h.Kubectl("annotate mysql/orders", standin.LateReleaseAnnotation+"=true")
+		startMySQL(h, 3, "")
+		h.SetStatus("mysql/orders", "{targetPrimary: orders-3}")
+		h.WaitField("mysql/orders", ".status.currentPrimary", "orders-3")
+		first := h.Field("pod/orders-1", ".metadata.uid")
+
+		h.Styrmin("scale mysql/orders --replicas=1 -o json").Exits(0).HasFinding("MYSQL_PRIMARY_SWITCHES").LacksFinding("MYSQL_PRIMARY_RESTARTS")
+		if left := h.Pods(mysqlInstances); len(left) != 1 {
+			h.Errorf("done with %d pods", len(left))
+		}
+		h.Styrmin("scale mysql/orders --replicas=2 -o json").Exits(0).LacksFinding("MYSQL_PRIMARY_RESTARTS")
+		h.WaitField("pod/orders-1", ".metadata.uid", first)
+	})
+}
+
+// Kubernetes reckons each budget against the Cluster's whole count, though it selects only some of the pods.
+func TestMySQLBudgetsAllowWhatExplainSays(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		startMySQL(h, 3, "")
+		h.Kubectl("label pod orders-1 role=primary")
+		h.Kubectl("label pod orders-2 orders-3 role=replica")
+		for _, role := range []string{"primary", "replica"} {
+			h.Kubectl("create pdb --max-unavailable=1", role, "--selector=role="+role)
+			h.WaitField("pdb/"+role, ".status.expectedPods", "3")
+			h.WaitField("pdb/"+role, ".status.disruptionsAllowed", "0")
+		}
+		h.Styrmin("explain", mysqlOrders).Exits(0).Contains("BUDGETWORDS")
+	})
+}
+
 func TestMySQLGroupNeverShrinksToOne(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		startMySQL(h, 2, "replication: {mode: groupReplication}")

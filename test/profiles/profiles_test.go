@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,6 +67,10 @@ func TestEveryPathIsInTheRealCRD(t *testing.T) {
 		t.Skip("runs in make test-profiles")
 	}
 	operators := builtIn(t, "operators")
+	roles, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "roles.yaml"))
+	if err != nil {
+		t.Fatal(err)
+	}
 	conclude := func(t *testing.T, w *walker) {
 		t.Helper()
 		t.Logf("%d uses of a field confirmed", w.confirmed)
@@ -76,7 +81,13 @@ func TestEveryPathIsInTheRealCRD(t *testing.T) {
 	for name, text := range operators {
 		t.Run(name, func(t *testing.T) {
 			p := profile.MustParse[profile.OperatorProfile](text)
-			conclude(t, checkOperator(t, p, upstreams(t, operators, &p.Header)))
+			kinds := upstreams(t, operators, &p.Header)
+			conclude(t, checkOperator(t, p, kinds))
+			for _, word := range []string{p.GroupKind().Group, kinds(name).plural} {
+				if !regexp.MustCompile(`[ \[]` + word + `\b`).Match(roles) {
+					t.Errorf("docs/roles.yaml lacks %s", word)
+				}
+			}
 		})
 	}
 	for name, text := range builtIn(t, "writers") {

@@ -64,6 +64,7 @@ type definition struct {
 	// stored is the version that is stored, and scalePaths has the specReplicasPath of each that has one. Only a CRD tells them.
 	stored     shape
 	scalePaths []string
+	plural     string
 }
 
 // schemaDocument is a CRD, or an OpenAPI document.
@@ -71,7 +72,7 @@ type schemaDocument struct {
 	Definitions map[string]*node
 	Spec        struct {
 		Group    string
-		Names    struct{ Kind string }
+		Names    struct{ Kind, Plural string }
 		Versions []struct {
 			Served, Storage bool
 			Schema          struct{ OpenAPIV3Schema *node }
@@ -104,7 +105,7 @@ func definitionIn(t *testing.T, file []byte, kind schema.GroupKind) (found defin
 			}
 			found.shape = append(found.shape, version.Schema.OpenAPIV3Schema)
 			if version.Storage {
-				found.stored = shape{version.Schema.OpenAPIV3Schema}
+				found.stored, found.plural = shape{version.Schema.OpenAPIV3Schema}, document.Spec.Names.Plural
 			}
 			if scale := version.Subresources.Scale; scale != nil {
 				found.scalePaths = append(found.scalePaths, strings.TrimPrefix(scale.SpecReplicasPath, "."))

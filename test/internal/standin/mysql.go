@@ -24,6 +24,10 @@ const (
 	cloneTime  = time.Second
 )
 
+// LateReleaseAnnotation on a cnmsql Cluster makes its stand-in play a later release. That gives every pod the hook,
+// and switches over from a primary that is above the count.
+const LateReleaseAnnotation = "standin/late"
+
 type mysqlCluster struct {
 	resource `json:",inline"`
 	Spec     struct {
@@ -93,6 +97,9 @@ func (m *mysqlCluster) observe(pods map[string]*corev1.Pod) mysqlStatus {
 		ObservedGeneration: m.Generation, Instances: m.Spec.Instances, LabelSelector: mysqlClusterLabel + "=" + m.Name,
 		CurrentPrimary: m.Status.CurrentPrimary, TargetPrimary: cmp.Or(m.Status.TargetPrimary, m.Name+"-1"), Phase: "Degraded",
 	}
+	if m.late() && !m.held() && status.TargetPrimary > fmt.Sprintf("%s-%d", m.Name, m.Spec.Instances) {
+		status.TargetPrimary = m.Name + "-1"
+	}
 	if status.CurrentPrimary == "" || ready(pods[status.TargetPrimary]) {
 		status.CurrentPrimary = status.TargetPrimary
 	}
@@ -110,11 +117,17 @@ func (m *mysqlCluster) observe(pods map[string]*corev1.Pod) mysqlStatus {
 	return status
 }
 
+func (m *mysqlCluster) late() bool { return m.Annotations[LateReleaseAnnotation] != "" }
+
 func (m *mysqlCluster) hooks() *corev1.Lifecycle {
-	if m.Spec.Instances == 1 || !ptr.Deref(m.Spec.EnableSwitchoverOnDrain, true) {
+	if m.Spec.Instances == 1 && !m.late() || !ptr.Deref(m.Spec.EnableSwitchoverOnDrain, true) {
 		return nil
 	}
-	return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: []string{"manager", "instance", "prestop"}}}}
+	command := []string{"manager", "instance", "prestop"}
+	if m.late() {
+		command = append(command, "--cluster-name="+m.Name)
+	}
+	return &corev1.Lifecycle{PreStop: &corev1.LifecycleHandler{Exec: &corev1.ExecAction{Command: command}}}
 }
 
 // advanceInstance creates an instance, or ends its clone.

@@ -1,0 +1,5 @@
+apiVersion: rabbitmq.com/v1beta1
+kind: RabbitmqCluster
+metadata: {name: events}
+spec:
+  replicas: 3
