@@ -110,7 +110,7 @@ var tour = []scene{
 			{command: "kubectl scale rabbitmqcluster/events --replicas=5", exit: 1, prints: "not found"},
 			{command: "kubectl styrmin scale sts/events-server --replicas=5", exit: 2, prints: "OWNED_BY_CONTROLLER"},
 			{command: "kubectl styrmin scale rabbitmqcluster/events --replicas=5", prints: "5/5"},
-			{command: "kubectl styrmin scale rabbitmqcluster/events --replicas=3", exit: 2, prints: "never shrinks"},
+			{command: "kubectl styrmin scale rabbitmqcluster/events --replicas=1", exit: 2, prints: "never shrinks"},
 		},
 	},
 	{

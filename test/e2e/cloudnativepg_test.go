@@ -25,7 +25,7 @@ func TestCloudNativePG(t *testing.T) {
 		growth := h.StartStyrmin("scale", target, "--replicas=3").WaitFor("ready 2/3")
 		h.SetStatus(resource, "{instances: 3, phase: Creating a new replica}")
 		addInstance("ledger-3")
-		growth.WaitFor("ready 3/3, Creating a new replica")
+		growth.WaitFor("ready 3/3, but its status says ready 2/3, Creating a new replica")
 		h.SetStatus(resource, "{readyInstances: 3, phase: Cluster in healthy state}")
 		growth.Wait().Exits(0).Contains("2 → 3")
 	})

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
@@ -115,10 +116,14 @@ func TestMySQLBudgetsAllowWhatExplainSays(t *testing.T) {
 		h.Kubectl("label pod orders-2 orders-3 role=replica")
 		for _, role := range []string{"primary", "replica"} {
 			h.Kubectl("create pdb --max-unavailable=1", role, "--selector=role="+role)
-			h.WaitField("pdb/"+role, ".status.expectedPods", "3")
+			// The controller learns of a new kind within 30 seconds, and tries again only when the budget changes.
+			h.Eventually("the budget to count the pods", func() bool {
+				h.Kubectl("annotate --overwrite", "pdb/"+role, "tried="+time.Now().Format(time.TimeOnly))
+				return h.Field("pdb/"+role, ".status.expectedPods") == "3"
+			})
 			h.WaitField("pdb/"+role, ".status.disruptionsAllowed", "0")
 		}
-		h.Styrmin("explain", mysqlOrders).Exits(0).Contains("BUDGETWORDS")
+		h.Styrmin("explain", mysqlOrders).Exits(0).Contains("orders-primary allows none", "orders-replicas allows 0")
 	})
 }
 

@@ -40,10 +40,11 @@ func TestAnOperatorWithNoScaleSubresource(t *testing.T) {
 		h.Shell(refusal.Remedy[strings.Index(refusal.Remedy, "kubectl "):]).Exits(0).Contains("3 → 5", "5/5")
 		h.WaitField(rabbitChild, ".status.readyReplicas", "5")
 
-		h.Styrmin("scale --replicas=3 -o=json", rabbit).Exits(2).HasFinding("OPERATOR_RULE", "never shrinks")
+		h.Styrmin("scale --replicas=1 -o=json", rabbit).Exits(2).HasFinding("OPERATOR_RULE", "never shrinks")
 		h.WantReplicas(rabbit, 5)
-		h.Styrmin("scale --replicas=3 --allow=OPERATOR_RULE", rabbit).Exits(3).StderrContains("never shrinks")
-		h.Styrmin("check -o=json").Exits(2).HasFinding("OPERATOR_RULE", "5 nodes stay")
+		// A return to a recorded count is never refused, but it is not called done.
+		h.Styrmin("scale --clear", rabbit).Exits(3).StderrContains("never shrinks")
+		h.Styrmin("check --fail-on=warning -o=json").Exits(2).HasFinding("OPERATOR_RULE", "5 nodes stay")
 		h.Styrmin("scale --replicas=5", rabbit).Exits(0)
 
 		h.Styrmin("scale --all --stop").Exits(0)
@@ -70,7 +71,7 @@ func TestPostRenderKeepsAnOperatorsCount(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		startRabbit(h, 3)
 		h.Styrmin("scale --replicas=5", rabbit).Exits(0)
-		h.WithStdin(rabbitManifest(3)).Styrmin("post-render").Exits(0).Contains("replicas: 5")
+		h.WithStdin(rabbitManifest(3)).Styrmin("post-render -n", h.Namespace).Exits(0).Contains("replicas: 5")
 	})
 }
 
@@ -193,7 +194,7 @@ func TestComponentsInAListAreScaledByName(t *testing.T) {
 		user.Styrmin("scale store/s --replicas=4").Exits(1).StderrContains("hot", "cold")
 		user.Styrmin("scale store/s --component=cold --replicas=4 --change=grow -o=json").Exits(0).Outcome(api.OutcomeScaled)
 		h.WaitField("store/s", sizes, "2 4")
-		user.WithStdin(store("[{name: cold, size: 1}, {name: hot, size: 2}]")).Styrmin("post-render").Exits(0).Contains("{name: cold, size: 4}, {name: hot, size: 2}")
+		user.WithStdin(store("[{name: cold, size: 1}, {name: hot, size: 2}]")).Styrmin("post-render -n", h.Namespace).Exits(0).Contains("{name: cold, size: 4}, {name: hot, size: 2}")
 
 		h.Kubectl("patch store/s --type=merge -p", `{"spec": {"racks": [{"name": "cold", "size": 4}, {"name": "hot", "size": 2}]}}`)
 		// Without the profile the record must outlast a command that cannot read it.

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"errors"
 	"log"
 	"os"
 	"path/filepath"
@@ -30,10 +31,14 @@ func main() {
 
 // generate returns the text of each file by its path.
 func generate() (map[string]string, error) {
-	schema, err := reportSchema(filepath.Join(root, "pkg", "api"))
+	report, reportErr := reportSchema()
+	profiles, profilesErr := profileSchema()
+	known, knownErr := knownPage()
 	return map[string]string{
-		filepath.Join(root, "docs", "findings.md"):        findingsPage(plugins.All()),
-		filepath.Join(root, "docs", "commands.md"):        commandsPage(rootCommand()),
-		filepath.Join(root, "docs", "report.schema.json"): schema,
-	}, err
+		filepath.Join(root, "docs", "findings.md"):         findingsPage(plugins.All()),
+		filepath.Join(root, "docs", "commands.md"):         commandsPage(rootCommand()),
+		filepath.Join(root, "docs", "report.schema.json"):  report,
+		filepath.Join(root, "docs", "profile.schema.json"): profiles,
+		filepath.Join(root, "docs", "known.md"):            known,
+	}, errors.Join(reportErr, profilesErr, knownErr)
 }

@@ -14,10 +14,11 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-// schema is the part of JSON Schema that the report needs.
+// schema is the part of JSON Schema that the report and the profiles need.
 type schema struct {
 	Dialect     string             `json:"$schema,omitempty"`
 	Title       string             `json:"title,omitempty"`
@@ -30,6 +31,8 @@ type schema struct {
 	Items       *schema            `json:"items,omitempty"`
 	Required    []string           `json:"required,omitempty"`
 	Properties  map[string]*schema `json:"properties,omitempty"`
+	// Values is the schema of a map's values, or false for an object that takes no other fields.
+	Values      any                `json:"additionalProperties,omitempty"`
 	OneOf       []*schema          `json:"oneOf,omitempty"`
 	Definitions map[string]*schema `json:"$defs,omitempty"`
 }
@@ -40,22 +43,34 @@ type schemaBuilder struct {
 	comments    map[string]string
 	constants   map[string][]string
 	definitions map[string]*schema
+	// closed says that an object takes only the fields that it lists.
+	closed bool
 }
 
-func reportSchema(sourceDir string) (string, error) {
-	b := &schemaBuilder{comments: map[string]string{}, constants: map[string][]string{}, definitions: map[string]*schema{}}
-	if err := b.readSource(sourceDir); err != nil {
-		return "", err
+func reportSchema() (string, error) {
+	const description = "What kubectl styrmin prints with -o json. Later releases add fields and values, and never rename or remove one."
+	return new(schemaBuilder).build(description, []string{"pkg/api"}, reflect.TypeFor[api.ReplicaReport](), reflect.TypeFor[api.ReplicaReportList]())
+}
+
+func profileSchema() (string, error) {
+	const description = "What kubectl styrmin reads from the folder of --profiles."
+	b := &schemaBuilder{closed: true}
+	return b.build(description, []string{"pkg/api", "internal/profile"}, reflect.TypeFor[profile.OperatorProfile](), reflect.TypeFor[profile.WriterProfile]())
+}
+
+// build returns the schema of documents whose kinds are named as their types are.
+func (b *schemaBuilder) build(description string, sourceDirs []string, kinds ...reflect.Type) (string, error) {
+	b.comments, b.constants, b.definitions = map[string]string{}, map[string][]string{}, map[string]*schema{}
+	for _, dir := range sourceDirs {
+		if err := b.readSource(filepath.Join(root, dir)); err != nil {
+			return "", err
+		}
 	}
-	top := &schema{
-		Dialect: "https://json-schema.org/draft/2020-12/schema", Title: api.APIVersion,
-		Description: "What kubectl styrmin prints with -o json. Later releases add fields and values, and never rename or remove one.",
-		OneOf:       []*schema{b.of(reflect.TypeFor[api.ReplicaReport]()), b.of(reflect.TypeFor[api.ReplicaReportList]())},
-		Definitions: b.definitions,
-	}
-	for _, kind := range []string{api.KindReport, api.KindReportList} {
-		properties := b.definitions[kind].Properties
-		properties["apiVersion"].Const, properties["kind"].Const = api.APIVersion, kind
+	top := &schema{Dialect: "https://json-schema.org/draft/2020-12/schema", Title: api.APIVersion, Description: description, Definitions: b.definitions}
+	for _, kind := range kinds {
+		top.OneOf = append(top.OneOf, b.of(kind))
+		properties := b.definitions[kind.Name()].Properties
+		properties["apiVersion"].Const, properties["kind"].Const = api.APIVersion, kind.Name()
 	}
 	text, err := json.MarshalIndent(top, "", "  ")
 	return string(text) + "\n", err
@@ -65,8 +80,14 @@ func (b *schemaBuilder) of(t reflect.Type) *schema {
 	switch {
 	case t == reflect.TypeFor[time.Time]():
 		return &schema{Type: "string", Format: "date-time"}
-	case t == reflect.TypeFor[intstr.IntOrString]():
+	case t == reflect.TypeFor[intstr.IntOrString](), t == reflect.TypeFor[profile.Number](), t == reflect.TypeFor[profile.Value]():
 		return &schema{OneOf: []*schema{{Type: "integer"}, {Type: "string"}}}
+	case t == reflect.TypeFor[profile.Condition]():
+		return &schema{OneOf: []*schema{{Type: "boolean"}, {Type: "string"}}}
+	case t == reflect.TypeFor[profile.Text](), t == reflect.TypeFor[profile.Pattern]():
+		return &schema{Type: "string"}
+	case t.Kind() == reflect.Map:
+		return &schema{Type: "object", Values: b.of(t.Elem())}
 	case t.Kind() == reflect.Pointer:
 		return b.of(t.Elem())
 	case t.Kind() == reflect.Slice:
@@ -95,7 +116,20 @@ func (b *schemaBuilder) define(t reflect.Type) {
 		return
 	}
 	definition.Type, definition.Properties = "object", map[string]*schema{}
+	if b.closed {
+		definition.Values = false
+	}
+	b.addFields(definition, t)
+}
+
+func (b *schemaBuilder) addFields(definition *schema, t reflect.Type) {
 	for field := range t.Fields() {
+		if field.Anonymous {
+			b.addFields(definition, field.Type)
+		}
+		if field.Anonymous || !field.IsExported() {
+			continue
+		}
 		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
 		definition.Properties[name] = b.of(field.Type)
 		definition.Properties[name].Description = b.comments[t.Name()+"."+field.Name]
@@ -131,7 +165,9 @@ func (b *schemaBuilder) readGroup(group *ast.GenDecl) {
 			b.comments[spec.Name.Name] = sentence(group.Doc)
 			if structure, ok := spec.Type.(*ast.StructType); ok {
 				for _, field := range structure.Fields.List {
-					b.comments[spec.Name.Name+"."+field.Names[0].Name] = sentence(field.Doc)
+					for _, name := range field.Names {
+						b.comments[spec.Name.Name+"."+name.Name] = sentence(field.Doc)
+					}
 				}
 			}
 		case *ast.ValueSpec:
