@@ -28,7 +28,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        kubernetes: [1.29.4, 1.34.3]
+        kubernetes: [1.29.4, 1.34.3, 1.37.2]
     env:
       STYRMIN_TEST_KUBE_VERSION: ${{ matrix.kubernetes }}
     steps:

@@ -20,6 +20,8 @@ jobs:
         - make test-faults
         - make test-room
         - make test-forecast
+        - make test-controllers
+        - make test-profiles
         - make test-histories
         - make test-interleavings
         - .ci/lint all
