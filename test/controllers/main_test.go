@@ -52,10 +52,10 @@ func run(t *testing.T, test func(h *harness.H)) {
 	harness.Run(t, test, harness.LocalOnly)
 }
 
-func start(h *harness.H, module, pkg string, args ...string) *harness.Process {
+func start(h *harness.H, module, pkg string, args ...string) {
 	program, err := testbed.Controller(h.Context(), module, pkg, testbed.Unoptimised)
 	h.Must(err)
-	return h.Start(program, args...)
+	h.Start(program, args...)
 }
 
 // create leaves no applied manifest, which would have a say in the forecast.

@@ -11,7 +11,7 @@ const prometheusModule = "github.com/prometheus-operator/prometheus-operator"
 
 func startMonitoring(h *harness.H, kind, spec string) {
 	start(h, "prometheus-operator", prometheusModule+"/cmd/operator", "--namespaces="+h.Namespace, "--web.listen-address=127.0.0.1:0")
-	create(h, `{apiVersion: monitoring.coreos.com/v1, kind: ` + kind + `, metadata: {name: main}, spec: {` + spec + `}}`)
+	create(h, `{apiVersion: monitoring.coreos.com/v1, kind: `+kind+`, metadata: {name: main}, spec: {`+spec+`}}`)
 	h.WaitField(kind+"/main", `.status.conditions[?(@.type=="Available")].status`, "True")
 }
 

@@ -19,7 +19,7 @@ const (
 func startRollout(h *harness.H, spec string) {
 	start(h, "rollouts", rolloutsModule+"/cmd/rollouts-controller",
 		"--namespaced", "--namespace="+h.Namespace, "--leader-elect=false", "--metricsPort=-1", "--healthzPort=-1")
-	create(h, `{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: web}, spec: {replicas: 4, selector: {matchLabels: {app: web}}, ` + spec + `}}`)
+	create(h, `{apiVersion: argoproj.io/v1alpha1, kind: Rollout, metadata: {name: web}, spec: {replicas: 4, selector: {matchLabels: {app: web}}, `+spec+`}}`)
 	h.WaitField(rollout, ".status.phase", "Healthy")
 }
 

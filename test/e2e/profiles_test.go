@@ -37,7 +37,8 @@ func TestAnOperatorWithNoScaleSubresource(t *testing.T) {
 		h.Styrmin("get").Exits(0).Matches(`rabbitmqcluster\S*/mq .* 3/3`)
 
 		refusal := h.Styrmin("scale --replicas=5 -o=json", rabbitChild).Exits(2).Finding("OWNED_BY_CONTROLLER")
-		h.Shell(refusal.Remedy[strings.Index(refusal.Remedy, "kubectl "):]).Exits(0).Contains("3 → 5", "5/5")
+		_, command, _ := strings.Cut(refusal.Remedy, ":  ")
+		h.Shell(command).Exits(0).Contains("3 → 5", "5/5")
 		h.WaitField(rabbitChild, ".status.readyReplicas", "5")
 
 		h.Styrmin("scale --replicas=1 -o=json", rabbit).Exits(2).HasFinding("OPERATOR_RULE", "never shrinks")

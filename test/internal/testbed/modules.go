@@ -32,11 +32,11 @@ func builtKubernetes() bool {
 func buildKubernetes(ctx context.Context) (string, error) {
 	major, rest, _ := strings.Cut(Version(), ".")
 	minor, _, _ := strings.Cut(rest, ".")
-	stamp := "-ldflags=-s -w"
+	stamp := []string{"-ldflags=-s -w"}
 	for _, pkg := range []string{"k8s.io/component-base/version", "k8s.io/client-go/pkg/version"} {
-		stamp += fmt.Sprintf(" -X %[1]s.gitVersion=v%[2]s -X %[1]s.gitMajor=%[3]s -X %[1]s.gitMinor=%[4]s", pkg, Version(), major, minor)
+		stamp = append(stamp, fmt.Sprintf("-X %[1]s.gitVersion=v%[2]s -X %[1]s.gitMajor=%[3]s -X %[1]s.gitMinor=%[4]s", pkg, Version(), major, minor))
 	}
-	return buildModule(ctx, "kubernetes", "", "tool", stamp, "-gcflags=all=-dwarf=false")
+	return buildModule(ctx, "kubernetes", "", "tool", strings.Join(stamp, " "), "-gcflags=all=-dwarf=false")
 }
 
 // buildModule builds packages of a module under test/tools into a folder of the cache. With no name, each keeps its own.
