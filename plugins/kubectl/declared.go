@@ -19,7 +19,7 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 	if content == nil && entry == nil {
 		return nil
 	}
-	writers := framework.Writers(f.Object, f.Path...)
+	writers := writersOf(f.Object, f.Path)
 	owner := applier(writers)
 	d := &override.Declared{Conflicts: true}
 	switch {

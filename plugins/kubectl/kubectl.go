@@ -11,6 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
 )
 
 type plugin struct{}
@@ -95,6 +96,20 @@ func replaced(t *framework.Target) *framework.Replaced {
 // remember parses once what both the claims and the forecast of a target need.
 func remember[T any](s *framework.Snapshot, t *framework.Target, parse func() T) T {
 	return framework.Memo(s, t.Count, parse)
+}
+
+func countWriters(s *framework.Snapshot, t *framework.Target) []api.Writer {
+	return remember(s, t, func() []api.Writer { return writersOf(t.Count.Object, t.Count.Path) })
+}
+
+// writersOf takes the only owner of a list for the writer of a count in it. We may own a list for another entry's sake.
+func writersOf(object framework.Object, path []string) []api.Writer {
+	path, inList := gitops.OutsideLists(path)
+	writers := framework.Writers(object, path...)
+	if inList && (len(writers) != 1 || writers[0].Manager == framework.FieldManager) {
+		return nil
+	}
+	return writers
 }
 
 func cell(t *framework.Target, source string) string {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // manifest is what can be told of the file that an object was made from.
@@ -39,7 +40,7 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	if profiled(t, api.SourceGitOps, api.SourceManifest) {
 		return nil
 	}
-	writers := remember(s, t, t.Writers)
+	writers := countWriters(s, t)
 	if owner := applier(writers); owner != nil {
 		return &manifest{by: applyName(owner.Manager), count: unrendered(t.Count.Object, t.Count.Path, t.Replicas.Desired), conflicts: true, inForce: true}
 	}
@@ -156,6 +157,9 @@ func (m *manifest) claim(t *framework.Target, inForce bool) framework.Claim {
 		claim.Detail = "may declare a count"
 	default:
 		claim.Display, claim.Detail = cell(t, "default"), "declares no count"
+		if t.Replicas.Desired == nil {
+			claim.Detail += ", so " + phrase.CountField(t) + " is not set"
+		}
 	}
 	return claim
 }

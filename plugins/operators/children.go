@@ -141,9 +141,10 @@ func (n *count) pods() ([]*corev1.Pod, framework.Read) {
 	found, read := framework.List[corev1.Pod](n.s, framework.Query{Kind: pods.Kind, Namespace: n.object.GetNamespace(), Labels: selector, Within: within})
 	found = slices.DeleteFunc(found, pods.Finished)
 	children, _ := n.children()
-	if len(children) == 0 {
+	if n.Children == nil || n.Children.Unowned && len(children) == 0 {
 		return found, read
 	}
+	// The pods of another workload may carry the same labels.
 	others := indexOf(n.s, n.Children.Resource, n.object.GetNamespace()).byName
 	return slices.DeleteFunc(found, func(pod *corev1.Pod) bool {
 		owner := metav1.GetControllerOfNoCopy(pod)

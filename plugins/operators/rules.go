@@ -222,7 +222,7 @@ func (p *plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framewor
 		fmt.Sprintf("The rules are those of %s at %s.", n.profile.Title, n.profile.Upstream.Version),
 	}}
 	if all := countsOf(s, n.profile, t.Object); len(all) > 1 {
-		section.Columns = []string{"--COMPONENT", "COUNT", "FIELD"}
+		section.Columns = []string{"COMPONENT", "COUNT", "FIELD"}
 		for _, one := range all {
 			section.Rows = append(section.Rows, []string{cmp.Or(one.name, "(none)"), phrase.Count(ptr.Deref(one.desired, 0), one.unit()), one.Path})
 		}

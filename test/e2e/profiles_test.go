@@ -87,6 +87,33 @@ func TestAProfileThatMayNotBeReadChangesNoExitCode(t *testing.T) {
 	})
 }
 
+func TestAProfileCostsOneListOnceItsKindIsInstalled(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 1))
+		h.WaitRollout("deploy/web")
+		proxy := faultProxy(h)
+		h.WithServer(proxy.URL).Styrmin("get").Exits(0)
+		for group, want := range map[string]int{"/rabbitmq.com/": 1, "/monitoring.coreos.com/": 0, "/kube-green.com/": 0} {
+			if got := watchCount(proxy, "GET", group); got != want {
+				h.Errorf("%d requests to %s, want %d", got, group, want)
+			}
+		}
+	}, harness.LocalOnly)
+}
+
+func TestTheWriterProfileInTheDocs(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "profiles.md"))
+		h.Must(err)
+		h.WriteFile("profiles/sizer.yaml", regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(page))[1])
+		h.Apply(harness.Deployment("web", 1))
+		const scale = "scale deploy/web --replicas=2 --dry-run=client --profiles=profiles -o=json"
+		h.Styrmin(scale).Exits(0).LacksFinding("WRITER_WILL_REVERT")
+		h.Kubectl("annotate deploy/web example.com/sized=true")
+		h.Styrmin(scale).Exits(2).Verdict(api.VerdictReverts).HasFinding("WRITER_WILL_REVERT", "within the hour")
+	})
+}
+
 // TestAddAnOperator follows the page: it saves its files, runs its commands, and wants the lines that it shows.
 func TestAddAnOperator(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
@@ -190,8 +217,18 @@ func TestComponentsInAListAreScaledByName(t *testing.T) {
 		store := func(racks string) string {
 			return "apiVersion: racks.example/v1\nkind: Store\nmetadata: {name: s}\nspec:\n  racks: " + racks + "\n"
 		}
-		h.WithStdin(store("[{name: hot, size: 2}, {name: cold, size: 1}]")).Kubectl("create -f -")
+		deploy := func(racks string) *harness.Result {
+			return h.WithStdin(store(racks)).TryKubectl("apply --server-side -f -")
+		}
+		deploy("[{name: hot, size: 2}, {name: cold, size: 1}]").Exits(0)
 		user := h.WithEnv("STYRMIN_PROFILES=profiles")
+		user.Styrmin("get store").Exits(0).Contains("2 (manifest)", "1 (manifest)")
+		user.Styrmin("scale store/s --component=hot --replicas=3 --change=try -o=json").Exits(0).Verdict(api.VerdictUntilNextDeploy)
+		user.Styrmin("changes").Exits(0).Contains("store.racks/s hot")
+		deploy("[{name: hot, size: 2}, {name: cold, size: 1}]").Exits(1).StderrContains("conflict")
+		user.Styrmin("undo try -o=json").Exits(0).Lacks("UNKNOWN")
+		deploy("[{name: hot, size: 2}, {name: cold, size: 1, zone: a}]").Exits(0)
+
 		user.Styrmin("scale store/s --replicas=4").Exits(1).StderrContains("hot", "cold")
 		user.Styrmin("scale store/s --component=cold --replicas=4 --change=grow -o=json").Exits(0).Outcome(api.OutcomeScaled)
 		h.WaitField("store/s", sizes, "2 4")

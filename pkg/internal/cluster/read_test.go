@@ -4,6 +4,9 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
+
+	autoscalingv1 "k8s.io/api/autoscaling/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -36,6 +39,30 @@ func TestAListOverItsLimitStopsAtTheFirstPage(t *testing.T) {
 		}).Fetch(t.Context(), q)
 		if result.State != want || pages != limit {
 			t.Errorf("limit %d: got %v in %d pages", limit, result, pages)
+		}
+	}
+}
+
+func TestTheOlderScaleOfADeploymentConfigIsRead(t *testing.T) {
+	q := podsQuery
+	q.Name, q.Scale = "web", true
+	result := readerOn(t, func(*http.Request) (*http.Response, error) {
+		return answer(http.StatusOK, strings.NewReader(`{"apiVersion": "extensions/v1beta1", "kind": "Scale", "metadata": {"name": "web"},
+			"spec": {"replicas": 3}, "status": {"replicas": 2, "selector": {"app": "web"}}}`))
+	}).Fetch(t.Context(), q)
+	if len(result.Objects) != 1 {
+		t.Fatalf("got %v", result)
+	}
+	if scale, ok := result.Objects[0].(*autoscalingv1.Scale); !ok || scale.Spec.Replicas != 3 || scale.Status.Selector != "app=web" {
+		t.Errorf("got %v", result.Objects[0])
+	}
+}
+
+func TestDiscoveryPausesForAsLongAsTheServerAsks(t *testing.T) {
+	for asked, want := range map[string]time.Duration{"20": 20 * time.Second, "600": 32 * time.Second, "": 50 * time.Millisecond} {
+		_, err := decodeDiscovery(&http.Response{StatusCode: http.StatusTooManyRequests, Header: http.Header{"Retry-After": {asked}}})
+		if got := Backoff(err, 1); got != want {
+			t.Errorf("Retry-After %q gives a pause of %s, want %s", asked, got, want)
 		}
 	}
 }

@@ -15,14 +15,14 @@ import (
 // Changes prints one row for each object that a change holds, the oldest change first, and then the reasons.
 func Changes(w io.Writer, reports []api.ReplicaReport, namespaces bool, now time.Time) error {
 	type made struct {
-		namespace string
+		target api.Target
 		api.Change
 	}
 	var all []made
 	began := map[string]time.Time{}
 	for _, report := range reports {
 		for _, change := range report.Changes {
-			all = append(all, made{report.Target.Namespace, change})
+			all = append(all, made{report.Target, change})
 			if first, seen := began[change.Name]; change.At != nil && (!seen || change.At.Before(first)) {
 				began[change.Name] = *change.At
 			}
@@ -32,7 +32,7 @@ func Changes(w io.Writer, reports []api.ReplicaReport, namespaces bool, now time
 		return nil
 	}
 	slices.SortStableFunc(all, func(a, b made) int {
-		return cmp.Or(cmp.Compare(a.namespace, b.namespace), began[a.Name].Compare(began[b.Name]), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(cmp.Compare(a.target.Namespace, b.target.Namespace), began[a.Name].Compare(began[b.Name]), cmp.Compare(a.Name, b.Name))
 	})
 	row := func(s style, namespace string, texts ...string) []cell {
 		if namespaces {
@@ -44,7 +44,10 @@ func Changes(w io.Writer, reports []api.ReplicaReport, namespaces bool, now time
 	var reasons []string
 	for _, c := range all {
 		for _, object := range objectsOf(c.Fields) {
-			rows = append(rows, row(plain, c.namespace, c.Name, object.name, object.was, object.now,
+			if object.name == c.target.Display {
+				object.name = strings.TrimSpace(object.name + " " + c.target.Component)
+			}
+			rows = append(rows, row(plain, c.target.Namespace, c.Name, object.name, object.was, object.now,
 				cmp.Or(c.By, "-"), cmp.Or(ageOf(c.At, now), "-"), cmp.Or(untilExpiry(c.Change, now), "-"), cmp.Or(c.Message, words(c.State))))
 		}
 		if reason := c.Name + ": " + c.Reason; c.Reason != "" && !slices.Contains(reasons, reason) {

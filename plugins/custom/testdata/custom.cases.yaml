@@ -110,3 +110,7 @@ cases:
   target: Pool/blue
   with: [*failing]
   misses: [OPERATOR_REPORTS]
+- name: a count that is not set is named by its field
+  target: Pool/blue
+  with: [{kind: Pool, metadata: {name: blue, annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"spec": {}}'}}, spec: {workers: null}}]
+  says: [spec.workers.count is not set]

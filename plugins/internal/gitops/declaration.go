@@ -147,7 +147,7 @@ func (d Declaration) unrendered(note *override.Note, deployed string) Declaratio
 
 // FromOwners infers the declaration from managed fields, given which managers are the tool's.
 func FromOwners(f Field, isTool func(manager string) bool) Declaration {
-	path, inList := outsideLists(f.Path)
+	path, inList := OutsideLists(f.Path)
 	owners := framework.Writers(f.Object, path...)
 	own := slices.DeleteFunc(slices.Clone(owners), func(w api.Writer) bool { return w.Subresource != "" || !isTool(w.Manager) })
 	last, serverSide := LastWrite(f.Object, isTool), AppliesServerSide(f.Object, isTool)
@@ -186,8 +186,8 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 // IsApply says whether a field manager wrote by server-side apply.
 func IsApply(w api.Writer) bool { return w.Operation == string(metav1.ManagedFieldsOperationApply) }
 
-// outsideLists cuts a path at its first list index.
-func outsideLists(path []string) (prefix []string, cut bool) {
+// OutsideLists cuts a path at its first list index.
+func OutsideLists(path []string) (prefix []string, cut bool) {
 	for i, step := range path {
 		if _, err := strconv.Atoi(step); err == nil {
 			return path[:i], true

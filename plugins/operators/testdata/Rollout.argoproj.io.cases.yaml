@@ -63,3 +63,8 @@ cases:
   runs: [{kind: Deployment, name: source, replicas: 0, unowned: true, labels: {app: web}}]
   request: {count: 2}
   verdict: HOLDS
+- name: nor do they before it has a ReplicaSet of its own
+  set: {spec: {replicas: 2}}
+  without: [ReplicaSet/web-a]
+  runs: [{kind: ReplicaSet, name: web-a, replicas: 0}, {kind: ReplicaSet, name: source-x, replicas: 2, unowned: true, labels: {app: web}}]
+  progress: {count: 2, says: ready 0/2}

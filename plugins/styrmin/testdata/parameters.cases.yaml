@@ -3,7 +3,7 @@ objects:
   kind: ApplicationDriver
   metadata: {name: shop}
   spec: {version: "4", supported_versions: ">=2", parameters: [{name: replicas_web, default: 1}]}
-- {apiVersion: styrmin.io/v1, kind: ApplicationDriver, metadata: {name: shop}, spec: {version: "5", supported_versions: ">=2"}}
+- {apiVersion: styrmin.io/v1, kind: ApplicationDriver, metadata: {name: shop}, spec: {info: {}, helm: {}, version: "5", supported_versions: ">=2"}}
 - {apiVersion: styrmin/v1, kind: Deployment, metadata: {name: eu}, spec: {driver: shop, version: 2.1.0, parameters: {replicas_web: 1}}}
 cases:
 - name: a dropped parameter at its default

@@ -224,8 +224,8 @@ func retiredParameters(set manifest.Set, given manifest.Deployment, chosen model
 			_, declared := d.Defaults[name]
 			return declared
 		})
-		// A driver that lists no parameters at all was written for this plugin, which needs none.
-		if last < 0 && len(versions[0].Defaults) > 0 {
+		// A driver with no parameters that no server would load was written for this plugin, which needs none listed.
+		if last < 0 && (len(versions[0].Defaults) > 0 || len(versions[0].Warnings) == 0) {
 			findings = append(findings, given.Place.At("spec", "parameters", name).Locate(rules.RetiredParameter.Raise(
 				"take it out; if it set a count, give that under config.components", "%s declares no parameter %s", chosen, name)))
 		} else if last > 0 && !reflect.DeepEqual(versions[last].Defaults[name], given.Parameters[name]) {
