@@ -23,6 +23,9 @@ type HandBack struct {
 	From []string
 	// To names the manager that gets them, if it has applied the object server-side. It may be "".
 	To string
+	// Kept holds the object's other overridden counts. While one has that value, an atomic list that it shares stays ours:
+	// its next owner would seem to declare the value.
+	Kept []framework.Field
 	// Then holds ledger writes that are tried once nothing is left to hand back.
 	Then []framework.Write
 }
@@ -34,6 +37,10 @@ func (h HandBack) ManagedFields(object framework.Object, fields []framework.Fiel
 	if err != nil {
 		return nil, fmt.Errorf("read %s: %w", framework.RefOf(object).Display, err)
 	}
+	kept := slices.DeleteFunc(slices.Clone(h.Kept), func(field framework.Field) bool {
+		value, _ := framework.ValueAt(content, field.Path...)
+		return !same(ParseValue(value), ParseValue(field.Value))
+	})
 	given := fieldpath.NewSet()
 	for _, field := range fields {
 		if path := plainPath(content, field.Path); path != nil {
@@ -46,7 +53,7 @@ func (h HandBack) ManagedFields(object framework.Object, fields []framework.Fiel
 			continue
 		}
 		entries[i].FieldsV1, err = editOwned(entry.FieldsV1, func(owned *fieldpath.Set) *fieldpath.Set {
-			given = given.Union(pathsTo(fields, owned, content))
+			given = given.Union(pathsTo(fields, owned, content).Difference(pathsTo(kept, owned, content)))
 			return owned.Difference(given)
 		})
 		if err != nil {

@@ -85,6 +85,7 @@ func (o *ownership) handBack(f Field, cleared bool) {
 	back := HandBack{
 		FieldWrite: framework.FieldWrite{Object: f.Object, Set: []framework.Field{{Path: f.Path, Value: encode(f.Setting, f.To)}}},
 		From:       []string{o.s.Manager(), framework.FieldManager},
+		Kept:       o.overriddenBeside(f),
 	}
 	// The tool's ownership says that it declares the live value, so it gets the field only where that is so.
 	if d.Value != nil && same(d.Value, f.To) {
@@ -102,6 +103,22 @@ func (o *ownership) handBack(f Field, cleared bool) {
 	} else {
 		o.c.Forget = append(o.c.Forget, back.Then...)
 	}
+}
+
+// overriddenBeside returns the counts that are ours in the other components of a field's object.
+func (o *ownership) overriddenBeside(f Field) (counts []framework.Field) {
+	if o.t.Ref.Component == "" {
+		return nil
+	}
+	for _, other := range o.t.Kind.Targets(o.s, o.t.Object) {
+		if other.Count == nil || other.Count.Object.GetUID() != f.UID || other.Ref.Component == o.t.Ref.Component {
+			continue
+		}
+		if record := loadWorkload(o.s, other); record.Stop != nil || record.Count != nil && !same(record.Count, record.CountField().Before) {
+			counts = append(counts, framework.Field{Path: other.Count.Path, Value: other.Desired()})
+		}
+	}
+	return counts
 }
 
 func (o *ownership) noted(f Field) bool {

@@ -229,6 +229,21 @@ func TestComponentsInAListAreScaledByName(t *testing.T) {
 		user.Styrmin("undo try -o=json").Exits(0).Lacks("UNKNOWN")
 		deploy("[{name: hot, size: 2}, {name: cold, size: 1, zone: a}]").Exits(0)
 
+		// The list is atomic, so it goes back to kubectl only with its last override.
+		for _, undone := range [][]string{{"a", "b"}, {"b", "a"}} {
+			user.Styrmin("scale store/s --component=hot --by=2 --change=a").Exits(0)
+			user.Styrmin("scale store/s --component=cold --by=2 --change=b").Exits(0)
+			for _, name := range undone {
+				user.Styrmin("undo", name).Exits(0)
+			}
+			h.WaitField("store/s", sizes, "2 1")
+			deploy("[{name: hot, size: 2}, {name: cold, size: 1, zone: from-" + undone[0] + "}]").Exits(0)
+		}
+		user.Styrmin("scale store --all --times=2 --change=both").Exits(0)
+		h.WaitField("store/s", sizes, "4 2")
+		user.Styrmin("undo both").Exits(0)
+		deploy("[{name: hot, size: 2}, {name: cold, size: 1}]").Exits(0)
+
 		user.Styrmin("scale store/s --replicas=4").Exits(1).StderrContains("hot", "cold")
 		user.Styrmin("scale store/s --component=cold --replicas=4 --change=grow -o=json").Exits(0).Outcome(api.OutcomeScaled)
 		h.WaitField("store/s", sizes, "2 4")

@@ -163,7 +163,7 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 		d.State = Defaulted
 	case serverSide:
 		d.applied = ptr.Deref(last.Time, metav1.Time{}).Time
-		if d.presumed = len(owners) == 0 && f.mayBeDefault(); d.presumed {
+		if d.presumed = len(owners) == 0 && !inList && f.mayBeDefault(); d.presumed {
 			d.State = Omitted
 		}
 	}

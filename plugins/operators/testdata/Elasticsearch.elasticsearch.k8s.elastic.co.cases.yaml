@@ -41,3 +41,12 @@ cases:
   request: {count: 3}
   raises: ["OPERATOR_RULE:error"]
   progress: {count: 3, deadEnd: true}
+- name: a list that Flux no longer owns is not taken for undeclared
+  component: hot
+  request: {count: 9}
+  set:
+    metadata:
+      labels: {kustomize.toolkit.fluxcd.io/name: apps, kustomize.toolkit.fluxcd.io/namespace: shop}
+      managedFields: [{manager: kustomize-controller, operation: Apply, fieldsV1: {"f:spec": {"f:version": {}}}}]
+  with: [{apiVersion: kustomize.toolkit.fluxcd.io/v1, kind: Kustomization, metadata: {name: apps}, spec: {interval: 10m}}]
+  verdict: UNKNOWN
