@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
@@ -42,7 +43,7 @@ func (s *session) loadProfiles(ctx context.Context) error {
 func profileFiles(dir string) (files []string, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, entry := range entries {
-		if entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(entry.Name())) {
+		if entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(entry.Name()))) {
 			continue
 		}
 		path := filepath.Join(dir, entry.Name())
@@ -50,6 +51,8 @@ func profileFiles(dir string) (files []string, err error) {
 		switch files = append(files, path); {
 		case err != nil:
 			return nil, err
+		case info.Size() == 0:
+			return nil, fmt.Errorf("%s is empty", path)
 		case info.Size() > profile.MaxFileBytes:
 			return nil, fmt.Errorf("%s is larger than the limit of %d KiB", path, profile.MaxFileBytes>>10)
 		case len(files) > profile.MaxProfiles:

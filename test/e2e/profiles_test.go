@@ -50,6 +50,7 @@ func TestAnOperatorWithNoScaleSubresource(t *testing.T) {
 
 		h.Styrmin("scale --all --stop").Exits(0)
 		h.WantReplicas(rabbit, 5)
+		h.Styrmin("scale --all --start").Exits(0).Lacks("name its kind")
 		h.Styrmin("scale --stop --change=night", rabbit).Exits(0)
 		h.WantReplicas(rabbitChild, 0)
 		h.Styrmin("undo night").Exits(0).Contains("0 → 5")
@@ -175,6 +176,7 @@ func TestABadProfileStopsTheCommandBeforeItsWrite(t *testing.T) {
 			{"counts:", "related: {keys: {resource: Secret}}\ncounts:", "related.keys: its resource must be Kind.group, and no Secret"},
 			{"counts:", "counts: [", "pool.yaml"},
 			{"counts:", "#" + strings.Repeat("x", 256<<10) + "\ncounts:", "pool.yaml is larger than the limit of 256 KiB"},
+			{poolProfile, "", "pool.yaml is empty"},
 			{poolProfile, poolProfile + "---\n" + poolProfile, "has a profile in"},
 		} {
 			scale(c.from, c.to).Exits(1).StderrContains(c.says)
@@ -194,9 +196,9 @@ func TestAProfileAsUsersSaveIt(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.WriteFile("pool.yaml", "apiVersion: testbed.example/v1\nkind: Pool\nmetadata: {name: blue}\nspec: {workers: {count: 7}}\n")
 		for name, text := range map[string]string{
-			"crlf/p.yaml":   "\ufeff# ours\r\n---\r\n" + strings.ReplaceAll(poolProfile, "\n", "\r\n") + "---\r\n",
-			"list/p.yml":    "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(poolProfile, "\n", "\n  "),
-			"beside/p.yaml": poolProfile,
+			"crlf/p.yaml":  "\ufeff# ours\r\n---\r\n" + strings.ReplaceAll(poolProfile, "\n", "\r\n") + "---\r\n",
+			"list/p.yml":   "apiVersion: v1\nkind: List\nitems:\n- " + strings.ReplaceAll(poolProfile, "\n", "\n  "),
+			"upper/P.YAML": poolProfile,
 		} {
 			h.WriteFile(filepath.Dir(name)+"/README.md", "Not a profile.")
 			h.Styrmin("check -f pool.yaml -o=json --profiles", filepath.Dir(h.WriteFile(name, text))).Exits(2).HasFinding("OPERATOR_RULE", "7 is unlucky")

@@ -51,8 +51,8 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 			"%.40q is not a count", r.Malformed))
 	case r.Undoes():
 		return r.resolveUndo(s, t)
-	case r.AnyKind && r.passesOver(extension.TraitsOf(s, t)) != "":
-		return &framework.Decision{Skip: r.passesOver(extension.TraitsOf(s, t))}
+	case r.AnyKind && r.passesOver(t, extension.TraitsOf(s, t)) != "":
+		return &framework.Decision{Skip: r.passesOver(t, extension.TraitsOf(s, t))}
 	}
 	decision := r.resolveAutoscaler(s, t)
 	switch {
@@ -74,8 +74,10 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 }
 
 // passesOver says why a command that names no kind leaves a target out, or is "".
-func (r *Request) passesOver(traits extension.Traits) string {
+func (r *Request) passesOver(t *framework.Target, traits extension.Traits) string {
 	switch {
+	case traits.OnlyByKind && r.Action == framework.ActionStart && t.Desired() > 0:
+		return "it is not stopped"
 	case traits.OnlyByKind:
 		return "it has no scale subresource: name its kind to scale it"
 	case traits.Machines && r.Action != framework.ActionStart && r.Action != framework.ActionClear:
