@@ -3,6 +3,7 @@ package e2e
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -91,6 +92,8 @@ func TestHPAOnACustomResourceWithNoSelector(t *testing.T) {
 		h.WithStdin(`{"apiVersion": "hpa.example.com/v1", "kind": "Herd", "metadata": {"name": "web"}, "spec": {"size": 3}}`).Kubectl("create -f -")
 		h.Apply(`{apiVersion: autoscaling/v1, kind: HorizontalPodAutoscaler, metadata: {name: web},
   spec: {scaleTargetRef: {apiVersion: hpa.example.com/v1, kind: Herd, name: web}, maxReplicas: 4}}`)
+		// The controller takes up to 30 seconds to learn of a new kind.
+		h.WaitField("hpa/web", `.status.conditions[?(@.type=="AbleToScale")].status`, "True")
 		h.Styrmin("scale herd/web --replicas=5 -o json").Exits(2).HasFinding("HPA_OUT_OF_BOUNDS", "allows 1-4").HasFinding("HPA_NO_SELECTOR")
 	}, harness.Alone)
 }
@@ -103,5 +106,21 @@ func TestAutoscalerAudit(t *testing.T) {
 
 		h.Shell(autoscalerCommand(h, audit.Finding("AUTOSCALER_TARGET_MISSING", "apps/v1").Remedy)).Exits(0)
 		h.Styrmin("explain deploy/web").Contains("hpa/web")
+	})
+}
+
+func TestAZeroByHandTurnsOffAnHPAWithAMinimumOfZero(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 2))
+		created := h.WithStdin(`{"apiVersion": autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 0, maxReplicas: 4,
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web},
+  metrics: [{type: External, external: {metric: {name: jobs}, target: {type: Value, value: "1"}}}]}}`).TryKubectl("create -f -")
+		if strings.Contains(created.Stderr, "spec.minReplicas") {
+			h.Skip("a minimum of 0 needs Kubernetes 1.37")
+		}
+		created.Exits(0)
+		h.Styrmin("scale deploy/web --replicas=0 -o=json").Exits(0).Verdict(api.VerdictHolds).HasFinding("HPA_DISABLED_AT_ZERO")
+		h.WaitField("hpa/web", `.status.conditions[?(@.type=="ScalingActive")].reason`, "ScalingDisabled")
+		h.WantReplicas("deploy/web", 0)
 	})
 }

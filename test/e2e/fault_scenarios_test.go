@@ -137,9 +137,13 @@ func (s faultScenario) reset(h *harness.H) {
 	ctx, options := h.Context(), metav1.PatchOptions{FieldManager: "kubectl"}
 	h.Must(h.Client.CoreV1().ConfigMaps(h.Namespace).DeleteCollection(ctx, metav1.DeleteOptions{}, faultLedgerPages))
 	if s.autoscaled {
+		raised := s.state(h).min > 2
 		bounds := []byte(`{"spec": {"minReplicas": 2, "maxReplicas": 8}}`)
 		_, err := h.Client.AutoscalingV2().HorizontalPodAutoscalers(h.Namespace).Patch(ctx, "web", types.MergePatchType, bounds, options)
-		h.Must(err)
+		// A sync that began under the higher minimum would raise the count again.
+		if h.Must(err); raised {
+			h.WaitHPASync("hpa/web")
+		}
 	}
 	_, err := h.Client.AppsV1().Deployments(h.Namespace).Patch(ctx, "web", types.MergePatchType, []byte(`{"spec": {"replicas": 2}}`), options)
 	h.Must(err)
