@@ -104,7 +104,7 @@ var tour = []scene{
 	{
 		title: "RabbitMQ has no scale subresource, and never shrinks (a stand-in plays the operator)",
 		prepare: `kubectl create -f events.yaml
-			kubectl wait --timeout=5m --for=create sts/events-server
+			for try in $(seq 300); do kubectl get sts/events-server && break; sleep 1; done
 			kubectl rollout status sts/events-server --timeout=5m`,
 		steps: []step{
 			{command: "kubectl scale rabbitmqcluster/events --replicas=5", exit: 1, prints: "not found"},

@@ -112,9 +112,9 @@ func TestAutoscalerAudit(t *testing.T) {
 func TestAZeroByHandTurnsOffAnHPAWithAMinimumOfZero(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 2))
-		created := h.WithStdin(`{"apiVersion": autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 0, maxReplicas: 4,
+		created := h.WithStdin(h.YAML(`{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web}, spec: {minReplicas: 0, maxReplicas: 4,
   scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web},
-  metrics: [{type: External, external: {metric: {name: jobs}, target: {type: Value, value: "1"}}}]}}`).TryKubectl("create -f -")
+  metrics: [{type: External, external: {metric: {name: jobs}, target: {type: Value, value: "1"}}}]}}`)).TryKubectl("create -f -")
 		if strings.Contains(created.Stderr, "spec.minReplicas") {
 			h.Skip("a minimum of 0 needs Kubernetes 1.37")
 		}
