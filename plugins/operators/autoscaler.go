@@ -7,6 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 var ruleOwnedAutoscaler = framework.Rule{
@@ -37,9 +38,7 @@ func (p *plugin) ownedAutoscalers(s *framework.Snapshot, t *framework.Target, c 
 				severity = api.SeverityError
 			}
 		}
-		finding := ruleOwnedAutoscaler.Raise(forecast.Remedy, "%s", forecast.Message)
-		finding.Severity = severity
-		return []api.Finding{finding}, forecast
+		return []api.Finding{phrase.As(severity, ruleOwnedAutoscaler.Raise(forecast.Remedy, "%s", forecast.Message))}, forecast
 	}
 	return nil, nil
 }

@@ -70,8 +70,9 @@ func (n *count) children() ([]framework.Object, framework.Read) {
 	index := indexOf(n.s, n.Children.Resource, n.object.GetNamespace())
 	candidates := index.byController[n.object.GetUID()]
 	if n.Children.Unowned {
-		if candidates = nil; index.byName[n.scope.Text(n.Children.Name)] != nil {
-			candidates = []framework.Object{index.byName[n.scope.Text(n.Children.Name)]}
+		candidates = nil
+		if named := index.byName[n.scope.Text(n.Children.Name)]; named != nil {
+			candidates = []framework.Object{named}
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(candidates), func(workload framework.Object) bool {
@@ -123,8 +124,10 @@ func (n *count) selector() string {
 		}
 		return selector.String()
 	}
-	if children, _ := n.children(); len(children) == 1 && asTarget(n.s, children[0]) != nil {
-		return asTarget(n.s, children[0]).Selector
+	if children, _ := n.children(); len(children) == 1 {
+		if only := asTarget(n.s, children[0]); only != nil {
+			return only.Selector
+		}
 	}
 	return ""
 }

@@ -51,8 +51,10 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 			"%.40q is not a count", r.Malformed))
 	case r.Undoes():
 		return r.resolveUndo(s, t)
-	case r.AnyKind && r.passesOver(t, extension.TraitsOf(s, t)) != "":
-		return &framework.Decision{Skip: r.passesOver(t, extension.TraitsOf(s, t))}
+	case r.AnyKind:
+		if reason := r.passesOver(t, extension.TraitsOf(s, t)); reason != "" {
+			return &framework.Decision{Skip: reason}
+		}
 	}
 	decision := r.resolveAutoscaler(s, t)
 	switch {

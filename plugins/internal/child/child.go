@@ -84,8 +84,10 @@ func (p Parent) Forecast(c *framework.Change) *api.Forecast {
 	if !c.Moves() {
 		return &api.Forecast{Verdict: api.VerdictHolds, By: p.Name, Message: p.Name + " sets this count, and would undo any other that is set here"}
 	}
-	if p.Leaves != nil && p.Leaves(c.To) != nil {
-		return p.Leaves(c.To)
+	if p.Leaves != nil {
+		if forecast := p.Leaves(c.To); forecast != nil {
+			return forecast
+		}
 	}
 	return &api.Forecast{
 		Verdict: api.VerdictReverts, By: p.Name, Count: new(c.From), Remedy: p.Remedy(c.To),
