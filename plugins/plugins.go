@@ -6,6 +6,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/apps"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/argocd"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/celld"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/clusterautoscaler"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cnmsql"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/cronjob"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/custom"
@@ -14,6 +15,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/karpenter"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/kubectl"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/operators"
@@ -58,7 +60,9 @@ func All() []framework.Plugin {
 		// Whoever else wrote the count.
 		kubectl.New(),
 
-		// Quota and capacity.
+		// Quota and capacity, and what adds nodes.
+		karpenter.New(),
+		clusterautoscaler.New(),
 		room.New(),
 	}
 }

@@ -96,7 +96,7 @@ func (a *auditor) hold(y *System, stored framework.StoredEntry[holdEntry]) {
 	if stored.Key != y.slot(stored.Namespace, workload).Key() {
 		return
 	}
-	scalers, read := y.Find(a.s, stored.Namespace, workload)
+	scalers, read := y.Scalers(a.s, stored.Namespace, workload)
 	o := (&held{System: y, scalers: scalers}).decode(e)
 	if !read.Known() || o.Hold != (Hold{}) {
 		return
@@ -110,10 +110,14 @@ func (a *auditor) hold(y *System, stored framework.StoredEntry[holdEntry]) {
 
 // liveObject reads the workload that an entry names. An entry cannot make us read a kind that has no count.
 func liveObject(s *framework.Snapshot, namespace string, ref Ref) (framework.Object, framework.Read) {
-	if s.KindFor(ref.Kind) == nil {
+	return findObject(s, framework.Query{Kind: ref.Kind, Namespace: namespace, Name: ref.Name})
+}
+
+func findObject(s *framework.Snapshot, q framework.Query) (framework.Object, framework.Read) {
+	if s.KindFor(q.Kind) == nil {
 		return nil, framework.Read{State: framework.Absent}
 	}
-	objects, read := s.Objects(framework.Query{Kind: ref.Kind, Namespace: namespace, Name: ref.Name})
+	objects, read := s.Objects(q)
 	if len(objects) == 0 {
 		return nil, read
 	}

@@ -30,7 +30,7 @@ func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framewor
 	if !scalable {
 		return nil
 	}
-	scalers, found := y.Find(s, t.Ref.Namespace, workload)
+	scalers, found := y.Scalers(s, t.Ref.Namespace, workload)
 	if c.Request.Lasting && found.State == framework.Failed {
 		c.Err = cmp.Or(c.Err, fmt.Errorf("--hold cannot tell whether there is any %s to hold: %w", y.Word, found.Err))
 	}

@@ -96,7 +96,7 @@ func eachScaler(s *framework.Snapshot, t *framework.Target, visit func(*System, 
 		return
 	}
 	for _, y := range Systems(s) {
-		scalers, _ := y.Find(s, t.Ref.Namespace, workload)
+		scalers, _ := y.Scalers(s, t.Ref.Namespace, workload)
 		for _, a := range scalers {
 			visit(y, a)
 		}

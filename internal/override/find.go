@@ -11,24 +11,30 @@ import (
 )
 
 // Changed finds the targets that have changes. It starts from the ledger, so it reads no other workload.
-type Changed struct{}
+type Changed struct {
+	// Names, where set, are the changes that matter. A workload that has none of them need not be readable.
+	Names []string
+}
 
 // Word makes it a finder of targets. No argument names it.
 func (Changed) Word() string { return "changes" }
 
 // Find returns the targets of a namespace, or with "" of all. A component stands for its workloads.
-func (Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Target, error) {
+func (c Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Target, error) {
 	stacks, read := changesEntries(s, namespace)
 	if read.Err != nil {
 		return nil, fmt.Errorf("read the ledger: %w", read.Err)
 	}
 	var named []scoped
+	unrelated := map[scoped]bool{}
 	add := func(namespace, kind, name string) {
 		named = append(named, scoped{namespace, Ref{schema.ParseGroupKind(kind), name}})
 	}
 	for _, stored := range stacks {
 		if len(stored.Entry.Changes) > 0 && stored.Entry.Name != "" {
 			add(stored.Namespace, stored.Entry.Kind, stored.Entry.Name)
+			matters := func(l layer) bool { return slices.Contains(c.Names, l.Name) }
+			unrelated[named[len(named)-1]] = len(c.Names) > 0 && !slices.ContainsFunc(stored.Entry.Changes, matters)
 		}
 	}
 	for _, stored := range entriesOf[workloadEntry](s, namespace, workloadFamily) {
@@ -56,10 +62,10 @@ func (Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Ta
 		}
 		seen[name] = true
 		// One failure does not end the loop, so that the reads of all workloads share a round.
-		object, read := liveObject(s, name.namespace, name.Ref)
+		object, read := findObject(s, framework.Query{Kind: name.Kind, Namespace: name.namespace, Name: name.Name, Optional: true})
 		if object != nil {
 			candidates = append(candidates, s.Targets(object)...)
-		} else if read.Err != nil && failure == nil {
+		} else if read.Err != nil && failure == nil && (read.State != framework.Denied || !unrelated[name]) {
 			failure = fmt.Errorf("read %s, which has a change: %w", name.Ref, read.Err)
 		}
 	}

@@ -96,8 +96,11 @@ func (h *Held) Check(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 		return append(h.checkHeadroom(s, t, name, h.Hold, h.scaler.Values),
 			ruleHeld.Raise(h.Release(s, t), "%s has a %s, set%s", name, h.Hold, author))
 	case s.Origin(h.scaler.Object) == framework.LiveBeingReplaced:
-		return []api.Finding{ruleNotInEffect.Raise("give the manifest the held settings\n"+h.Release(s, t),
-			"a %s was set%s, and the manifest of %s does not carry it out", h.Hold, author, name)}
+		finding := ruleNotInEffect.Raise("give the manifest the held settings\n"+h.Release(s, t),
+			"a %s was set%s, and the manifest of %s does not carry it out", h.Hold, author, name)
+		// Where the deploy would really overwrite it, DEPLOY_UNDOES_CHANGE warns.
+		finding.Severity = api.SeverityInfo
+		return []api.Finding{finding}
 	}
 	again := h.Hold.flags()
 	if h.Hold.Paused {

@@ -177,7 +177,7 @@ func checkOwnership(s *framework.Snapshot, t *framework.Target) (findings []api.
 
 // unheld returns the bounds of a workload's autoscalers that we once edited and no longer hold.
 func (y *System) unheld(s *framework.Snapshot, namespace string, workload Ref) (fields []Field) {
-	scalers, _ := y.Find(s, namespace, workload)
+	scalers, _ := y.Scalers(s, namespace, workload)
 	for _, a := range scalers {
 		if !touched(s, a.Object) {
 			continue

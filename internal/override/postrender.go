@@ -163,7 +163,7 @@ func (r renderer) live(rendered *framework.Target) (*framework.Target, error) {
 func (r renderer) autoscaling(rendered, live *framework.Target) bool {
 	workload, scalable := RefOf(rendered)
 	return scalable && (r.autoscaled[scoped{rendered.Ref.Namespace, workload}] || slices.ContainsFunc(Systems(r.s), func(y *System) bool {
-		scalers, read := y.Find(r.s, rendered.Ref.Namespace, workload)
+		scalers, read := y.Scalers(r.s, rendered.Ref.Namespace, workload)
 		wrote := func(w api.Writer) bool { return slices.Contains(y.Managers, w.Manager) }
 		stays := func(a Scaler) bool { return live == nil || !r.deletes(live, y.fieldOf(a, Max)) }
 		return slices.ContainsFunc(scalers, stays) || read.Err != nil && live != nil && slices.ContainsFunc(live.Writers(), wrote)
@@ -256,7 +256,7 @@ func (r renderer) settings(y *System, object Rendered) ([]replacement, error) {
 	if err := unreadable(read, "the hold on", workload); err != nil || !used {
 		return nil, err
 	}
-	scalers, read := y.Find(r.s, namespace, workload)
+	scalers, read := y.Scalers(r.s, namespace, workload)
 	i := slices.IndexFunc(scalers, func(a Scaler) bool { return a.Object.GetName() == object.GetName() })
 	h := y.load(r.s, namespace, workload, scalers)
 	if i < 0 || len(h.fieldsOf(scalers[i].Object.GetUID())) == 0 {

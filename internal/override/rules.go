@@ -86,6 +86,6 @@ var (
 func (Plugin) Rules() []framework.Rule {
 	return []framework.Rule{
 		RuleDrift, RuleSet, RuleStopped, ruleLeftOver, ruleNotHandedBack, ruleChange, ruleExpired, ruleLeftField,
-		ruleHeld, ruleFloorAtMaximum, ruleNotInEffect, ruleSettingChanged, ruleHoldLeftOver,
+		ruleHeld, ruleFloorAtMaximum, ruleNotInEffect, ruleSettingChanged, ruleHoldLeftOver, ruleDeployUndoes, ruleDeployDrops,
 	}
 }

@@ -115,7 +115,7 @@ func (k *Stack) loadHolds() {
 			if !scalable {
 				continue
 			}
-			scalers, read := y.Find(k.s, t.Ref.Namespace, workload)
+			scalers, read := y.Scalers(k.s, t.Ref.Namespace, workload)
 			if k.unread = k.unread || !read.Known(); len(scalers) == 0 {
 				continue
 			}

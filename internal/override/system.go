@@ -83,6 +83,21 @@ type System struct {
 	Find func(s *framework.Snapshot, namespace string, workload Ref) ([]Scaler, framework.Read)
 	// Target returns the workload of one of the system's objects, which may be a manifest.
 	Target func(s *framework.Snapshot, object framework.Object) Ref
+	// Suspected says whether a sign points at an autoscaler that may not be read. Where it is nil, one always may be there.
+	Suspected func(s *framework.Snapshot, namespace string, workload Ref) bool
+}
+
+// Scalers is Find. Where the kind may not be read, and neither a sign nor the ledger points at one, there is none.
+func (y *System) Scalers(s *framework.Snapshot, namespace string, workload Ref) ([]Scaler, framework.Read) {
+	scalers, read := y.Find(s, namespace, workload)
+	if read.State != framework.Denied || y.Suspected == nil {
+		return scalers, read
+	}
+	if h := y.load(s, namespace, workload, nil); h.read.Known() && h.Hold == (Hold{}) && !y.Suspected(s, namespace, workload) {
+		return nil, framework.Read{State: framework.Absent}
+	}
+	s.Require(framework.Query{Kind: y.Kind, Namespace: namespace})
+	return nil, read
 }
 
 // Enforcer is a plugin whose autoscalers can be held.

@@ -7,6 +7,8 @@ type Outcome string
 const (
 	// OutcomeScaled means written and reached.
 	OutcomeScaled Outcome = "SCALED"
+	// OutcomeReached means that `wait` saw the count run on the newest revision.
+	OutcomeReached Outcome = "REACHED"
 	// OutcomeUnchanged means that there was nothing to write.
 	OutcomeUnchanged Outcome = "UNCHANGED"
 	// OutcomeDryRun means that every check passed and nothing was written.

@@ -68,6 +68,10 @@ type ReplicaReportList struct {
 	Undo string `json:"undo,omitempty"`
 	// Findings are those that belong to no one item, such as a kind that could not be listed.
 	Findings []Finding `json:"findings,omitempty"`
+	// Limits are those of `capacity`, with the one that runs out first at the top.
+	Limits []Limit `json:"limits,omitempty"`
+	// Skipped is set by `check` for manifests.
+	Skipped *Skipped `json:"skipped,omitempty"`
 	// Outcome is the one that decides the exit code.
 	Outcome Outcome `json:"outcome,omitempty"`
 	Message string  `json:"message,omitempty"`

@@ -1,6 +1,7 @@
 package cmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,14 +86,27 @@ func (f *fileFlags) validate(args []string) error {
 func (f *fileFlags) readInNamespace(ctx context.Context, s *session) ([]framework.Document, error) {
 	f.Stdin = s.In
 	documents, err := manifest.Read(ctx, f.Sources)
+	return documents, cmp.Or(err, s.checkNamespaces(documents))
+}
+
+// surveyInNamespace is readInNamespace for what was deployed already. It passes over files that are plainly no manifests.
+func (f *fileFlags) surveyInNamespace(ctx context.Context, s *session) ([]framework.Document, error) {
+	f.Stdin = s.In
+	input, err := manifest.Survey(ctx, f.Sources, nil)
+	if err = cmp.Or(err, errors.Join(input.Broken...)); err == nil && len(input.Documents) == 0 {
+		err = errors.New("the manifests are empty")
+	}
+	return input.Documents, cmp.Or(err, s.checkNamespaces(input.Documents))
+}
+
+func (s *session) checkNamespaces(documents []framework.Document) error {
 	namespace, explicit := s.namespace()
 	for _, document := range documents {
 		if own := document.Content.GetNamespace(); explicit && own != "" && own != namespace {
-			return nil, fmt.Errorf("%s:%d: the namespace %q does not match -n %s",
-				document.File, document.Line("metadata", "namespace"), own, namespace)
+			return fmt.Errorf("%s:%d: the namespace %q does not match -n %s", document.File, document.Line("metadata", "namespace"), own, namespace)
 		}
 	}
-	return documents, err
+	return nil
 }
 
 // allowFlag is --allow.

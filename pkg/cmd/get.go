@@ -14,6 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/engine"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/render"
 )
 
@@ -73,10 +74,11 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 	}
 	o.table.Wide, o.table.Namespaces = o.output.format() == "wide", targets.Spans()
 	table := render.NewTable(o.Out, o.table)
-	rows := func(reports []api.ReplicaReport) error {
-		return errors.Join(table.Print(reports, time.Now()), render.Warnings(o.ErrOut, o.newlyUnchecked(reports)))
-	}
+	rows := func(reports []api.ReplicaReport) error { return table.Print(reports, time.Now()) }
 	show := func(result engine.Result) error {
+		if !o.output.structured() {
+			result.Findings = plan.Tidy(slices.Concat(unchecked(result.Items), result.Findings))
+		}
 		// A missing permission is named once, whether it cost a row or only a check.
 		result.Findings = o.withoutSaid(result.Findings)
 		return o.show(ctx, o.output, targets, result, rows)
@@ -130,17 +132,16 @@ func (o *getOptions) sayStale(cause error) error {
 	return render.Warnings(o.ErrOut, []api.Finding{finding})
 }
 
-// newlyUnchecked says what the code NOT_CHECKED in the rows stands for.
-func (o *getOptions) newlyUnchecked(reports []api.ReplicaReport) []api.Finding {
-	var unchecked []api.Finding
+// unchecked says what the code NOT_CHECKED in the rows stands for, and what else may not be read.
+func unchecked(reports []api.ReplicaReport) (findings []api.Finding) {
 	for i := range reports {
 		for _, finding := range reports[i].Findings {
-			if finding.Code == framework.RuleNotChecked.Code && finding.Severity == api.SeverityWarning {
-				unchecked = append(unchecked, finding)
+			if render.LacksPermission(finding) || finding.Code == framework.RuleNotChecked.Code && finding.Severity == api.SeverityWarning {
+				findings = append(findings, finding)
 			}
 		}
 	}
-	return o.withoutSaid(unchecked)
+	return findings
 }
 
 func (o *getOptions) withoutSaid(findings []api.Finding) []api.Finding {

@@ -53,6 +53,8 @@ func New(version string, plugins []framework.Plugin, streams genericiooptions.IO
 		newChanges(s),
 		newUndo(s),
 		newCheck(s),
+		newCapacity(s),
+		newWait(s),
 		newApply(s),
 		newPostRender(s),
 		newCompletion(s),

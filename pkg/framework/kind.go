@@ -30,6 +30,8 @@ type Goal struct {
 	AtLeast bool
 	// Raised says that the write raised the count, so a terminating pod is not one that it made surplus.
 	Raised bool
+	// Updated also asks that the pods be of the newest revision, and makes a stalled rollout a dead end.
+	Updated bool
 }
 
 // MetBy says whether a count is the goal's, or one that the goal accepts too.

@@ -24,11 +24,19 @@ type Query struct {
 	// dry run. A rejection is a read that is Denied or Failed, with the server's
 	// error. The read is Skipped in a client dry run.
 	DryRunPatch string
+	// DryRunCreate is the JSON of an object to create in a server dry run. It gives the object as admission
+	// leaves it, and otherwise behaves as DryRunPatch does.
+	DryRunCreate string
+	// Footprint gives pods with only what the scheduler reads of them.
+	Footprint bool
 	// Limit makes a list of more objects than this Skipped. It is 0 for no limit.
 	Limit int
 	// Optional keeps a read that is denied or fails from raising NOT_CHECKED,
 	// for a rule that has another way to know, or that only adds detail.
 	Optional bool
+	// Speculative marks a read that no sign points at, or that takes cluster-wide rights. Where it is
+	// denied, NOT_CHECKED is info and the verdict stands. Use [Snapshot.Require] once a sign shows.
+	Speculative bool
 	// Detail makes the read Skipped in a listing, which may have thousands of targets. Use it
 	// where the target shows no need for the read. Skipping it may hide a finding or make the
 	// verdict UNKNOWN, but must never lead to another answer.
@@ -38,6 +46,9 @@ type Query struct {
 	// Inventory makes the read Skipped outside `check`.
 	Inventory bool
 }
+
+// DryRun says whether the query tries a write.
+func (q Query) DryRun() bool { return q.DryRunPatch != "" || q.DryRunCreate != "" }
 
 // ReadState says what became of a query.
 type ReadState int

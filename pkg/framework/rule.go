@@ -48,7 +48,7 @@ var (
 	RuleNotChecked = Rule{
 		Code: "NOT_CHECKED", Severity: api.SeverityWarning,
 		Meaning: "A read was forbidden or failed, so some checks did not run and the verdict is `UNKNOWN`. " +
-			"As info, a check was left out on purpose.",
+			"As info, a check was left out on purpose, takes cluster-wide rights, or is of a kind that nothing points at.",
 		Advice: "Grant the permission that the message names, or run the command again.",
 	}
 	RuleNotRecorded = Rule{

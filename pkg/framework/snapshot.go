@@ -50,9 +50,9 @@ func (s *Snapshot) Manager() string { return cmp.Or(s.FieldManager, FieldManager
 // Overdue says whether a grace period that ends at the given time is over. A wait that runs out ends every one.
 func (s *Snapshot) Overdue(due time.Time) bool { return s.Impatient || !s.Now.Before(due) }
 
-// Require makes an optional read count after all, so that its failure gives NOT_CHECKED.
+// Require makes an optional or speculative read count after all, so that its failure gives NOT_CHECKED as a warning.
 func (s *Snapshot) Require(q Query) {
-	q.Optional = false
+	q.Optional, q.Speculative = false, false
 	s.Objects(q)
 }
 

@@ -1,14 +1,18 @@
 package apps
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
 func (plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
@@ -32,10 +36,39 @@ func (plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framewor
 		progress.Status += fmt.Sprintf(", %d on an older revision", w.current-w.updated)
 	}
 	progress.Done = w.reaches(reported, goal) && w.reaches(seen, goal)
-	if !progress.Done {
+	if progress.Done = progress.Done && (!goal.Updated || w.rolledOut()); !progress.Done {
 		progress.DeadEnd = w.deadEnd(owned, goal)
 	}
+	if !progress.Done && goal.Updated {
+		progress.DeadEnd = cmp.Or(progress.DeadEnd, w.standstill(s, t))
+	}
 	return progress
+}
+
+// rolledOut says that the rollout has gone as far as it is meant to.
+func (w *workload) rolledOut() bool {
+	if set := w.statefulSet; set != nil && set.Spec.UpdateStrategy.RollingUpdate != nil && w.mixed() {
+		partition := ptr.Deref(set.Spec.UpdateStrategy.RollingUpdate.Partition, 0)
+		return partition > 0 && w.updated >= w.desired()-partition
+	}
+	return !w.mixed()
+}
+
+// standstill says why a rollout will not end by itself, or is "".
+func (w *workload) standstill(s *framework.Snapshot, t *framework.Target) string {
+	if !w.mixed() && !pastDeadline(w) {
+		return ""
+	}
+	paused := w.deployment != nil && w.deployment.Spec.Paused
+	onDelete := w.statefulSet != nil && w.statefulSet.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+	// An operator resumes its child, or deletes its pods, by itself.
+	if (paused || onDelete) && metav1.GetControllerOfNoCopy(w) == nil {
+		return w.holdback()
+	}
+	if cause := stallCause(s, w, historyOf(s, w).current(), stuck.Pods(s, t, w.orderBlocker)); cause != "" {
+		return "the rollout " + cause
+	}
+	return ""
 }
 
 // ceiling is the most pods that the workload rightly runs.

@@ -72,7 +72,8 @@ func (j judge) room() (*fit.Room, zones) {
 	if !p.strict() || len(p.Zones) == 0 || len(p.Zones) > maxZones || !fit.Matters(j.Snapshot, j.Target, j.Change) {
 		return nil, zones{}
 	}
-	room, _ := fit.Estimate(j.Snapshot, j.Target, j.Snapshot.Shape(j.Target), fit.All)
+	replica := fit.Admit(j.Snapshot, j.Target, j.Snapshot.Shape(j.Target), fit.Evidence{Own: fit.OwnPods(j.Snapshot, j.Target)})
+	room, _ := fit.Estimate(j.Snapshot, fit.Load{Target: j.Target, Replica: replica, Count: fit.All})
 	if room == nil {
 		return nil, zones{}
 	}
@@ -103,6 +104,7 @@ func (j judge) capacity() []api.Finding {
 	if fits := zones.fit(); fits >= j.Spec.Placement.AZCount && fits != j.Target.Desired() {
 		remedy += "\n" + j.ScaleTo("or, for as many as fit", fits)
 	}
-	return []api.Finding{fit.Rule.Raise(remedy, "%d of %d members fit in the listed zones, one to a host and spread evenly (Strict): %s; %s",
-		zones.fit(), j.aim(), strings.Join(short, "; "), room.Why())}
+	supply := fit.SupplyFor(j.Snapshot, []*fit.Room{room}, []int32{max(j.aim(), room.Total+1)})
+	return []api.Finding{supply.Weigh(fit.Rule.Raise(remedy, "%d of %d members fit in the listed zones, one to a host and spread evenly (Strict): %s; %s",
+		zones.fit(), j.aim(), strings.Join(short, "; "), room.Why()))}
 }

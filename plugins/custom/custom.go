@@ -1,5 +1,5 @@
 // Package custom knows any resource with a scale subresource that no other
-// plugin does, and asks the admission webhooks of every custom resource.
+// plugin does, and asks the admission webhooks of every kind about a count.
 package custom
 
 import (
@@ -51,10 +51,14 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 
 func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	switch {
+	case admission.BuiltIn(t):
+		return admission.CheckBuiltIn(s, t, c)
 	case !admission.Applies(s, t):
 		return nil
 	case t.Count.Path == nil:
-		s.Require(definitionQuery(s, t.Count.Object))
+		query := definitionQuery(s, t.Count.Object)
+		query.Speculative = true
+		s.Objects(query)
 		return nil
 	}
 	return admission.Check(s, t, c)

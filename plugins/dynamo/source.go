@@ -28,7 +28,8 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 		return nil
 	}
 	ref.Display = framework.DisplayName(graphKind, ref.Name)
-	return &child.Parent{Name: ref.Display, Listed: graph != nil, Remedy: func(count int32) string {
+	// A ReplicaSet stands under its Deployment, even where the graph cannot be read.
+	return &child.Parent{Name: ref.Display, Listed: graph != nil || t.Ref.Kind == "ReplicaSet", Remedy: func(count int32) string {
 		component := &framework.Target{Ref: ref}
 		// These count the pods of one instance, or of one role, so their count is not the component's.
 		if t.Ref.Kind == "PodClique" || t.Ref.Kind == "StatefulSet" || ref.Component == "" {

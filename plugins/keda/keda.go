@@ -4,6 +4,7 @@ package keda
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
@@ -56,7 +57,20 @@ var system = &override.System{
 		}
 		return editable, read
 	},
-	Target: scaledObjects.Target,
+	Target:    scaledObjects.Target,
+	Suspected: suspected,
+}
+
+// suspected looks for KEDA's HPA. A pause deletes that, and leaves KEDA as the writer of the count.
+func suspected(s *framework.Snapshot, namespace string, workload autoscaling.Ref) bool {
+	hpas, read := autoscaling.HPAs.For(s, namespace, workload)
+	if !read.Known() || slices.ContainsFunc(hpas, func(h *autoscaling.HPA) bool { return h.ScaledObject() != "" }) {
+		return true
+	}
+	live, _ := s.Objects(framework.Query{Kind: workload.Kind, Namespace: namespace, Name: workload.Name, Optional: true})
+	return len(live) > 0 && slices.ContainsFunc(framework.Writers(live[0], "spec", "replicas"), func(writer api.Writer) bool {
+		return strings.HasPrefix(writer.Manager, "keda")
+	})
 }
 
 func acting(s *framework.Snapshot, t *framework.Target) []*scaledObject {
@@ -64,7 +78,11 @@ func acting(s *framework.Snapshot, t *framework.Target) []*scaledObject {
 	if !scalable {
 		return nil
 	}
-	all, _ := scaledObjects.For(s, t.Ref.Namespace, workload)
+	all, read := scaledObjects.For(s, t.Ref.Namespace, workload)
+	if read.State == framework.Denied {
+		// Asking through the system weighs the signs.
+		system.Scalers(s, t.Ref.Namespace, workload)
+	}
 	return all
 }
 

@@ -28,7 +28,7 @@ const (
 )
 
 var scaledObjects = autoscaling.Catalog[*scaledObject]{
-	Kind: autoscaling.ScaledObjectKind,
+	Kind: autoscaling.ScaledObjectKind, Speculative: true,
 	Decode: func(s *framework.Snapshot, object framework.Object) (*scaledObject, bool) {
 		read := framework.As[fields](s, object)
 		return &scaledObject{read, object}, read != nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
 // Audit finds a quota in a manifest that each workload beside it fits, and all together do not.
@@ -66,7 +67,7 @@ func workloadsOf(s *framework.Snapshot, object framework.Object) []workload {
 	var workloads []workload
 	for _, t := range s.Targets(object) {
 		if shape := s.Shape(t); shape != nil && t.Desired() > 0 {
-			if d := newDemand(s, t, shape, nil, false); d != nil {
+			if d := newDemand(s, t, shape, fit.Evidence{}, false); d != nil {
 				for _, source := range framework.Implementing[framework.Source](s) {
 					t.Claims = append(t.Claims, source.Claims(s, t)...)
 				}

@@ -2,6 +2,7 @@ package room
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -22,14 +23,13 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 	}
 	shape := s.Shape(t)
 	if shape == nil {
-		return []api.Finding{leftOut("quota and capacity were not checked: what the pods of %s look like is not known", t)}
+		return []api.Finding{shapeUnknown(t)}
 	}
 	count := c.Count(t)
 	extra := surge(shape, count)
-	room, read := fit.Estimate(s, t, shape, fit.Clamp(int64(count)+extra))
+	replica := fit.Admit(s, t, shape, fit.Gather(s, t, c, shape))
+	room, _ := fit.Estimate(s, fit.Load{Target: t, Replica: replica, Count: fit.Clamp(int64(count) + extra)})
 	switch {
-	case read.State == framework.Skipped:
-		return []api.Finding{leftOut("capacity was not checked: the cluster has more than %d pods", fit.MaxPods)}
 	case room == nil || judgedElsewhere(s, t):
 		return nil
 	case room.Total < count:
@@ -38,7 +38,7 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 		return nil
 	}
 	var findings []api.Finding
-	if spare := int64(room.Total - count); spare < extra && !room.ByRevision {
+	if spare := int64(room.Total - count); spare < extra && !room.ByRevision && !supplyFor(s, room, room.Total+1).Covers {
 		findings = append(findings, phrase.As(api.SeverityInfo, ruleSurge.Raise("add nodes\n"+surgeRemedy,
 			"%d fit, but the next rollout's surge adds %d more and today's nodes take %d: %s", count, extra, spare, room.Why())))
 	}
@@ -46,6 +46,37 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 		findings = append(findings, leftOut("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
 	}
 	return findings
+}
+
+func supplyFor(s *framework.Snapshot, room *fit.Room, count int32) fit.Supply {
+	return fit.SupplyFor(s, []*fit.Room{room}, []int32{count})
+}
+
+func shapeUnknown(t *framework.Target) api.Finding {
+	return leftOut("quota and capacity were not checked: what the pods of %s look like is not known", t)
+}
+
+// checkKeptClaims says that a replica which returns finds its old data.
+func checkKeptClaims(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	if !c.Grows() || c.Restores {
+		return nil
+	}
+	shape := s.Shape(t)
+	if shape == nil || shape.Claims == nil {
+		return nil
+	}
+	var names []string
+	kept := fit.Admit(s, t, shape, fit.Evidence{Own: fit.OwnPods(s, t)}).Kept(s, t, c.To)
+	for _, place := range slices.Sorted(maps.Keys(kept)) {
+		for _, claim := range kept[place] {
+			names = append(names, claim.Name)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	return []api.Finding{ruleClaimReused.Raise("to start a replica afresh, delete its claim first",
+		"new replicas reuse %s, with the data and in the zone that they had: %s", phrase.Count(len(names), "kept volume claim"), phrase.Some(names, ", "))}
 }
 
 func leftOut(format string, args ...any) api.Finding {
@@ -62,12 +93,16 @@ func insufficient(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 		message += "; not modelled: " + strings.Join(room.Unmodelled, ", ")
 	}
 	remedies := slices.Concat([]string{advice(room)}, scaleTo(s, t, c, int64(room.Total)))
-	finding := fit.Rule.Raise(strings.Join(remedies, "\n"), "%s", message)
-	if room.Nodes == 0 {
-		// Such a cluster gets its nodes on demand, so the estimate says little.
-		finding.Severity = api.SeverityInfo
+	return weigh(fit.Rule.Raise(strings.Join(remedies, "\n"), "%s", message), room, supplyFor(s, room, c.Count(t)))
+}
+
+// weigh lowers a shortage to info where new nodes make up for it.
+func weigh(finding api.Finding, room *fit.Room, supply fit.Supply) api.Finding {
+	if room.Nodes == 0 && !supply.OnDemand {
+		// Such a cluster gets its nodes from something that we do not know.
+		return phrase.As(api.SeverityInfo, finding)
 	}
-	return finding
+	return supply.Weigh(finding)
 }
 
 func advice(room *fit.Room) string {
@@ -80,6 +115,8 @@ func advice(room *fit.Room) string {
 		fit.Taint:           "let the pods tolerate the taint, or add nodes without it",
 		fit.Resources:       "add nodes, or lower the pods' requests",
 		fit.PodLimit:        "add nodes",
+		fit.Devices:         "add nodes with such devices, or free some",
+		fit.KeptVolume:      "add a node where the volume is, or delete the claim, and its data with it, so that the replica gets a new one",
 		fit.HostPort:        "add nodes, or drop the host port",
 		fit.Volume:          "give each replica a volume claim of its own, or use one that is ReadWriteMany and reachable from every node",
 		fit.PodAntiAffinity: "add nodes in further domains, or make the anti-affinity preferred",

@@ -29,6 +29,8 @@ type demand struct {
 
 	// ephemeral are the claims that the pods of a replica bring along.
 	ephemeral []claimSet
+	// devices is what the resource claims of a replica are charged.
+	devices corev1.ResourceList
 	// next holds the claims that each of the next replicas lacks: one that returns
 	// finds its old ones. All later replicas lack what the last of them does.
 	next [][]*corev1.PersistentVolumeClaim
@@ -41,8 +43,8 @@ type claimSet struct {
 
 // newDemand returns nil for a shape with no pods. An eager demand makes its reads
 // without waiting to see whether a quota needs them, which saves a round trip.
-func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, own []*corev1.Pod, eager bool) *demand {
-	d := &demand{Replica: fit.Admit(s, t, shape, own)}
+func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, evidence fit.Evidence, eager bool) *demand {
+	d := &demand{Replica: fit.Admit(s, t, shape, evidence)}
 	if d.Size() == 0 {
 		return nil
 	}
@@ -60,6 +62,13 @@ func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shap
 		d.defaultPriority(s)
 	}
 	d.findEphemeralClaims(s)
+	d.devices = corev1.ResourceList{}
+	for _, set := range d.Pods {
+		specs, _ := fit.DeviceClaims(s, set.Pod)
+		for _, spec := range specs {
+			charge(d.devices, deviceUsage(spec), int64(set.Count))
+		}
+	}
 	if shape.Claims != nil && (eager || d.limitsClaims()) {
 		d.findNextClaims(s, t.Ref.Namespace)
 	}
@@ -75,7 +84,7 @@ func (d *demand) dropQuotas(scope corev1.ResourceQuotaScope) {
 
 func (d *demand) defaultPriority(s *framework.Snapshot) {
 	for _, set := range d.Pods {
-		if set.Pod.Spec.PriorityClassName != "" {
+		if set.Pod.Spec.PriorityClassName != "" || set.Pod.Spec.Priority != nil {
 			continue
 		}
 		class, known := defaultPriorityClass(s)
@@ -115,9 +124,6 @@ func (d *demand) limitsClaims() bool {
 	})
 }
 
-// claimGaps is how many replicas with no claims may come before the last one that has kept its own.
-const claimGaps = 100
-
 func (d *demand) findNextClaims(s *framework.Snapshot, namespace string) {
 	first := d.Shape.Claims(0)
 	if len(first) == 0 {
@@ -139,7 +145,7 @@ func (d *demand) findNextClaims(s *framework.Snapshot, namespace string) {
 		}
 		return names
 	})
-	for index, gaps := d.have(), 0; gaps < claimGaps && len(d.next) < len(existing)+claimGaps; index++ {
+	for index, gaps := d.have(), 0; gaps < fit.ClaimGaps && len(d.next) < len(existing)+fit.ClaimGaps; index++ {
 		var lacking []*corev1.PersistentVolumeClaim
 		claims := d.Shape.Claims(fit.Clamp(index))
 		for _, claim := range claims {
@@ -168,6 +174,9 @@ func (d *demand) costs(quota *corev1.ResourceQuota) []corev1.ResourceList {
 		if countsPod(quota, set.Pod) {
 			charge(common, podUsage(set.Pod), int64(set.Count))
 		}
+	}
+	if len(scopesOf(quota)) == 0 {
+		charge(common, d.devices, 1)
 	}
 	for _, set := range d.ephemeral {
 		if countsClaim(quota, set.claim) {

@@ -27,13 +27,13 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if shape == nil {
 		return nil
 	}
-	d := newDemand(s, t, shape, fit.OwnPods(s, t), c.Grows())
+	d := newDemand(s, t, shape, fit.Gather(s, t, c, shape), c.Grows())
 	if d == nil {
 		return nil
 	}
 	var room *fit.Room
 	if onNodes {
-		room, _ = fit.Estimate(s, t, shape, fit.All)
+		room, _ = fit.Estimate(s, fit.Load{Target: t, Replica: fit.Admit(s, t, shape, fit.Gather(s, t, c, shape)), Count: fit.All})
 	}
 	from, total := int64(t.Desired()), d.fitting()
 	section := quotaSection(d, from)

@@ -1,10 +1,11 @@
-// Package room says whether the pods of a count will be admitted by the
-// namespace's quotas, and whether today's nodes can take them.
+// Package room says whether admission and the namespace's quotas will let the pods
+// of a count in, and whether there are nodes for them.
 package room
 
 import (
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
@@ -25,6 +26,22 @@ var (
 			"fits and `maxUnavailable` is 0. It is a warning where a growing count meets a quota, else info.",
 		Advice: "Leave room for the surge, or let the rollout remove a pod first: `maxSurge: 0` with `maxUnavailable: 1`.",
 	}
+	rulePodDenied = framework.Rule{
+		Code: "POD_ADMISSION_DENIED", Severity: api.SeverityWarning,
+		Meaning: "New pods would be refused: by Pod Security, for a missing ServiceAccount or class, or by a policy or webhook. " +
+			"A raise would add none, and stopped pods would not come back. It is info where the policy cannot be read, and so may treat the controller otherwise than you.",
+		Advice: "Change the pod template, or what the message names, before you raise or stop the workload.",
+	}
+	ruleMaxUnreachable = framework.Rule{
+		Code: "AUTOSCALER_MAX_UNREACHABLE", Severity: api.SeverityWarning, Inventory: true,
+		Meaning: "`check` finds that an autoscaler could not reach its maximum. It is a warning where a quota stops it short, and info where today's nodes do.",
+		Advice:  "Raise the quota, add nodes, or lower the maximum. `capacity` judges all the maxima together.",
+	}
+	ruleClaimReused = framework.Rule{
+		Code: "VOLUME_CLAIM_REUSED", Severity: api.SeverityInfo,
+		Meaning: "A new replica mounts the volume claim that an earlier one left behind, so it starts with old data and must run where that volume is.",
+		Advice:  "To start it afresh, delete the claim before you raise the count.",
+	}
 )
 
 type plugin struct{}
@@ -35,6 +52,7 @@ var (
 	_ framework.JointChecker = plugin{}
 	_ framework.Explainer    = plugin{}
 	_ framework.Auditor      = plugin{}
+	_ extension.Sizer        = plugin{}
 )
 
 // New returns the plugin.
@@ -42,7 +60,9 @@ func New() framework.Plugin { return plugin{} }
 
 func (plugin) Name() string { return "room" }
 
-func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleQuota, ruleSurge, fit.Rule} }
+func (plugin) Rules() []framework.Rule {
+	return []framework.Rule{ruleQuota, ruleSurge, fit.Rule, rulePodDenied, ruleMaxUnreachable, ruleClaimReused}
+}
 
 // Prefetch serves `check`, the only command that holds every target against the quotas.
 func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
@@ -51,8 +71,16 @@ func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 	return []framework.Query{quotas, ranges}
 }
 
+// takesStock says whether the command takes stock, as `check` does. Only then are reads that are marked as inventory made.
+func takesStock(s *framework.Snapshot, t *framework.Target) bool {
+	query := quotasOf(t.Ref.Namespace)
+	query.Inventory, query.Optional = true, true
+	_, read := s.Objects(query)
+	return read.State != framework.Skipped || s.Origin(nil) == framework.Manifest
+}
+
 func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	return slices.Concat(checkQuota(s, t, c), checkCapacity(s, t, c))
+	return slices.Concat(checkQuota(s, t, c), checkAdmission(s, t, c), checkCapacity(s, t, c), checkKeptClaims(s, t, c), checkMaximum(s, t, c))
 }
 
 // surge returns the extra replicas of a rollout at a count.

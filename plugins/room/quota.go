@@ -51,18 +51,18 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 		return nil
 	}
 	// A listing reads pods only for a target that lacks some, or whose template shows a fault.
-	own := fit.OwnPods(s.ForDetail(), t)
-	findings, injected := judgeQuota(s, t, c, shape, own)
-	if len(own) == 0 && (lacking || len(findings) > 0) {
-		findings, injected = judgeQuota(s, t, c, shape, fit.OwnPods(s, t))
+	evidence := fit.Gather(s.ForDetail(), t, c, shape)
+	findings, doubt := judgeQuota(s, t, c, shape, evidence)
+	if len(evidence.Own) == 0 && (lacking || len(findings) > 0) {
+		findings, doubt = judgeQuota(s, t, c, shape, fit.Gather(s, t, c, shape))
 	}
-	if len(injected) == 0 || !slices.ContainsFunc(findings, refuses) {
+	if doubt == "" || !slices.ContainsFunc(findings, refuses) {
 		return findings
 	}
-	// The webhook may be gone by now, so what it added is no ground for a refusal.
-	plain, _ := judgeQuota(s, t, c, shape, nil)
+	// The controller's next pod may come without what was added, so that is no ground for a refusal.
+	plain, _ := judgeQuota(s, t, c, shape, fit.Evidence{})
 	for i := range findings {
-		findings[i].Message += ", counting injected container " + strings.Join(injected, " and ")
+		findings[i].Message += ", counting " + doubt
 		if refuses(findings[i]) && !slices.ContainsFunc(plain, refuses) {
 			findings[i].Severity = api.SeverityWarning
 		}
@@ -72,13 +72,13 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 
 func refuses(finding api.Finding) bool { return finding.Severity == api.SeverityError }
 
-// judgeQuota also returns the containers that it took from the target's pods.
-func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, own []*corev1.Pod) ([]api.Finding, []string) {
-	d := newDemand(s, t, shape, own, c.Grows())
+// judgeQuota also returns what is in doubt about the pod that it judged.
+func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, evidence fit.Evidence) ([]api.Finding, string) {
+	d := newDemand(s, t, shape, evidence, c.Grows())
 	if d == nil {
-		return nil, nil
+		return nil, ""
 	}
-	return quotaCheck{demand: d, s: s, t: t, c: c, count: int64(leastCount(s, t, c))}.findings(), d.Injected
+	return quotaCheck{demand: d, s: s, t: t, c: c, count: int64(leastCount(s, t, c))}.findings(), d.Doubt()
 }
 
 // leastCount is the count to judge. A manifest that leaves it to an autoscaler runs at least the autoscaler's minimum.
@@ -180,13 +180,7 @@ func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
 
 // usedSoon returns what a quota is charged without the pods that are terminating or gone.
 func (q quotaCheck) usedSoon(quota *corev1.ResourceQuota) (corev1.ResourceList, bool) {
-	// The capacity check has read these already, unless the cluster is too large for it.
-	query := framework.Query{Kind: pods.Kind, Namespace: quota.Namespace, Limit: fit.MaxPods, Optional: true}
-	all, read := framework.List[corev1.Pod](q.s, query)
-	if read.State == framework.Skipped {
-		query.Limit, query.Optional = 0, false
-		all, read = framework.List[corev1.Pod](q.s, query)
-	}
+	all, read := framework.List[corev1.Pod](q.s, framework.Query{Kind: pods.Kind, Namespace: quota.Namespace, Optional: true})
 	if !read.Known() {
 		return nil, false
 	}

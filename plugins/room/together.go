@@ -1,25 +1,30 @@
 package room
 
 import (
-	"maps"
+	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// booking is what the moves of one command ask of one quota.
-type booking struct {
-	// extra is what they add to its usage, less what they free.
-	extra corev1.ResourceList
-	// growers counts the moves that add to each line, and last is the last that adds to any.
-	growers map[corev1.ResourceName]int
-	last    quotaCheck
+// entry is one of several counts that are judged together.
+type entry struct {
+	quotaCheck
+	// replaced is the live workload's demand, where the target is a manifest of it with other pods.
+	replaced *demand
 }
 
-// CheckTogether finds a quota that each target of a command fits, and all together do not.
+func newEntry(s *framework.Snapshot, t *framework.Target, d *demand, c *framework.Change) entry {
+	return entry{quotaCheck: quotaCheck{demand: d, s: s, t: t, c: c, count: int64(c.To)}}
+}
+
+// CheckTogether finds a quota, or a lack of nodes, that each target of a command passes and all together do not.
 func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []framework.Move) map[*framework.Target][]api.Finding {
 	growing := slices.DeleteFunc(slices.Clone(moves), func(move framework.Move) bool { return move.To <= move.Target.Desired() })
 	if len(growing) < 2 {
@@ -29,11 +34,10 @@ func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []
 		// A floor lowers no count.
 		moves = growing
 	}
-	quotas, bookings := book(s, r, moves)
+	certain, likely := entriesOf(s, r, moves)
 	found := map[*framework.Target][]api.Finding{}
-	for _, quota := range quotas {
-		b := bookings[quota]
-		for _, finding := range b.findings(quota) {
+	for _, b := range book(certain) {
+		for _, finding := range b.findings(2, "of this command") {
 			// These counts ran together before the stop. A refusal would keep an arbitrary workload at 0.
 			if r.All && r.Action == framework.ActionStart {
 				finding.Severity = api.SeverityWarning
@@ -41,77 +45,148 @@ func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []
 			found[b.last.t] = append(found[b.last.t], finding)
 		}
 	}
+	if placed := place(s, likely, false); placed != nil && !placed.explainedAlone(s) {
+		if t, finding := placed.finding(s, "of this command"); t != nil {
+			found[t] = append(found[t], finding)
+		}
+	}
 	return found
 }
 
-func book(s *framework.Snapshot, r framework.Request, moves []framework.Move) ([]*corev1.ResourceQuota, map[*corev1.ResourceQuota]*booking) {
-	var quotas []*corev1.ResourceQuota
-	bookings := map[*corev1.ResourceQuota]*booking{}
-	booked := map[api.Target]bool{}
+// entriesOf returns the moves twice: with pods that may be ground for a refusal, and with the likeliest ones.
+func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Move) (certain, likely []entry) {
 	for _, move := range moves {
-		t := move.Target
-		// Each named workload of a component brings the moves of all its workloads.
-		if booked[t.Ref] {
+		t, c := move.Target, &framework.Change{Request: r, From: move.Target.Desired(), To: move.To}
+		shape := s.Shape(t)
+		if shape == nil || !c.Moves() {
 			continue
 		}
-		booked[t.Ref] = true
-		if fenced, _ := s.Objects(quotasOf(t.Ref.Namespace)); len(fenced) == 0 || s.Shape(t) == nil {
+		d := newDemand(s, t, shape, fit.Gather(s, t, c, shape), false)
+		if d == nil || c.Shrinks() && int64(c.To) > d.have() {
 			continue
 		}
-		// Injected containers are no ground for a refusal, so the template alone counts.
-		d := newDemand(s, t, s.Shape(t), nil, false)
-		if d == nil {
-			continue
+		if likely = append(likely, newEntry(s, t, d, c)); d.Doubt() != "" {
+			d = newDemand(s, t, shape, fit.Evidence{}, false)
 		}
-		q := quotaCheck{demand: d, s: s, t: t, c: &framework.Change{Request: r, From: t.Desired(), To: move.To}, count: int64(move.To)}
-		for _, quota := range d.quotas {
-			if bookings[quota] == nil {
-				quotas = append(quotas, quota)
-				bookings[quota] = &booking{extra: corev1.ResourceList{}, growers: map[corev1.ResourceName]int{}}
-			}
-			bookings[quota].add(q, quota)
-		}
+		certain = append(certain, newEntry(s, t, d, c))
 	}
-	return quotas, bookings
+	return certain, likely
 }
 
-func (b *booking) add(q quotaCheck, quota *corev1.ResourceQuota) {
-	for _, line := range q.headrooms(quota) {
-		switch {
-		case q.count < q.have():
-			b.extra[line.name] = plus(b.extra[line.name], q.freed(quota)[line.name], q.count-q.have())
-		case q.c.Grows() && q.count > q.have():
-			b.extra[line.name] = plus(plus(b.extra[line.name], line.needed(q.count), 1), line.used, -1)
-			b.growers[line.name]++
-			b.last = q
-		}
-	}
+// placement is how the entries that need nodes fare on today's.
+type placement struct {
+	*fit.Joint
+	loads []fit.Load
 }
 
-// freed returns what a quota stops charging when a replica goes. Its own claims may stay.
-func (d *demand) freed(quota *corev1.ResourceQuota) corev1.ResourceList {
-	claimless := *d
-	claimless.next = nil
-	return claimless.costs(quota)[0]
+// place is nil where no pod needs a node, or the nodes cannot be read.
+func place(s *framework.Snapshot, entries []entry, whole bool) *placement {
+	var loads []fit.Load
+	var leaving []*corev1.Pod
+	for _, e := range entries {
+		leaving = append(leaving, e.leaving()...)
+		if e.needsNodes() {
+			loads = append(loads, e.load())
+		}
+	}
+	if len(loads) == 0 {
+		return nil
+	}
+	loads[0].Leaving = leaving
+	if joint, _ := fit.EstimateAll(s, loads, whole); joint != nil {
+		return &placement{joint, loads}
+	}
+	return nil
 }
 
-func (b *booking) findings(quota *corev1.ResourceQuota) []api.Finding {
-	needed := corev1.ResourceList{}
-	for name, growers := range b.growers {
-		if sum := plus(quota.Status.Used[name], b.extra[name], 1); growers > 1 && sum.Cmp(quota.Spec.Hard[name]) > 0 {
-			needed[name] = sum
+func (e entry) needsNodes() bool {
+	return e.count > 0 && (e.replaced != nil || e.count > e.Placed(e.t))
+}
+
+func (e entry) load() fit.Load {
+	t := e.t
+	if e.replaced != nil {
+		// Every pod is a new one.
+		t = &framework.Target{Ref: t.Ref}
+	}
+	return fit.Load{Target: t, Replica: e.Replica, Count: fit.Clamp(e.count)}
+}
+
+// leaving returns the pods that the count does away with. Controllers remove the newest first.
+func (e entry) leaving() []*corev1.Pod {
+	if e.replaced != nil {
+		return e.replaced.Own
+	}
+	lasting := slices.DeleteFunc(slices.Clone(e.Own), func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil || pod.Spec.NodeName == "" })
+	slices.SortStableFunc(lasting, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
+	return lasting[min(e.count*e.Size(), int64(len(lasting))):]
+}
+
+// short returns the indexes of the loads that do not get all their replicas.
+func (p *placement) short() (indexes []int) {
+	for i, room := range p.Rooms {
+		if room.Total < p.loads[i].Count {
+			indexes = append(indexes, i)
 		}
 	}
-	var findings []api.Finding
-	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		used, hard := quota.Status.Used[name], quota.Spec.Hard[name]
-		finding := ruleQuota.Raise(b.last.raiseTo(quota, needed)+"\nor choose lower counts",
-			"%d targets of this command together need %s more of %s, and resourcequota/%s is at %s of %s",
-			b.growers[name], new(b.extra[name]), name, quota.Name, &used, &hard)
-		if lasting, known := b.last.usedSoon(quota); known && hard.Cmp(plus(lasting[name], b.extra[name], 1)) >= 0 {
-			finding = canFollow(finding)
-		}
-		findings = append(findings, finding)
+	return indexes
+}
+
+// explainedAlone says that each target which falls short would do so by itself, and by as much. Its own finding then says it all.
+func (p *placement) explainedAlone(s *framework.Snapshot) bool {
+	return !p.Tight && !slices.ContainsFunc(p.short(), func(i int) bool {
+		load := p.loads[i]
+		load.Leaving = nil
+		alone, _ := fit.Estimate(s, load)
+		return alone == nil || alone.Total > p.Rooms[i].Total
+	})
+}
+
+func (p *placement) supply(s *framework.Snapshot) fit.Supply {
+	counts := make([]int32, len(p.loads))
+	for i, load := range p.loads {
+		counts[i] = load.Count
 	}
-	return findings
+	return fit.SupplyFor(s, p.Rooms, counts)
+}
+
+// pods counts the new pods that are wanted, and those of them that find a node.
+func (p *placement) pods() (wanted, placed int64) {
+	for i, room := range p.Rooms {
+		size := p.loads[i].Replica.Size()
+		wanted += int64(max(p.loads[i].Count-room.Placed, 0)) * size
+		placed += int64(room.Total-room.Placed) * size
+	}
+	return wanted, placed
+}
+
+// finding returns a nil target where every pod finds a node.
+func (p *placement) finding(s *framework.Snapshot, whose string) (*framework.Target, api.Finding) {
+	short := p.short()
+	wanted, placed := p.pods()
+	what := phrase.Count(wanted, "new pod")
+	if len(p.loads) > 1 {
+		what = fmt.Sprintf("the %s that %s %s need together", what, phrase.Count(len(p.loads), "target"), whose)
+	}
+	if len(short) == 0 && !p.Tight {
+		return nil, api.Finding{}
+	}
+	if p.Tight {
+		finding := fit.Rule.Raise("add a node, or raise the target with the largest pods first",
+			"today's nodes take %s only if they are packed well, and the scheduler tends to spread them", what)
+		if p.supply(s).OnDemand {
+			finding.Severity = api.SeverityInfo
+		}
+		return p.loads[len(p.loads)-1].Target, finding
+	}
+	var names []string
+	for _, i := range short {
+		names = append(names, fmt.Sprintf("%s gets %d of %d", p.loads[i].Target, p.Rooms[i].Total, p.loads[i].Count))
+	}
+	first := p.Rooms[short[0]]
+	finding := fit.Rule.Raise(advice(first), "today's nodes take %d of %s: %s; %s", placed, what, phrase.Some(names, ", "), first.Why())
+	if len(first.Unmodelled) > 0 {
+		finding.Message += "; not modelled: " + strings.Join(first.Unmodelled, ", ")
+	}
+	return p.loads[short[0]].Target, weigh(finding, first, p.supply(s))
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
 	volumehelper "k8s.io/component-helpers/storage/volume"
@@ -60,6 +61,27 @@ func claimUsage(claim *corev1.PersistentVolumeClaim) corev1.ResourceList {
 		prefix := corev1.ResourceName(class + ".storageclass.storage.k8s.io/")
 		usage[prefix+corev1.ResourcePersistentVolumeClaims] = one
 		usage[prefix+corev1.ResourceRequestsStorage] = storage
+	}
+	return usage
+}
+
+// deviceUsage is podUsage for a resource claim. Of alternatives, each class is charged the most that one asks for.
+func deviceUsage(spec *resourcev1.ResourceClaimSpec) corev1.ResourceList {
+	usage := corev1.ResourceList{"count/resourceclaims.resource.k8s.io": one}
+	for _, request := range spec.Devices.Requests {
+		choices, most := request.FirstAvailable, map[string]int64{}
+		if exact := request.Exactly; exact != nil {
+			choices = []resourcev1.DeviceSubRequest{{DeviceClassName: exact.DeviceClassName, AllocationMode: exact.AllocationMode, Count: exact.Count}}
+		}
+		for _, choice := range choices {
+			if choice.AllocationMode == resourcev1.DeviceAllocationModeAll {
+				choice.Count = resourcev1.AllocationResultsMaxSize
+			}
+			most[choice.DeviceClassName] = max(most[choice.DeviceClassName], choice.Count, 1)
+		}
+		for class, count := range most {
+			charge(usage, corev1.ResourceList{corev1.ResourceName(class + corev1.ResourceClaimsPerClass): one}, count)
+		}
 	}
 	return usage
 }

@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
+	"time"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
+	corev1 "k8s.io/api/core/v1"
 	extensionsv1beta1 "k8s.io/api/extensions/v1beta1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metascheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
@@ -38,9 +41,9 @@ var _ snapshot.Source = Reader{}
 // Fetch implements [snapshot.Source].
 func (r Reader) Fetch(ctx context.Context, q framework.Query) snapshot.Result {
 	switch {
-	case q.DryRunPatch != "" && r.NoAdmission:
+	case q.DryRun() && r.NoAdmission:
 		return snapshot.Result{Read: framework.Read{State: framework.Skipped}}
-	case q.Name != "":
+	case q.Name != "" || q.DryRun():
 		return r.get(ctx, q)
 	default:
 		return r.list(ctx, q)
@@ -53,8 +56,11 @@ func (r Reader) get(ctx context.Context, q framework.Query) snapshot.Result {
 		return snapshot.Result{Read: framework.Read{State: framework.Absent}}
 	}
 	decoded, err := r.read(ctx, q, func() *rest.Request {
-		if q.DryRunPatch != "" {
-			return r.writing(r.rest.Patch(types.MergePatchType), true).Body([]byte(q.DryRunPatch))
+		switch {
+		case q.DryRunPatch != "":
+			return r.trying(r.rest.Patch(types.MergePatchType), q.DryRunPatch)
+		case q.DryRunCreate != "":
+			return r.trying(r.rest.Post().SetHeader("Content-Type", runtime.ContentTypeJSON), q.DryRunCreate)
 		}
 		return r.rest.Get()
 	})
@@ -70,6 +76,11 @@ func (r Reader) get(ctx context.Context, q framework.Query) snapshot.Result {
 	}
 	r.prepare(q, object)
 	return snapshot.Result{Objects: []framework.Object{object}, Read: framework.Read{State: framework.Loaded}}
+}
+
+// trying drops the server's warnings, which would be about a write that the user did not ask for.
+func (r Reader) trying(request *rest.Request, body string) *rest.Request {
+	return r.writing(request, true).WarningHandler(rest.NoWarnings{}).Body([]byte(body))
 }
 
 // currentScale converts the Scale that some aggregated APIs still serve, such as OpenShift's for a DeploymentConfig.
@@ -101,7 +112,12 @@ func (r Reader) list(ctx context.Context, q framework.Query) snapshot.Result {
 		return page, r.collect(&result, q, page)
 	})
 	pages.PageSize = r.options.PageSize
-	switch _, _, err := pages.List(ctx, metav1.ListOptions{LabelSelector: q.Labels, FieldSelector: q.Fields}); {
+	options := metav1.ListOptions{LabelSelector: q.Labels, FieldSelector: q.Fields}
+	if q.Footprint && strings.HasPrefix(q.Fields, "spec.nodeName=") {
+		// The server's cache has an index by node. Without it, older servers read every pod from etcd.
+		options.ResourceVersion = "0"
+	}
+	switch _, _, err := pages.List(ctx, options); {
 	case errors.Is(err, errOverLimit):
 		return snapshot.Result{Read: framework.Read{State: framework.Skipped}}
 	case err != nil:
@@ -139,6 +155,9 @@ func (r Reader) prepare(q framework.Query, object framework.Object) {
 	if !q.Scale {
 		object.GetObjectKind().SetGroupVersionKind(r.kindOf(q).GroupVersionKind)
 	}
+	if pod, ok := object.(*corev1.Pod); ok && q.Footprint {
+		trimToFootprint(pod)
+	}
 	Trim(object, r.Lean)
 }
 
@@ -146,13 +165,24 @@ func wrongAnswer(q framework.Query) error {
 	return fmt.Errorf("the server's answer is not a %s", q.Kind.Kind)
 }
 
+// trialTimeout bounds the one dry run of a built-in kind. It only adds a warning, so a webhook that hangs must not hold a write up.
+const trialTimeout = 3 * time.Second
+
 func (r Reader) read(ctx context.Context, q framework.Query, start func() *rest.Request) (runtime.Object, error) {
 	accept, decoder := r.encoding(q)
 	var body []byte
-	err := persist(ctx, func() (err error) {
+	attempt := func(ctx context.Context) (err error) {
 		body, err = r.send(ctx, r.at(start(), q).SetHeader("Accept", accept))
 		return err
-	})
+	}
+	var err error
+	if q.DryRun() && scheme.Scheme.Recognizes(r.kindOf(q).GroupVersionKind) {
+		brief, cancel := context.WithTimeout(ctx, trialTimeout)
+		defer cancel()
+		err = attempt(brief)
+	} else {
+		err = persist(ctx, func() error { return attempt(ctx) })
+	}
 	if err != nil {
 		return nil, err
 	}

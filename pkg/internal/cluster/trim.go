@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"encoding/json"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -68,4 +69,11 @@ func trimPodSpec(spec *corev1.PodSpec) {
 			container.LivenessProbe, container.ReadinessProbe, container.StartupProbe = nil, nil, nil
 		}
 	}
+}
+
+// trimToFootprint keeps what decides where other pods can go. A cluster may have 150,000 of them.
+func trimToFootprint(pod *corev1.Pod) {
+	pod.Annotations, pod.OwnerReferences, pod.Spec.Tolerations, pod.Spec.SecurityContext = nil, nil, nil, nil
+	pod.Spec.Volumes = slices.Clone(slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.PersistentVolumeClaim == nil }))
+	trimPodSpec(&pod.Spec)
 }

@@ -35,6 +35,8 @@ type batch struct {
 	planner *plan.Planner
 	set     plan.Set
 	runs    []*run
+	// failFast ends the wait for all the runs once one is at a dead end.
+	failFast bool
 }
 
 func (b *batch) carryOut(ctx context.Context, w *writer) Result {

@@ -31,6 +31,9 @@ func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilt
 	if targets.CronJobs = NamedCronJobs; len(targets.Names) == 0 && !targets.Changed {
 		targets.CronJobs = SuspendedCronJobs
 	}
+	if filter.Name != "" {
+		targets.changeNames = []string{filter.Name}
+	}
 	var reports []api.ReplicaReport
 	g, err := e.survey(ctx, targets, func(g *gathered) {
 		reports = nil
@@ -43,7 +46,8 @@ func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilt
 			}
 		}
 	})
-	if err == nil {
+	// Beside targets that could be read, one that could not is a row of its own.
+	if err == nil && len(g.subjects) == 1 {
 		err = g.unfound(targets)
 	}
 	var result Result
@@ -70,7 +74,7 @@ func (g *gathered) unfound(targets Targets) error {
 func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request, options WriteOptions) Result {
 	w := e.newWriter(ctx, options)
 	targets.Changed, request.Action = len(targets.Names) == 0, framework.ActionClear
-	targets.CronJobs = NamedCronJobs
+	targets.CronJobs, targets.changeNames = NamedCronJobs, request.Undo
 	var set plan.Set
 	var idle string
 	var unknown error

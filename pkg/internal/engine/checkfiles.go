@@ -5,6 +5,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
@@ -46,21 +47,32 @@ func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (
 }
 
 func (e *Engine) compareLive(ctx context.Context, objects []framework.Object, found *checked) error {
-	var reports []api.ReplicaReport
+	var reports, beside []api.ReplicaReport
+	var unread []api.Finding
+	var holders []framework.Object
 	err := e.Client.Discover(ctx, func() error {
 		planner := e.planner()
 		planner.Prefetch(e.Settings.Namespace)
 		return planner.Store().Settle(ctx, func() {
-			reports = nil
+			var subjects []plan.Subject
+			beside, holders = nil, nil
 			for _, object := range objects {
-				for _, subject := range planner.SubjectsOf(object) {
-					reports = append(reports, planner.Compare(subject))
+				subjects = append(subjects, planner.SubjectsOf(object)...)
+				if report := planner.CompareBeside(object); len(report.Findings) > 0 {
+					beside, holders = append(beside, report), append(holders, object)
 				}
 			}
+			reports, unread = planner.Compare(subjects)
 		})
 	})
 	for _, report := range reports {
 		found.add(report, nil)
+		merged := &found.reports[found.index[report.Target]]
+		merged.Forecast, merged.Replicas.Previous, merged.Replicas.Requested = report.Forecast, report.Replicas.Previous, report.Replicas.Requested
 	}
+	for i, report := range beside {
+		found.add(report, holders[i])
+	}
+	found.unplaced = append(found.unplaced, unread...)
 	return err
 }

@@ -70,7 +70,7 @@ func Failure(ctx context.Context, targets Targets, err error) Result {
 // outcomeOrder is the order in which outcomes decide the exit code.
 var outcomeOrder = []api.Outcome{
 	api.OutcomeInterrupted, api.OutcomeIncomplete, api.OutcomeOverwritten, api.OutcomeNotReached, api.OutcomeFailed, api.OutcomeRefused,
-	api.OutcomeDryRun, api.OutcomeScaled, api.OutcomeWritten, api.OutcomeUnchanged, api.OutcomeSkipped,
+	api.OutcomeDryRun, api.OutcomeScaled, api.OutcomeReached, api.OutcomeWritten, api.OutcomeUnchanged, api.OutcomeSkipped,
 }
 
 func gravest(reports []api.ReplicaReport) api.Outcome {

@@ -89,7 +89,7 @@ func (v *liveView) settle(ctx context.Context, evaluate func()) error {
 		}
 	}
 	for q, result := range results {
-		followable := q.DryRunPatch == "" && result.State != framework.Denied && result.State != framework.Skipped
+		followable := !q.DryRun() && result.State != framework.Denied && result.State != framework.Skipped
 		if _, followed := v.feeds[q]; !followed && followable {
 			v.feeds[q] = v.start(q, result)
 		}

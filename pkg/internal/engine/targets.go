@@ -38,6 +38,8 @@ type Targets struct {
 
 	// mainCount is [plan.Selection.MainCount].
 	mainCount bool
+	// changeNames are the changes that matter where Changed is set. With none, all do.
+	changeNames []string
 }
 
 // Name is a kind as it was typed, with a name or without.
@@ -119,7 +121,7 @@ func (t Targets) single() (api.Target, bool) {
 func (t Targets) resolve(kinds *catalog.Catalog, planner *plan.Planner) (plan.Selection, error) {
 	selection := plan.Selection{Labels: t.Labels, Component: t.Component, Follow: t.Follow, MainCount: t.mainCount}
 	if t.Changed {
-		selection.Items = []plan.Item{{Finder: override.Changed{}, Namespace: t.scope()}}
+		selection.Items = []plan.Item{{Finder: override.Changed{Names: t.changeNames}, Namespace: t.scope()}}
 		return selection, nil
 	}
 	if len(t.Names) == 0 && len(t.Documents) == 0 {

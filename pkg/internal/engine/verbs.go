@@ -124,12 +124,20 @@ func (e *Engine) missingNamespace(ctx context.Context, targets Targets, subjects
 	return nil
 }
 
-// unfitFor says why the subjects as a whole cannot take the request.
-func (g *gathered) unfitFor(request plan.Request, targets Targets) error {
+// unlisted fails where a kind could not be listed, so that a part of the targets does not pass for all.
+func (g *gathered) unlisted() error {
 	for _, gap := range g.gaps {
 		if gap.State == framework.Failed && gap.Query != (framework.Query{}) {
 			return fmt.Errorf("not every target could be found: %s", g.planner.GapFindings([]snapshot.Gap{gap})[0].Message)
 		}
+	}
+	return nil
+}
+
+// unfitFor says why the subjects as a whole cannot take the request.
+func (g *gathered) unfitFor(request plan.Request, targets Targets) error {
+	if err := g.unlisted(); err != nil {
+		return err
 	}
 	// An empty namespace is parked already, but a selector that matches nothing is a mistake.
 	if len(g.subjects) == 0 && (request.Action == framework.ActionSet || request.Action == framework.ActionBound || !request.All) {

@@ -66,6 +66,9 @@ func (b *batch) wait(ctx context.Context, w *writer, open []*run) {
 func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.ReplicaReport, error) {
 	deadline := w.deadline()
 	settled := func(one *waiter) bool { return one.settled(deadline, w.VerifyFor) }
+	over := func() bool {
+		return all(waiters, settled) || b.failFast && slices.ContainsFunc(waiters, (*waiter).hopeless)
+	}
 	view := b.engine.follow(ctx, b.engine.planner())
 	defer view.stop()
 	looks := lookPacer{deadline: deadline}
@@ -76,12 +79,12 @@ func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.
 		if err != nil {
 			return nil, err
 		}
-		if note(waiters, w); all(waiters, settled) && looks.allow(time.Now()) {
+		if note(waiters, w); over() && looks.allow(time.Now()) {
 			reports, err := b.lastLook(ctx, deadline, waiters)
 			if err != nil {
 				return nil, err
 			}
-			if note(waiters, w); all(waiters, settled) {
+			if note(waiters, w); over() {
 				return reports, nil
 			}
 		}
@@ -118,9 +121,10 @@ func (b *batch) lastLook(ctx context.Context, deadline time.Time, waiters []*wai
 	planner, reports := b.engine.plannerFor(b.where((*run).open)), make([]api.ReplicaReport, len(waiters))
 	err := inTime(ctx, deadline, func(ctx context.Context) error {
 		return planner.Store().Settle(ctx, func() {
+			planner.Snapshot().Impatient = false
 			judge(planner, waiters)
 			for i, one := range waiters {
-				planner.Snapshot().Impatient = !one.done() && one.lost == nil
+				planner.Snapshot().Impatient = !one.done() && one.lost == nil && (one.hopeless() || !time.Now().Before(deadline))
 				reports[i] = planner.Assess(planner.Reload(one.plan.Subject))
 			}
 		})
@@ -196,10 +200,12 @@ func (w *waiter) deadEnd() string {
 	return ""
 }
 
+func (w *waiter) hopeless() bool { return w.lost != nil || w.deadEnd() != "" }
+
 func (w *waiter) settled(deadline time.Time, verifyFor time.Duration) bool {
 	now := time.Now()
 	verifying := !w.reachedAt.IsZero() && now.Before(w.reachedAt.Add(verifyFor))
-	return w.lost != nil || w.deadEnd() != "" || (!verifying && w.doubtedAt.IsZero() && (w.done() || now.After(deadline)))
+	return w.hopeless() || (!verifying && w.doubtedAt.IsZero() && (w.done() || now.After(deadline)))
 }
 
 func (w *waiter) status() string {
@@ -257,6 +263,8 @@ func (w *waiter) conclude(started time.Time, timeout time.Duration) {
 		w.end(api.OutcomeNotReached, "waiting cannot help: "+w.deadEnd())
 	case w.any(func(standing plan.Standing) bool { return standing.Err != nil }):
 		w.end(api.OutcomeFailed, "it is not known whether the count was reached: it "+w.status())
+	case time.Since(started) < timeout:
+		w.end(api.OutcomeNotReached, "still under way when the wait ended for another target: "+w.status())
 	default:
 		w.end(api.OutcomeNotReached, fmt.Sprintf("timed out after %s: %s", timeout, w.status()))
 	}

@@ -102,11 +102,11 @@ func addFindings(report *api.ReplicaReport, prefix string, findings []api.Findin
 	}
 }
 
-// conclude settles the verdict and the findings. A gap never gives a clean bill.
+// conclude settles the verdict and the findings. A gap that may matter never gives a clean bill.
 func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps []snapshot.Gap) {
 	missed := p.GapFindings(gaps)
 	switch {
-	case len(missed) > 0:
+	case slices.ContainsFunc(gaps, func(gap snapshot.Gap) bool { return !gap.Harmless }):
 		report.Forecast = inDoubt(report.Forecast)
 	case report.Forecast == nil && p.snapshot.Offline:
 		report.Forecast = &api.Forecast{Verdict: api.VerdictUnknown, Message: "no cluster was read"}
@@ -126,7 +126,7 @@ func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps 
 func inDoubt(partial *api.Forecast) *api.Forecast {
 	forecast := &api.Forecast{Verdict: api.VerdictUnknown, Message: "not everything could be read"}
 	if partial != nil && partial.Verdict != api.VerdictHolds {
-		forecast.Message += "; from the rest: " + partial.Message
+		forecast.Message = partial.Message + " (" + forecast.Message + ")"
 		forecast.By, forecast.Remedy = partial.By, partial.Remedy
 	}
 	return forecast

@@ -232,7 +232,8 @@ func (c ruleCase) evaluate(t *testing.T, planner *plan.Planner, cluster *memoryC
 		if i < 0 {
 			return got, false
 		}
-		return caseResult{report: planner.Compare(subjects[i])}, true
+		reports, _ := planner.Compare(subjects[i : i+1])
+		return caseResult{report: reports[0]}, true
 	}
 	subjects, _ := planner.Select(c.selection(t, planner.Snapshot(), cluster))
 	if len(subjects) == 0 {

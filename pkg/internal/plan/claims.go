@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -64,10 +65,20 @@ func (p *Planner) covered(t *framework.Target) bool {
 		}
 		p.store.Observe(func() { t.Claims = append(t.Claims, source.Claims(p.snapshot, t)...) })
 		if slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return claim.Covers }) {
-			return true
+			return !p.ownerIsUnlistable(t)
 		}
 	}
 	return false
+}
+
+// ownerIsUnlistable says that the target's controller gets no row, so that the target has to stand for it.
+func (p *Planner) ownerIsUnlistable(t *framework.Target) bool {
+	owner, owned := owners.Controller(t.Object)
+	if !owned || p.snapshot.KindFor(owner.Kind) == nil || owner.Kind.Group == "apps" {
+		return false
+	}
+	_, read := p.snapshot.Objects(framework.Query{Kind: owner.Kind, Namespace: t.Ref.Namespace, Optional: true})
+	return read.State == framework.Denied
 }
 
 // sources ranks the claims, and returns them with the one that decides.

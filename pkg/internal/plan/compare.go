@@ -1,8 +1,11 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -18,21 +21,52 @@ func (p *Planner) AssessManifest(manifest Subject) api.ReplicaReport {
 	return report
 }
 
-// Compare reports what deploying a manifest would do to the cluster: its count
-// is checked as a change to the live target, or from zero where there is none yet.
-func (p *Planner) Compare(manifest Subject) api.ReplicaReport {
+// Compare reports what deploying the manifests would do to the cluster. Each count is checked as a change
+// to the live target, or from zero where there is none yet, and then all together.
+func (p *Planner) Compare(manifests []Subject) (reports []api.ReplicaReport, unread []api.Finding) {
+	var loads []extension.Load
+	for _, manifest := range manifests {
+		report, live := p.compare(manifest)
+		if reports = append(reports, report); report.Replicas.Requested != nil {
+			count := *report.Replicas.Requested
+			if scaler := cmp.Or(live, manifest.Target).Autoscaler(); scaler != nil && count > 0 {
+				count = max(count, scaler.Bounds.Min)
+			}
+			loads = append(loads, extension.Load{Target: manifest.Target, Count: count, Replaces: live})
+		}
+	}
+	sizing, gaps := p.size(loads, false)
+	for i := range reports {
+		report, joint := &reports[i], sizing.Findings[reports[i].Target]
+		if sizing.Resized[report.Target] {
+			// These were about the pods that the manifest replaces.
+			report.Findings = slices.DeleteFunc(report.Findings, func(f api.Finding) bool { return slices.Contains(roomCodes, f.Code) })
+		}
+		joint = slices.DeleteFunc(joint, func(f api.Finding) bool { return restates(report.Findings, f) })
+		if len(joint) > 0 {
+			p.place(joint, manifests[i].Target.Object, countPath(manifests[i].Target)...)
+			report.Findings = Tidy(append(report.Findings, joint...))
+		}
+	}
+	return reports, p.GapFindings(gaps)
+}
+
+var roomCodes = []string{"QUOTA_EXCEEDED", "INSUFFICIENT_CAPACITY", "NO_ROOM_FOR_SURGE", "AUTOSCALER_MAX_UNREACHABLE"}
+
+// compare also returns the live target, or nil.
+func (p *Planner) compare(manifest Subject) (report api.ReplicaReport, live *framework.Target) {
 	t := manifest.Target
 	if t == nil {
-		return manifest.Failure()
+		return manifest.Failure(), nil
 	}
-	report := NewReport(manifest.Ref)
+	report = NewReport(manifest.Ref)
 	trace := p.store.Observe(func() {
-		live, read := p.relocate(t)
-		if !read.Known() {
+		var read framework.Read
+		if live, read = p.relocate(t); !read.Known() {
 			return
 		}
 		var change *framework.Change
-		if live == nil {
+		if report.Replicas.Requested = t.Replicas.Desired; live == nil {
 			change = deployment(0, t.Desired())
 		} else {
 			p.compareCount(&report, t, live)
@@ -48,6 +82,14 @@ func (p *Planner) Compare(manifest Subject) api.ReplicaReport {
 		}
 	})
 	p.conclude(&report, t, trace.Gaps)
+	return report, live
+}
+
+// CompareBeside reports on the manifest of an object that has no count. The report has no findings where nothing is lost.
+func (p *Planner) CompareBeside(manifest framework.Object) api.ReplicaReport {
+	report := NewReport(framework.RefOf(manifest))
+	trace := p.store.Observe(func() { report.Findings = override.DeployBeside(p.snapshot, manifest) })
+	report.Findings = Tidy(append(report.Findings, p.GapFindings(trace.Gaps)...))
 	return report
 }
 
@@ -57,10 +99,13 @@ func deployment(from, to int32) *framework.Change {
 
 func (p *Planner) compareCount(report *api.ReplicaReport, manifest, live *framework.Target) {
 	p.claim(live)
+	count, lost := override.Deploy(p.snapshot, live, manifest)
+	report.Replicas.Previous, report.Replicas.Requested, report.Findings = live.Replicas.Desired, count, lost
 	var change *framework.Change
-	if manifest.Count != nil && !manifest.Count.Unset && manifest.Desired() != live.Desired() {
-		change = deployment(live.Desired(), manifest.Desired())
-		report.Findings = p.checkCount(live, change)
+	// A count that falls to its default is not one that anybody asked for, and has its own finding.
+	if count != nil && *count != live.Desired() && manifest.Count != nil && !manifest.Count.Unset {
+		change = deployment(live.Desired(), *count)
+		report.Findings = append(report.Findings, p.checkCount(live, change)...)
 	}
 	p.judge(report, live, change)
 }

@@ -3,6 +3,9 @@ package plan
 import (
 	"errors"
 	"fmt"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -37,6 +40,10 @@ func (p *Planner) gapFinding(gap snapshot.Gap) api.Finding {
 		return ruleProfileInvalid.Raise("correct that field of the profile", "%v", gap.Err)
 	case gap.Query == framework.Query{}:
 		return framework.RuleNotChecked.Raise("mend the object that is named", "%v", gap.Err)
+	case gap.Harmless:
+		finding := framework.RuleNotChecked.Raise("", "missing permission: %s", p.access(gap.Query))
+		finding.Severity = api.SeverityInfo
+		return finding
 	case gap.State == framework.Denied:
 		return framework.RuleNotChecked.Raise("ask for that permission to get every check", "missing permission: %s", p.access(gap.Query))
 	default:
@@ -75,3 +82,40 @@ func (p *Planner) access(q framework.Query) string {
 		return verb + " " + resource
 	}
 }
+
+// weighDenials marks as harmless each denied list of a custom kind that owns no pod or workload which can be read.
+func (p *Planner) weighDenials(gaps []snapshot.Gap) {
+	for i, gap := range gaps {
+		if q := gap.Query; gap.State == framework.Denied && q.Name == "" && strings.Contains(q.Kind.Group, ".") {
+			owners, known := p.ownerKinds(q.Namespace)
+			gaps[i].Harmless = known && !owners[q.Kind]
+		}
+	}
+}
+
+// ownerKinds returns the kinds that own the pods and workloads of a namespace, and whether all of those could be read.
+func (p *Planner) ownerKinds(namespace string) (kinds map[schema.GroupKind]bool, known bool) {
+	kinds = framework.Memo(p.snapshot, ownersIn(namespace), func() map[schema.GroupKind]bool {
+		found, complete := map[schema.GroupKind]bool{}, true
+		for _, q := range []framework.Query{
+			{Kind: podKind, MetadataOnly: true}, {Kind: statefulSetKind},
+			{Kind: schema.GroupKind{Group: "apps", Kind: "Deployment"}}, {Kind: schema.GroupKind{Group: "apps", Kind: "ReplicaSet"}},
+		} {
+			q.Namespace, q.Optional = namespace, true
+			objects, read := p.snapshot.Objects(q)
+			complete = complete && read.Known()
+			for _, object := range objects {
+				for _, owner := range object.GetOwnerReferences() {
+					found[schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind()] = true
+				}
+			}
+		}
+		if !complete {
+			return nil
+		}
+		return found
+	})
+	return kinds, kinds != nil
+}
+
+type ownersIn string

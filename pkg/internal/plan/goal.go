@@ -136,6 +136,9 @@ func (p *Planner) progress(t *framework.Target, aim framework.Goal, unmoved bool
 		aim.Raised = true
 		progress = t.Kind.Progress(p.snapshot, t, aim)
 	}
+	if aim.Updated {
+		progress = p.awaitRollouts(t, progress)
+	}
 	// A floor is reached at its own count, but the pods are counted against the one that the workload has.
 	if aim.AtLeast && t.Desired() > aim.Count {
 		aim.Count = t.Desired()

@@ -83,16 +83,21 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 			gaps = append(gaps, trace.Gaps...)
 		}
 	}
+	p.weighDenials(gaps)
 	return subjects, gaps
 }
 
 func (p *Planner) find(item Item, selection Selection) []Subject {
 	if item.Finder != nil {
 		targets, err := item.Finder.Find(p.snapshot, item.Namespace, item.Name)
-		if err != nil {
+		if err != nil && len(targets) == 0 {
 			return []Subject{{Ref: item.Ref(), Err: err}}
 		}
-		return p.components(item, item.Finder, targets, selection.Component)
+		subjects := p.components(item, item.Finder, targets, selection.Component)
+		if err != nil {
+			subjects = append(subjects, Subject{Ref: item.Ref(), Err: err})
+		}
+		return subjects
 	}
 	if item.Suspender != nil {
 		return p.findSuspendable(item, selection.Labels)

@@ -12,9 +12,12 @@ import (
 func Findings(w io.Writer, list api.ReplicaReportList) error {
 	p, shared, name := newPage(w), repeatsIn(list), namer(list.Items)
 	tally := map[string]int{}
+	var denials []api.Finding
 	show := func(subject string, findings []api.Finding) {
 		for _, finding := range bySeverity(findings) {
-			if subject, first := shared.take(finding, subject); first {
+			if harmlessDenial(finding) {
+				denials = append(denials, finding)
+			} else if subject, first := shared.take(finding, subject); first {
 				tally[labelOf(finding)]++
 				p.checked(subject, finding)
 			}
@@ -29,6 +32,7 @@ func Findings(w io.Writer, list api.ReplicaReportList) error {
 		}
 	}
 	show("", list.Findings)
+	show("", joinPermissions(denials))
 	if targets == 0 && (list.Outcome == api.OutcomeFailed || list.Outcome == api.OutcomeInterrupted) {
 		// A summary of nothing would read as a clean bill.
 		return p.flush()

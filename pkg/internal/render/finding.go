@@ -125,38 +125,3 @@ const retryPurpose = "to go ahead anyway"
 func offers(findings []api.Finding, advice string) bool {
 	return slices.ContainsFunc(findings, func(f api.Finding) bool { return strings.Contains(f.Remedy+"\n", advice+"\n") })
 }
-
-const missingPermission = "missing permission: "
-
-// joinPermissions makes one finding of all that name a missing permission, with each place named once.
-func joinPermissions(findings []api.Finding) []api.Finding {
-	lacks := func(f api.Finding) bool {
-		return f.Code == framework.RuleNotChecked.Code && f.Severity == api.SeverityWarning && strings.HasPrefix(f.Message, missingPermission)
-	}
-	var others, lacking []api.Finding
-	for _, finding := range findings {
-		if lacks(finding) {
-			lacking = append(lacking, finding)
-		} else {
-			others = append(others, finding)
-		}
-	}
-	if len(lacking) < 2 {
-		return findings
-	}
-	split := func(f api.Finding) (right, place string) {
-		right, place, _ = strings.Cut(strings.TrimPrefix(f.Message, missingPermission), " in ")
-		return right, prefixed(" in ", place)
-	}
-	var clauses []string
-	for _, group := range groupBy(lacking, func(f api.Finding) string { _, place := split(f); return place }) {
-		rights, place := make([]string, len(group)), ""
-		for i, finding := range group {
-			rights[i], place = split(finding)
-		}
-		clauses = append(clauses, strings.Join(rights, ", ")+place)
-	}
-	joined := lacking[0]
-	joined.Message, joined.Remedy = "missing permissions: "+strings.Join(clauses, "; "), ""
-	return append(others, joined)
-}

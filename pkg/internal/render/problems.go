@@ -20,7 +20,20 @@ func (p *problemPage) report(r *api.ReplicaReport, command Command) {
 		p.message(red, label+": ", cmp.Or(message, nameOf(r.Target)))
 		p.remedy(writtenState(r))
 	}
-	p.findings(slices.DeleteFunc(command.news(r.Findings), idlesHPA), r.Outcome)
+	// What an unreadable system will probably do stands before the permission that is missing for it.
+	doubtful := r.Forecast != nil && r.Forecast.Verdict == api.VerdictUnknown
+	if doubtful {
+		p.forecast(r)
+	}
+	findings := slices.DeleteFunc(command.news(r.Findings), idlesHPA)
+	p.findings(slices.Concat(findings, slices.DeleteFunc(slices.Clone(p.list.Findings), func(f api.Finding) bool { return !LacksPermission(f) })), r.Outcome)
+	p.list.Findings = slices.DeleteFunc(slices.Clone(p.list.Findings), LacksPermission)
+	if !doubtful {
+		p.forecast(r)
+	}
+}
+
+func (p *problemPage) forecast(r *api.ReplicaReport) {
 	if f := r.Forecast; needsForecast(r) {
 		p.prose(0, 4, verdictStyle(f.Verdict), "forecast: "+words(f.Verdict)+": ", f.Message)
 		p.remedy(f.Remedy)
@@ -115,10 +128,10 @@ func needsForecast(r *api.ReplicaReport) bool {
 }
 
 func tells(finding api.Finding, forecast *api.Forecast) bool {
-	return finding.Message == forecast.Message ||
+	return strings.HasPrefix(forecast.Message, finding.Message) ||
 		forecast.Remedy != "" && strings.Contains(finding.Remedy, forecast.Remedy) ||
 		forecast.Remedy == "" && forecast.By != "" && strings.Contains(finding.Message, forecast.By) ||
-		forecast.Verdict == api.VerdictUnknown && finding.Code == "NOT_CHECKED" && finding.Severity != api.SeverityInfo
+		forecast.Verdict == api.VerdictUnknown && forecast.By == "" && finding.Code == "NOT_CHECKED" && finding.Severity != api.SeverityInfo
 }
 
 // finish prints the last lines. Passed tells of the targets that a refusal held back.

@@ -148,6 +148,10 @@ func forecastCell(forecast *api.Forecast) cell {
 		text = "next deploy"
 	case api.VerdictReverts:
 		text = actorOf(forecast) + ", soon"
+	case api.VerdictUnknown:
+		if forecast.By != "" {
+			text += " (" + actorOf(forecast) + "?)"
+		}
 	}
 	return styled(verdictStyle(forecast.Verdict), text)
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strings"
 
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -20,6 +22,8 @@ type collection struct {
 	byLabel map[[2]string]map[string][]framework.Object
 	// byName is built when a name is first looked for across namespaces.
 	byName map[string][]framework.Object
+	// byNode is built when footprints are first answered from whole pods.
+	byNode map[string][]framework.Object
 }
 
 func newCollection(q framework.Query, result Result) *collection {
@@ -64,6 +68,23 @@ func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Re
 		}
 	}
 	return matching, c.Read
+}
+
+// onNode answers a query for footprints, those of one node or all, from a list of every pod.
+func (c *collection) onNode(q framework.Query) ([]framework.Object, framework.Read) {
+	node, narrow := strings.CutPrefix(q.Fields, "spec.nodeName=")
+	if c.asked = true; !narrow {
+		return c.Objects, c.Read
+	}
+	if c.byNode == nil {
+		c.byNode = map[string][]framework.Object{}
+		for _, object := range c.Objects {
+			if pod, ok := object.(*corev1.Pod); ok {
+				c.byNode[pod.Spec.NodeName] = append(c.byNode[pod.Spec.NodeName], pod)
+			}
+		}
+	}
+	return c.byNode[node], c.Read
 }
 
 func (c *collection) named(name string) []framework.Object {

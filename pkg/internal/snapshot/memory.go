@@ -57,7 +57,7 @@ func (*Manifests) Unserved(schema.GroupKind) framework.Read {
 // Fetch implements [Source].
 func (m *Manifests) Fetch(_ context.Context, q framework.Query) Result {
 	// The manifest of a pod says nothing about which pods run.
-	if q.Scale || q.DryRunPatch != "" || q.Fields != "" || q.MetadataOnly || isCore(q, "Pod") {
+	if q.Scale || q.DryRun() || q.Fields != "" || q.MetadataOnly || isCore(q, "Pod") {
 		return Result{Read: framework.Read{State: framework.Skipped}}
 	}
 	return Select(m.byKind[q.Kind], q)

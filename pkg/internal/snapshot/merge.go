@@ -12,7 +12,7 @@ const mostNarrowReads = 3
 
 // wider returns the lists that contain all that q asks for, narrowest first.
 func wider(q framework.Query) []framework.Query {
-	if q.Scale || q.DryRunPatch != "" {
+	if q.Scale || q.DryRun() {
 		return nil
 	}
 	var lists []framework.Query
@@ -128,7 +128,7 @@ func (s *Store) listsFor(everywhere framework.Query, group []framework.Query) []
 // listable is false where a list would bring far more data than the objects that were asked for.
 func listable(q framework.Query) bool {
 	switch {
-	case q.Scale || q.DryRunPatch != "" || q.Limit > 0:
+	case q.Scale || q.DryRun() || q.Limit > 0:
 		return false
 	case isCore(q, "Secret"):
 		return q.MetadataOnly

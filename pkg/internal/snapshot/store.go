@@ -77,7 +77,7 @@ func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) 
 	if s.skips(q) {
 		return nil, framework.Read{State: framework.Skipped}
 	}
-	optional := q.Optional
+	optional, speculative := q.Optional, q.Speculative
 	q, served := s.normalize(q)
 	var objects []framework.Object
 	var read framework.Read
@@ -85,6 +85,8 @@ func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) 
 		read = s.source.Unserved(q.Kind)
 	} else if from := s.covering(q); from != nil {
 		objects, read = from.answer(q)
+	} else if from := s.fetched[framework.Query{Kind: q.Kind}]; q.Footprint && from != nil && from.State == framework.Loaded {
+		objects, read = from.onNode(q)
 	} else if from := s.limited(q); optional && from != nil {
 		objects, read = from.answer(q)
 	} else if read = s.miss(); read.State == framework.Pending {
@@ -94,7 +96,7 @@ func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) 
 		read.State = framework.Skipped
 	}
 	if !optional && (read.State == framework.Denied || read.State == framework.Failed) {
-		s.trace.add(Gap{Query: q, Read: read})
+		s.trace.add(Gap{Query: q, Read: read, Harmless: speculative && read.State == framework.Denied})
 	}
 	return objects, read
 }
@@ -144,7 +146,7 @@ func (s *Store) Replace(q framework.Query, result Result) {
 }
 
 // Expire makes the next round fetch again whatever may hold one of the named objects.
-// A list with a limit is only of their surroundings, and stays.
+// A list with a limit, or of footprints, is only of their surroundings, and stays.
 func (s *Store) Expire(objects map[framework.Query]bool) {
 	kinds := map[schema.GroupKind]bool{}
 	for object := range objects {
@@ -152,7 +154,7 @@ func (s *Store) Expire(objects map[framework.Query]bool) {
 	}
 	for q := range s.fetched {
 		named := objects[framework.Query{Kind: q.Kind, Namespace: q.Namespace, Name: q.Name}]
-		if q.DryRunPatch == "" && q.Limit == 0 && (named || (q.Name == "" && kinds[q.Kind])) {
+		if !q.DryRun() && !q.Footprint && q.Limit == 0 && (named || (q.Name == "" && kinds[q.Kind])) {
 			delete(s.fetched, q)
 			s.wanted[q] = true
 		}
@@ -178,7 +180,7 @@ func (s *Store) miss() framework.Read {
 // normalize makes queries that ask for the same thing equal.
 func (s *Store) normalize(q framework.Query) (framework.Query, bool) {
 	kind, served := s.source.APIKind(q.Kind)
-	q.Optional, q.Detail, q.BeyondTable, q.Inventory = false, false, false, false
+	q.Optional, q.Speculative, q.Detail, q.BeyondTable, q.Inventory = false, false, false, false, false
 	if q.Version == kind.Version {
 		q.Version = ""
 	}

@@ -10,6 +10,8 @@ import (
 type Gap struct {
 	Query framework.Query
 	framework.Read
+	// Harmless says that the read was denied, and that nothing suggests it would have changed the answer.
+	Harmless bool
 }
 
 // Trace is what a piece of evaluation missed.
@@ -20,9 +22,11 @@ type Trace struct {
 
 func (t *Trace) add(gaps ...Gap) {
 	for _, gap := range gaps {
-		same := func(other Gap) bool { return other.Query == gap.Query }
-		if gap.Query == (framework.Query{}) || !slices.ContainsFunc(t.Gaps, same) {
+		i := slices.IndexFunc(t.Gaps, func(other Gap) bool { return other.Query == gap.Query })
+		if i < 0 || gap.Query == (framework.Query{}) {
 			t.Gaps = append(t.Gaps, gap)
+		} else {
+			t.Gaps[i].Harmless = t.Gaps[i].Harmless && gap.Harmless
 		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package admission asks the webhooks and policies of any custom resource about a count, in a server dry run.
+// Package admission asks webhooks and policies about a count or a new pod, in a server dry run.
 package admission
 
 import (
@@ -19,8 +19,8 @@ import (
 // Rule is the finding for a count that admission rejects.
 var Rule = framework.Rule{
 	Code: "ADMISSION_DENIED", Severity: api.SeverityError,
-	Meaning: "A webhook or policy of a custom resource rejects the count in a server dry run. The scale subresource would go past it, " +
-		"and leave an object that later edits fail on. It is a warning where the present count is rejected too, and the change is no worse.",
+	Meaning: "A webhook or policy rejects the count in a server dry run. The scale subresource would go past it, " +
+		"and leave an object that later edits fail on. It is a warning for a built-in workload, and where the present count is rejected too, and the change is no worse.",
 	Advice: "Choose a count that the webhook accepts, or change the setting that it names.",
 }
 

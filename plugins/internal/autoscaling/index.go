@@ -37,6 +37,8 @@ type Autoscaler interface {
 // Catalog reads the autoscalers of one kind.
 type Catalog[T Autoscaler] struct {
 	Kind schema.GroupKind
+	// Speculative is set for a kind that the built-in roles may not read, and that leaves signs where it acts.
+	Speculative bool
 	// Decode reports false for an object that is to be left out.
 	Decode func(s *framework.Snapshot, object framework.Object) (T, bool)
 }
@@ -49,7 +51,7 @@ type index[T Autoscaler] struct {
 
 // Query is the read of a namespace's autoscalers, or with "" of all.
 func (c Catalog[T]) Query(namespace string) framework.Query {
-	return framework.Query{Kind: c.Kind, Namespace: namespace}
+	return framework.Query{Kind: c.Kind, Namespace: namespace, Speculative: c.Speculative}
 }
 
 // All returns the autoscalers of a namespace, or with "" of all, by name.

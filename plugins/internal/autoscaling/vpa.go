@@ -27,7 +27,7 @@ const defaultEvictionMinimum = 2
 
 // VPAs finds VerticalPodAutoscalers. A cluster without their CRD has none.
 var VPAs = Catalog[*VPA]{
-	Kind: schema.GroupKind{Group: "autoscaling.k8s.io", Kind: "VerticalPodAutoscaler"},
+	Kind: schema.GroupKind{Group: "autoscaling.k8s.io", Kind: "VerticalPodAutoscaler"}, Speculative: true,
 	Decode: func(s *framework.Snapshot, object framework.Object) (*VPA, bool) {
 		fields := framework.As[vpaFields](s, object)
 		return &VPA{fields, object}, fields != nil

@@ -1,8 +1,11 @@
 package fit
 
 import (
+	"maps"
 	"slices"
 	"strings"
+
+	corev1 "k8s.io/api/core/v1"
 )
 
 // domainSet holds values of node labels, by label.
@@ -82,6 +85,14 @@ func (a *antiAffinity) stops(h *host) *Stop {
 	return nil
 }
 
+func (a *antiAffinity) needs([]*host) need {
+	var all requirements
+	for _, key := range a.keys {
+		all = append(all, corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpNotIn, Values: slices.Collect(maps.Keys(a.closed[key]))})
+	}
+	return need{about: "their pod anti-affinity", anyOf: []requirements{all}}
+}
+
 // affinity is the filter for required pod affinity. Only a pod that matches every term attracts.
 type affinity struct {
 	terms      []term
@@ -125,4 +136,14 @@ func (a *affinity) stops(h *host) *Stop {
 		}
 	}
 	return nil
+}
+
+func (a *affinity) needs([]*host) need {
+	var all requirements
+	for _, t := range a.terms {
+		if !a.founding() {
+			all = append(all, corev1.NodeSelectorRequirement{Key: t.key, Operator: corev1.NodeSelectorOpIn, Values: slices.Collect(maps.Keys(a.open[t.key]))})
+		}
+	}
+	return need{about: "their pod affinity", anyOf: []requirements{all}}
 }

@@ -1,18 +1,17 @@
 package fit
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/runtime/schema"
 	resourcehelper "k8s.io/component-helpers/resource"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// cluster is today's nodes and their pods. All targets share it, so nothing changes it.
+// cluster is today's nodes with the pods that were read. Targets share it, so a simulation changes only a fork.
 type cluster struct {
-	read  framework.Read
 	hosts []*host
 	// residents are the pods that hold a place on a node, by namespace.
 	residents map[string][]*resident
@@ -46,21 +45,8 @@ func amount(name corev1.ResourceName, quantity resource.Quantity) int64 {
 	return quantity.Value()
 }
 
-func readCluster(s *framework.Snapshot) *cluster {
-	return framework.Memo(s, "cluster", func() *cluster {
-		nodes, nodesRead := framework.List[corev1.Node](s, framework.Query{Kind: schema.GroupKind{Kind: "Node"}})
-		all, podsRead := framework.List[corev1.Pod](s, framework.Query{Kind: pods.Kind, Limit: MaxPods})
-		for _, read := range []framework.Read{nodesRead, podsRead} {
-			if !read.Known() {
-				return &cluster{read: read}
-			}
-		}
-		return newCluster(nodes, all)
-	})
-}
-
 func newCluster(nodes []*corev1.Node, all []*corev1.Pod) *cluster {
-	c := &cluster{read: framework.Read{State: framework.Loaded}, residents: map[string][]*resident{}}
+	c := &cluster{residents: map[string][]*resident{}}
 	byName := make(map[string]*host, len(nodes))
 	for i, node := range nodes {
 		h := &host{Node: node, index: i, free: amounts{}}
@@ -78,13 +64,25 @@ func newCluster(nodes []*corev1.Node, all []*corev1.Pod) *cluster {
 		}
 		requests = resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{Reuse: requests, UseStatusResources: true})
 		h.take(pod, requests)
-		r := &resident{Pod: pod, host: h, aversions: aversions(pod)}
-		c.residents[pod.Namespace] = append(c.residents[pod.Namespace], r)
-		if len(r.aversions) > 0 {
-			c.averse = append(c.averse, r)
-		}
+		c.house(&resident{Pod: pod, host: h, aversions: aversions(pod)})
 	}
 	return c
+}
+
+func (c *cluster) house(r *resident) {
+	c.residents[r.Namespace] = append(c.residents[r.Namespace], r)
+	if len(r.aversions) > 0 {
+		c.averse = append(c.averse, r)
+	}
+}
+
+// fork returns a copy that may house further pods.
+func (c *cluster) fork() *cluster {
+	forked := &cluster{hosts: c.hosts, residents: make(map[string][]*resident, len(c.residents)), averse: slices.Clip(c.averse)}
+	for namespace, residents := range c.residents {
+		forked.residents[namespace] = slices.Clip(residents)
+	}
+	return forked
 }
 
 func (h *host) take(pod *corev1.Pod, requests corev1.ResourceList) {

@@ -20,18 +20,18 @@ type Domain struct {
 // that the pods' node affinity lists is present even when no node has it.
 func (r *Room) Domains(key string) []Domain {
 	placed := map[string]int{}
-	for _, pod := range r.own {
+	for _, pod := range r.attempt.Own {
 		if pod.DeletionTimestamp == nil {
 			placed[pod.Spec.NodeName]++
 		}
 	}
 	domains := map[string]Domain{}
-	for _, name := range listedValues(r.simulation.placers[0].pod.Pod, key) {
+	for _, name := range listedValues(r.attempt.placers[0].pod.Pod, key) {
 		domains[name] = Domain{Name: name}
 	}
-	for _, h := range r.simulation.hosts {
+	for _, h := range r.attempt.sim.hosts {
 		name, labelled := h.Labels[key]
-		eligible := r.simulation.eligible(h)
+		eligible := r.attempt.eligible(h)
 		if !labelled || !eligible && placed[h.Name] == 0 {
 			continue
 		}
@@ -41,7 +41,7 @@ func (r *Room) Domains(key string) []Domain {
 			domain.Nodes++
 		}
 		domain.Placed += placed[h.Name]
-		domain.More += r.simulation.added[h.index]
+		domain.More += r.attempt.addedOn[h.index]
 		domains[name] = domain
 	}
 	sorted := make([]Domain, 0, len(domains))

@@ -8,7 +8,9 @@ import (
 )
 
 // eligibility holds, by host, the rules that depend on no other pod.
-type eligibility []struct {
+type eligibility []nodeEligibility
+
+type nodeEligibility struct {
 	selected, cordoned bool
 	// taint is the first one that the pod does not tolerate.
 	taint *Stop
@@ -47,8 +49,10 @@ func untolerated(pod *corev1.Pod, taints []corev1.Taint) *Stop {
 	return &Stop{Reason: Taint, Detail: taint.Key}
 }
 
-func (e eligibility) stops(h *host) *Stop {
-	switch node := e[h.index]; {
+func (e eligibility) stops(h *host) *Stop { return e[h.index].stop() }
+
+func (node nodeEligibility) stop() *Stop {
+	switch {
 	case !node.selected:
 		return notSelected
 	case node.cordoned:

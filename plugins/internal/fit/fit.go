@@ -15,19 +15,15 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-const (
-	// MaxPods is the size of a cluster past which nothing is estimated.
-	MaxPods = 20_000
-	// All makes Estimate count until nothing more fits.
-	All = math.MaxInt32
-)
+// All makes Estimate count until nothing more fits.
+const All = math.MaxInt32
 
 // Rule is the finding for replicas that find no node.
 var Rule = framework.Rule{
 	Code: "INSUFFICIENT_CAPACITY", Severity: api.SeverityWarning, Passing: true,
-	Meaning: "Today's nodes cannot take every replica, because of resources, taints, node or pod affinity, topology spread, " +
-		"host ports or a shared volume. It is a warning, since a node autoscaler or preemption may make room.",
-	Advice: "Add nodes that pass the rule which the message names, relax that rule, or choose the count that fits.",
+	Meaning: "Today's nodes cannot take every replica, because of resources, devices, taints, node or pod affinity, topology spread, " +
+		"host ports or a volume. It is info where a node pool can add nodes for the rest, and a warning where none can or none is known.",
+	Advice: "Add nodes that pass the rule which the message names, raise the pool's limit, relax that rule, or choose the count that fits.",
 }
 
 // Judge is a kind that raises [Rule] in its own words, so that the general check must not.
@@ -48,8 +44,7 @@ type Room struct {
 	// ByRevision says that a rule uses matchLabelKeys, so pods of the next revision may find more room.
 	ByRevision bool
 
-	simulation *simulation
-	own        []*corev1.Pod
+	attempt *attempt
 }
 
 // Matters says whether an estimate is worth its reads: the count grows, or pods that are wanted have no node.
@@ -73,32 +68,51 @@ func unschedulable(pod *corev1.Pod) bool {
 	return pods.Unscheduled(pod) && pods.Condition(pod, corev1.PodScheduled).Reason == corev1.PodReasonUnschedulable
 }
 
-// Estimate counts the replicas that fit, and may stop once upTo do. The room is
-// nil unless the read is Loaded. It is Skipped in a cluster of more than MaxPods pods.
-func Estimate(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, upTo int32) (*Room, framework.Read) {
-	replica := Admit(s, t, shape, OwnPods(s, t))
-	volumes := readVolumes(s, t, replica)
-	namespaces := readNamespaces(s, replica)
-	today := readCluster(s)
-	if today.read.State != framework.Loaded {
-		return nil, today.read
-	}
-	size := replica.Size()
-	if size == 0 {
+// Load is a count of replicas that are to find nodes.
+type Load struct {
+	Target  *framework.Target
+	Replica *Replica
+	Count   int32
+	// Leaving are pods that go first, and free their places.
+	Leaving []*corev1.Pod
+}
+
+// job is a load with all that was read for it.
+type job struct {
+	*Replica
+	namespace string
+	volumes   *volumes
+	devices   *devices
+	// bound counts the pods that have a node, and wanted those that need one.
+	bound, wanted int64
+}
+
+func newJob(s *framework.Snapshot, l Load) *job {
+	j := &job{Replica: l.Replica, namespace: l.Target.Ref.Namespace, volumes: readVolumes(s, l.Target, l.Replica), devices: readDevices(s, l.Replica)}
+	j.bound = j.count(l.Target.Replicas.Ready, holdsNode)
+	j.wanted = max(int64(l.Count)*j.Size()-j.bound, 0)
+	j.volumes.readKept(s, l, j.wanted)
+	return j
+}
+
+// Estimate counts the replicas that fit, and stops once the load's count does. The room is nil unless the read is Loaded.
+func Estimate(s *framework.Snapshot, l Load) (*Room, framework.Read) {
+	if l.Replica.Size() == 0 {
 		return nil, framework.Read{State: framework.Absent}
 	}
+	joint, read := EstimateAll(s, []Load{l}, l.Count == All)
+	if joint == nil {
+		return nil, read
+	}
+	return joint.Rooms[0], read
+}
 
-	sim := newSimulation(today, replica, volumes, namespaces)
-	bound := replica.count(t.Replicas.Ready, func(pod *corev1.Pod) bool { return pod.Spec.NodeName != "" })
-	added, stops := sim.run(int64(upTo)*size - bound)
+func (a *attempt) room() *Room {
 	return &Room{
-		Placed: Clamp(bound / size), Total: Clamp((bound + added) / size),
-		Stops:      stops,
-		Unmodelled: unique(slices.Concat(unmodelled(replica), volumes.unmodelled, namespaces.unmodelled, sim.unmodelled)),
-		Nodes:      len(today.hosts), Terminating: sim.terminating(),
-		ByRevision: slices.ContainsFunc(replica.Pods, usesLabelKeys),
-		simulation: sim, own: replica.Own,
-	}, today.read
+		Placed: Clamp(a.bound / a.Size()), Total: Clamp((a.bound + a.added) / a.Size()), Stops: a.stops,
+		Unmodelled: unique(slices.Concat(unmodelled(a.Replica), a.volumes.unmodelled, a.devices.unmodelled, a.sim.namespaces.unmodelled, a.unmodelled)),
+		Nodes:      len(a.sim.hosts), Terminating: a.terminating(), ByRevision: slices.ContainsFunc(a.Pods, usesLabelKeys), attempt: a,
+	}
 }
 
 // Clamp brings a number into the range of a replica count.
@@ -111,22 +125,19 @@ func unique(words []string) []string {
 
 func unmodelled(replica *Replica) []string {
 	names := slices.Clone(replica.Unmodelled)
-	if replica.Shape.Claims != nil && len(replica.Shape.Claims(0)) > 0 {
-		names = append(names, "where each replica's own volumes can be provisioned and attached")
-	}
 	for _, set := range replica.Pods {
 		spec := &set.Pod.Spec
 		if spec.SchedulerName != "" && spec.SchedulerName != corev1.DefaultSchedulerName {
 			names = append(names, "the rules of scheduler "+spec.SchedulerName)
 		}
-		if spec.PriorityClassName != "" {
+		if spec.PriorityClassName != "" && !set.defaultPriority {
 			names = append(names, "preemption by priority class "+spec.PriorityClassName)
 		}
 		for _, gate := range spec.SchedulingGates {
 			names = append(names, "scheduling gate "+gate.Name)
 		}
-		for _, claim := range spec.ResourceClaims {
-			names = append(names, "the devices of resource claim "+claim.Name)
+		if spec.SchedulingGroup != nil {
+			names = append(names, "gang scheduling, which places all the pods of a group or none")
 		}
 	}
 	return names

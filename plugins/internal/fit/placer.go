@@ -24,29 +24,38 @@ type placer struct {
 	eligibility eligibility
 	demands     *demands
 	spreads     []*spread
+	kept        *keptClaims
+	takesPorts  bool
+	hosts       []*host
 
 	// hasSiblings says that pods of another set may open a domain for this one's affinity.
 	hasSiblings bool
 	// groups hold the hosts that may yet take a pod. Those of a group lie in the same
 	// spread domains, per-node ones aside, so only its emptiest host needs a look.
 	groups [][]*host
+	// regroup says that the groups have yet to be made, or that pods were placed past them.
+	regroup bool
 }
 
-func newPlacer(set PodSet, shared *volumes, hasSiblings bool, sim *simulation) *placer {
+func newPlacer(set PodSet, j *job, sim *simulation) *placer {
 	p := &placer{
-		pod: &resident{Pod: set.Pod, aversions: aversions(set.Pod)}, count: set.Count, hasSiblings: hasSiblings,
-		eligibility: newEligibility(set.Pod, sim.hosts), demands: newDemands(set.Pod, sim),
+		pod: &resident{Pod: set.Pod, aversions: aversions(set.Pod)}, count: set.Count, hasSiblings: len(j.Pods) > 1,
+		eligibility: newEligibility(set.Pod, sim.hosts), demands: newDemands(set.Pod, j.devices, sim), kept: &keptClaims{}, hosts: sim.hosts, regroup: true,
 	}
 	p.spreads = newSpreads(set.Pod, p.eligibility, sim)
-	p.filters = []filter{p.eligibility}
+	p.filters = []filter{p.eligibility, unread(sim.usable)}
 	for _, s := range p.spreads {
 		p.filters = append(p.filters, labelled{s})
 	}
 	p.filters = append(p.filters, p.demands)
-	for _, port := range hostPorts(set.Pod) {
-		p.filters = append(p.filters, newPortUse(port, sim.hosts))
+	if requests := j.devices.requests[set.Pod]; len(requests) > 0 {
+		p.filters = append(p.filters, &deviceUse{pod: set.Pod, requests: requests, onNode: j.devices.onNode, allocated: sim.allocated})
 	}
-	for _, claim := range shared.claims {
+	for _, port := range hostPorts(set.Pod) {
+		p.filters, p.takesPorts = append(p.filters, newPortUse(port, sim)), true
+	}
+	p.filters = append(p.filters, p.kept)
+	for _, claim := range j.volumes.claims {
 		if claim.mountedBy(set.Pod) {
 			p.filters = append(p.filters, newClaimUse(claim, set.Pod.Namespace, sim))
 		}
@@ -58,7 +67,6 @@ func newPlacer(set PodSet, shared *volumes, hasSiblings bool, sim *simulation) *
 	for _, s := range p.spreads {
 		p.filters = append(p.filters, s)
 	}
-	p.group(p.roomiestFirst(sim.hosts))
 	return p
 }
 
@@ -123,6 +131,20 @@ func (p *placer) stops(h *host) *Stop {
 // pick returns the least crowded host that takes a pod, or nil.
 func (p *placer) pick() *host {
 	var best *host
+	if len(p.kept.claims) > 0 {
+		// A host that this pod cannot reach may yet take the next, so it stays in its group.
+		for _, h := range p.hosts {
+			if p.stops(h) == nil && (best == nil || p.crowding(h) < p.crowding(best)) {
+				best = h
+			}
+		}
+		p.regroup = true
+		return best
+	}
+	if p.regroup {
+		p.groups, p.regroup = nil, false
+		p.group(p.roomiestFirst(p.hosts))
+	}
 	for i := range p.groups {
 		if h := p.candidate(i); h != nil && (best == nil || p.crowding(h) < p.crowding(best)) {
 			best = h

@@ -53,13 +53,16 @@ type portUse struct {
 	stop  *Stop
 }
 
-func newPortUse(port hostPort, hosts []*host) *portUse {
+func newPortUse(port hostPort, sim *simulation) *portUse {
 	use := &portUse{
-		port: port, taken: make([]bool, len(hosts)),
+		port: port, taken: make([]bool, len(sim.hosts)),
 		stop: &Stop{Reason: HostPort, Detail: fmt.Sprintf("%d/%s is taken", port.number, port.protocol)},
 	}
-	for i, h := range hosts {
+	for i, h := range sim.hosts {
 		use.taken[i] = slices.ContainsFunc(h.ports, port.collides)
+	}
+	for _, r := range sim.withPorts {
+		use.note(r)
 	}
 	return use
 }

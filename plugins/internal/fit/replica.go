@@ -2,14 +2,18 @@ package fit
 
 import (
 	"maps"
+	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	nodev1 "k8s.io/api/node/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/admission"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -27,6 +31,8 @@ type Replica struct {
 	DefaultsKnown bool
 	// Injected names the containers that were taken from Sample, since the template lacks them.
 	Injected []string
+	// Mutated says that a dry run gave the pod other requests or limits than its template and the namespace's defaults do.
+	Mutated bool
 	// Unmodelled names what may make real pods larger than these.
 	Unmodelled []string
 
@@ -37,6 +43,26 @@ type Replica struct {
 type PodSet struct {
 	Pod   *corev1.Pod
 	Count int32
+
+	// defaultPriority says that admission chose the priority class.
+	defaultPriority bool
+}
+
+// Evidence is what shows how admission treats a template. With the zero value, the template alone counts.
+type Evidence struct {
+	// Own are the pods that the target has.
+	Own []*corev1.Pod
+	// Admitted is a new pod as a dry run has left it, or nil.
+	Admitted *corev1.Pod
+}
+
+// Gather reads the target's pods and, for a change that adds some, tries one.
+func Gather(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape) Evidence {
+	evidence := Evidence{Own: OwnPods(s, t)}
+	if c.Grows() {
+		evidence.Admitted = admission.TryPod(s, t, shape).Admitted
+	}
+	return evidence
 }
 
 // OwnPods returns the pods of a target, as far as they can be read.
@@ -49,10 +75,13 @@ func OwnPods(s *framework.Snapshot, t *framework.Target) []*corev1.Pod {
 }
 
 // Admit applies to the templates of a shape what the API server and its admission plugins would.
-func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, own []*corev1.Pod) *Replica {
+func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, evidence Evidence) *Replica {
 	ranges, known := limitRanges(s, t.Ref.Namespace)
 	defaults, agreed := rangeDefaults(ranges)
-	replica := &Replica{Shape: shape, Own: own, Sample: pods.Newest(own), Ranges: ranges, DefaultsKnown: known && agreed, defaults: defaults}
+	replica := &Replica{
+		Shape: shape, Own: evidence.Own, Sample: pods.Newest(evidence.Own), Ranges: ranges,
+		DefaultsKnown: known && agreed || evidence.Admitted != nil, defaults: defaults,
+	}
 	if !replica.DefaultsKnown {
 		replica.Unmodelled = []string{"LimitRange defaults, which disagree or could not be read"}
 	}
@@ -60,6 +89,9 @@ func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, o
 		if set.Template != nil && set.Count > 0 {
 			replica.Pods = append(replica.Pods, PodSet{Pod: replica.admit(s, t, set.Template), Count: set.Count})
 		}
+	}
+	if evidence.Admitted != nil && len(replica.Pods) == 1 {
+		replica.adopt(s, t, evidence.Admitted)
 	}
 	replica.inject(t)
 	return replica
@@ -77,6 +109,11 @@ func (r *Replica) Size() int64 {
 // Created returns how many pods the target has that are not terminating.
 func (r *Replica) Created(t *framework.Target) int64 {
 	return r.count(t.Replicas.Current, func(*corev1.Pod) bool { return true })
+}
+
+// Placed returns how many whole replicas of the target have their nodes.
+func (r *Replica) Placed(t *framework.Target) int64 {
+	return r.count(t.Replicas.Ready, holdsNode) / r.Size()
 }
 
 // count counts the target's lasting pods that pass a test. Where no pod is seen, the reported replicas stand in.
@@ -99,15 +136,56 @@ func (r *Replica) admit(s *framework.Snapshot, t *framework.Target, template *co
 	pod.Namespace = t.Ref.Namespace
 	defaultResources(pod, r.defaults)
 	r.applyRuntimeClass(s, &pod.Spec)
-	for _, resizer := range framework.Implementing[framework.Resizer](s) {
-		resizer.Resize(s, t, &pod.Spec)
-	}
+	resize(s, t, &pod.Spec)
 	r.labelRevision(pod)
 	if r.Sample != nil && len(r.Shape.Pods) == 1 {
 		// Hosted clusters let pods that ask for a GPU tolerate the taint of GPU nodes, at admission.
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, r.Sample.Spec.Tolerations...)
 	}
 	return pod
+}
+
+func resize(s *framework.Snapshot, t *framework.Target, spec *corev1.PodSpec) {
+	for _, resizer := range framework.Implementing[framework.Resizer](s) {
+		resizer.Resize(s, t, spec)
+	}
+}
+
+// adopt replaces the worked-out pod by the one that admission has made of the template.
+func (r *Replica) adopt(s *framework.Snapshot, t *framework.Target, admitted *corev1.Pod) {
+	set := &r.Pods[0]
+	spec, before := admitted.Spec.DeepCopy(), set.Pod.Spec
+	// The dry run has another revision's labels, and the first replica's claims.
+	if spec.Volumes = before.Volumes; usesLabelKeys(*set) {
+		spec.Affinity, spec.TopologySpreadConstraints = before.Affinity, before.TopologySpreadConstraints
+	}
+	if r.Sample != nil {
+		spec.Tolerations = append(spec.Tolerations, r.Sample.Spec.Tolerations...)
+	}
+	// A VPA's webhook does not take the dry run for a pod of its target.
+	resize(s, t, spec)
+	r.Mutated, set.defaultPriority = !SameSize(spec, &before), before.PriorityClassName == ""
+	set.Pod.Spec = *spec
+}
+
+// SameSize says whether two pods have the same requests and limits in all.
+func SameSize(a, b *corev1.PodSpec) bool {
+	size := func(spec *corev1.PodSpec) corev1.ResourceRequirements {
+		pod, options := &corev1.Pod{Spec: *spec}, resourcehelper.PodResourcesOptions{}
+		return corev1.ResourceRequirements{Requests: resourcehelper.PodRequests(pod, options), Limits: resourcehelper.PodLimits(pod, options)}
+	}
+	return equality.Semantic.DeepEqual(size(a), size(b))
+}
+
+// Doubt names what was counted beyond the template and may not be so for the controller's next pod. It is "" where there is none.
+func (r *Replica) Doubt() string {
+	switch {
+	case len(r.Injected) > 0:
+		return "injected container " + strings.Join(r.Injected, " and ")
+	case r.Mutated && r.Sample != nil && !SameSize(&r.Sample.Spec, &r.Pods[0].Pod.Spec):
+		return "what admission adds to a pod in a dry run"
+	}
+	return ""
 }
 
 // labelRevision adds the labels that a controller puts on pods, which matchLabelKeys usually names.

@@ -16,6 +16,17 @@ type demand struct {
 	// left is what each host has left. The pod sets of a replica share it.
 	left []int64
 	stop *Stop
+	// byDevices says that a node which lacks the resource may serve it through DRA.
+	byDevices bool
+}
+
+func (d demand) appliesTo(h *host) bool {
+	return !d.byDevices || offers(h, corev1.ResourceName(d.stop.Resource))
+}
+
+func offers(h *host, name corev1.ResourceName) bool {
+	quantity := h.Status.Allocatable[name]
+	return !quantity.IsZero()
 }
 
 // demands is the filter for a node's resources and its limit on pods.
@@ -24,13 +35,13 @@ type demands struct {
 	list []demand
 }
 
-func newDemands(pod *corev1.Pod, sim *simulation) *demands {
+func newDemands(pod *corev1.Pod, known *devices, sim *simulation) *demands {
 	d := &demands{pod: pod}
 	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
 	for _, name := range slices.Sorted(maps.Keys(requests)) {
 		if quantity := requests[name]; amount(name, quantity) > 0 {
 			stop := &Stop{Reason: Resources, Resource: string(name), Detail: fmt.Sprintf("less than %s %s free", quantity.String(), name)}
-			d.list = append(d.list, demand{amount: amount(name, quantity), left: sim.leftOf(name), stop: stop})
+			d.list = append(d.list, demand{amount: amount(name, quantity), left: sim.leftOf(name), stop: stop, byDevices: known.serve[name]})
 		}
 	}
 	d.list = append(d.list, demand{amount: 1, left: sim.leftOf(corev1.ResourcePods), stop: &Stop{Reason: PodLimit}})
@@ -39,7 +50,7 @@ func newDemands(pod *corev1.Pod, sim *simulation) *demands {
 
 func (d *demands) stops(h *host) *Stop {
 	for _, demand := range d.list {
-		if demand.left[h.index] < demand.amount {
+		if demand.left[h.index] < demand.amount && demand.appliesTo(h) {
 			return demand.stop
 		}
 	}
@@ -58,7 +69,7 @@ func (d *demands) note(r *resident) {
 func (d *demands) holds(h *host) (int64, *Stop) {
 	least, stop := int64(math.MaxInt32), d.list[0].stop
 	for _, demand := range d.list {
-		if count := max(demand.left[h.index]/demand.amount, 0); count < least {
+		if count := max(demand.left[h.index]/demand.amount, 0); count < least && demand.appliesTo(h) {
 			least, stop = count, demand.stop
 		}
 	}

@@ -120,7 +120,13 @@ func (w toy) cluster() *cluster {
 }
 
 func simulate(today *cluster, wanted int64, sets ...PodSet) (int64, []Stop) {
-	return newSimulation(today, &Replica{Pods: sets}, &volumes{}, &namespaces{}).run(wanted)
+	a := newSimulation(today, nil, &namespaces{}).begin(jobOf(wanted, sets...))
+	a.run()
+	return a.added, a.stops
+}
+
+func jobOf(wanted int64, sets ...PodSet) *job {
+	return &job{Replica: &Replica{Pods: sets}, volumes: &volumes{}, devices: &devices{}, wanted: wanted}
 }
 
 func forToys(t *testing.T, holds func(w toy, random *rand.Rand) error) {

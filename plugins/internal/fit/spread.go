@@ -35,10 +35,14 @@ type spread struct {
 	skewed, unlabelled *Stop
 }
 
-func newSpreads(pod *corev1.Pod, eligible eligibility, sim *simulation) []*spread {
-	hard := slices.DeleteFunc(slices.Clone(pod.Spec.TopologySpreadConstraints), func(c corev1.TopologySpreadConstraint) bool {
+func hardSpreads(pod *corev1.Pod) []corev1.TopologySpreadConstraint {
+	return slices.DeleteFunc(slices.Clone(pod.Spec.TopologySpreadConstraints), func(c corev1.TopologySpreadConstraint) bool {
 		return c.WhenUnsatisfiable == corev1.ScheduleAnyway
 	})
+}
+
+func newSpreads(pod *corev1.Pod, eligible eligibility, sim *simulation) []*spread {
+	hard := hardSpreads(pod)
 	spreads := make([]*spread, len(hard))
 	for i, constraint := range hard {
 		s := &spread{
@@ -89,7 +93,7 @@ func (s *spread) findDomains(hosts []*host, eligible eligibility, all []corev1.T
 
 func (s *spread) note(r *resident) {
 	domain := s.domainOf[r.host.index]
-	if domain == noDomain || r.DeletionTimestamp != nil || s.selector.Empty() || !s.selector.Matches(labels.Set(r.Labels)) {
+	if domain == noDomain || r.DeletionTimestamp != nil || r.Namespace != s.pod.Namespace || s.selector.Empty() || !s.selector.Matches(labels.Set(r.Labels)) {
 		return
 	}
 	if s.counts[domain] == s.least {
@@ -127,6 +131,18 @@ func (s *spread) stops(h *host) *Stop {
 		return s.skewed
 	}
 	return nil
+}
+
+// needs keeps a new node out of the domains that are too far ahead.
+func (s *spread) needs(hosts []*host) need {
+	key := s.constraint.TopologyKey
+	var ahead []string
+	for _, h := range hosts {
+		if value, ok := h.Labels[key]; ok && s.stops(h) != nil {
+			ahead = append(ahead, value)
+		}
+	}
+	return needOf("their topology spread", key, corev1.NodeSelectorOpNotIn, unique(ahead)...)
 }
 
 // labelled is the filter for the label that a spread constraint needs.

@@ -20,7 +20,9 @@ const (
 	Taint
 	Resources
 	PodLimit
+	Devices
 	HostPort
+	KeptVolume
 	Volume
 	PodAntiAffinity
 	PodAffinity
@@ -30,7 +32,7 @@ const (
 // String names the rule.
 func (r Reason) String() string {
 	return [...]string{
-		"node affinity", "cordon", "taint", "resources", "pod limit", "host port", "volume",
+		"node affinity", "cordon", "taint", "resources", "pod limit", "devices", "host port", "kept volume", "volume",
 		"pod anti-affinity", "pod affinity", "topology spread",
 	}[r]
 }

@@ -95,11 +95,18 @@ type namespaces struct {
 	unmodelled []string
 }
 
-// readNamespaces asks at once for what the replica's own terms will need, which saves a round trip.
-func readNamespaces(s *framework.Snapshot, replica *Replica) *namespaces {
+func (r *Replica) terms() (all []term) {
+	for _, set := range r.Pods {
+		all = slices.Concat(all, attractions(set.Pod), aversions(set.Pod))
+	}
+	return all
+}
+
+// readNamespaces asks at once for what the jobs' own terms will need, which saves a round trip.
+func readNamespaces(s *framework.Snapshot, jobs []*job) *namespaces {
 	known := &namespaces{snapshot: s}
-	for _, set := range replica.Pods {
-		for _, t := range slices.Concat(attractions(set.Pod), aversions(set.Pod)) {
+	for _, j := range jobs {
+		for _, t := range j.terms() {
 			if t.namespaceLabels != nil && !t.namespaceLabels.Empty() {
 				known.load()
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// sharedClaim is a volume claim that every replica mounts.
-type sharedClaim struct {
+// mountedClaim is a volume claim that new pods mount.
+type mountedClaim struct {
 	name string
 	// claim is nil when it does not exist, and volume when none is bound or it cannot be read.
 	claim  *corev1.PersistentVolumeClaim
@@ -20,7 +20,9 @@ type sharedClaim struct {
 }
 
 type volumes struct {
-	claims     []sharedClaim
+	claims []mountedClaim
+	// kept holds the claims that new replicas find waiting for them, by their place among the new ones.
+	kept       map[int64][]mountedClaim
 	unmodelled []string
 }
 
@@ -55,18 +57,7 @@ func (v *volumes) read(s *framework.Snapshot, namespace, name string) {
 	query := ClaimsOf(namespace)
 	query.Name = name
 	claim, read := framework.Get[corev1.PersistentVolumeClaim](s, query)
-	// Listing them all costs no second round trip, as asking for the claim's one would.
-	all, _ := framework.List[corev1.PersistentVolume](s, framework.Query{
-		Kind: schema.GroupKind{Kind: "PersistentVolume"}, Limit: MaxPods, Optional: true,
-	})
-	shared := sharedClaim{name: name, claim: claim}
-	if claim != nil {
-		if i, found := slices.BinarySearchFunc(all, claim.Spec.VolumeName, func(volume *corev1.PersistentVolume, name string) int {
-			return strings.Compare(volume.Name, name)
-		}); found {
-			shared.volume = all[i]
-		}
-	}
+	shared := mountedClaim{name: name, claim: claim, volume: volumeOf(s, claim)}
 	if read.State != framework.Absent && shared.volume == nil {
 		v.unmodelled = append(v.unmodelled, "which nodes can reach the volume of claim "+name)
 	}
@@ -75,14 +66,37 @@ func (v *volumes) read(s *framework.Snapshot, namespace, name string) {
 	}
 }
 
-func (c sharedClaim) mountedBy(pod *corev1.Pod) bool {
+// volumeOf is nil for a claim that is not bound, and where volumes may not be read.
+func volumeOf(s *framework.Snapshot, claim *corev1.PersistentVolumeClaim) *corev1.PersistentVolume {
+	if claim == nil || claim.Spec.VolumeName == "" {
+		return nil
+	}
+	volume, _ := framework.Get[corev1.PersistentVolume](s, framework.Query{
+		Kind: schema.GroupKind{Kind: "PersistentVolume"}, Name: claim.Spec.VolumeName, Optional: true,
+	})
+	return volume
+}
+
+func (c mountedClaim) reaches(h *host) bool {
+	return c.volume == nil || volumehelper.CheckNodeAffinity(c.volume, h.Labels) == nil
+}
+
+// need is where a new node has to be to reach the volume.
+func (c mountedClaim) need() need {
+	if c.volume == nil || c.volume.Spec.NodeAffinity == nil {
+		return need{}
+	}
+	return need{about: "the volume of claim " + c.name, anyOf: alternativesOf(c.volume.Spec.NodeAffinity.Required)}
+}
+
+func (c mountedClaim) mountedBy(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.PersistentVolumeClaim != nil && volume.PersistentVolumeClaim.ClaimName == c.name
 	})
 }
 
 // only says whether the claim has this access mode and no other. A bound volume may offer more than was asked for.
-func (c sharedClaim) only(mode corev1.PersistentVolumeAccessMode) bool {
+func (c mountedClaim) only(mode corev1.PersistentVolumeAccessMode) bool {
 	if c.claim == nil {
 		return false
 	}
@@ -92,7 +106,8 @@ func (c sharedClaim) only(mode corev1.PersistentVolumeAccessMode) bool {
 
 // claimUse is the filter for one shared claim.
 type claimUse struct {
-	sharedClaim
+	mountedClaim
+	namespace       string
 	onePod, oneNode bool
 	// holder is the node on which the claim is in use.
 	holder    *host
@@ -101,10 +116,10 @@ type claimUse struct {
 	missing, unreachable, taken *Stop
 }
 
-func newClaimUse(claim sharedClaim, namespace string, sim *simulation) *claimUse {
+func newClaimUse(claim mountedClaim, namespace string, sim *simulation) *claimUse {
 	stop := func(detail string) *Stop { return &Stop{Reason: Volume, Detail: "claim " + claim.name + " " + detail} }
 	u := &claimUse{
-		sharedClaim: claim, onePod: claim.only(corev1.ReadWriteOncePod), oneNode: claim.only(corev1.ReadWriteOnce),
+		mountedClaim: claim, namespace: namespace, onePod: claim.only(corev1.ReadWriteOncePod), oneNode: claim.only(corev1.ReadWriteOnce),
 		missing: stop("does not exist"), unreachable: stop("is bound to a volume elsewhere"),
 		taken: stop("is ReadWriteOnce and in use on another node"),
 	}
@@ -112,7 +127,7 @@ func newClaimUse(claim sharedClaim, namespace string, sim *simulation) *claimUse
 		u.taken = stop("is ReadWriteOncePod and in use")
 	}
 	for _, h := range sim.hosts {
-		u.reachable = append(u.reachable, claim.volume == nil || volumehelper.CheckNodeAffinity(claim.volume, h.Labels) == nil)
+		u.reachable = append(u.reachable, claim.reaches(h))
 	}
 	u.findHolder(sim.residents[namespace])
 	return u
@@ -135,7 +150,7 @@ func (u *claimUse) findHolder(residents []*resident) {
 }
 
 func (u *claimUse) note(r *resident) {
-	if u.holder == nil && u.mountedBy(r.Pod) {
+	if u.holder == nil && r.Namespace == u.namespace && u.mountedBy(r.Pod) {
 		u.holder = r.host
 	}
 }
@@ -151,4 +166,11 @@ func (u *claimUse) stops(h *host) *Stop {
 	default:
 		return nil
 	}
+}
+
+func (u *claimUse) needs([]*host) need {
+	if u.claim == nil || u.holder != nil && (u.onePod || u.oneNode) {
+		return needOf("claim "+u.name, corev1.LabelHostname, corev1.NodeSelectorOpIn)
+	}
+	return u.need()
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
@@ -143,6 +144,19 @@ func (tool Tool) Declared(s *framework.Snapshot, t *framework.Target, field over
 		declared.Evidence = &d.Value
 	}
 	return declared
+}
+
+// Spares implements [override.Sparer].
+func (tool Tool) Spares(s *framework.Snapshot, t *framework.Target, field override.Field, value *int32) bool {
+	deployer, f := tool.deployerOf(s, field.Object), setting(s, field.Object, field.Path, spell(field.Live))
+	if field.Setting == override.Count {
+		f = countField(s, t, nil)
+	}
+	earlier, _ := tool.declaration(s, t, deployer, f)
+	outcome := deployer.Acts(s, f, Declaration{State: Declared, Value: spell(value), Applier: earlier.Applier})
+	// Helm 3 leaves a field of a custom resource alone only until the chart's value changes.
+	_, custom := field.Object.(*unstructured.Unstructured)
+	return earlier.held || outcome.Verdict == api.VerdictHolds && (outcome.Echoes || !custom || earlier.Value == spell(value))
 }
 
 // Check implements [framework.Checker].

@@ -18,6 +18,15 @@ func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
 	return fmt.Sprintf("%d %ss", n, noun)
 }
 
+// Some joins the first few parts, and counts the rest.
+func Some(parts []string, separator string) string {
+	const shown = 3
+	if more := len(parts) - shown; more > 0 {
+		parts = append(parts[:shown:shown], fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(parts, separator)
+}
+
 // Quote appends a message of the cluster to a sentence, on one line and of bounded length.
 func Quote(message string) string {
 	const limit = 400

@@ -1,0 +1,87 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+)
+
+// MakeWaits returns plans that write nothing, and wait for whatever count each subject has, on its newest revision.
+func (p *Planner) MakeWaits(subjects []Subject) (set Set) {
+	for _, subject := range subjects {
+		made := &Plan{Subject: subject, Report: p.Assess(subject)}
+		if set.Plans = append(set.Plans, made); subject.Target == nil {
+			made.Report.Outcome, made.Report.Message = api.OutcomeFailed, cmp.Or(made.Report.Message, subject.Ref.Display+" has no such component")
+			continue
+		}
+		for _, t := range workloadsOf(subject.Target) {
+			made.Goals = append(made.Goals, Goal{Target: t, Goal: framework.Goal{Count: t.Desired(), Raised: true, Updated: true}, Open: true})
+		}
+		if len(made.Goals) == 0 {
+			made.Report.Outcome, made.Report.Message = api.OutcomeFailed, fmt.Sprintf("%s has no workload to wait for", subject.Target)
+		}
+	}
+	return set
+}
+
+// awaitRollouts holds the progress of a custom kind back until its status, and the built-in workloads that run its pods, are up to date.
+func (p *Planner) awaitRollouts(t *framework.Target, progress framework.Progress) framework.Progress {
+	if _, judgesItself := t.Kind.(framework.Historian); judgesItself {
+		return progress
+	}
+	if updated := t.Replicas.Updated; updated != nil && *updated < t.Desired() {
+		progress.Done, progress.Status = false, fmt.Sprintf("%s, %d of %d updated", progress.Status, *updated, t.Desired())
+	}
+	for _, child := range p.workloadsBelow(t) {
+		own := child.Kind.Progress(p.snapshot, child, framework.Goal{Count: child.Desired(), Raised: true, Updated: true})
+		if !own.Done && progress.Done {
+			progress.Done, progress.Status = false, fmt.Sprintf("%s; %s is at %s", progress.Status, child, own.Status)
+		}
+		if own.DeadEnd != "" {
+			progress.DeadEnd = cmp.Or(progress.DeadEnd, fmt.Sprintf("%s: %s", child, own.DeadEnd))
+		}
+	}
+	return progress
+}
+
+// workloadsBelow returns the Deployments and StatefulSets that control the target's pods.
+func (p *Planner) workloadsBelow(t *framework.Target) (children []*framework.Target) {
+	pods, _ := t.Kind.Pods(p.snapshot, t)
+	seen := map[types.UID]bool{}
+	for _, pod := range pods {
+		for _, owner := range owners.Chain(p.snapshot, pod) {
+			rolls := owner.Kind.Group == "apps" && (owner.Kind.Kind == "Deployment" || owner.Kind.Kind == "StatefulSet")
+			if rolls && owner.Object != nil && !seen[owner.Object.GetUID()] {
+				seen[owner.Object.GetUID()], children = true, append(children, owner.Targets(p.snapshot)...)
+			}
+		}
+	}
+	return children
+}
+
+// WayBack says how to return to what ran before a rollout or a change that has not been reached. It is "" where a finding does, or nothing would.
+func (p *Planner) WayBack(report api.ReplicaReport) string {
+	if hasCode(report.Findings, "ROLLOUT_STALLED") {
+		return ""
+	}
+	for _, revision := range slices.Backward(report.Revisions) {
+		if !revision.IsCurrent && revision.Current > 0 {
+			number := strconv.FormatInt(revision.Revision, 10)
+			return framework.Remedy("to go back to revision "+number,
+				p.snapshot.Kubectl(report.Target.Namespace, "rollout", "undo", report.Target.Display, "--to-revision="+number))
+		}
+	}
+	for _, change := range slices.Backward(report.Changes) {
+		if change.State == api.ChangeInEffect {
+			return framework.Remedy("to take back change "+change.Name, p.snapshot.Kubectl(report.Target.Namespace, "styrmin", "undo", change.Name))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,200 @@
+package room
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+)
+
+// sizing collects what some loads need.
+type sizing struct {
+	extension.Sizing
+	s       *framework.Snapshot
+	entries []entry
+	limits  []limit
+}
+
+// Size implements [extension.Sizer].
+func (plugin) Size(s *framework.Snapshot, loads []extension.Load, withLimits bool) extension.Sizing {
+	z := &sizing{s: s}
+	z.Findings, z.Resized = map[api.Target][]api.Finding{}, map[api.Target]bool{}
+	for _, load := range loads {
+		z.enter(load)
+	}
+	whose := "at these counts"
+	if len(s.Documents) > 0 {
+		whose = "of these manifests"
+	}
+	for _, b := range book(z.entries) {
+		z.add(b.last.t, b.findings(1, whose)...)
+		z.limits = append(z.limits, b.limits()...)
+	}
+	z.placeAll(whose, withLimits)
+	if withLimits {
+		z.Limits = tightestFirst(z.limits)
+	}
+	return z.Sizing
+}
+
+// add takes an error, or a warning that no pod gets in, to mean that the loads do not fit.
+func (z *sizing) add(t *framework.Target, findings ...api.Finding) {
+	for _, finding := range findings {
+		z.Short = z.Short || refuses(finding) || finding.Code == rulePodDenied.Code && finding.Severity == api.SeverityWarning
+		z.Findings[t.Ref] = append(z.Findings[t.Ref], finding)
+	}
+}
+
+func (z *sizing) enter(load extension.Load) {
+	s, t, live := z.s, load.Target, cmp.Or(load.Replaces, load.Target)
+	c := &framework.Change{From: live.Desired(), To: load.Count}
+	if s.Origin(live.Object) == framework.Manifest {
+		c.From = 0
+	}
+	if load.Replaces == nil && !c.Moves() && ptr.Deref(t.Replicas.Ready, 0) >= c.To {
+		return
+	}
+	s.Objects(quotasOf(t.Ref.Namespace))
+	shape := s.Shape(live)
+	if shape == nil {
+		if c.Grows() {
+			z.Unjudged = true
+			z.add(t, shapeUnknown(t))
+		}
+		return
+	}
+	d := newDemand(s, live, shape, fit.Gather(s, live, c, shape), false)
+	if d == nil {
+		return
+	}
+	e := newEntry(s, t, d, c)
+	if load.Replaces != nil {
+		e = z.replace(e, live, shape)
+	}
+	if z.entries = append(z.entries, e); c.To == 0 {
+		return
+	}
+	if c.Grows() || e.replaced != nil {
+		for _, refused := range e.refusals() {
+			z.add(t, e.refusalFinding(refused))
+		}
+	}
+	if c.Grows() || load.Replaces != nil {
+		z.add(t, checkAdmission(s, t, &framework.Change{To: c.To})...)
+	}
+}
+
+// replace judges a manifest by its own pods where they differ from the live ones. What a webhook adds is then left out on both sides.
+func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.Shape) entry {
+	// The manifest's target stands for the workload once it is deployed, which has the pods of the live one.
+	deployed := *e.t
+	deployed.Replicas.Current, deployed.Replicas.Ready = live.Replicas.Current, live.Replicas.Ready
+	e.t = &deployed
+	shape := z.s.Shape(e.t)
+	if shape == nil {
+		return e
+	}
+	next, old := newDemand(z.s, e.t, shape, fit.Evidence{}, false), newDemand(z.s, live, liveShape, fit.Evidence{}, false)
+	if next == nil || slices.EqualFunc(next.Pods, old.Pods, alike) {
+		return e
+	}
+	old.Own = e.Own
+	e.demand, e.replaced, z.Resized[e.t.Ref] = next, old, true
+	return e
+}
+
+// alike says whether two sets of pods take the same room, in the same places.
+func alike(a, b fit.PodSet) bool {
+	where := func(spec *corev1.PodSpec) corev1.PodSpec {
+		return corev1.PodSpec{
+			NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations,
+			TopologySpreadConstraints: spec.TopologySpreadConstraints, ResourceClaims: spec.ResourceClaims,
+		}
+	}
+	return a.Count == b.Count && fit.SameSize(&a.Pod.Spec, &b.Pod.Spec) && equality.Semantic.DeepEqual(where(&a.Pod.Spec), where(&b.Pod.Spec))
+}
+
+func (z *sizing) placeAll(whose string, withLimits bool) {
+	// A deploy is not held to account for pods that were waiting before it.
+	entries := slices.DeleteFunc(slices.Clone(z.entries), func(e entry) bool { return !withLimits && !e.c.Moves() && e.replaced == nil })
+	placed := place(z.s, entries, withLimits)
+	if placed == nil {
+		z.Unjudged = z.Unjudged || slices.ContainsFunc(entries, entry.needsNodes)
+		return
+	}
+	if t, finding := placed.finding(z.s, whose); t != nil {
+		z.add(t, finding)
+		if finding.Severity != api.SeverityInfo {
+			z.Short, z.Tight = z.Short || !placed.Tight, placed.Tight
+		}
+	}
+	if !withLimits {
+		return
+	}
+	for i, room := range placed.Rooms {
+		if len(room.Unmodelled) > 0 {
+			z.add(placed.loads[i].Target, leftOut("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
+		}
+	}
+	for _, total := range placed.Totals() {
+		z.limits = append(z.limits, limitOf(api.LimitNodes, "nodes", total))
+	}
+	wanted, found := placed.pods()
+	if found == wanted {
+		return
+	}
+	z.limits = append(z.limits, limit{
+		Limit: api.Limit{Type: api.LimitPlacement, Name: "nodes", Resource: "places for pods"},
+		free:  *resource.NewQuantity(found, resource.DecimalSI), needed: *resource.NewQuantity(wanted, resource.DecimalSI),
+	})
+	for _, pool := range placed.supply(z.s).Limits {
+		z.limits = append(z.limits, limitOf(api.LimitNodePool, pool.Pool, pool.Total))
+	}
+}
+
+// limit is an [api.Limit] before its quantities are spelled.
+type limit struct {
+	api.Limit
+	free, needed resource.Quantity
+}
+
+func limitOf(kind api.LimitType, name string, total fit.Total) limit {
+	return limit{Limit: api.Limit{Type: kind, Name: name, Resource: string(total.Resource)}, free: total.Free, needed: total.Needed}
+}
+
+// share is how much of what is needed is free.
+func (l limit) share() float64 {
+	if l.needed.Sign() <= 0 {
+		return math.Inf(1)
+	}
+	return max(l.free.AsApproximateFloat64(), 0) / l.needed.AsApproximateFloat64()
+}
+
+func tightestFirst(limits []limit) (spelled []api.Limit) {
+	slices.SortStableFunc(limits, func(a, b limit) int { return cmp.Compare(a.share(), b.share()) })
+	for _, l := range limits {
+		l.Free, l.Needed, l.Short = spell(l.free), spell(l.needed), "0"
+		if l.needed.Sign() > 0 {
+			l.Short = spell(plus(l.needed, l.free, -1))
+		}
+		spelled = append(spelled, l.Limit)
+	}
+	return spelled
+}
+
+func spell(quantity resource.Quantity) string {
+	if quantity.Sign() < 0 {
+		return "0"
+	}
+	return quantity.String()
+}
