@@ -33,14 +33,14 @@ test-faults: ## Inject every fault into every request of every write
 test-forecast: ## Prove every forecast against the real Helm, Argo CD, Flux and KEDA, which it builds once
 	STYRMIN_TEST_FORECAST=all $(E2E) ./test/forecast $(TESTFLAGS)
 
-test-controllers: ## Hold profiles against the real Argo Rollouts, prometheus-operator, VPA and CloudNativePG, which it builds once
+test-controllers: ## Hold profiles against the real Argo Rollouts, prometheus-operator, VPA, CloudNativePG and Karpenter, which it builds once
 	STYRMIN_TEST_CONTROLLERS=all $(E2E) ./test/controllers $(TESTFLAGS)
 
 test-profiles: ## Hold every path of every profile against its upstream's CRD, which it fetches once
 	STYRMIN_TEST_PROFILES=all go test -count=1 -timeout 60m ./test/profiles $(TESTFLAGS)
 
-test-room: ## Hold 300 generated cases of quota and capacity against the real scheduler
-	cd test/room && $(E2E) -cases=300 $(TESTFLAGS)
+test-room: ## Hold 600 generated cases of quota and capacity against the real scheduler
+	cd test/room && $(E2E) -cases=300 -batches=300 $(TESTFLAGS)
 
 test-histories: ## Hold 10,000 generated commands and deploys against the rules for giving a count back
 	STYRMIN_TEST_STEPS=10000 $(E2E) -timeout 4h ./test/histories $(TESTFLAGS)

@@ -9,7 +9,7 @@ rules:
   resources: [deployments, statefulsets, replicasets, controllerrevisions]
   verbs: [get, list, watch]
 - apiGroups: [""]
-  resources: [replicationcontrollers, pods, events, resourcequotas, limitranges, persistentvolumeclaims]
+  resources: [replicationcontrollers, pods, events, resourcequotas, limitranges, persistentvolumeclaims, serviceaccounts]
   verbs: [get, list, watch]
 - apiGroups: [autoscaling]
   resources: [horizontalpodautoscalers]
@@ -20,11 +20,11 @@ rules:
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch]
-# The ledger, and Argo CD's settings.
+# The ledger, Argo CD's settings, and the cluster autoscaler's status.
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [styrmin-ledger-0, styrmin-ledger-1, styrmin-ledger-2, styrmin-ledger-3, styrmin-ledger-4,
-    styrmin-ledger-5, styrmin-ledger-6, styrmin-ledger-7, styrmin-drivers, argocd-cm]
+    styrmin-ledger-5, styrmin-ledger-6, styrmin-ledger-7, styrmin-drivers, argocd-cm, cluster-autoscaler-status]
   verbs: [get, watch]
 # Systems that may be installed. Add your own scalable kinds here.
 - apiGroups: [autoscaling.k8s.io, keda.sh, argoproj.io, kustomize.toolkit.fluxcd.io, helm.toolkit.fluxcd.io,
@@ -53,6 +53,10 @@ rules:
 # Cluster-scoped, so these count only in a ClusterRoleBinding.
 - apiGroups: ["", storage.k8s.io, node.k8s.io, scheduling.k8s.io]
   resources: [nodes, namespaces, persistentvolumes, storageclasses, runtimeclasses, priorityclasses]
+  verbs: [get, list, watch]
+- apiGroups: [karpenter.sh, resource.k8s.io, admissionregistration.k8s.io]
+  resources: [nodepools, deviceclasses, resourceslices, resourceclaims, resourceclaimtemplates,
+    validatingadmissionpolicies, validatingwebhookconfigurations]
   verbs: [get, list, watch]
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]

@@ -52,6 +52,8 @@ type Traits struct {
 	HoldsData, Machines bool
 	// OnlyByKind keeps the target from a command that names no kind.
 	OnlyByKind bool
+	// OwnRollout says that the kind itself judges whether its pods are of the newest revision.
+	OwnRollout bool
 	// Alias is a name that --component takes for the count that needs none.
 	Alias string
 	// Default is the count of an object that sets none, where that is known.

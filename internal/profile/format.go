@@ -104,6 +104,8 @@ type Count struct {
 	WaitFor []Milestone `json:"waitFor,omitempty"`
 	// DeadEnds are the states in which waiting cannot help.
 	DeadEnds []State `json:"deadEnds,omitempty"`
+	// Rollout says when the pods are of the newest revision, where no Deployment or StatefulSet below shows that.
+	Rollout *Rollout `json:"rollout,omitempty"`
 	// Replica describes one more replica, for quota and capacity, where no child does.
 	Replica *Replica `json:"replica,omitempty"`
 	// Autoscaler is one that is part of the operator.
@@ -160,6 +162,13 @@ type Autoscaler struct {
 	// Range spells its bounds, such as 1-5.
 	Range  Text   `json:"range"`
 	Remedy Remedy `json:"remedy"`
+}
+
+// Rollout is what the verb `wait` needs beyond a count.
+type Rollout struct {
+	WaitFor []Milestone `json:"waitFor"`
+	// DeadEnds are the states in which it has stalled, or waits for a person.
+	DeadEnds []State `json:"deadEnds,omitempty"`
 }
 
 // Milestone is something that has to be so before a count is reached.

@@ -32,6 +32,6 @@ type Limit struct {
 type Skipped struct {
 	// Paths counts files and folders.
 	Paths int `json:"paths,omitempty"`
-	// Kinds counts, by kind, the objects that may lead to pods and whose count is not known.
+	// Kinds counts, by kind, the custom resources that no rule reads, and the objects that wait for a value to be filled in.
 	Kinds map[string]int `json:"kinds,omitempty"`
 }

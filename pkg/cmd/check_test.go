@@ -2,6 +2,7 @@ package cmd
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -31,7 +32,7 @@ spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, minRe
 
 func TestCheckPassesSoundManifestsAndSkipsUnknownKinds(t *testing.T) {
 	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3) + "---\napiVersion: example.com/v1\nkind: Widget\nspec: {replicas: many}\n"})
-	runCLI(t, "", "check -f web.yaml --fail-on=warning").exits(0).prints("checked 1 target: no findings\n")
+	runCLI(t, "", "check -f web.yaml --fail-on=warning").exits(0).says("checked 1 target: 0 errors, 0 warnings, 1 info; skipped 1 object (Widget)")
 }
 
 func TestCheckCrossChecksFilesAndGatesOnSeverity(t *testing.T) {
@@ -152,7 +153,7 @@ func TestCheckSkipsWhatIsPlainlyNoManifestInAFolder(t *testing.T) {
 }
 
 func TestCheckSkipsByPattern(t *testing.T) {
-	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3), "env/dev/a.tpl.yaml": "a: b: c"})
+	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3), "env/dev/a.tpl.yaml": "kind: spec: c"})
 	for _, pattern := range []string{"*.tpl.yaml", "dev", "env/*", "./env/", "dev/a.*"} {
 		runCLI(t, "", "check -f . -R --skip="+pattern).exits(0).says("skipped what --skip matches: env", "checked 1 target")
 	}
@@ -191,4 +192,68 @@ func TestKustomizeErrorsShowNoSecret(t *testing.T) {
 	for _, line := range []string{"check -k k", "check -k k -o json", "scale -k k --replicas=1", "scale -k k --replicas=1 -o json"} {
 		runCLI(t, "", line).exits(1).says("invalid literal source").omits("hunter2")
 	}
+}
+
+func TestCheckSkipsWhatADeployToolCompletesLater(t *testing.T) {
+	const vpa = "apiVersion: autoscaling.k8s.io/v1\nkind: VerticalPodAutoscaler\nmetadata: {name: web}\n" +
+		"spec: {targetRef: {kind: Deployment, name: web}, resourcePolicy: {containerPolicies: [{maxAllowed: {cpu: '{{ .cpu }}'}}]}}\n"
+	inFolder(t, map[string]string{
+		"base/api.yaml":           deploymentManifest("api", 3),
+		"base/web.yaml":           deploymentManifest("web", "${WEB_REPLICAS:=2}"),
+		"base/hpa.yaml":           hpaManifest,
+		"base/vpa.yaml":           vpa,
+		"base/job.yaml":           "{{ if .on }}\n" + deploymentManifest("job", "{{ .count }}") + "{{ end }}\n",
+		"base/jinja.yaml":         deploymentManifest("db", "{{ count }}"),
+		"base/notes.yaml":         "receivers:\n- a: b\n   c: d\n",
+		"prod/api.yaml":           "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: api}\nspec: {replicas: -1}\n",
+		"prod/kustomization.yaml": "resources: [../base]\npatches: [{path: api.yaml}]\n",
+	})
+	runCLI(t, "", "check -f . -R --fail-on=warning").exits(0).says("checked 2 targets", "skipped 5 files or folders and 2 objects",
+		"filled in later: base/vpa.yaml:1, base/web.yaml:1", "rendered: base/jinja.yaml, base/job.yaml", "patches of kustomizations: prod/api.yaml")
+	runCLI(t, "", "check -f prod/api.yaml").exits(2)
+	runCLI(t, "", "check -f base/jinja.yaml").exits(1).says("render it first")
+}
+
+func TestCheckStillFailsOnAFaultBesideAPlaceholder(t *testing.T) {
+	inFolder(t, map[string]string{
+		"typed/web.yaml":  strings.Replace(deploymentManifest("web", "many"), "100m", "'${CPU}'", 1),
+		"syntax/web.yaml": deploymentManifest("web", 3) + "  note: '{{ $labels.job }}'\n   stray: indent\n",
+	})
+	runCLI(t, "", "check -f typed").exits(2).says("spec.replicas must be a whole number")
+	runCLI(t, "", "check -f syntax").exits(1).says("not valid YAML")
+}
+
+func TestNoTargetIsNoCleanBill(t *testing.T) {
+	inFolder(t, nil)
+	runCLI(t, "{apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: site}}", "check -f -").exits(0).
+		says("checked 0 targets: no count was checked; skipped 1 object (HelmRelease)").omits("no findings")
+}
+
+func TestFailOnTakesCodes(t *testing.T) {
+	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3) + "---\n" + hpaManifest, "bad.yaml": deploymentManifest("web", -1)})
+	for flags, code := range map[string]int{
+		"-f web.yaml --fail-on=hpa_replicas_in_manifest":                                  2,
+		"-f web.yaml --fail-on=DEPLOY_DROPS_PODS":                                         0,
+		"-f web.yaml --fail-on=warning,DEPLOY_DROPS_PODS":                                 2,
+		"-f web.yaml --fail-on=warning --fail-on=error":                                   0,
+		"-f web.yaml --fail-on=HPA_REPLICAS_IN_MANIFEST --allow=HPA_REPLICAS_IN_MANIFEST": 0,
+		"-f bad.yaml --fail-on=DEPLOY_DROPS_PODS":                                         2,
+		"-f web.yaml --fail-on=":                                                          1,
+	} {
+		runCLI(t, "", "check "+flags).exits(code)
+	}
+}
+
+func TestGitHubAnnotationsKeepTextFromFilesInert(t *testing.T) {
+	hostile := deploymentManifest("web", -1)
+	inFolder(t, map[string]string{
+		"sub/a,b:100%.yaml":       "# a comment\n" + strings.Replace(hostile, "{name: web}", `{name: "web\n::error::forged %0A"}`, 1),
+		"sub/\n::warning::x.yaml": "kind: Deployment\nspec: [",
+	})
+	root, _ := os.Getwd()
+	t.Setenv("GITHUB_WORKSPACE", root)
+	t.Chdir("sub")
+	result := runCLI(t, "", "check -f . -o github").exits(1).
+		says("::error title=INVALID_REPLICA_COUNT,file=sub/a%2Cb%3A100%25.yaml,line=7::", `web\n::error::forged %250A`, "%0Aset a count")
+	result.expect(strings.Count(result.stdout, "\n") == 3 && result.stderr == "", "want two annotations and the closing line, and nothing else")
 }

@@ -36,7 +36,9 @@ func (s *session) addCompletions(root *cobra.Command) {
 		"change":     s.completeChanges,
 		"autoscaler": oneOf(string(framework.HoldFloor), string(framework.HoldPin)),
 		"dry-run":    oneOf("none", engine.DryRunClient, engine.DryRunServer),
-		"fail-on":    oneOf(string(api.SeverityError), string(api.SeverityWarning)),
+		"fail-on": func(command *cobra.Command, args []string, typed string) []string {
+			return append([]string{string(api.SeverityError), string(api.SeverityWarning)}, s.completeCodes(command, args, typed)...)
+		},
 	}
 	for _, verb := range root.Commands() {
 		flags := verb.Flags()

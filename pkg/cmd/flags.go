@@ -93,7 +93,11 @@ func (f *fileFlags) readInNamespace(ctx context.Context, s *session) ([]framewor
 func (f *fileFlags) surveyInNamespace(ctx context.Context, s *session) ([]framework.Document, error) {
 	f.Stdin = s.In
 	input, err := manifest.Survey(ctx, f.Sources, nil)
-	if err = cmp.Or(err, errors.Join(input.Broken...)); err == nil && len(input.Documents) == 0 {
+	switch {
+	case err != nil:
+	case len(input.Broken) > 0:
+		err = input.Broken[0]
+	case len(input.Documents) == 0:
 		err = errors.New("the manifests are empty")
 	}
 	return input.Documents, cmp.Or(err, s.checkNamespaces(input.Documents))
@@ -118,14 +122,18 @@ func (f *allowFlag) addFlag(command *cobra.Command, usage string) {
 
 // validate refuses a misspelt code, which would otherwise allow nothing without a word.
 func (f *allowFlag) validate(s *session) error {
-	rules := plan.Rules(s.plugins)
 	for i, code := range f.codes {
-		f.codes[i] = strings.ToUpper(strings.TrimSpace(code))
-		if !slices.ContainsFunc(rules, func(rule framework.Rule) bool { return rule.Code == f.codes[i] }) {
+		var known bool
+		if f.codes[i], known = s.findingCode(code); !known {
 			return fmt.Errorf("--allow: %q is not a finding code", code)
 		}
 	}
 	return nil
+}
+
+func (s *session) findingCode(typed string) (code string, known bool) {
+	code = strings.ToUpper(strings.TrimSpace(typed))
+	return code, slices.ContainsFunc(plan.Rules(s.plugins), func(rule framework.Rule) bool { return rule.Code == code })
 }
 
 // firstError runs validations in order, and stops at the first that fails.

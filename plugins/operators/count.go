@@ -203,6 +203,6 @@ func (p *plugin) Traits(s *framework.Snapshot, t *framework.Target) extension.Tr
 	}
 	return extension.Traits{
 		HoldsData: n.profile.HoldsData, Machines: n.Unit == "machine", OnlyByKind: t.Count.Direct,
-		Alias: n.name, Default: n.scope.Number(n.Default),
+		OwnRollout: n.Rollout != nil, Alias: n.name, Default: n.scope.Number(n.Default),
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -27,7 +28,11 @@ func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal frame
 	if !operator.Observed(t.Object) || !goal.MetBy(t.Desired()) {
 		missing = append(missing, "not yet seen by the operator")
 	}
-	for _, milestone := range n.WaitFor {
+	var rollout profile.Rollout
+	if goal.Updated && n.Rollout != nil {
+		rollout = *n.Rollout
+	}
+	for _, milestone := range slices.Concat(n.WaitFor, rollout.WaitFor) {
 		if !goal.AtLeast && !scope.Holds(milestone.Until) {
 			missing = append(missing, scope.Text(milestone.Status))
 		}
@@ -38,8 +43,14 @@ func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal frame
 	if !progress.Done {
 		progress.DeadEnd = cmp.Or(n.deadEnd(scope), progress.DeadEnd)
 	}
+	// A status from before the newest spec tells of an earlier rollout.
+	if state := scope.State(rollout.DeadEnds); state != nil && !progress.Done && operator.Observed(t.Object) {
+		progress.DeadEnd = joinRemedy(scope.Text(state.Message), scope.Remedy(state.Remedy, nil))
+	}
 	return progress
 }
+
+func joinRemedy(message, remedy string) string { return strings.TrimSuffix(message+"; "+remedy, "; ") }
 
 func (n *count) byPods(t *framework.Target, scope profile.Scope, goal framework.Goal) framework.Progress {
 	inPods := goal

@@ -9,25 +9,24 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
-// store answers every query with the objects of its kind, or with a state.
+// store answers every query with the objects of its kind.
 type store struct {
 	framework.Store
 	objects map[string][]framework.Object
-	state   func(framework.Query) framework.ReadState
 }
 
 func (s store) Objects(q framework.Query) ([]framework.Object, framework.Read) {
-	if q.Optional = false; s.state != nil && s.state(q) != framework.Loaded {
-		return nil, framework.Read{State: s.state(q)}
-	}
 	return s.objects[q.Kind.Kind], framework.Read{State: framework.Loaded}
 }
+
+func (store) APIKind(schema.GroupKind) (framework.APIKind, bool) { return framework.APIKind{}, false }
 
 func (store) Remember(_ any, build func() any) any { return build() }
 
@@ -108,62 +107,5 @@ func TestOnlyWholeReplicasFitOnNodes(t *testing.T) {
 	got := find(k.grow(store{objects: map[string][]framework.Object{"Node": nodes}}, 3), fit.Rule.Code)
 	if !strings.Contains(got.Message, "so 2 of 3 replicas") {
 		t.Errorf("got %+v", got)
-	}
-}
-
-func TestALargeClusterIsSkippedWithANote(t *testing.T) {
-	overLimit := func(q framework.Query) framework.ReadState {
-		if q.Kind.Kind == "Pod" && q.Limit == 20_000 {
-			return framework.Skipped
-		}
-		return framework.Loaded
-	}
-	k := kind{shape: framework.Shape{Pods: []framework.PodSet{{Template: gpuTemplate(1), Count: 1}}}}
-	got := k.grow(store{state: overLimit}, 3)
-	if len(got) != 1 || got[0].Code != framework.RuleNotChecked.Code || got[0].Severity != api.SeverityInfo {
-		t.Errorf("got %+v", got)
-	}
-}
-
-func TestAnIncreaseReadsInOneRound(t *testing.T) {
-	template := gpuTemplate(1)
-	template.Spec.RuntimeClassName = new("sandbox")
-	template.Spec.Volumes = []corev1.Volume{{Name: "files", VolumeSource: corev1.VolumeSource{
-		PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: "files"},
-	}}}
-	template.Spec.Affinity = &corev1.Affinity{PodAffinity: &corev1.PodAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{
-		{NamespaceSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"team": "a"}}},
-	}}}
-	k := kind{shape: framework.Shape{
-		Pods: []framework.PodSet{{Template: template, Count: 1}},
-		Claims: func(index int32) []corev1.PersistentVolumeClaim {
-			return []corev1.PersistentVolumeClaim{{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("data-", index)}}}
-		},
-	}}
-	scoped := gpuQuota(0, 0)
-	scoped.Spec.Scopes = []corev1.ResourceQuotaScope{corev1.ResourceQuotaScopePriorityClass}
-
-	asked := map[framework.Query]bool{}
-	k.grow(store{state: func(q framework.Query) framework.ReadState {
-		asked[q] = true
-		return framework.Pending
-	}}, 3)
-	findings := k.grow(store{
-		objects: map[string][]framework.Object{
-			"ResourceQuota": {gpuQuota(1, 0), scoped}, "Node": {&corev1.Node{}},
-			"PersistentVolumeClaim": {&corev1.PersistentVolumeClaim{Spec: corev1.PersistentVolumeClaimSpec{VolumeName: "disk"}}},
-		},
-		state: func(q framework.Query) framework.ReadState {
-			// The engine answers for one namespace from the list of all.
-			everywhere := q
-			everywhere.Namespace = ""
-			if !asked[q] && !asked[everywhere] {
-				t.Errorf("%+v waits for a second round", q)
-			}
-			return framework.Loaded
-		},
-	}, 3)
-	if len(findings) != 2 {
-		t.Errorf("want one finding on quota and one on capacity, got %+v", findings)
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/admission"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
@@ -105,12 +106,29 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 		return e
 	}
 	next, old := newDemand(z.s, e.t, shape, fit.Evidence{}, false), newDemand(z.s, live, liveShape, fit.Evidence{}, false)
-	if next == nil || slices.EqualFunc(next.Pods, old.Pods, alike) {
+	if next == nil {
+		return e
+	}
+	same := alike
+	if !admission.BuiltIn(live) {
+		// What an operator makes of a manifest is partly a guess, which differs from its live pods in disk and placement.
+		same = func(a, b fit.PodSet) bool { return a.Count == b.Count && fit.SameSize(diskless(a), diskless(b)) }
+	}
+	if slices.EqualFunc(next.Pods, old.Pods, same) {
 		return e
 	}
 	old.Own = e.Own
 	e.demand, e.replaced, z.Resized[e.t.Ref] = next, old, true
 	return e
+}
+
+// diskless takes ephemeral storage off a set's pod, which is the demand's own copy.
+func diskless(set fit.PodSet) *corev1.PodSpec {
+	for _, container := range fit.Containers(&set.Pod.Spec) {
+		delete(container.Resources.Requests, corev1.ResourceEphemeralStorage)
+		delete(container.Resources.Limits, corev1.ResourceEphemeralStorage)
+	}
+	return &set.Pod.Spec
 }
 
 // alike says whether two sets of pods take the same room, in the same places.

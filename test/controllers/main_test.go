@@ -30,13 +30,15 @@ func installCRDs(ctx context.Context, config *envconf.Config) (context.Context, 
 	prometheus, prometheusErr := testbed.Upstream(ctx, "prometheus-operator", prometheusModule)
 	vpa, vpaErr := testbed.Upstream(ctx, "vpa", vpaModule)
 	postgres, postgresErr := testbed.Upstream(ctx, "cloudnativepg", postgresModule)
-	if err := errors.Join(rolloutsErr, prometheusErr, vpaErr, postgresErr); err != nil {
+	karpenter, karpenterErr := testbed.Upstream(ctx, "karpenter", "sigs.k8s.io/karpenter")
+	if err := errors.Join(rolloutsErr, prometheusErr, vpaErr, postgresErr, karpenterErr); err != nil {
 		return ctx, err
 	}
 	files := []string{
 		prometheus + "/example/prometheus-operator-crd",
 		vpa + "/deploy/vpa-v1-crd-gen.yaml",
 		postgres + "/config/crd/bases/postgresql.cnpg.io_clusters.yaml",
+		karpenter + "/pkg/apis/crds", karpenter + "/kwok/apis/crds",
 	}
 	for _, name := range []string{"rollout", "experiment", "analysis-run", "analysis-template", "cluster-analysis-template"} {
 		files = append(files, rollouts+"/manifests/crds/"+name+"-crd.yaml")
@@ -44,12 +46,12 @@ func installCRDs(ctx context.Context, config *envconf.Config) (context.Context, 
 	return harness.Install(files...)(ctx, config)
 }
 
-func run(t *testing.T, test func(h *harness.H)) {
+func run(t *testing.T, test func(h *harness.H), marks ...harness.Mark) {
 	t.Helper()
 	if !wanted() {
 		t.Skip("runs in make test-controllers")
 	}
-	harness.Run(t, test, harness.LocalOnly)
+	harness.Run(t, test, append(marks, harness.LocalOnly)...)
 }
 
 func start(h *harness.H, module, pkg string, args ...string) {

@@ -98,3 +98,20 @@ func TestRolloutScalesItsSourceDownAgain(t *testing.T) {
 		h.WaitField("deploy/web", ".spec.replicas", "0")
 	})
 }
+
+func TestWaitFollowsARolloutToItsEndOrItsAbort(t *testing.T) {
+	run(t, func(h *harness.H) {
+		startRollout(h, ownTemplate+", strategy: {canary: {steps: [{setWeight: 25}, {pause: {}}]}}")
+		h.Styrmin("wait", rollout).Exits(0)
+		releaseAndPause(h)
+		h.Styrmin("wait --timeout=2s", rollout).Exits(3).StderrContains("the Rollout is Paused")
+		h.SetStatus(rollout, "{abort: true}")
+		h.Styrmin("wait --timeout=1h", rollout).Exits(3).StderrContains("degraded", "argo rollouts undo web")
+		h.SetStatus(rollout, "{abort: false, promoteFull: true}")
+		h.Eventually("the retry", func() bool { return h.Field(rollout, ".status.phase") != "Degraded" })
+		h.Styrmin("wait", rollout).Exits(0)
+		if h.Field(rollout, ".status.stableRS") != h.Field(rollout, ".status.currentPodHash") {
+			h.Fatal("the wait ended before the new revision was stable")
+		}
+	})
+}

@@ -113,6 +113,6 @@ func TestRoleOfOneNamespace(t *testing.T) {
 		operator.Styrmin("get -o json").Exits(0).LacksFinding("NOT_CHECKED")
 		operator.Styrmin("scale deploy/web --replicas=1 -o json").Exits(0).LacksFinding("NOT_CHECKED")
 		operator.Styrmin("scale deploy/web --replicas=3 -o json").Exits(0).
-			HasFinding("NOT_CHECKED", "nodes").LacksFinding("NOT_RECORDED").Verdict(api.VerdictUnknown)
+			HasFinding("NOT_CHECKED", "nodes").Healthy().Verdict(api.VerdictUntilNextDeploy)
 	})
 }

@@ -40,6 +40,14 @@ func (st stage) target() string {
 
 // build makes the scenario real. Policies come last, as they do when a running workload is fenced in.
 func (st stage) build() outcome {
+	st.furnish()
+	st.addWorkload()
+	before := st.settle(st.s.from, outcome{})
+	st.fence()
+	return before
+}
+
+func (st stage) furnish() {
 	core, s := st.Client.CoreV1(), st.s
 	st.Cleanup(st.clear)
 	create(st, core.Nodes().Create, s.nodes...)
@@ -52,8 +60,10 @@ func (st stage) build() outcome {
 		st.addNeighbour(pod)
 	}
 	st.Eventually("the nodes and claims", st.prepared)
-	st.addWorkload()
-	before := st.settle(s.from, outcome{})
+}
+
+func (st stage) fence() {
+	core, s := st.Client.CoreV1(), st.s
 	if len(s.limits) > 0 {
 		create(st, core.LimitRanges(s.id).Create, &corev1.LimitRange{ObjectMeta: metav1.ObjectMeta{Name: "sizes"}, Spec: corev1.LimitRangeSpec{Limits: s.limits}})
 	}
@@ -62,7 +72,6 @@ func (st stage) build() outcome {
 		quotas, err := core.ResourceQuotas(s.id).List(st.Context(), metav1.ListOptions{})
 		return err == nil && !slices.ContainsFunc(quotas.Items, func(q corev1.ResourceQuota) bool { return len(q.Status.Used) < len(q.Spec.Hard) })
 	})
-	return before
 }
 
 func (st stage) addNeighbour(wanted *corev1.Pod) {

@@ -20,7 +20,9 @@ var failedReads = []string{framework.RuleNotChecked.Code, "LEDGER_FORMAT_UNKNOWN
 type Gate struct {
 	// FailOn is the least severity that fails.
 	FailOn api.Severity
-	Allow  []string
+	// Codes fail too, whatever their severity.
+	Codes []string
+	Allow []string
 }
 
 // Check audits the targets in the cluster.
@@ -63,6 +65,10 @@ type checked struct {
 	index   map[api.Target]int
 	// unplaced are the findings that belong to no one thing.
 	unplaced []api.Finding
+	// unfilled are the documents in which a deploy tool has yet to fill in a number or a quantity.
+	unfilled []framework.Document
+	// unknown counts, by kind, the custom resources that no rule has read.
+	unknown map[string]int
 }
 
 func (c *checked) add(report api.ReplicaReport, object framework.Object) {
@@ -87,6 +93,9 @@ func (c *checked) add(report api.ReplicaReport, object framework.Object) {
 func (c *checked) join(other checked) {
 	c.reports, c.allowed = append(c.reports, other.reports...), append(c.allowed, other.allowed...)
 	c.unplaced = append(c.unplaced, other.unplaced...)
+	for kind, count := range other.unknown {
+		c.unknown[kind] += count
+	}
 }
 
 func (c *checked) audit(planner *plan.Planner, namespace string) {
@@ -104,13 +113,13 @@ func (c *checked) judge(gate Gate) Result {
 		allows := func(code string) bool { return slices.Contains(gate.Allow, code) || slices.Contains(allowed, code) }
 		for i := range findings {
 			finding := &findings[i]
-			switch {
-			case finding.Severity == api.SeverityInfo:
+			switch named := slices.Contains(gate.Codes, finding.Code); {
+			case finding.Severity == api.SeverityInfo && !named:
 			case allows(finding.Code):
 				finding.Allowed = true
-			case slices.Contains(failedReads, finding.Code) && !allows(framework.RuleNotChecked.Code):
+			case finding.Severity != api.SeverityInfo && slices.Contains(failedReads, finding.Code) && !allows(framework.RuleNotChecked.Code):
 				unread = true
-			case finding.Severity == api.SeverityError || gate.FailOn == api.SeverityWarning:
+			case named || finding.Severity == api.SeverityError || gate.FailOn == api.SeverityWarning:
 				failing = true
 			}
 		}

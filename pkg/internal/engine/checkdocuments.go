@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"context"
+
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/kubernetes/scheme"
@@ -21,12 +23,12 @@ type layer struct {
 // layers puts the second definition of an object in a second layer, and so on. Folders for staging
 // and production define the same names, and each has to be checked and named by its own file.
 // Documents that do not fit their kind are reported to broken.
-func (e *Engine) layers(broken *checked) []layer {
+func (e *Engine) layers(ctx context.Context, broken *checked) []layer {
 	type identity struct {
 		kind            schema.GroupKind
 		namespace, name string
 	}
-	objects, documents := e.manifestObjects(broken)
+	objects, documents := e.manifestObjects(ctx, broken)
 	kinds := e.plannerOn(snapshot.NewManifests(objects)).Snapshot()
 	layers, seen := []layer{{}}, map[identity]int{}
 	for i, object := range objects {
@@ -46,7 +48,7 @@ func (e *Engine) layers(broken *checked) []layer {
 }
 
 // manifestObjects gives each document its namespace and type, as a cluster would.
-func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, documents []framework.Document) {
+func (e *Engine) manifestObjects(ctx context.Context, broken *checked) (objects []framework.Object, documents []framework.Document) {
 	for _, document := range e.Settings.Documents {
 		if kind := document.Content.GetKind(); kind == "Secret" || kind == "ConfigMap" {
 			continue
@@ -54,11 +56,12 @@ func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, d
 		content := manifest.InNamespace(document.Content, e.Settings.Namespace)
 		// A manifest that was exported from a cluster is still a manifest.
 		content.SetResourceVersion("")
-		object, err := snapshot.Typed(content)
-		if object == framework.Object(content) {
-			err = e.unreadable(content)
+		object, path, problem := e.typed(content)
+		if e.unfilled(ctx, content, object, problem) {
+			broken.unfilled = append(broken.unfilled, document)
+			continue
 		}
-		if path, problem := manifest.Misfit(content, err); problem != "" {
+		if problem != "" {
 			finding := framework.RuleValidation.Raise("correct that field: the API server would reject it", "document %d: %s", document.Index, problem)
 			finding.File, finding.Line = document.File, document.Line(path...)
 			report := plan.NewReport(framework.RefOf(content))
@@ -69,6 +72,32 @@ func (e *Engine) manifestObjects(broken *checked) (objects []framework.Object, d
 		objects, documents = append(objects, object), append(documents, document)
 	}
 	return objects, documents
+}
+
+// typed gives a document its type, or names the field that the API server would reject.
+func (e *Engine) typed(content *unstructured.Unstructured) (object framework.Object, path []string, problem string) {
+	object, err := snapshot.Typed(content)
+	if object == framework.Object(content) {
+		err = e.unreadable(content)
+	}
+	path, problem = manifest.Misfit(content, err)
+	return object, path, problem
+}
+
+// unfilled says that a document cannot be read only because a deploy tool has yet to fill in a number or a quantity.
+func (e *Engine) unfilled(ctx context.Context, content *unstructured.Unstructured, object framework.Object, problem string) bool {
+	if problem == "" && object != framework.Object(content) || !manifest.HasPlaceholders(content.Object) {
+		return false
+	}
+	if problem != "" {
+		_, _, problem = e.typed(manifest.WithoutPlaceholders(content))
+		return problem == ""
+	}
+	// A custom kind that is no target, such as an autoscaler, is first read when it is audited.
+	planner := e.plannerOn(snapshot.NewManifests([]framework.Object{content}))
+	var gaps []snapshot.Gap
+	_ = planner.Store().Settle(ctx, func() { _, gaps = planner.Audit("") }) // Manifests cannot fail to be fetched.
+	return len(gaps) > 0
 }
 
 // unreadable returns why the plugin of a custom kind cannot read a document, which would otherwise give no target and pass.

@@ -1,23 +1,30 @@
 package engine
 
 import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/client-go/kubernetes/scheme"
+
 	"context"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
-// CheckFiles audits e.Settings.Documents. With a Client it also compares them with the cluster.
-func (e *Engine) CheckFiles(ctx context.Context, gate Gate, known ...api.Finding) Result {
-	e.Settings.Audit = true
-	all := checked{unplaced: known}
+// checkFiles audits the documents of the input. With a Client it also compares them with the cluster.
+func (e *Engine) checkFiles(ctx context.Context, input manifest.Input, gate Gate) Result {
+	e.Settings.Audit, e.Settings.Documents = true, input.Documents
+	all := checked{unplaced: inputFindings(input), unknown: map[string]int{}}
 	if len(e.Settings.Documents) == 0 {
 		all.unplaced = append(all.unplaced, framework.RuleNotChecked.Raise(
 			"see whether the command that was to write the manifests failed", "no document was given"))
 	}
-	for _, layer := range e.layers(&all) {
+	for _, layer := range e.layers(ctx, &all) {
 		one := *e
 		one.Settings.Documents = layer.documents
 		found, err := one.checkObjects(ctx, layer.objects)
@@ -26,7 +33,67 @@ func (e *Engine) CheckFiles(ctx context.Context, gate Gate, known ...api.Finding
 		}
 		all.join(found)
 	}
-	return all.judge(gate)
+	if len(all.unfilled)+len(input.Skipped[manifest.Template]) > 0 {
+		all.excuseMissingTargets()
+	}
+	skipped := all.nameSkipped()
+	for _, paths := range input.Skipped {
+		skipped.Paths += len(paths)
+	}
+	result := all.judge(gate)
+	result.Skipped = skipped
+	return result
+}
+
+// excuseMissingTargets serves manifests of which some wait to be rendered. A workload that is missing may be among those.
+func (c *checked) excuseMissingTargets() {
+	for _, report := range c.reports {
+		for i, finding := range report.Findings {
+			if finding.Code == "AUTOSCALER_TARGET_MISSING" {
+				report.Findings[i].Severity = api.SeverityInfo
+			}
+		}
+	}
+}
+
+// nameSkipped adds a finding on the objects that were not judged, and returns their numbers.
+func (c *checked) nameSkipped() *api.Skipped {
+	skipped := &api.Skipped{Kinds: c.unknown}
+	var kinds, places []string
+	for _, kind := range slices.Sorted(maps.Keys(c.unknown)) {
+		kinds = append(kinds, fmt.Sprintf("%d %s", c.unknown[kind], kind))
+	}
+	for _, document := range c.unfilled {
+		skipped.Kinds[document.Content.GetKind()]++
+		places = append(places, fmt.Sprintf("%s:%d", document.File, document.Line()))
+	}
+	if len(kinds) > 0 {
+		c.unplaced = append(c.unplaced, skipFinding("objects of kinds whose count is not known",
+			"to check what one of them deploys, render that and pipe it into check -f -", kinds))
+	}
+	if len(places) > 0 {
+		c.unplaced = append(c.unplaced, skipFinding("objects with a value that is filled in later",
+			"to check them, pipe them into check -f - once they are filled in", places))
+	}
+	return skipped
+}
+
+// unknownKinds counts the custom resources that gave no report, and that no rule has asked for.
+func unknownKinds(objects []framework.Object, planner *plan.Planner, reports []api.ReplicaReport) map[string]int {
+	read := map[string]bool{"CustomResourceDefinition": true, "APIService": true}
+	for q := range planner.Store().Results() {
+		read[q.Kind.Kind] = true
+	}
+	for i := range reports {
+		read[reports[i].Target.Kind] = true
+	}
+	unknown := map[string]int{}
+	for _, object := range objects {
+		if kind := framework.KindOf(object); !read[kind.Kind] && !scheme.Scheme.IsGroupRegistered(kind.Group) {
+			unknown[kind.Kind]++
+		}
+	}
+	return unknown
 }
 
 func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (found checked, err error) {
@@ -40,7 +107,7 @@ func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (
 		}
 		found.audit(planner, "")
 	})
-	if err == nil && e.Client != nil {
+	if found.unknown = unknownKinds(objects, planner, found.reports); err == nil && e.Client != nil {
 		err = e.compareLive(ctx, objects, &found)
 	}
 	return found, err

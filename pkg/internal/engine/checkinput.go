@@ -22,6 +22,8 @@ var skipTexts = map[manifest.Reason]struct{ what, remedy string }{
 	manifest.Kustomization:  {"kustomizations", "to check what one builds, give its folder to -k"},
 	manifest.ChartTemplates: {"the templates of charts", "to check a chart, pipe helm template into check -f -"},
 	manifest.Asked:          {"what --skip matches", ""},
+	manifest.Template:       {"templates that have yet to be rendered", "to check one, pipe what it renders into check -f -"},
+	manifest.Patch:          {"the patches of kustomizations", ""},
 }
 
 // CheckInput audits the documents that could be read. A broken one fails the check, whatever is allowed.
@@ -31,10 +33,12 @@ func (e *Engine) CheckInput(ctx context.Context, input manifest.Input, gate Gate
 		broken = append(broken, fault.Error())
 	}
 	if len(broken) > 0 && len(input.Documents) == 0 {
-		return Failure(ctx, Targets{}, errors.New(listSome(broken, "\n")))
+		result := Failure(ctx, Targets{}, errors.New(listSome(broken, "\n")))
+		result.Broken = input.Broken
+		return result
 	}
-	e.Settings.Documents = input.Documents
-	result := e.CheckFiles(ctx, gate, inputFindings(input)...)
+	result := e.checkFiles(ctx, input, gate)
+	result.Broken = input.Broken
 	if len(broken) > 0 && result.Outcome != api.OutcomeInterrupted {
 		result.Outcome, result.Message = api.OutcomeFailed, strings.TrimSpace(listSome(broken, "\n")+"\n"+result.Message)
 	}
@@ -50,11 +54,15 @@ func inputFindings(input manifest.Input) (findings []api.Finding) {
 	}
 	for _, reason := range slices.Sorted(maps.Keys(input.Skipped)) {
 		text := skipTexts[reason]
-		finding := framework.RuleNotChecked.Raise(text.remedy, "skipped %s: %s", text.what, listSome(input.Skipped[reason], ", "))
-		finding.Severity = api.SeverityInfo
-		findings = append(findings, finding)
+		findings = append(findings, skipFinding(text.what, text.remedy, input.Skipped[reason]))
 	}
 	return findings
+}
+
+func skipFinding(what, remedy string, names []string) api.Finding {
+	finding := framework.RuleNotChecked.Raise(remedy, "skipped %s: %s", what, listSome(names, ", "))
+	finding.Severity = api.SeverityInfo
+	return finding
 }
 
 func listSome(items []string, separator string) string {

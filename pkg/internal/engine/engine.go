@@ -10,6 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -41,6 +42,8 @@ type Result struct {
 	Single bool
 	// Request is set by the verbs that write.
 	Request plan.Request
+	// Broken are the documents that `check` could not read. Message names the first of them.
+	Broken []*manifest.DocumentError
 }
 
 func newResult(items []api.ReplicaReport) Result {

@@ -38,7 +38,7 @@ type Sources struct {
 type Input struct {
 	Documents []framework.Document
 	// Broken are the documents that could not be read.
-	Broken []error
+	Broken []*DocumentError
 	// Repeats name the keys that are set twice in Documents. As in kubectl, the last one counts.
 	Repeats []*DocumentError
 	// Skipped holds the files and folders that were left out.
@@ -57,8 +57,9 @@ func Read(ctx context.Context, sources Sources) ([]framework.Document, error) {
 // Survey reads what it can. It goes on after a broken document, and leaves out what
 // matches a pattern of skip, and the files of a folder that are plainly no manifests.
 func Survey(ctx context.Context, sources Sources, skip []string) (Input, error) {
-	r := &reader{Sources: sources, Input: Input{Skipped: map[Reason][]string{}}, lenient: true, skip: skip}
+	r := &reader{Sources: sources, Input: Input{Skipped: map[Reason][]string{}}, lenient: true, skip: skip, patches: map[string]bool{}}
 	err := r.all(ctx)
+	r.dropPatches()
 	return r.Input, err
 }
 
@@ -70,6 +71,8 @@ type reader struct {
 	budget  budget
 	// seen keeps a file that is named twice, such as alone and through its directory, from counting twice.
 	seen map[string]bool
+	// patches are the files that kustomizations name as such.
+	patches map[string]bool
 }
 
 func (r *reader) all(ctx context.Context) error {
@@ -169,33 +172,37 @@ func withoutCredentials(name string) string {
 	return name
 }
 
-// stream adds the documents of one file. An optional one is skipped if none of them may be a manifest.
+// stream adds the documents of one file. An optional one is skipped if it is a template, or none of them may be a manifest.
 func (r *reader) stream(ctx context.Context, name string, in io.Reader, optional bool) error {
 	text, err := r.budget.read(ctx, name, in)
 	if err != nil {
 		return err
 	}
-	var broken []error
+	var found Input
+	var mayBeManifest, template bool
 	for part, fault := range r.budget.parts(name, text) {
-		optional = optional && !part.mayBeManifest()
+		mayBeManifest = mayBeManifest || part.mayBeManifest()
 		switch {
 		case fault == nil:
 		case !r.lenient:
 			return fault
 		case part.Objects != nil && !fault.losesObject:
-			r.Repeats = append(r.Repeats, fault)
+			found.Repeats = append(found.Repeats, fault)
 		default:
-			broken = append(broken, fault)
+			found.Broken, template = append(found.Broken, fault), template || optional && part.isTemplate()
 			continue
 		}
 		for _, object := range part.Objects {
-			r.Documents = append(r.Documents, object.Document)
+			found.Documents = append(found.Documents, object.Document)
 		}
 	}
-	if optional && len(broken) > 0 {
+	switch {
+	case optional && len(found.Broken) > 0 && !mayBeManifest:
 		r.Skipped[NoManifest] = append(r.Skipped[NoManifest], name)
-	} else {
-		r.Broken = append(r.Broken, broken...)
+	case template:
+		r.Skipped[Template] = append(r.Skipped[Template], name)
+	default:
+		r.Documents, r.Broken, r.Repeats = append(r.Documents, found.Documents...), append(r.Broken, found.Broken...), append(r.Repeats, found.Repeats...)
 	}
 	return nil
 }

@@ -58,9 +58,10 @@ type ruleCase struct {
 	Writes      *[]string
 	LedgerAfter map[string]any
 	Progress    *struct {
-		Count                  int32
-		AtLeast, Done, DeadEnd bool
-		Says                   string
+		Count            int32
+		AtLeast, Updated bool
+		Done, DeadEnd    bool
+		Says             string
 	}
 }
 
@@ -199,7 +200,7 @@ func (c ruleCase) verifyProgress(t *testing.T, progress framework.Progress) {
 	}
 }
 
-// changedManifest is the custom target's document with the case's patch, as `check -f --live` is given it.
+// changedManifest is the target's document with the case's patch, as `check -f --live` is given it.
 func (c ruleCase) changedManifest(t *testing.T, cluster *memoryCluster) []framework.Document {
 	t.Helper()
 	document := cluster.documents[slices.IndexFunc(cluster.documents, func(d framework.Document) bool {
@@ -227,7 +228,14 @@ func (c ruleCase) evaluate(t *testing.T, planner *plan.Planner, cluster *memoryC
 		return caseResult{report: audit(planner)}, true
 	}
 	if c.Manifest != nil {
-		subjects := planner.SubjectsOf(planner.Snapshot().Documents[0].Content)
+		manifest, err := snapshot.Typed(planner.Snapshot().Documents[0].Content)
+		if err != nil {
+			t.Fatal(err)
+		}
+		subjects := planner.SubjectsOf(manifest)
+		if len(subjects) == 0 {
+			return caseResult{report: planner.CompareBeside(manifest)}, true
+		}
 		i := slices.IndexFunc(subjects, func(s plan.Subject) bool { return s.Ref.Component == c.Component })
 		if i < 0 {
 			return got, false
@@ -246,7 +254,7 @@ func (c ruleCase) evaluate(t *testing.T, planner *plan.Planner, cluster *memoryC
 		got.report, got.steps = made.Report, made.Steps
 	}
 	if target := subjects[0].Target; c.Progress != nil && target != nil {
-		goal := framework.Goal{Count: c.Progress.Count, AtLeast: c.Progress.AtLeast}
+		goal := framework.Goal{Count: c.Progress.Count, AtLeast: c.Progress.AtLeast, Updated: c.Progress.Updated}
 		got.progress = target.Kind.Progress(planner.Snapshot(), target, goal)
 	}
 	return got, true

@@ -14,6 +14,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/fields"
@@ -38,6 +39,7 @@ type memoryCluster struct {
 var (
 	clusterScoped = []string{
 		"Node", "Namespace", "PersistentVolume", "StorageClass", "RuntimeClass", "PriorityClass", "CustomResourceDefinition",
+		"NodePool", "DeviceClass", "ResourceSlice", "ValidatingAdmissionPolicy", "ValidatingWebhookConfiguration",
 	}
 	builtInScalable = []string{"Deployment.apps", "StatefulSet.apps", "ReplicaSet.apps", "ReplicationController"}
 )
@@ -173,6 +175,9 @@ func (m *memoryCluster) Fetch(_ context.Context, q framework.Query) snapshot.Res
 		err := apierrors.NewForbidden(schema.GroupResource{Resource: q.Kind.Kind}, q.Name, errors.New("denied by the case"))
 		return snapshot.Result{Read: framework.Read{State: framework.Denied, Err: err}}
 	}
+	if q.DryRunCreate != "" {
+		return m.admitPod(q.DryRunCreate)
+	}
 	result := snapshot.Select(m.ofKind(q.Kind), q)
 	result.Objects = slices.DeleteFunc(slices.Clone(result.Objects), func(object framework.Object) bool { return !matchesFields(object, q.Fields) })
 	if q.Limit > 0 && len(result.Objects) > q.Limit {
@@ -181,7 +186,7 @@ func (m *memoryCluster) Fetch(_ context.Context, q framework.Query) snapshot.Res
 	for i, object := range result.Objects {
 		switch {
 		case q.DryRunPatch != "":
-			return admit(object)
+			return admit(object, q.DryRunPatch)
 		case q.MetadataOnly:
 			partial := meta.AsPartialObjectMetadata(object)
 			partial.SetGroupVersionKind(object.GetObjectKind().GroupVersionKind())
@@ -193,10 +198,33 @@ func (m *memoryCluster) Fetch(_ context.Context, q framework.Query) snapshot.Res
 	return result
 }
 
-// admit plays a webhook, which rejects every change to an object with the annotation case/rejected.
-func admit(object framework.Object) snapshot.Result {
+// admitPod answers as the annotations of the pod's template say: case/refused is the server's reason, case/only the one
+// image that it holds for, and case/sidecar the cpu of a container that is added. With none, the user may create no pod.
+func (m *memoryCluster) admitPod(text string) snapshot.Result {
+	pod := &corev1.Pod{}
+	_ = json.Unmarshal([]byte(text), pod)
+	reason, only, sidecar := pod.Annotations["case/refused"], pod.Annotations["case/only"], pod.Annotations["case/sidecar"]
+	switch {
+	case reason == "" && sidecar == "":
+		reason = `User "case" cannot create resource "pods"`
+	case sidecar != "":
+		requests := corev1.ResourceList{corev1.ResourceCPU: resource.MustParse(sidecar)}
+		pod.Spec.Containers = append(pod.Spec.Containers, corev1.Container{Name: "sidecar", Resources: corev1.ResourceRequirements{Requests: requests}})
+	case only != "" && pod.Spec.Containers[0].Image != only:
+		reason = ""
+	}
+	if reason == "" {
+		return snapshot.Result{Objects: []framework.Object{pod}, Read: framework.Read{State: framework.Loaded}}
+	}
+	err := apierrors.NewForbidden(schema.GroupResource{Resource: "pods"}, pod.Name, errors.New(reason))
+	return snapshot.Result{Read: framework.Read{State: framework.Denied, Err: err}}
+}
+
+// admit plays a webhook, which rejects every change to an object with the annotation case/rejected,
+// or with case/only those whose patch has that text.
+func admit(object framework.Object, patch string) snapshot.Result {
 	reason, rejected := object.GetAnnotations()["case/rejected"]
-	if !rejected {
+	if !rejected || !strings.Contains(patch, object.GetAnnotations()["case/only"]) {
 		return snapshot.Result{Objects: []framework.Object{object}, Read: framework.Read{State: framework.Loaded}}
 	}
 	err := apierrors.NewBadRequest(`admission webhook "case.example.com" denied the request: ` + reason)

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strconv"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/types"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -33,11 +35,13 @@ func (p *Planner) MakeWaits(subjects []Subject) (set Set) {
 
 // awaitRollouts holds the progress of a custom kind back until its status, and the built-in workloads that run its pods, are up to date.
 func (p *Planner) awaitRollouts(t *framework.Target, progress framework.Progress) framework.Progress {
-	if _, judgesItself := t.Kind.(framework.Historian); judgesItself {
+	if _, custom := t.Object.(*unstructured.Unstructured); !custom {
 		return progress
 	}
-	if updated := t.Replicas.Updated; updated != nil && *updated < t.Desired() {
-		progress.Done, progress.Status = false, fmt.Sprintf("%s, %d of %d updated", progress.Status, *updated, t.Desired())
+	// Most kinds that roll their own pods out report it under this name.
+	reported, _ := framework.ValueAt(t.Object, "status", "updatedReplicas")
+	if updated, known := reported.(int64); known && t.Ref.Component == "" && updated < int64(t.Desired()) && progress.Done && !extension.TraitsOf(p.snapshot, t).OwnRollout {
+		progress.Done, progress.Status = false, fmt.Sprintf("%s, %d of %d updated", progress.Status, updated, t.Desired())
 	}
 	for _, child := range p.workloadsBelow(t) {
 		own := child.Kind.Progress(p.snapshot, child, framework.Goal{Count: child.Desired(), Raised: true, Updated: true})
@@ -72,7 +76,7 @@ func (p *Planner) WayBack(report api.ReplicaReport) string {
 		return ""
 	}
 	for _, revision := range slices.Backward(report.Revisions) {
-		if !revision.IsCurrent && revision.Current > 0 {
+		if !revision.IsCurrent && revision.Current > 0 && report.Target.APIVersion == "apps/v1" {
 			number := strconv.FormatInt(revision.Revision, 10)
 			return framework.Remedy("to go back to revision "+number,
 				p.snapshot.Kubectl(report.Target.Namespace, "rollout", "undo", report.Target.Display, "--to-revision="+number))

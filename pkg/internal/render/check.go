@@ -1,54 +1,119 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
+
+	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-// Findings prints the result of `check`: each finding, and a line that sums them up.
-func Findings(w io.Writer, list api.ReplicaReportList) error {
-	p, shared, name := newPage(w), repeatsIn(list), namer(list.Items)
-	tally := map[string]int{}
+// checkLine is a finding of `check`, with the thing that it is about.
+type checkLine struct {
+	api.Finding
+	// subject is "" for a finding on no one thing.
+	subject string
+}
+
+// checkLines returns each finding of a list once.
+func checkLines(list api.ReplicaReportList) (lines []checkLine) {
+	shared, name := repeatsIn(list), namer(list.Items)
 	var denials []api.Finding
-	show := func(subject string, findings []api.Finding) {
+	add := func(subject string, findings []api.Finding) {
 		for _, finding := range bySeverity(findings) {
 			if harmlessDenial(finding) {
 				denials = append(denials, finding)
 			} else if subject, first := shared.take(finding, subject); first {
-				tally[labelOf(finding)]++
-				p.checked(subject, finding)
+				lines = append(lines, checkLine{finding, subject})
 			}
 		}
 	}
-	targets := 0
 	for i := range list.Items {
-		report := &list.Items[i]
-		show(name(report.Target), report.Findings)
-		if report.Outcome != api.OutcomeFailed {
-			targets++
+		add(name(list.Items[i].Target), list.Items[i].Findings)
+	}
+	add("", list.Findings)
+	for _, finding := range joinPermissions(denials) {
+		lines = append(lines, checkLine{Finding: finding})
+	}
+	return lines
+}
+
+// Findings prints the result of `check`: what a deploy does to the counts, each finding, and a line that sums them up.
+func Findings(w io.Writer, list api.ReplicaReportList) error {
+	p, lines := newPage(w), checkLines(list)
+	p.block(deployRows(list.Items))
+	for _, line := range lines {
+		// The place comes first, as from a compiler, so that editors and CI logs link it.
+		label := joinPresent(": ", placeOf(line.Finding), labelOf(line.Finding))
+		line.File = ""
+		p.finding(label, line.subject, line.Finding)
+	}
+	if closing := closingLine(list, lines); closing != "" {
+		if len(lines) > 0 {
+			p.blank()
 		}
+		p.line(0, plain, closing)
 	}
-	show("", list.Findings)
-	show("", joinPermissions(denials))
-	if targets == 0 && (list.Outcome == api.OutcomeFailed || list.Outcome == api.OutcomeInterrupted) {
-		// A summary of nothing would read as a clean bill.
-		return p.flush()
-	}
-	if len(tally) > 0 {
-		p.blank()
-	}
-	p.line(0, plain, fmt.Sprintf("checked %s: %s", plural(targets, "target"), summary(tally)))
 	return p.flush()
 }
 
-// checked starts with the place, as a compiler does, so that editors and CI logs link it.
-func (p *page) checked(subject string, f api.Finding) {
-	label := joinPresent(": ", placeOf(f), labelOf(f))
-	f.File = ""
-	p.finding(label, subject, f)
+func deployRows(reports []api.ReplicaReport) [][]cell {
+	rows, name := [][]cell{cells(plain, "TARGET", "NOW", "AFTER THE DEPLOY")}, namer(reports)
+	for i := range reports {
+		if counts := reports[i].Replicas; !ptr.Equal(counts.Previous, counts.Requested) {
+			rows = append(rows, cells(plain, name(reports[i].Target), cmp.Or(countOf(counts.Previous), "new"), cmp.Or(countOf(counts.Requested), "its default")))
+		}
+	}
+	return rows
+}
+
+// closingLine is "" where a failure left nothing to sum up.
+func closingLine(list api.ReplicaReportList, lines []checkLine) string {
+	targets := 0
+	for i := range list.Items {
+		if list.Items[i].Outcome != api.OutcomeFailed {
+			targets++
+		}
+	}
+	if targets == 0 && (list.Outcome == api.OutcomeFailed || list.Outcome == api.OutcomeInterrupted) {
+		return ""
+	}
+	tally := map[string]int{}
+	for _, line := range lines {
+		tally[labelOf(line.Finding)]++
+	}
+	found, skipped := summary(tally), skippedClause(list.Skipped)
+	if targets == 0 && list.Skipped != nil && tally[string(api.SeverityError)]+tally[string(api.SeverityWarning)] == 0 {
+		found = "no count was checked"
+	}
+	return joinPresent("; ", fmt.Sprintf("checked %s: %s", plural(targets, "target"), found), skipped)
+}
+
+func skippedClause(skipped *api.Skipped) string {
+	if skipped == nil {
+		return ""
+	}
+	var paths, objects string
+	switch {
+	case skipped.Paths == 1:
+		paths = "1 file or folder"
+	case skipped.Paths > 1:
+		paths = fmt.Sprintf("%d files or folders", skipped.Paths)
+	}
+	kinds := slices.SortedFunc(maps.Keys(skipped.Kinds), func(a, b string) int { return cmp.Or(skipped.Kinds[b]-skipped.Kinds[a], cmp.Compare(a, b)) })
+	total := 0
+	for _, count := range skipped.Kinds {
+		total += count
+	}
+	if total > 0 {
+		objects = fmt.Sprintf("%s (%s)", plural(total, "object"), someOf(kinds, 3))
+	}
+	return prefixed("skipped ", joinPresent(" and ", paths, objects))
 }
 
 func summary(tally map[string]int) string {

@@ -84,7 +84,7 @@ cases:
   request: {count: 2}
   denied: [CustomResourceDefinition]
   with: [{kind: Pool, metadata: {name: blue}, spec: {replicas: 1}}]
-  raises: [NOT_CHECKED:warning]
+  raises: [NOT_CHECKED:info]
   says: [get customresourcedefinitions]
 - name: a rejection that the present count gets too locks nobody out
   target: Pool/blue

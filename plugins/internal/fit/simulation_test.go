@@ -204,9 +204,9 @@ func TestWorkersFollowEachNewLeader(t *testing.T) {
 
 func TestTwoBillionPodsAreNotPlacedOneByOne(t *testing.T) {
 	w := toy{cpu: 1, zoneSkew: 1, nodes: []toyNode{{zone: "a", cpu: 1e9, slots: 1e9}, {zone: "b", cpu: 1e9, slots: 1e9}}}
-	sim := newSimulation(w.cluster(), &Replica{Pods: []PodSet{{Pod: w.pod(), Count: 1}}}, &volumes{}, &namespaces{})
-	if got, _ := sim.run(All); got != 2e9 || sim.added[0]+sim.added[1] != maxPlaced || len(sim.unmodelled) == 0 {
-		t.Errorf("%d fit after placing %v, leaving out %q", got, sim.added, sim.unmodelled)
+	a := newSimulation(w.cluster(), nil, &namespaces{}).begin(jobOf(All, PodSet{Pod: w.pod(), Count: 1}))
+	if a.run(); a.added != 2e9 || a.sim.placed != maxPlaced || len(a.unmodelled) == 0 {
+		t.Errorf("%d fit after placing %v, leaving out %q", a.added, a.addedOn, a.unmodelled)
 	}
 }
 

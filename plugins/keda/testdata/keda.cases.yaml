@@ -211,3 +211,24 @@ cases:
   request: {count: 5}
   with: [*cron]
   verdict: AUTOSCALED
+- name: with no sign of KEDA, a user who may not read its kind gets a verdict
+  target: Deployment/web
+  request: {count: 9}
+  without: [HorizontalPodAutoscaler/keda-hpa-web]
+  denied: [ScaledObject, VerticalPodAutoscaler]
+  quiet: true
+  raises: [NOT_CHECKED:info]
+  verdict: HOLDS
+- name: KEDA as the writer of the count is a sign
+  target: Deployment/web
+  without: [HorizontalPodAutoscaler/keda-hpa-web]
+  with: [{kind: Deployment, metadata: {name: web, managedFields: [{manager: keda, subresource: scale, fieldsV1: {"f:spec": {"f:replicas": {}}}}]}}]
+  denied: [ScaledObject]
+  raises: [NOT_CHECKED:warning]
+  verdict: UNKNOWN
+- name: and so is our own pause
+  target: Deployment/web
+  without: [HorizontalPodAutoscaler/keda-hpa-web]
+  ledger: *stop
+  denied: [ScaledObject]
+  raises: [NOT_CHECKED:warning]

@@ -14,6 +14,13 @@ counts:
   selector: "{{ status.?labelSelector.orValue('') }}"
   ready: status.?readyReplicas.orValue(0)
   current: status.?replicas.orValue(0)
+  rollout:
+    waitFor:
+    - until: status.?updatedReadyReplicas.orValue(0) >= status.?expectedUpdatedReplicas.orValue(0)
+      status: "{{ status.?updatedReadyReplicas.orValue(0) }} updated"
+    deadEnds:
+    - when: spec.?updateStrategy.paused.orValue(false)
+      message: its update is paused
   replica:
     pods: [{template: 'spec.?template.orValue({})'}]
     claims: spec.?volumeClaimTemplates.orValue([]).map(claim, claim.spec)

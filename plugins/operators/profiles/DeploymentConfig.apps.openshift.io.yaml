@@ -13,6 +13,13 @@ counts:
   default: 0
   selector: "{{ spec.?selector.orValue({}).map(key, key + '=' + spec.selector[key]).join(',') }}"
   children: {resource: ReplicationController, split: true, revisionAnnotation: openshift.io/deployment-config.latest-version}
+  rollout:
+    waitFor:
+    - until: status.?updatedReplicas.orValue(0) >= count
+      status: "{{ status.?updatedReplicas.orValue(0) }} updated"
+    deadEnds:
+    - when: conditions.?Progressing.status.orValue('') == 'False'
+      message: "the rollout has failed: {{ conditions.Progressing.?message.orValue('') }}"
   replica:
     pods: [{template: 'spec.?template.orValue({})'}]
   rules:

@@ -37,6 +37,16 @@ counts:
   deadEnds:
   - when: conditions.?InvalidSpec.status.orValue('') == 'True'
     message: "the controller rejects the Rollout: {{ conditions.InvalidSpec.message }}"
+  rollout:
+    waitFor:
+    - until: status.?phase.orValue('') == 'Healthy' && status.?stableRS.orValue('') == status.?currentPodHash.orValue('')
+      status: "the Rollout is {{ status.?phase.orValue('new') }}"
+    deadEnds:
+    - when: status.?phase.orValue('') == 'Degraded'
+      message: "the Rollout is degraded: {{ status.?message.orValue('') }}"
+      remedy: {text: 'to go back', kubectl: [argo, rollouts, undo, '{{ name }}']}
+    - when: spec.?paused.orValue(false)
+      message: spec.paused is set
   replica:
     pods: [{template: 'spec.?template.orValue({})'}]
   rules:

@@ -19,3 +19,7 @@ cases:
   request: {count: 0}
   writes: [save workload_deploymentconfig.apps.openshift.io_web, scale deploymentconfig.apps/web 3 -> 0]
 - {name: a test config, set: {spec: {test: true}}, request: {count: 5}, raises: ["OPERATOR_RULE:error"]}
+- {name: rolled out, set: {status: {updatedReplicas: 3}}, progress: {count: 3, updated: true, done: true}}
+- name: a failed rollout
+  set: {status: {conditions: [{type: Progressing, status: "False", message: web-3 timed out}]}}
+  progress: {count: 3, updated: true, deadEnd: true, says: "the rollout has failed: web-3 timed out"}

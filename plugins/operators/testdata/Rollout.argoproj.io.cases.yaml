@@ -68,3 +68,14 @@ cases:
   without: [ReplicaSet/web-a]
   runs: [{kind: ReplicaSet, name: web-a, replicas: 0}, {kind: ReplicaSet, name: source-x, replicas: 2, unowned: true, labels: {app: web}}]
   progress: {count: 2, says: ready 0/2}
+- {name: rolled out, progress: {count: 5, updated: true, done: true}}
+- name: a canary is reached, and not rolled out
+  set: {status: {phase: Paused, currentPodHash: b}}
+  progress: {count: 5, updated: true, says: the Rollout is Paused}
+- name: an aborted rollout is not done, though its old pods all run
+  set: {status: {phase: Degraded, currentPodHash: b, message: RolloutAborted}}
+  progress: {count: 5, updated: true, deadEnd: true, says: "the Rollout is degraded: RolloutAborted; to go back:  kubectl argo rollouts undo web"}
+- name: the verdict on an earlier revision ends no wait
+  set: {metadata: {generation: 2}, status: {phase: Degraded}}
+  progress: {count: 5, updated: true}
+- {name: paused by hand, set: {spec: {paused: true}, status: {phase: Paused}}, progress: {count: 5, updated: true, deadEnd: true, says: spec.paused is set}}

@@ -56,7 +56,8 @@ cases:
   target: StatefulSet/web
   request: {count: 7}
   denied: [Node]
-  raises: [NOT_CHECKED:warning]
+  raises: [NOT_CHECKED:info]
+  verdict: HOLDS
   misses: [INSUFFICIENT_CAPACITY]
 - name: no nodes at all
   target: StatefulSet/web

@@ -63,3 +63,25 @@ cases:
   with: [{apiVersion: v1, kind: LimitRange, metadata: {name: sizes}, spec: {limits: [{type: PersistentVolumeClaim, max: {storage: 5Gi}}]}}]
   raises: [QUOTA_EXCEEDED:error]
   says: ["data-db-1 asks for 10Gi, above the maximum of 5Gi"]
+- name: a kept claim ties its replica to a zone with no node
+  target: StatefulSet/db
+  request: {count: 2}
+  with:
+  - &kept {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-db-1}, spec: {volumeName: disk}}
+  - &disk
+    apiVersion: v1
+    kind: PersistentVolume
+    metadata: {name: disk}
+    spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: zone, operator: In, values: [gone]}]}]}}}
+  raises: [INSUFFICIENT_CAPACITY:warning, VOLUME_CLAIM_REUSED:info]
+  says: [so 1 of 2 replicas, claim data-db-1 is reused]
+- name: a kept claim in a zone that has one
+  target: StatefulSet/db
+  request: {count: 2}
+  with: [*kept, *disk, {kind: Node, metadata: {name: big, labels: {zone: gone}}}]
+  misses: [INSUFFICIENT_CAPACITY, NOT_CHECKED]
+- name: a kept claim beyond the count
+  target: StatefulSet/db
+  request: {count: 2}
+  with: [{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-db-2}, spec: {volumeName: disk}}, *disk]
+  misses: [INSUFFICIENT_CAPACITY, VOLUME_CLAIM_REUSED]

@@ -101,9 +101,12 @@ func (p *Proxy) note(r *http.Request) Fault {
 	query := r.URL.Query()
 	request := Request{Line: r.Method + " " + r.URL.Path, Nth: 1, Watch: query.Has("watch")}
 	request.Event = r.Method == http.MethodPost && strings.HasSuffix(r.URL.Path, "/events")
-	request.Write = query.Has("fieldManager") && !request.Event
+	request.Write = query.Has("fieldManager") && !request.Event && !query.Has("dryRun")
 	if request.Watch {
 		request.Line = "WATCH " + r.URL.Path
+	}
+	if query.Has("dryRun") {
+		request.Line = "TRY " + r.URL.Path
 	}
 	if selectors := query.Get("labelSelector") + query.Get("fieldSelector"); selectors != "" {
 		request.Line += "?" + selectors

@@ -34,6 +34,17 @@ func (h *H) AsClusterUser(namespaced, clusterWide []rbacv1.PolicyRule) *H {
 	})
 }
 
+// AsBuiltIn returns a handle whose commands run as a new user who has view, edit or admin in the test's namespace.
+func (h *H) AsBuiltIn(role string) *H {
+	h.Helper()
+	user := role + "-" + rand.String(6)
+	h.Kubectl("create rolebinding", user, "--clusterrole="+role, "--user="+user)
+	h.waitAllowed(user, h.Namespace, Rule("list", "apps", "deployments"))
+	return h.WithKubeconfig(func(_ *clientcmdapi.Cluster, auth *clientcmdapi.AuthInfo, _ *clientcmdapi.Context) {
+		auth.Impersonate = user
+	})
+}
+
 func (h *H) grant(user, namespace string, rules []rbacv1.PolicyRule) {
 	h.Helper()
 	if len(rules) == 0 {
