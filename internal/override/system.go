@@ -93,7 +93,7 @@ func (y *System) Scalers(s *framework.Snapshot, namespace string, workload Ref) 
 	if read.State != framework.Denied || y.Suspected == nil {
 		return scalers, read
 	}
-	if h := y.load(s, namespace, workload, nil); h.read.Known() && h.Hold == (Hold{}) && !y.Suspected(s, namespace, workload) {
+	if h := y.load(s, namespace, workload, nil); h.read.Known() && !h.stored && !y.Suspected(s, namespace, workload) {
 		return nil, framework.Read{State: framework.Absent}
 	}
 	s.Require(framework.Query{Kind: y.Kind, Namespace: namespace})

@@ -247,7 +247,7 @@ func TestFailOnTakesCodes(t *testing.T) {
 func TestGitHubAnnotationsKeepTextFromFilesInert(t *testing.T) {
 	hostile := deploymentManifest("web", -1)
 	inFolder(t, map[string]string{
-		"sub/a,b:100%.yaml":       "# a comment\n" + strings.Replace(hostile, "{name: web}", `{name: "web\n::error::forged %0A"}`, 1),
+		"sub/a,b:100%.yaml":       "# a comment\n" + strings.Replace(hostile, "name: web", `name: "web\n::error::forged %0A"`, 1),
 		"sub/\n::warning::x.yaml": "kind: Deployment\nspec: [",
 	})
 	root, _ := os.Getwd()

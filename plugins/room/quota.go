@@ -170,8 +170,7 @@ func (d *demand) fitting() int64 {
 
 // admitsSoon says whether a quota will admit a count once it stops charging for pods that are terminating or gone.
 func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
-	// Where the pods that were read are not those that the target reports, the quota's own sum is the better one.
-	if !q.c.Grows() || len(q.Own) == 0 && q.created > 0 {
+	if !q.c.Grows() {
 		return false
 	}
 	used, known := q.usedSoon(quota)
@@ -180,6 +179,10 @@ func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
 
 // usedSoon returns what a quota is charged without the pods that are terminating or gone.
 func (q quotaCheck) usedSoon(quota *corev1.ResourceQuota) (corev1.ResourceList, bool) {
+	// Where the pods that were read are not those that the target reports, the quota's own sum is the better one.
+	if len(q.Own) == 0 && q.created > 0 {
+		return nil, false
+	}
 	all, read := framework.List[corev1.Pod](q.s, framework.Query{Kind: pods.Kind, Namespace: quota.Namespace, Optional: true})
 	if !read.Known() {
 		return nil, false

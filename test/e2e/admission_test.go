@@ -138,7 +138,8 @@ func injectSidecars(h *harness.H) {
 func TestQuotaIsChargedForThePodAsAdmissionLeavesIt(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		injectSidecars(h)
-		roomFence(h, harness.Deployment("web", 0, harness.Requests("100m", "16Mi")), "1")
+		h.Apply(harness.Deployment("web", 0, harness.Requests("100m", "16Mi")), roomQuota("1"))
+		h.WaitField("quota/compute", `.status.used.requests\.cpu`, "0")
 		h.Styrmin("scale deploy/web --replicas=3 -o json").Exits(2).HasFinding("QUOTA_EXCEEDED", "2 of 3", "takes 500m")
 		h.Styrmin("scale deploy/web --replicas=3 --wait=false --allow=QUOTA_EXCEEDED").Exits(0)
 		h.WaitField("deploy/web", `.status.conditions[?(@.type=="ReplicaFailure")].status`, "True")

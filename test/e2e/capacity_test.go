@@ -51,7 +51,6 @@ func TestCapacityAtTheAutoscalersMaxima(t *testing.T) {
 		h.Apply(harness.Deployment("api", 1, small), hpa("api", 6), hpa("web", 6))
 		h.WaitRollout("deploy/api")
 		roomFence(h, harness.Deployment("web", 1, small), "1")
-		h.WaitField("resourcequota", ".items[0].status.used.requests\\.cpu", "200m")
 
 		h.Styrmin("check -o json").LacksFinding("AUTOSCALER_MAX_UNREACHABLE")
 		wantLimit(h.AsBuiltIn("view").Styrmin("capacity -o json").Exits(2), 0, "resourcequota/compute requests.cpu 800m 1 200m")
@@ -60,7 +59,7 @@ func TestCapacityAtTheAutoscalersMaxima(t *testing.T) {
 		h.Styrmin("scale deploy/api --replicas=4 --autoscaler=pin").Exits(0)
 		h.Styrmin("scale deploy/web --replicas=6 --autoscaler=pin").Exits(0)
 		h.Apply(hpa("web", 7))
-		h.WaitField("resourcequota", ".items[0].status.used.requests\\.cpu", "1")
+		h.WaitField("quota/compute", `.status.used.requests\.cpu`, "1")
 		h.Styrmin("check -o json").HasFinding("AUTOSCALER_MAX_UNREACHABLE", "hpa/web may grow to 7", "stops it at 6")
 	})
 }

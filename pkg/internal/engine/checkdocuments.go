@@ -57,7 +57,12 @@ func (e *Engine) manifestObjects(ctx context.Context, broken *checked) (objects 
 		// A manifest that was exported from a cluster is still a manifest.
 		content.SetResourceVersion("")
 		object, path, problem := e.typed(content)
-		if e.unfilled(ctx, content, object, problem) {
+		unfilled := problem != "" && manifest.HasPlaceholders(content.Object)
+		if unfilled {
+			// A deploy tool has yet to fill in a number or a quantity. A fault beside it still counts.
+			_, path, problem = e.typed(manifest.WithoutPlaceholders(content))
+		}
+		if problem == "" && (unfilled || object == framework.Object(content) && e.auditFails(ctx, content)) {
 			broken.unfilled = append(broken.unfilled, document)
 			continue
 		}
@@ -84,16 +89,11 @@ func (e *Engine) typed(content *unstructured.Unstructured) (object framework.Obj
 	return object, path, problem
 }
 
-// unfilled says that a document cannot be read only because a deploy tool has yet to fill in a number or a quantity.
-func (e *Engine) unfilled(ctx context.Context, content *unstructured.Unstructured, object framework.Object, problem string) bool {
-	if problem == "" && object != framework.Object(content) || !manifest.HasPlaceholders(content.Object) {
+// auditFails says that placeholders spoil a custom kind that is no target, such as an autoscaler, which is first read when it is audited.
+func (e *Engine) auditFails(ctx context.Context, content *unstructured.Unstructured) bool {
+	if !manifest.HasPlaceholders(content.Object) {
 		return false
 	}
-	if problem != "" {
-		_, _, problem = e.typed(manifest.WithoutPlaceholders(content))
-		return problem == ""
-	}
-	// A custom kind that is no target, such as an autoscaler, is first read when it is audited.
 	planner := e.plannerOn(snapshot.NewManifests([]framework.Object{content}))
 	var gaps []snapshot.Gap
 	_ = planner.Store().Settle(ctx, func() { _, gaps = planner.Audit("") }) // Manifests cannot fail to be fetched.

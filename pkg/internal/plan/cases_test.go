@@ -37,6 +37,8 @@ type ruleCase struct {
 	Request                 *plan.Request
 	Mode                    []string
 	FieldManager            string
+	// Unlisted says that the answer rests on a dry run of a change, which no listing makes.
+	Unlisted bool
 	// Set is a patch of the file's first object, which is also the target unless one is given.
 	Set             json.RawMessage
 	Runs            []running

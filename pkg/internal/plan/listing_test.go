@@ -11,7 +11,7 @@ import (
 func TestAListingAgreesWithTheFullReport(t *testing.T) {
 	for _, file := range loadCaseFiles(t) {
 		for _, c := range file.Cases {
-			if c.in("offline") || c.Manifest != nil {
+			if c.in("offline") || c.Manifest != nil || c.Unlisted {
 				continue // Manifests are never listed.
 			}
 			t.Run(file.name+"/"+c.Name, func(t *testing.T) {

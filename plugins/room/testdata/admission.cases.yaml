@@ -113,6 +113,7 @@ cases:
   set: {spec: {template: {metadata: {annotations: {case/refused: "failed quota: compute: must specify limits.cpu"}}}}}
   raises: [POD_ADMISSION_DENIED:warning]
 - name: the quota is charged for what admission adds
+  unlisted: true
   target: Deployment/web
   request: {count: 4}
   set: {spec: {template: {metadata: {annotations: {case/sidecar: "1"}}}}}
