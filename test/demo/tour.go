@@ -47,6 +47,7 @@ var tour = []scene{
 		steps: []step{
 			{command: "kubectl styrmin scale deploy/web --by=2", prints: "5/5"},
 			{command: "kubectl styrmin scale deploy/web --clear", prints: "3/3"},
+			{command: "kubectl styrmin wait deploy/web deploy/checkout", exit: 3, prints: "rollout undo"},
 		},
 	},
 	{
@@ -82,6 +83,8 @@ var tour = []scene{
 		title: "Will the pods fit?",
 		steps: []step{
 			{command: "kubectl styrmin scale sts/queue --replicas=25 --dry-run=client", prints: "INSUFFICIENT_CAPACITY"},
+			{command: "kubectl styrmin capacity -n store --at=max", prints: "fits"},
+			{command: "kubectl styrmin capacity deploy/web sts/queue --replicas=25", exit: 2, prints: "the first to run out"},
 		},
 	},
 	{

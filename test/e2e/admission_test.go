@@ -12,6 +12,7 @@ import (
 
 	admissionv1 "k8s.io/api/admission/v1"
 	corev1 "k8s.io/api/core/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
@@ -22,7 +23,7 @@ const podDenied = "POD_ADMISSION_DENIED"
 func TestAdmissionRefusalsComeTrue(t *testing.T) {
 	withAccount := func(pod *corev1.PodTemplateSpec) { pod.Spec.ServiceAccountName = "web" }
 	for says, forbid := range map[string]string{
-		"PodSecurity": "label --overwrite pod-security.kubernetes.io/enforce=restricted namespace/NS",
+		"PodSecurity": "label namespace/NS pod-security.kubernetes.io/enforce=restricted",
 		"ccount":      "delete serviceaccount web",
 	} {
 		t.Run(says, func(t *testing.T) {
@@ -31,7 +32,7 @@ func TestAdmissionRefusalsComeTrue(t *testing.T) {
 				h.Apply(harness.Deployment("web", 2, withAccount))
 				h.WaitRollout("deploy/web")
 				// A level that only warns must not bring the dry run's warnings to the user.
-				h.Kubectl("label pod-security.kubernetes.io/warn=restricted namespace/" + h.Namespace)
+				h.Kubectl("label namespace", h.Namespace, "pod-security.kubernetes.io/warn=restricted")
 				h.Styrmin("scale deploy/web --replicas=3 --dry-run=server").Exits(0).Lacks(podDenied, "PodSecurity")
 				h.Kubectl(strings.Replace(forbid, "NS", h.Namespace, 1))
 
@@ -82,7 +83,8 @@ func TestAPolicyOnPodsComesTrue(t *testing.T) {
 }
 
 func TestAPolicyThatSparesTheControllerRaisesNoAlarm(t *testing.T) {
-	const controller = "request.userInfo.username.startsWith('system:') || request.operation == 'UPDATE'"
+	// The test bed's controllers act as its administrator, so the people here are other users.
+	const controller = "!request.userInfo.username.matches('^(user|edit)-')"
 	for name, expression := range map[string]string{
 		"any pod of a person":     controller,
 		"some pods of a person":   controller + " || !object.spec.containers[0].image.endsWith('3.9')",
@@ -92,8 +94,9 @@ func TestAPolicyThatSparesTheControllerRaisesNoAlarm(t *testing.T) {
 			harness.Run(t, func(h *harness.H) {
 				h.Apply(harness.Deployment("web", 1, harness.WithImage(harness.NextImage)))
 				h.WaitRollout("deploy/web")
-				enforce(h, "pods", expression, podProbe)
-				h.Styrmin("scale deploy/web --replicas=2 -o json").Exits(0).Healthy().LacksFinding(podDenied)
+				reader := h.AsClusterUser(nil, []rbacv1.PolicyRule{harness.Rule("*", "*", "*")})
+				enforce(reader, "pods", expression, podProbe)
+				reader.Styrmin("scale deploy/web --replicas=2 -o json").Exits(0).Healthy().LacksFinding(podDenied)
 				h.AsBuiltIn("edit").Styrmin("scale deploy/web --replicas=3 -o json").Exits(0).Healthy().Outcome(api.OutcomeScaled)
 			})
 		})

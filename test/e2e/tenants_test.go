@@ -35,7 +35,7 @@ func TestTenantsGetVerdictsAndNoWarning(t *testing.T) {
 				} {
 					quiet(command)
 				}
-				tenant.WithStdin(h.YAML(harness.Deployment("web", 2))).Styrmin("post-render").Exits(0).Contains("replicas: 2")
+				tenant.WithStdin(h.YAML(harness.Deployment("web", 2))).Styrmin("post-render -n " + h.Namespace).Exits(0).Contains("replicas: 2")
 				if role == "view" {
 					tenant.Styrmin("scale deploy/web --replicas=3").Exits(1).StderrContains("deployments/scale", "nothing was written").Lacks("warning:")
 					return
