@@ -7,16 +7,18 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
 
 // The figures of so small a run mean nothing. It shows that the commands still run and do their work.
 func TestASmallRunFillsThePage(t *testing.T) {
 	page := filepath.Join(t.TempDir(), "page.md")
-	if err := os.WriteFile(page, []byte("before\n<!-- figures -->\nold\n<!-- end of figures -->\nafter\n"), 0o600); err != nil {
+	if err := os.WriteFile(page, []byte("before\n<!-- figures -->\nold\n<!-- /figures -->\nafter\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	only := regexp.MustCompile("beside `kubectl|changes")
-	if err := run(t.Context(), options{size: size{deployments: 8, namespaces: 2}, runs: 1, only: *only, page: page}); err != nil {
+	only := regexp.MustCompile("beside (`kubectl|the time|the first release)|changes")
+	if err := run(t.Context(), options{size: size{deployments: 8, namespaces: 2}, runs: 1, only: *only, evidence: &testbed.Section{Page: page, Name: "figures"}}); err != nil {
 		t.Fatal(err)
 	}
 	text, err := os.ReadFile(page)
@@ -59,7 +61,7 @@ func TestEachLimitCanBeMissed(t *testing.T) {
 		"| get | 50 / 100 | 0.50 | 40 / 90 | 2 / 0 | 2 / 0 | ratio ≤ 0.5, under 41 MB, ≤ 2 in sequence | yes |\n"; got != want {
 		t.Errorf("got  %swant %s", got, want)
 	}
-	for _, r := range []row{{maxRatio: 0.49}, {maxBytes: 40e6}, {maxSequence: 1}} {
+	for _, r := range []row{{maxRatio: 0.49}, {maxBytes: 40e6}, {maxMemoryRatio: 0.4}, {maxSequence: 1}} {
 		if got := r.format(ours, peer); !strings.Contains(got, "**no**") {
 			t.Errorf("want a miss: %s", got)
 		}

@@ -13,6 +13,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
 )
@@ -27,6 +28,7 @@ var (
 type cluster struct {
 	direct, delayed testbed.Workstation
 	proxy           *slowProxy
+	config          *rest.Config
 	client          kubernetes.Interface
 	loaded          []appsv1.Deployment // those of the target's namespace
 }
@@ -36,7 +38,7 @@ func connect(ctx context.Context, kubeconfig string, programs ...string) (*clust
 	if err != nil {
 		return nil, err
 	}
-	c := &cluster{client: kubernetes.NewForConfigOrDie(config)}
+	c := &cluster{config: config, client: kubernetes.NewForConfigOrDie(config)}
 	listed, err := c.client.AppsV1().Deployments(targetNamespace).List(ctx, metav1.ListOptions{})
 	if err != nil || len(listed.Items) == 0 {
 		return nil, errors.Join(fmt.Errorf("%s is not a benchmark's cluster", kubeconfig), err)
@@ -71,6 +73,9 @@ func (c *cluster) run(ctx context.Context, station testbed.Workstation, command 
 	}
 	if !strings.Contains(string(printed), command.prints) {
 		return sample{}, fmt.Errorf("%s did not print %q:\n%.2000s", command.line, command.prints, printed)
+	}
+	if command.omits != "" && strings.Contains(string(printed), command.omits) {
+		return sample{}, fmt.Errorf("%s printed %q:\n%.2000s", command.line, command.omits, printed)
 	}
 	if command.writes != nil {
 		if err := c.restore(ctx, command); err != nil {

@@ -1,7 +1,8 @@
-// Bench measures the plugin beside kubectl on a large cluster. docs/performance.md describes the method.
+// Bench measures the plugin beside kubectl on a large cluster. docs/development/performance.md describes the method.
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"flag"
@@ -24,7 +25,8 @@ type options struct {
 	only              regexp.Regexp
 	keep, trace       bool
 	reuse, reuseGrown string
-	page              string
+	// evidence is where the table is written, or nil.
+	evidence *testbed.Section
 }
 
 func main() {
@@ -38,7 +40,10 @@ func main() {
 	flag.BoolVar(&o.keep, "keep", false, "leave the clusters up until Ctrl-C")
 	flag.StringVar(&o.reuse, "reuse", "", "the `kubeconfig` of a cluster that -keep holds, of the same size")
 	flag.StringVar(&o.reuseGrown, "reuse-grown", "", "the same for the `kubeconfig` of the tenfold cluster")
-	flag.StringVar(&o.page, "write", "", "also put the table into this Markdown `page`")
+	flag.BoolFunc("update", "also put the table into docs/evidence.md", func(string) error {
+		o.evidence = new(testbed.Evidence("speed"))
+		return nil
+	})
 	flag.Parse()
 	if o.runs < 1 || o.size.namespaces < 1 || o.size.deployments < 2*o.size.namespaces {
 		log.Fatal("want at least one run, one namespace, and two Deployments in each namespace")
@@ -83,8 +88,8 @@ func run(ctx context.Context, o options) (err error) {
 		return err
 	}
 	fmt.Print(table)
-	if o.page != "" {
-		err = replaceFigures(o.page, table)
+	if o.evidence != nil {
+		err = o.evidence.Write(table)
 	}
 	if o.keep {
 		log.Print("the clusters stay up until Ctrl-C")
@@ -116,7 +121,7 @@ func (b *bench) open(ctx context.Context, size size, kubeconfig string) (*cluste
 
 func (b *bench) table(ctx context.Context) (string, error) {
 	var table strings.Builder
-	fmt.Fprintf(&table, "%d Deployments in %d namespaces, Kubernetes and kubectl %s, %d runs of each command, %s/%s with %d cores.\n",
+	fmt.Fprintf(&table, "%d Deployments in %d namespaces, Kubernetes and kubectl %s, up to %d runs of each command, %s/%s with %d cores.\n",
 		b.size.deployments, b.size.namespaces, testbed.Version(), b.runs, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	table.WriteString("Each pair is ours / the peer's.\n\n" + tableHead)
 	for _, r := range rows(b.size) {
@@ -146,7 +151,7 @@ func (b *bench) measure(ctx context.Context, r row) (ours, peer figures, err err
 		}
 		defer func() { err = errors.Join(err, c.restore(ctx, *r.standing)) }()
 	}
-	for round := range b.runs + 1 {
+	for round := range min(b.runs, cmp.Or(r.maxRuns, b.runs)) + 1 {
 		if err := b.step(ctx, r, r.ours, round, &ours); err != nil {
 			return ours, peer, err
 		}
@@ -166,6 +171,12 @@ func (b *bench) step(ctx context.Context, r row, command command, round int, int
 	c, err := open()
 	if err != nil {
 		return err
+	}
+	switch {
+	case command.drained:
+		return c.timeLists(ctx, command, round, into)
+	case command.offline:
+		return c.timeOffline(ctx, command, round, appsPerDeployment*b.size.deployments, into)
 	}
 	station := c.direct
 	if r.delayed {

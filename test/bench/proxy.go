@@ -25,8 +25,8 @@ type slowProxy struct {
 }
 
 type request struct {
-	line       string
-	start, end time.Time
+	line, accept string
+	start, end   time.Time
 }
 
 // startSlowProxy starts a proxy that speaks HTTP/2 over TLS, as the API server does, and writes a kubeconfig for it.
@@ -72,7 +72,7 @@ func (f *firstByte) Unwrap() http.ResponseWriter { return f.ResponseWriter }
 func (p *slowProxy) record(r *http.Request, start time.Time) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.requests = append(p.requests, request{line: r.Method + " " + r.URL.RequestURI(), start: start, end: time.Now()})
+	p.requests = append(p.requests, request{line: r.Method + " " + r.URL.RequestURI(), accept: r.Header.Get("Accept"), start: start, end: time.Now()})
 }
 
 // take returns the requests since the last call, by their start.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -50,6 +49,7 @@ func (r row) format(ours, peer figures) string {
 	}
 	limit(r.maxRatio > 0, ratio <= r.maxRatio, "ratio ≤ %g", r.maxRatio)
 	limit(r.maxBytes > 0, ours.peakBytes() < r.maxBytes, "under %d MB", r.maxBytes/1e6)
+	limit(r.maxMemoryRatio > 0, float64(ours.peakBytes()) <= r.maxMemoryRatio*float64(peer.peakBytes()), "memory ratio ≤ %g", r.maxMemoryRatio)
 	limit(r.maxSequence > 0, inSequence(ours.requests) <= r.maxSequence, "≤ %d in sequence", r.maxSequence)
 	if len(targets) == 0 {
 		met = ""
@@ -57,19 +57,4 @@ func (r row) format(ours, peer figures) string {
 	return fmt.Sprintf("| %s | %d / %d | %.2f | %d / %d | %d / %d | %d / %d | %s | %s |\n", r.name,
 		ours.median().Milliseconds(), peer.median().Milliseconds(), ratio, ours.peakBytes()/1e6, peer.peakBytes()/1e6,
 		len(ours.requests), len(peer.requests), inSequence(ours.requests), inSequence(peer.requests), strings.Join(targets, ", "), met)
-}
-
-// replaceFigures puts the table between the two marks of a Markdown page.
-func replaceFigures(page, table string) error {
-	const begin, end = "<!-- figures -->\n", "<!-- end of figures -->\n"
-	text, err := os.ReadFile(page)
-	if err != nil {
-		return err
-	}
-	before, rest, _ := strings.Cut(string(text), begin)
-	_, after, found := strings.Cut(rest, end)
-	if !found {
-		return fmt.Errorf("%s lacks the marks %q and %q", page, begin, end)
-	}
-	return os.WriteFile(page, []byte(before+begin+table+end+after), 0o600)
 }

@@ -3,9 +3,6 @@ package forecast
 import (
 	"flag"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -14,25 +11,17 @@ import (
 
 //go:generate go test . -run TestDocsHaveTheTable -update
 
-var update = flag.Bool("update", false, "rewrite the table in docs/will-my-count-hold.md")
-
-var tableInDocs = regexp.MustCompile(`(?s)<!-- situations -->\n.*<!-- /situations -->\n`)
+var update = flag.Bool("update", false, "rewrite the table in docs/evidence.md")
 
 func TestDocsHaveTheTable(t *testing.T) {
-	path := filepath.Join(testbed.Root(), "docs", "will-my-count-hold.md")
-	page, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	want := "<!-- situations -->\n" + table() + "<!-- /situations -->\n"
+	section := testbed.Evidence("forecasts")
 	if *update {
-		page = tableInDocs.ReplaceAllLiteral(page, []byte(want))
-		if err := os.WriteFile(path, page, 0o600); err != nil {
+		if err := section.Write(table()); err != nil {
 			t.Fatal(err)
 		}
 	}
-	if string(tableInDocs.Find(page)) != want {
-		t.Errorf("the table in %s is out of date: run make generate", path)
+	if text, err := section.Read(); err != nil || text != table() {
+		t.Errorf("the table in %s is out of date (%v): run make generate", section.Page, err)
 	}
 }
 

@@ -78,7 +78,6 @@ func TestAgreement(t *testing.T) {
 	if len(results) == 0 {
 		t.Skip("no case ran")
 	}
-	fmt.Printf("%d of %d cases ran to their end\n", len(results), *cases)
 	judge(t, results)
 }
 

@@ -51,7 +51,8 @@ func TestAgreementOnSeveralTargets(t *testing.T) {
 			t.Errorf("%s was refused, and fits: %+v", r.name, r)
 		}
 	}
-	fmt.Printf("several targets: %d cases, %d agreed; %d fitted, %d were called tight\n", len(results), agreed, fitted, tight)
+	publish(t, "several targets", fmt.Sprintf("Several targets: %d of %d cases ran to their end, and %d agreed.\n"+
+		"In %d every pod was bound, and %d got the warning that the fit depends on the scheduler's choices.\n", len(results), *batches, agreed, fitted, tight))
 	if 100*agreed < 99*len(results) {
 		t.Errorf("%d of %d cases agree, want 99%%", agreed, len(results))
 	}
