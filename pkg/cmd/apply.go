@@ -11,7 +11,8 @@ import (
 )
 
 const applyHelp = `Store Styrmin driver and deployment manifests in the namespace's ledger, and bring
-the counts of their components in line.
+the counts of their components in line. Styrmin is OpsMill's platform for
+deploying applications; for other manifests, use kubectl apply.
 
 Every manifest and every count is checked before anything is stored. Applying the
 same manifests again changes nothing. The exit codes are those of scale.`

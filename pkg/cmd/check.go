@@ -112,7 +112,7 @@ func (o *checkOptions) gate() (gate engine.Gate, err error) {
 		case known:
 			gate.Codes = append(gate.Codes, code)
 		default:
-			return gate, fmt.Errorf("--fail-on must be error or warning, or a finding code, not %q", word)
+			return gate, fmt.Errorf("--fail-on must be error or warning, or a finding code, not %q%s", word, o.codeHint(word))
 		}
 	}
 	return gate, nil

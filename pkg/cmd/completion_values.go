@@ -35,6 +35,7 @@ func (s *session) addCompletions(root *cobra.Command) {
 		"allow":      s.completeCodes,
 		"change":     s.completeChanges,
 		"autoscaler": oneOf(string(framework.HoldFloor), string(framework.HoldPin)),
+		"sort-by":    oneOf(slices.Collect(maps.Keys(columnPaths))...),
 		"dry-run":    oneOf("none", engine.DryRunClient, engine.DryRunServer),
 		"fail-on": func(command *cobra.Command, args []string, typed string) []string {
 			return append([]string{string(api.SeverityError), string(api.SeverityWarning)}, s.completeCodes(command, args, typed)...)

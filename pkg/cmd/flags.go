@@ -9,11 +9,13 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/engine"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/spelling"
 )
 
 // targetFlags are the flags that pick targets. Each verb adds those that it has.
@@ -125,7 +127,7 @@ func (f *allowFlag) validate(s *session) error {
 	for i, code := range f.codes {
 		var known bool
 		if f.codes[i], known = s.findingCode(code); !known {
-			return fmt.Errorf("--allow: %q is not a finding code", code)
+			return fmt.Errorf("--allow: %q is not a finding code%s", code, s.codeHint(code))
 		}
 	}
 	return nil
@@ -134,6 +136,30 @@ func (f *allowFlag) validate(s *session) error {
 func (s *session) findingCode(typed string) (code string, known bool) {
 	code = strings.ToUpper(strings.TrimSpace(typed))
 	return code, slices.ContainsFunc(plan.Rules(s.plugins), func(rule framework.Rule) bool { return rule.Code == code })
+}
+
+func (s *session) codeHint(typed string) string {
+	var codes []string
+	for _, rule := range plan.Rules(s.plugins) {
+		codes = append(codes, rule.Code)
+	}
+	return spelling.Hint(typed, "", codes)
+}
+
+// flagError suggests the flag that a mistyped one was meant to be, or else points to the help.
+func flagError(command *cobra.Command, err error) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
+		var names []string
+		command.Flags().VisitAll(func(flag *pflag.Flag) {
+			if !flag.Hidden {
+				names = append(names, flag.Name)
+			}
+		})
+		if hint := spelling.Hint(unknown.GetSpecifiedName(), "--", names); hint != "" {
+			return fmt.Errorf("%w%s", err, hint)
+		}
+	}
+	return fmt.Errorf("%w; see '%s --help'", err, command.CommandPath())
 }
 
 // firstError runs validations in order, and stops at the first that fails.

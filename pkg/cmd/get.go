@@ -27,6 +27,12 @@ included. ReplicaSets and other children stand under their owner.`
 const getExamples = `  # Every count in the namespace
   kubectl styrmin get
 
+  # Only what needs attention, in every namespace
+  kubectl styrmin get -A --problems
+
+  # The largest counts last
+  kubectl styrmin get --sort-by=replicas
+
   # In every namespace, and keep watching
   kubectl styrmin get -A -w
 
@@ -39,9 +45,11 @@ const getExamples = `  # Every count in the namespace
 type getOptions struct {
 	*session
 	targetFlags
-	output *outputFlags
-	table  render.TableOptions
-	watch  bool
+	output   *outputFlags
+	table    render.TableOptions
+	watch    bool
+	problems bool
+	sortBy   nonEmpty
 	// said holds the messages of the warnings that have been printed.
 	said []string
 }
@@ -62,6 +70,8 @@ func newGet(s *session) *cobra.Command {
 	o.addNamespaceSelector(command)
 	flags := command.Flags()
 	flags.BoolVarP(&o.watch, "watch", "w", false, "Keep running, and show each row again when it changes")
+	flags.BoolVar(&o.problems, "problems", false, "Show only targets with a warning, an error, missing pods, or a count that will be reverted")
+	flags.Var(&o.sortBy, "sort-by", "Sort by a `COLUMN` (namespace, name, replicas, ready, undone-by, findings) or a JSONPath into the report")
 	flags.BoolVar(&o.table.NoHeaders, "no-headers", false, "Leave out the header line")
 	flags.BoolVar(&o.table.Revisions, "revisions", false, "Show one row for each revision")
 	return command
@@ -69,25 +79,38 @@ func newGet(s *session) *cobra.Command {
 
 func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) error {
 	targets, err := o.targets(o.session, args)
-	if err = errors.Join(err, o.output.validate()); err != nil {
+	order, orderErr := parseRowOrder(string(o.sortBy))
+	if err = errors.Join(err, orderErr, o.output.validate()); err != nil {
 		return err
 	}
 	o.table.Wide, o.table.Namespaces = o.output.format() == "wide", targets.Spans()
 	table := render.NewTable(o.Out, o.table)
 	rows := func(reports []api.ReplicaReport) error { return table.Print(reports, time.Now()) }
+	problems, first := problemFilter{}, true
 	show := func(result engine.Result) error {
+		defer func() { first = false }()
 		if !o.output.structured() {
 			result.Findings = plan.Tidy(slices.Concat(unchecked(result.Items), result.Findings))
 		}
 		// A missing permission is named once, whether it cost a row or only a check.
 		result.Findings = o.withoutSaid(result.Findings)
+		if o.sortBy != "" {
+			if err := order.sort(result.Items); err != nil {
+				return err
+			}
+		}
+		if read := len(result.Items); o.problems && read > 0 {
+			if result.Items = problems.keep(result.Items); len(result.Items) == 0 {
+				return o.showNoProblems(result, read, first)
+			}
+		}
 		return o.show(ctx, o.output, targets, result, rows)
 	}
 	e, err := o.connect()
 	if err != nil {
 		return show(engine.Failure(ctx, targets, err))
 	}
-	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions
+	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions && o.sortBy == ""
 	if o.allNamespaces {
 		defer collectGarbageSooner()()
 	}
@@ -95,6 +118,18 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 		return e.Watch(ctx, targets, engine.WatchOutput{Show: show, Row: o.row, Stale: o.sayStale})
 	}
 	return show(e.Get(ctx, targets))
+}
+
+// showNoProblems says so once. A watch then stays silent until a problem appears.
+func (o *getOptions) showNoProblems(result engine.Result, read int, first bool) (err error) {
+	switch {
+	case !first:
+	case o.output.structured():
+		err = o.output.print(o.Out, o.inContext(result).ReplicaReportList, false)
+	default:
+		_, err = fmt.Fprintf(o.ErrOut, "No problems found (%d checked).\n", read)
+	}
+	return errors.Join(err, render.Warnings(o.ErrOut, result.Findings))
 }
 
 // row returns a text that changes when a watch has to print the report again.

@@ -39,3 +39,18 @@ func TestCompletionWithoutAClusterIsSilent(t *testing.T) {
 	runCLI(t, "", "__complete scale --allow=QUOTA_EXCEEDED,LARGE").prints("QUOTA_EXCEEDED,LARGE_CHANGE\n:4\n")
 	runCLI(t, "", "__complete scale --allow=LARGE_CHANGE,LARGE").prints(":4\n")
 }
+
+func TestHelpPutsEverydayWorkFirst(t *testing.T) {
+	inFolder(t, nil)
+	runCLI(t, "", "--help").exits(0).says("OpsMill", "Every day:\n  get ", "Planning and pipelines:\n  capacity ").omits("Other verbs")
+	runCLI(t, "", "scale --help").exits(0).says("The count:\n      --replicas N", "Making it last:\n      --hold", "Other flags:")
+}
+
+func TestAMistypedWordGetsASuggestion(t *testing.T) {
+	inFolder(t, nil)
+	runCLI(t, "", "scael").exits(1).says("Did you mean this?\n\tscale")
+	runCLI(t, "", "scale deploy/web --replcias=3").exits(1).says("did you mean --replicas?")
+	runCLI(t, "", "scale deploy/web --colour=3").exits(1).says("--help").omits("did you mean")
+	runCLI(t, "", "scale deploy/web --replicas=3 --allow=large_chnage").exits(1).says("did you mean LARGE_CHANGE?")
+	runCLI(t, "", "check --fail-on=DEPLOY_DROPS_POD").exits(1).says("did you mean DEPLOY_DROPS_PODS?")
+}

@@ -17,6 +17,7 @@ import (
 const (
 	formatColumns     = "custom-columns"
 	formatColumnsFile = "custom-columns-file"
+	noValue           = "<none>"
 )
 
 // customColumns is kubectl's format of that name. kubectl's own printer would link all of
@@ -39,6 +40,10 @@ func parseColumns(format, argument string) (*customColumns, error) {
 	if err != nil {
 		return nil, err
 	}
+	return columnsFor(headers, paths)
+}
+
+func columnsFor(headers, paths []string) (*customColumns, error) {
 	columns := &customColumns{headers: headers}
 	for i, path := range paths {
 		parser := jsonpath.New(headers[i]).AllowMissingKeys(true)
@@ -109,7 +114,7 @@ func (c *customColumns) row(report *api.ReplicaReport) ([]string, error) {
 				values = append(values, fmt.Sprint(value.Interface()))
 			}
 		}
-		row[i] = cmp.Or(strings.Join(values, ","), "<none>")
+		row[i] = cmp.Or(strings.Join(values, ","), noValue)
 	}
 	return row, nil
 }

@@ -2,8 +2,6 @@
 package cmd
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 
@@ -14,7 +12,10 @@ const rootHelp = `Scale workloads, and know that the count holds.
 
 kubectl styrmin says where a replica count comes from, predicts whether a new one
 will hold and fit, writes it through the scale subresource, and proves that it
-was reached or names the cause.`
+was reached or names the cause.
+
+Styrmin is OpsMill's platform for deploying applications. The plugin follows its
+rules for counts, and does not need it.`
 
 const rootExamples = `  # See every count in the namespace, with its source and forecast
   kubectl styrmin get
@@ -43,24 +44,12 @@ func New(version string, plugins []framework.Plugin, streams genericiooptions.IO
 	root.SetUsageTemplate(usageTemplate)
 	root.SetErrPrefix("error:")
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
-		return s.fail(command, fmt.Errorf("%w; see '%s --help'", err, command.CommandPath()))
+		return s.fail(command, flagError(command, err))
 	})
 	s.addFlags(root)
-	root.AddCommand(
-		newGet(s),
-		newExplain(s),
-		newScale(s),
-		newChanges(s),
-		newUndo(s),
-		newCheck(s),
-		newCapacity(s),
-		newWait(s),
-		newApply(s),
-		newPostRender(s),
-		newCompletion(s),
-		newOptions(s),
-		newVersion(s),
-	)
+	addVerbs(root, "Every day", newGet(s), newExplain(s), newScale(s), newChanges(s), newUndo(s))
+	addVerbs(root, "Planning and pipelines", newCapacity(s), newCheck(s), newWait(s), newPostRender(s), newApply(s))
+	addVerbs(root, "Setting up", newCompletion(s), newOptions(s), newVersion(s))
 	s.addCompletions(root)
 	return root
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/spelling"
 )
 
 // Resolve returns the kind that a word such as "deploy", "clusters.mysql" or
@@ -69,5 +70,11 @@ func (c *Catalog) unknown(word string) error {
 		return fmt.Errorf("the server doesn't have a resource type %q, unless it is in a group that does not answer (%s)",
 			word, strings.Join(c.Broken, ", "))
 	}
-	return fmt.Errorf("the server doesn't have a resource type %q", word)
+	var words []string
+	for _, kind := range c.Kinds {
+		if kind.Scalable {
+			words = append(append(words, kind.Singular, kind.Resource), kind.ShortNames...)
+		}
+	}
+	return fmt.Errorf("the server doesn't have a resource type %q%s", word, spelling.Hint(word, "", words))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/spelling"
 )
 
 // ChangeFilter picks among the changes of a target. The zero value takes all.
@@ -123,12 +124,28 @@ func (e *Engine) accountFor(g *gathered, request plan.Request) (string, error) {
 			clauses = append(clauses, fmt.Sprintf("change %s has been taken back already", name))
 		case stands:
 			clauses = append(clauses, fmt.Sprintf("the targets of change %s no longer exist", name))
+		case g.changeHint(name) != "":
+			return "", fmt.Errorf("no change is named %s here%s", name, g.changeHint(name))
 		default:
 			return "", fmt.Errorf("no change is named %s here; %s", name,
 				framework.Remedy("to list those of every namespace", g.planner.Snapshot().Kubectl("", "styrmin", "changes", "-A")))
 		}
 	}
 	return strings.Join(clauses, "; "), nil
+}
+
+// changeHint suggests the change that a mistyped name meant.
+func (g *gathered) changeHint(typed string) string {
+	var names []string
+	for _, subject := range g.subjects {
+		if subject.Target == nil {
+			continue
+		}
+		for _, change := range override.ChangesOf(g.planner.Snapshot(), subject.Target) {
+			names = append(names, change.Name)
+		}
+	}
+	return spelling.Hint(typed, "", names)
 }
 
 // undoOverall spells the one command that takes back what a command has changed. It is "" where that was nothing.

@@ -21,7 +21,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins"
 )
 
-// caseFile is a testdata/*.cases.yaml of a plugin or of this package. docs/testing.md describes the format.
+// caseFile is a testdata/*.cases.yaml of a plugin or of this package. docs/development/testing.md describes the format.
 type caseFile struct {
 	name     string
 	Scalable []string

@@ -123,13 +123,27 @@ func TestAWatchKeepsItsColumnsAndOneHeader(t *testing.T) {
 	}
 }
 
-func TestATableFitsATerminal(t *testing.T) {
-	var out bytes.Buffer
-	table := NewTable(&out, TableOptions{})
-	table.page.columns = pageColumns
-	must(t, table.Print(load[api.ReplicaReportList](t, "targets.yaml").Items, now))
-	for line := range strings.SplitSeq(out.String(), "\n") {
-		if columnsOf(line) > pageColumns {
+func TestATableFits80Columns(t *testing.T) {
+	var all strings.Builder
+	for _, longNames := range []int{0, 1, 4} {
+		for _, options := range []TableOptions{{}, {Namespaces: true}} {
+			reports := load[api.ReplicaReportList](t, "targets.yaml").Items
+			for i := range longNames {
+				reports[i].Target.Display += "-recommendation-service-eu"
+				reports[i].Target.Namespace += "-production"
+			}
+			if longNames > 0 {
+				reports[1].Source.Display = "12 (hpa/search-recommendation-service-eu, pinned, was 2-8)"
+			}
+			table := NewTable(&all, options)
+			table.page.columns = 80
+			must(t, table.Print(reports, now))
+			all.WriteString("\n")
+		}
+	}
+	golden(t, "table-80", all.String())
+	for line := range strings.SplitSeq(all.String(), "\n") {
+		if columnsOf(line) > 80 {
 			t.Errorf("too wide: %s", line)
 		}
 	}

@@ -53,21 +53,34 @@ func (g *grid) measure(rows [][]cell) {
 	}
 }
 
-// narrow keeps a few long cells in one column from pushing every row past a terminal's edge.
-func (g *grid) narrow(rows [][]cell, column, terminal int) {
-	// The last cell folds, but its header should not have to.
+// excess is how far the first row reaches past a terminal's edge. The last cell of any other row can fold.
+func (g *grid) excess(rows [][]cell, terminal int) int {
 	last := len(rows[0]) - 1
-	limit := g.widths[column] - (g.offset(last) + columnsOf(rows[0][last].text) - terminal)
+	return g.offset(last) + min(columnsOf(rows[0][last].text), len("FINDINGS")) - terminal
+}
+
+// shrink takes an excess off a column, whose longer cells then end their line. With fewOnly, it does so only if most cells still fit.
+func (g *grid) shrink(rows [][]cell, column, excess int, fewOnly bool) {
+	limit := g.widths[column] - excess
 	var fitting []int
 	for _, row := range rows {
 		if width := columnsOf(row[column].text); width <= limit {
 			fitting = append(fitting, width)
 		}
 	}
-	if len(fitting) == len(rows) || 2*len(fitting) <= len(rows) {
+	switch mostFit := 2*len(fitting) > len(rows); {
+	case excess <= 0, fewOnly && !mostFit:
 		return
+	case mostFit:
+		g.widths[column] = slices.Max(fitting)
+	default:
+		// Rows read best when all of them break at the same place.
+		g.widths[column], limit = 0, 1
 	}
-	g.widths[column], g.limits = slices.Max(fitting), map[int]int{column: limit}
+	if g.limits == nil {
+		g.limits = map[int]int{}
+	}
+	g.limits[column] = limit
 }
 
 // offset returns where a column starts.

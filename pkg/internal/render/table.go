@@ -20,6 +20,8 @@ type Table struct {
 	page    *page
 	grid    grid
 	started bool
+	// narrow leaves out the column of revisions.
+	narrow bool
 }
 
 // NewTable returns a table that has printed nothing yet.
@@ -32,7 +34,16 @@ func (t *Table) Print(reports []api.ReplicaReport, now time.Time) error {
 	if len(reports) == 0 {
 		return nil
 	}
-	var rows [][]cell
+	rows := t.layOut(reports, now)
+	if !t.started && t.grid.folds && t.page.columns > 0 {
+		rows = t.fit(rows, reports, now)
+	}
+	t.started = true
+	t.grid.print(t.page, 0, rows)
+	return t.page.flush()
+}
+
+func (t *Table) layOut(reports []api.ReplicaReport, now time.Time) (rows [][]cell) {
 	if !t.started && !t.options.NoHeaders {
 		rows = append(rows, t.header())
 	}
@@ -40,12 +51,23 @@ func (t *Table) Print(reports []api.ReplicaReport, now time.Time) error {
 		rows = append(rows, t.rows(&reports[i], now)...)
 	}
 	t.grid.measure(rows)
-	if !t.started && t.grid.folds && t.page.columns > 0 {
-		t.grid.narrow(rows, len(t.lead("", ""))-1, t.page.columns)
+	return rows
+}
+
+// fit keeps the table inside a terminal, and cuts no cell. Each step is taken only while it is still too wide.
+func (t *Table) fit(rows [][]cell, reports []api.ReplicaReport, now time.Time) [][]cell {
+	name := len(t.lead("", "")) - 1
+	excess := func() int { return t.grid.excess(rows, t.page.columns) }
+	if excess() > 0 && !t.options.Revisions {
+		t.narrow, t.grid.widths = true, nil
+		rows = t.layOut(reports, now)
 	}
-	t.started = true
-	t.grid.print(t.page, 0, rows)
-	return t.page.flush()
+	for _, fewOnly := range []bool{true, false} {
+		for _, column := range []int{name, name + 1} {
+			t.grid.shrink(rows, column, excess(), fewOnly)
+		}
+	}
+	return rows
 }
 
 func (t *Table) header() []cell {
@@ -57,7 +79,10 @@ func (t *Table) header() []cell {
 	if t.options.Wide {
 		header = append(header, cells(plain, "UP-TO-DATE", "AVAILABLE", "TERMINATING", "WRITTEN-BY")...)
 	}
-	header = append(header, cells(plain, "REVISION", "UNDONE-BY", "FINDINGS")...)
+	if !t.narrow {
+		header = append(header, styled(plain, "REVISION"))
+	}
+	header = append(header, cells(plain, "UNDONE-BY", "FINDINGS")...)
 	if t.options.Wide {
 		header = append(header, styled(plain, "CHANGES"))
 	}
@@ -82,7 +107,10 @@ func (t *Table) rows(r *api.ReplicaReport, now time.Time) [][]cell {
 		row = append(row, cells(plain, countOf(counts.Updated), countOf(counts.Available), countOf(counts.Terminating), managersOf(r))...)
 	}
 	codes, worst := problemCodes(r.Findings)
-	row = append(row, styled(plain, liveRevisions(r.Revisions)), forecastCell(r.Forecast), styled(worst, strings.Join(codes, ",")))
+	if !t.narrow {
+		row = append(row, styled(plain, liveRevisions(r.Revisions)))
+	}
+	row = append(row, forecastCell(r.Forecast), styled(worst, strings.Join(codes, ",")))
 	if t.options.Wide {
 		row = append(row, styled(plain, changesCell(r.Changes, now)))
 	}
