@@ -1,5 +1,6 @@
 VERSION   ?= $(shell git describe --tags --match 'v[0-9]*' --dirty 2>/dev/null || echo v0.0.0-dev)
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+DIST_DIR  ?= dist
 # Further flags for go test, such as TESTFLAGS='-v -run TestScale'.
 TESTFLAGS ?=
 # Further flags for the benchmark, such as BENCHFLAGS=-deployments=200.
@@ -74,6 +75,12 @@ bench: ## Measure the plugin beside kubectl on a large cluster
 
 dist: ## Build the release archives and the krew manifest in dist/
 	.ci/dist $(VERSION) $(PLATFORMS)
+
+check-dist: ## Have krew's validator install each archive in dist/, before any is published
+	STYRMIN_TEST_DIST='$(abspath $(DIST_DIR))' $(E2E) ./test/install -run '^TestDist$$'
+
+krew-install: ## Build the plugin for this machine, and install it with krew
+	.ci/krew-install $(VERSION)
 
 clean: ## Remove bin/ and dist/
 	rm -rf bin dist

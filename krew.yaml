@@ -1,4 +1,4 @@
-# The template of the krew manifest. "make dist" fills it in as dist/styrmin.yaml, which is the one to install.
+# The template of the krew manifest. "make krew-install" fills it in and installs it; "make dist" writes it to dist/styrmin.yaml.
 apiVersion: krew.googlecontainertools.github.com/v1alpha2
 kind: Plugin
 metadata:

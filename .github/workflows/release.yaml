@@ -21,11 +21,10 @@ jobs:
     - run: make apidiff test
     - name: Build the archives and the krew manifest
       run: make dist VERSION="$GITHUB_REF_NAME"
+    - name: Validate the manifest and install every archive
+      run: make check-dist
     - name: Publish
       env:
         GH_TOKEN: ${{ github.token }}
-      run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
-    - name: Install every published archive with krew's validator
-      run: |
-        go build -C test/tools -o "$RUNNER_TEMP/krew/kubectl-krew" sigs.k8s.io/krew/cmd/krew
-        PATH="$RUNNER_TEMP/krew:$PATH" go tool -C test/tools validate-krew-manifest -manifest "$PWD/dist/styrmin.yaml"
+        PRERELEASE: ${{ contains(github.ref_name, '-') }} # such as v1.0.0-rc.1
+      run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes --prerelease="$PRERELEASE"

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -22,32 +23,48 @@ func TestMain(m *testing.M) {
 	os.Exit(harness.Main(m))
 }
 
-func TestKrew(t *testing.T) {
+// withKrew returns a handle that has krew, and the developer's Go with its caches.
+func withKrew(h *harness.H) *harness.H {
+	h.Must(os.Symlink(tool(h, testbed.Krew), filepath.Join(h.BinDir(), "kubectl-krew")))
+	settings, err := exec.CommandContext(h.Context(), "go", "env", "GOROOT", "GOCACHE", "GOMODCACHE").Output()
+	h.Must(err)
+	paths := strings.Split(string(settings), "\n")
+	path := strings.Join([]string{filepath.Join(h.Home, ".krew", "bin"), h.BinDir(), filepath.Join(paths[0], "bin"), "/usr/bin", "/bin"}, ":")
+	// Without -trimpath the build shares the tests' cache.
+	return h.WithEnv("KREW_NO_UPGRADE_CHECK=1", "PATH="+path, "GOCACHE="+paths[1], "GOMODCACHE="+paths[2], "GOFLAGS="+os.Getenv("GOFLAGS"), "DIST_BUILD_FLAGS=")
+}
+
+func TestKrewInstallsFromACheckout(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		dist := filepath.Join(h.Home, "dist")
+		h.Start("make", "-C", testbed.Root(), "krew-install").Wait().Exits(2).StderrContains("needs kubectl and krew")
+		h = withKrew(h)
+		h.TryKubectl("styrmin version").Exits(1).StderrContains("unknown command")
+		for _, version := range []string{"v1.2.2", version} {
+			h.Start("make", "-C", testbed.Root(), "krew-install", "VERSION="+version).Wait().Exits(0)
+			h.Kubectl("styrmin version").Contains(version)
+		}
+		doesTheMainJob(h)
+	})
+}
+
+// TestDist validates the folder that `make check-dist` names, or else a build for this machine.
+func TestDist(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h = withKrew(h)
+		dist := os.Getenv("STYRMIN_TEST_DIST")
+		if dist == "" {
+			dist = filepath.Join(h.Home, "dist")
+			h.Start("make", "-C", testbed.Root(), "dist", "VERSION="+version, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH, "DIST_DIR="+dist).Wait().Exits(0)
+		}
+		// The validator downloads each archive, and none is published yet.
 		release := httptest.NewServer(http.FileServer(http.Dir(dist)))
 		defer release.Close()
-		// Without -trimpath the build shares the tests' cache.
-		build(h, "make", "-C", testbed.Root(), "dist", "VERSION="+version, "PLATFORMS="+runtime.GOOS+"/"+runtime.GOARCH,
-			"DIST_DIR="+dist, "DIST_URL="+release.URL, "DIST_BUILD_FLAGS=")
-		manifest := filepath.Join(dist, "styrmin.yaml")
-		archive := filepath.Join(dist, "kubectl-styrmin_"+version+"_"+runtime.GOOS+"_"+runtime.GOARCH+".tar.gz")
+		published, err := os.ReadFile(filepath.Join(dist, "styrmin.yaml"))
+		h.Must(err)
+		manifest := h.WriteFile("styrmin.yaml", regexp.MustCompile(`uri: ".*/`).ReplaceAllString(string(published), `uri: "`+release.URL+"/"))
 
-		h.Must(os.Symlink(tool(h, testbed.Krew), filepath.Join(h.BinDir(), "kubectl-krew")))
-		h = h.WithEnv("KREW_NO_UPGRADE_CHECK=1", "PATH="+filepath.Join(h.Home, ".krew", "bin")+":"+h.BinDir()+":/usr/bin:/bin")
-
-		h.Sub("the manifest passes krew's validator", func(h *harness.H) {
-			h.Start(tool(h, testbed.KrewValidator), "-manifest", manifest).Wait().Exits(0)
-		})
-		h.Sub("another archive fails the checksum", func(h *harness.H) {
-			h.TryKubectl("krew install", "--manifest="+manifest, "--archive="+h.WriteFile("other.tar.gz", "other")).Exits(1).StderrContains("checksum")
-		})
-		h.Sub("the archive installs and works", func(h *harness.H) {
-			h.TryKubectl("styrmin version").Exits(1).StderrContains("unknown command")
-			h.Kubectl("krew install", "--manifest="+manifest, "--archive="+archive)
-			h.Kubectl("styrmin version").Contains(version)
-			doesTheMainJob(h)
-		})
+		h.Start(tool(h, testbed.KrewValidator), "-manifest", manifest).Wait().Exits(0)
+		h.TryKubectl("krew install", "--manifest="+manifest, "--archive="+h.WriteFile("other.tar.gz", "other")).Exits(1).StderrContains("checksum")
 	})
 }
 
