@@ -45,7 +45,7 @@ func ValidateReason(reason string) error {
 	return nil
 }
 
-// changesEntry stores the changes on one target, oldest first. docs/ledger.md describes it.
+// changesEntry stores the changes on one target, oldest first. docs/development/ledger.md describes it.
 type changesEntry struct {
 	framework.Stamp
 	// Kind, Name and UID are those of the object that holds the count. A component has none.

@@ -15,7 +15,7 @@ import (
 
 const declaredFamily = "declared"
 
-// declaredEntry stores what one deploy tool declared for one target. docs/ledger.md describes it.
+// declaredEntry stores what one deploy tool declared for one target. docs/development/ledger.md describes it.
 // A server-side apply shows what it declares only by owning it, and our write takes that ownership away.
 type declaredEntry struct {
 	framework.Stamp

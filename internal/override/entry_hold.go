@@ -16,7 +16,7 @@ import (
 
 const holdFamily = "hold"
 
-// holdEntry stores the hold on the autoscalers of one system for one workload. docs/ledger.md describes it.
+// holdEntry stores the hold on the autoscalers of one system for one workload. docs/development/ledger.md describes it.
 type holdEntry struct {
 	framework.Stamp
 	// Kind is the workload's, such as "Deployment.apps".

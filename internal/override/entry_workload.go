@@ -15,7 +15,7 @@ import (
 
 const workloadFamily = "workload"
 
-// workloadEntry stores the count and the stop of a plain workload. docs/ledger.md describes it.
+// workloadEntry stores the count and the stop of a plain workload. docs/development/ledger.md describes it.
 type workloadEntry struct {
 	framework.Stamp
 	// Kind is spelled with its group, such as "Deployment.apps".

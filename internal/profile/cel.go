@@ -14,7 +14,7 @@ import (
 	"cel.dev/cel-go/ext"
 )
 
-// The limits on an expression. docs/profiles.md states them.
+// The limits on an expression. docs/reference/profiles.md states them.
 const (
 	maxExpression = 2000
 	// maxCost bounds one evaluation.

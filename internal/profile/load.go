@@ -16,7 +16,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// The limits on what users bring. docs/profiles.md states them.
+// The limits on what users bring. docs/reference/profiles.md states them.
 const (
 	MaxFileBytes = 256 << 10
 	MaxProfiles  = 200

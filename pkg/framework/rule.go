@@ -6,7 +6,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-// Rule describes one finding code. docs/findings.md is generated from the rules.
+// Rule describes one finding code. docs/reference/findings.md is generated from the rules.
 type Rule struct {
 	Code string
 	// Severity is the usual one. A plugin may lower it for a single finding.

@@ -15,7 +15,7 @@ import (
 
 const family = override.SuspensionFamily
 
-// entry says that we suspended a CronJob. docs/ledger.md describes it.
+// entry says that we suspended a CronJob. docs/development/ledger.md describes it.
 type entry struct {
 	framework.Stamp
 	Name string    `json:"name"`

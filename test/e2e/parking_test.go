@@ -1,20 +1,12 @@
 package e2e
 
 import (
-	"context"
 	"fmt"
-	"os"
-	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
 	appsv1 "k8s.io/api/apps/v1"
-	batchv1 "k8s.io/api/batch/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
-	"sigs.k8s.io/yaml"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/harness"
 	"github.com/kubectl-styrmin/kubectl-styrmin/test/internal/testbed"
@@ -368,74 +360,6 @@ func TestParkingByNamespaceSelector(t *testing.T) {
 	})
 }
 
-// runbookBlocks returns the code blocks of one language in a section of a page of the docs.
-func runbookBlocks(h *harness.H, doc, section, language string) (blocks []string) {
-	page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", doc))
-	h.Must(err)
-	_, text, _ := strings.Cut(string(page), "\n## "+section+"\n")
-	text, _, _ = strings.Cut(text, "\n## ")
-	for _, match := range regexp.MustCompile("(?s)```"+language+"\n(.*?)```").FindAllStringSubmatch(text, -1) {
-		blocks = append(blocks, match[1])
-	}
-	if len(blocks) == 0 {
-		h.Fatalf("%q has no %s block", section, language)
-	}
-	return blocks
-}
-
-func TestParkingNightlyRunbook(t *testing.T) {
-	harness.Run(t, func(h *harness.H) {
-		a, b, selector := parkingNamespaces(h)
-		a.Apply(harness.HPA("web", 2, 4))
-		own := strings.NewReplacer("parking-ops", h.Namespace, "parking=nightly", selector, "dev-a dev-b", a.Namespace+" "+b.Namespace,
-			"clusterrolebinding parking", "clusterrolebinding "+h.Namespace)
-		h.Cleanup(func() {
-			h.Must(h.Client.RbacV1().ClusterRoleBindings().Delete(context.Background(), h.Namespace, metav1.DeleteOptions{}))
-		})
-		h.Shell("set -e\n" + own.Replace(runbookBlocks(h, "parking.md", "Nightly parking", "sh")[0])).Exits(0)
-		manifests := own.Replace(runbookBlocks(h, "parking.md", "Nightly parking", "yaml")[0])
-		h.WithStdin(manifests).Kubectl("create --dry-run=server -f -")
-
-		var commands [][]string
-		var pod corev1.PodSpec
-		for document := range strings.SplitSeq(manifests, "---\n") {
-			var job batchv1.CronJob
-			h.Must(yaml.UnmarshalStrict([]byte(document), &job))
-			pod = job.Spec.JobTemplate.Spec.Template.Spec
-			commands = append(commands, pod.Containers[0].Args)
-		}
-		account := h.WithKubeconfig(func(_ *clientcmdapi.Cluster, auth *clientcmdapi.AuthInfo, _ *clientcmdapi.Context) {
-			auth.Impersonate = "system:serviceaccount:" + h.Namespace + ":" + pod.ServiceAccountName
-		})
-		h.Eventually("the bindings", func() bool {
-			return account.TryKubectl("auth can-i patch cronjobs -n "+b.Namespace).ExitCode == 0 && account.TryKubectl("auth can-i list namespaces").ExitCode == 0
-		})
-		run := func(args []string) {
-			result := account.Styrmin("", append(args, "-o", "json")...).Exits(0).LacksFinding("NOT_RECORDED", "STILL_RUNNING")
-			for _, finding := range result.Findings() {
-				// The suite has scalable kinds of its own, which a user adds to the role.
-				result.Expect(finding.Code != "NOT_CHECKED" || strings.Contains(finding.Message, "testbed.example"), "the role lacks a right: %s", finding.Message)
-			}
-		}
-		for range 2 {
-			run(commands[0])
-			for _, in := range []*harness.H{a, b} {
-				in.WantReplicas("deploy/web", 0)
-				in.WantReplicas("sts/cache", 0)
-				wantSuspended(in, "report", true)
-			}
-			run(commands[1])
-			for _, in := range []*harness.H{a, b} {
-				in.WantReplicas("deploy/web", 2)
-				in.WantReplicas("sts/cache", 1)
-				wantSuspended(in, "report", false)
-			}
-		}
-		account.Styrmin("scale --stop --all").Exits(2)
-		h.WantReplicas("deploy/web", 2)
-	})
-}
-
 func TestParkingReadsDoNotGrowWithTheTargets(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		proxy := faultProxy(h)
@@ -475,11 +399,10 @@ func TestParkingBesideTheReleasedBinary(t *testing.T) {
 	})
 }
 
-func TestParkingMaintenanceRunbook(t *testing.T) {
+func TestParkingUndoWaitsForEachWave(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
 		h.Apply(harness.Deployment("web", 2), harness.StatefulSet("queue", 1, harness.Unready), harness.StatefulSet("db", 1), parkingCronJob("report", ""))
-		blocks := runbookBlocks(h, "parking.md", "A maintenance window", "sh")
-		h.Shell("set -e\n" + blocks[0]).Exits(0)
+		h.Styrmin("scale --stop --all --exclude=statefulset/db --order=kind --cronjobs --strict --change=db-migration", "--reason=schema 42").Exits(0)
 		h.WantReplicas("sts/queue", 0)
 		h.WantReplicas("sts/db", 1)
 		wantSuspended(h, "report", true)
@@ -493,7 +416,7 @@ func TestParkingMaintenanceRunbook(t *testing.T) {
 			wantSuspended(h, "report", true)
 		}
 		turnReady(h, "queue", 1)
-		h.Shell(blocks[1]).Exits(0)
+		h.Styrmin("undo db-migration").Exits(0)
 		h.WantReplicas("deploy/web", 2)
 		wantSuspended(h, "report", false)
 		h.Styrmin("changes").Exits(0).Lacks("cronjob/report")

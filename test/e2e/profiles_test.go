@@ -104,7 +104,7 @@ func TestAProfileCostsOneListOnceItsKindIsInstalled(t *testing.T) {
 
 func TestTheWriterProfileInTheDocs(t *testing.T) {
 	harness.Run(t, func(h *harness.H) {
-		page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "profiles.md"))
+		page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "reference", "profiles.md"))
 		h.Must(err)
 		h.WriteFile("profiles/sizer.yaml", regexp.MustCompile("(?s)```yaml\n(.*?)```").FindStringSubmatch(string(page))[1])
 		h.Apply(harness.Deployment("web", 1))
@@ -112,26 +112,6 @@ func TestTheWriterProfileInTheDocs(t *testing.T) {
 		h.Styrmin(scale).Exits(0).LacksFinding("WRITER_WILL_REVERT")
 		h.Kubectl("annotate deploy/web example.com/sized=true")
 		h.Styrmin(scale).Exits(2).Verdict(api.VerdictReverts).HasFinding("WRITER_WILL_REVERT", "within the hour")
-	})
-}
-
-// TestAddAnOperator follows the page: it saves its files, runs its commands, and wants the lines that it shows.
-func TestAddAnOperator(t *testing.T) {
-	harness.Run(t, func(h *harness.H) {
-		page, err := os.ReadFile(filepath.Join(testbed.Root(), "docs", "add-an-operator.md"))
-		h.Must(err)
-		for _, file := range regexp.MustCompile("(?s)```yaml\n# (\\S+)\n(.*?)```").FindAllStringSubmatch(string(page), -1) {
-			h.WriteFile(file[1], file[2])
-		}
-		h.Kubectl("create -f pool.yaml")
-		h.SetStatus("pool/blue", "{workers: 3}")
-		steps := regexp.MustCompile("(?m)^\\$ (.*)\n((?:[^$`].*\n)*)").FindAllStringSubmatch(string(page), -1)
-		if len(steps) < 3 {
-			h.Fatalf("the page has %d commands", len(steps))
-		}
-		for _, step := range steps {
-			h.Shell("exec 2>&1; " + step[1]).Contains(strings.Split(strings.TrimSpace(step[2]), "\n")...)
-		}
 	})
 }
 

@@ -28,17 +28,19 @@ Each row says what it is tested against:
 - **Real CRD:** each path is held against upstream's definition. The rules were read in its source, and are tested on fixtures.
 - **Fixtures:** objects that we wrote from upstream's source or manual.
 
-[Add an operator](add-an-operator.md) shows how to add or replace a profile.
+[Add an operator](../runbooks/add-an-operator.md) shows how to add or replace a profile.
 
 ## Plugins
 
 | System | Tested against |
 |---|---|
 | Built-in workloads, HPA, quota and scheduling | real controller |
-| [Helm](helm.md), [Argo CD and Flux](gitops.md), [KEDA](autoscalers.md) | real controller; [some rules](will-my-count-hold.md) on fixtures |
+| [Helm, Argo CD and Flux](deploy-tools.md), [KEDA](autoscalers.md) | real controller; [some rules](../development/proofs.md#forecasts) on fixtures |
+| [Karpenter](capacity.md#nodes) | real controller, with its KWOK provider |
+| [The cluster autoscaler, GKE Autopilot](capacity.md#nodes) | fixtures |
 | [VPA](autoscalers.md) | real updater; the test writes the recommendation |
-| [cnmsql](operators/cnmsql.md), [celld](operators/celld.md), [Dynamo](operators/dynamo.md) | real CRD, with a stand-in for the operator |
-| [Styrmin's server](styrmin-server.md) | fixtures, and a mock of its API |
+| [cnmsql, celld, Dynamo](operators.md) | real CRD, with a stand-in for the operator |
+| [Styrmin's server](styrmin.md#with-a-server) | fixtures, and a mock of its API |
 `
 
 func knownPage() (string, error) {

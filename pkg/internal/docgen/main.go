@@ -35,10 +35,10 @@ func generate() (map[string]string, error) {
 	profiles, profilesErr := profileSchema()
 	known, knownErr := knownPage()
 	return map[string]string{
-		filepath.Join(root, "docs", "findings.md"):         findingsPage(plugins.All()),
-		filepath.Join(root, "docs", "commands.md"):         commandsPage(rootCommand()),
-		filepath.Join(root, "docs", "report.schema.json"):  report,
-		filepath.Join(root, "docs", "profile.schema.json"): profiles,
-		filepath.Join(root, "docs", "known.md"):            known,
+		filepath.Join(root, "docs", "reference", "findings.md"): findingsPage(plugins.All()),
+		filepath.Join(root, "docs", "reference", "commands.md"): commandsPage(rootCommand()),
+		filepath.Join(root, "docs", "report.schema.json"):       report,
+		filepath.Join(root, "docs", "profile.schema.json"):      profiles,
+		filepath.Join(root, "docs", "reference", "known.md"):    known,
 	}, errors.Join(reportErr, profilesErr, knownErr)
 }

@@ -1,5 +1,5 @@
 // Package ledger is the stored format of overrides, stops and holds: which
-// ConfigMap an entry lives in, and how it is encoded. docs/ledger.md describes it.
+// ConfigMap an entry lives in, and how it is encoded. docs/development/ledger.md describes it.
 package ledger
 
 import (

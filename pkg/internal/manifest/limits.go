@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// The limits on all the input of one command. docs/check.md states them.
+// The limits on all the input of one command. docs/reference/check.md states them.
 const (
 	maxBytes   = 128 << 20
 	maxEntries = 4_000_000

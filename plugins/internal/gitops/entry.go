@@ -15,7 +15,7 @@ import (
 const exemptFamily = "exempt"
 
 // exemptEntry says in the ledger that a hold was placed. The way back is in the notes on the edited objects. This tells a
-// user who cannot read those that there are some, and keeps what the source declared. docs/ledger.md describes it.
+// user who cannot read those that there are some, and keeps what the source declared. docs/development/ledger.md describes it.
 type exemptEntry struct {
 	framework.Stamp
 	Kind   string      `json:"kind"`

@@ -42,7 +42,7 @@ type hold struct {
 	Field  Exempted `json:"field"`
 }
 
-// note is the annotation on an edited object. docs/gitops.md describes it.
+// note is the annotation on an edited object. docs/development/ledger.md describes it.
 type note struct {
 	Holds []hold `json:"holds"`
 	// Added holds the digests of the entries that were not there before. Only those are taken away.

@@ -16,7 +16,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 )
 
-// The families of ledger entries. docs/ledger.md describes them.
+// The families of ledger entries. docs/development/ledger.md describes them.
 const (
 	driverFamily     = "driver"
 	deploymentFamily = "deployment"
