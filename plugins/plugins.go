@@ -25,11 +25,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/writers"
 )
 
-// All returns every plugin. The order matters twice: the first plugin that
-// handles a kind gets it, and a source sees the claims of those before it.
+// All returns every plugin. The order matters in two ways: the first plugin that handles a kind gets it, and each
+// [framework.Source] sees the claims of the sources before it.
 func All() []framework.Plugin {
 	return []framework.Plugin{
-		// Operators, whose kinds and children the general plugins must not take.
+		// Operators come first, so that the general plugins do not take their kinds and children.
 		operators.New(),
 		celld.New(),
 		cnmsql.New(),
@@ -39,7 +39,7 @@ func All() []framework.Plugin {
 		apps.New(),
 		custom.New(),
 
-		// What has no count, and is suspended by a stop.
+		// CronJobs have no count. A stop suspends them.
 		cronjob.New(),
 
 		// Autoscalers.
@@ -54,13 +54,13 @@ func All() []framework.Plugin {
 		helm.New(),
 		gitops.New(),
 
-		// Components.
+		// Styrmin components.
 		styrmin.New(),
 
-		// Whoever else wrote the count.
+		// Any other field manager that wrote the count.
 		kubectl.New(),
 
-		// Quota and capacity, and what adds nodes.
+		// Node autoscalers, then quota and capacity.
 		karpenter.New(),
 		clusterautoscaler.New(),
 		room.New(),

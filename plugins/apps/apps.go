@@ -1,6 +1,5 @@
-// Package apps knows the built-in workloads: Deployments, StatefulSets,
-// ReplicaSets and ReplicationControllers. It also runs, for every kind, the rules
-// of the internal packages stuck and child.
+// Package apps handles the built-in workloads: Deployments, StatefulSets, ReplicaSets and ReplicationControllers.
+// For targets of every kind, it also reports stuck pods and counts that an owning controller would set back.
 package apps
 
 import (
@@ -41,7 +40,8 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	return nil
 }
 
-// claimedParent is nil unless the claim is ours: an operator's plugin judges its own children.
+// claimedParent returns the target's controller if this plugin made the owner claim.
+// Otherwise it returns nil, because an operator's plugin checks its own children.
 func (p plugin) claimedParent(s *framework.Snapshot, t *framework.Target) *child.Parent {
 	if claim := t.Claim(api.SourceOwner); claim == nil || claim.Plugin != p.Name() {
 		return nil
@@ -63,18 +63,18 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 		findings, _ = parent.Judge(s, t, c)
 	}
 	w := workloadOf(t.Object)
-	troubled := stuck.Pods(s, t, w.orderBlocker)
+	stuckPods := stuck.Pods(s, t, w.orderBlocker)
 	if w == nil {
-		return append(findings, stuck.Check(s, t, troubled)...)
+		return append(findings, stuck.Check(s, t, stuckPods)...)
 	}
-	findings = slices.Concat(findings, checkDeletedVolumes(s, w, c), checkRollout(s, t, w, c, troubled),
-		checkCreation(s, t, w), stuck.Check(s, t, troubled), checkAvailability(s, w))
+	findings = slices.Concat(findings, checkDeletedVolumes(s, w, c), checkRollout(s, t, w, c, stuckPods),
+		checkCreation(s, t, w), stuck.Check(s, t, stuckPods), checkAvailability(s, w))
 	if w.isRevision() {
-		// Its settings are its owner's, and are judged there.
+		// The remaining checks are about settings that come from the owner, so they run on the owner.
 		return findings
 	}
-	return slices.Concat(findings,
-		checkSharedVolumes(s, t, w, c), checkBudgets(s, t, w, c), checkOverlap(s, w, c), checkHistory(s, w), checkEmptyCount(s, w))
+	return slices.Concat(findings, checkSharedVolumes(s, t, w, c), checkBudgets(s, t, w, c),
+		checkOverlap(s, w, c), checkHistory(s, w), checkEmptyCount(s, w))
 }
 
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {

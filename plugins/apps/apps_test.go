@@ -37,7 +37,7 @@ func TestSelectorIndexAgreesWithAScan(t *testing.T) {
 		set := someLabels()
 		var found []*metav1.LabelSelector
 		for _, entry := range index.matching(set) {
-			found = append(found, entry.holders...)
+			found = append(found, entry.objects...)
 		}
 		for _, written := range selectors {
 			selector, _ := metav1.LabelSelectorAsSelector(written)

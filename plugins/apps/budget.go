@@ -27,21 +27,24 @@ func budgetsIn(s *framework.Snapshot, namespace string) selectorIndex[*budget] {
 }
 
 func checkBudgets(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change) []api.Finding {
-	count := int(judgedCount(t, c))
+	count := int(countToCheck(t, c))
 	if count == 0 {
 		return nil
 	}
 	var findings []api.Finding
 	for _, entry := range budgetsIn(s, w.GetNamespace()).matching(w.template.Labels) {
-		for _, b := range entry.holders {
+		for _, b := range entry.objects {
 			// An operator that makes its own budget blocks evictions on purpose, to move pods itself.
 			if metav1.GetControllerOfNoCopy(b) != nil || blockingTerm(b, count) == "" {
 				continue
 			}
-			// The budget may cover other pods too, known from their workloads or from its status.
-			others := max(replicasUnder(s, neighbourhoodOf(w, c))[entry]-int(w.desired()), int(b.Status.ExpectedPods-max(w.current, w.desired())), 0)
+			// The budget may cover other pods too. Take the larger of what their workloads and its status say.
+			bySpec := replicasUnder(s, neighbourhoodOf(w, c))[entry] - int(w.desired())
+			byStatus := int(b.Status.ExpectedPods - max(w.current, w.desired()))
+			others := max(bySpec, byStatus, 0)
 			if term := blockingTerm(b, count+others); term != "" {
-				remedy := phrase.PatchOr(s, b, "to let one pod go at a time", `{"spec":{"minAvailable":null,"maxUnavailable":1}}`, "run more replicas, or give the budget maxUnavailable: 1")
+				remedy := phrase.PatchOr(s, b, "to let one pod go at a time",
+					`{"spec":{"minAvailable":null,"maxUnavailable":1}}`, "run more replicas, or give the budget maxUnavailable: 1")
 				findings = append(findings, ruleBudgetBlocks.Raise(remedy,
 					"pdb/%s has %s, so with a count of %d no pod of %s can be evicted and node drains hang", b.Name, term, count, t))
 			}
@@ -51,9 +54,9 @@ func checkBudgets(s *framework.Snapshot, t *framework.Target, w *workload, c *fr
 }
 
 // replicasUnder sums, for each budget's selector, the counts of the workloads that it covers.
-func replicasUnder(s *framework.Snapshot, n neighbourhood) map[*selection[*budget]]int {
-	return framework.Memo(s, n, func() map[*selection[*budget]]int {
-		sums := map[*selection[*budget]]int{}
+func replicasUnder(s *framework.Snapshot, n neighbourhood) map[*selectorGroup[*budget]]int {
+	return framework.Memo(s, n, func() map[*selectorGroup[*budget]]int {
+		sums := map[*selectorGroup[*budget]]int{}
 		for _, w := range n.workloads(s) {
 			for _, entry := range budgetsIn(s, n.namespace).matching(w.template.Labels) {
 				sums[entry] += int(w.desired())
@@ -63,7 +66,7 @@ func replicasUnder(s *framework.Snapshot, n neighbourhood) map[*selection[*budge
 	})
 }
 
-// blockingTerm returns the setting that allows no eviction among so many healthy pods, or "".
+// blockingTerm returns the setting that allows no eviction even when all the pods are healthy, or "".
 func blockingTerm(b *budget, pods int) string {
 	if limit := b.Spec.MaxUnavailable; limit != nil {
 		if allowed, err := intstr.GetScaledValueFromIntOrPercent(limit, pods, true); err == nil && allowed == 0 {

@@ -29,9 +29,11 @@ func checkCreation(s *framework.Snapshot, t *framework.Target, w *workload) []ap
 	}
 	remedy := framework.Remedy("to see the refusals", s.Kubectl(w.GetNamespace(), "get", "events", "--field-selector", "reason="+reason))
 	if strings.Contains(message, " quota") {
-		remedy = framework.Remedy("raise the quota or lower the count; to see what is used", s.Kubectl(w.GetNamespace(), "describe", "resourcequota"))
+		remedy = framework.Remedy("raise the quota or lower the count; to see what is used",
+			s.Kubectl(w.GetNamespace(), "describe", "resourcequota"))
 	}
-	return []api.Finding{ruleReplicaFailure.Raise(remedy, "%s has %d of %d pods and cannot %s another%s", t, w.current, w.desired(), verb, phrase.Quote(message))}
+	return []api.Finding{ruleReplicaFailure.Raise(remedy,
+		"%s has %d of %d pods and cannot %s another%s", t, w.current, w.desired(), verb, phrase.Quote(message))}
 }
 
 func replicaFailure(s *framework.Snapshot, w *workload) (reason, message string) {
@@ -59,7 +61,7 @@ func replicaFailure(s *framework.Snapshot, w *workload) (reason, message string)
 			}
 		}
 	case *appsv1.StatefulSet:
-		return "FailedCreate", refusedOrdinal(s, w)
+		return "FailedCreate", statefulSetFailure(s, w)
 	}
 	return reason, message
 }
@@ -75,9 +77,10 @@ func deploymentCondition(d *appsv1.Deployment, name appsv1.DeploymentConditionTy
 
 var failedCreate = regexp.MustCompile(`(?s)Pod (\S+) in StatefulSet \S+ failed error: (.*)`)
 
-// refusedOrdinal reads a StatefulSet's events, since it has no condition for a
-// refusal. Events outlive their cause, so one counts only while its pod is wanted and missing.
-func refusedOrdinal(s *framework.Snapshot, w *workload) string {
+// statefulSetFailure returns why the API server refuses a StatefulSet's next pod, or "". A StatefulSet has no
+// ReplicaFailure condition, so this reads its events. Events outlive their cause, so one counts only while its pod is
+// wanted and missing.
+func statefulSetFailure(s *framework.Snapshot, w *workload) string {
 	if w.current >= w.desired() {
 		return ""
 	}

@@ -14,21 +14,22 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// shownFields are those whose values are printed. Any other may hold a secret, and is only named without --show-values.
+// shownFields are the fields whose values a diff prints.
+// Any other field may hold a secret, so the diff only names it unless --show-values is set.
 var shownFields = []string{
 	"image", "imagePullPolicy", "resources", "ports", "nodeSelector", "nodeName", "tolerations", "serviceAccountName",
 	"priorityClassName", "runtimeClassName", "schedulerName", "imagePullSecrets", "terminationGracePeriodSeconds",
 	"kubectl.kubernetes.io/restartedAt",
 }
 
-// parts are the named pieces of something, each as JSON.
+// parts holds the fields of a struct, or the entries of a map, as JSON by name.
 type parts map[string]json.RawMessage
 
 var _ extension.Differ = plugin{}
 
 func (plugin) Diff(s *framework.Snapshot, t *framework.Target, from, to int64) (api.Section, error) {
 	w := workloadOf(t.Object)
-	if w == nil || w.deployment == nil && w.statefulSet == nil {
+	if w == nil || !w.hasRollouts() {
 		return api.Section{}, extension.ErrNoRevisions
 	}
 	h := historyOf(s, w)
@@ -50,22 +51,22 @@ func (plugin) Diff(s *framework.Snapshot, t *framework.Target, from, to int64) (
 	return api.Section{Title: fmt.Sprintf("From %s to %s", before, after), Lines: lines}, nil
 }
 
-// diffTemplates says what differs, one line for each field. A Secret is never read, so even with all values it is only named.
+// diffTemplates returns one line for each field that differs. It never reads a Secret, even with allValues.
 func diffTemplates(before, after *corev1.PodTemplateSpec, allValues bool) []string {
 	before, after = withoutHash(before), withoutHash(after)
-	listed := func(name string) bool { return allValues || slices.Contains(shownFields, name) }
-	withheld := func(string) bool { return allValues }
+	showField := func(name string) bool { return allValues || slices.Contains(shownFields, name) }
+	showSecret := func(string) bool { return allValues }
 	return slices.Concat(
-		diffContainers("container", before.Spec.Containers, after.Spec.Containers, listed, withheld),
-		diffContainers("init container", before.Spec.InitContainers, after.Spec.InitContainers, listed, withheld),
-		diffParts("", podParts(before.Spec), podParts(after.Spec), listed),
-		diffParts("volume ", volumeParts(before.Spec), volumeParts(after.Spec), withheld),
+		diffContainers("container", before.Spec.Containers, after.Spec.Containers, showField, showSecret),
+		diffContainers("init container", before.Spec.InitContainers, after.Spec.InitContainers, showField, showSecret),
+		diffParts("", podParts(before.Spec), podParts(after.Spec), showField),
+		diffParts("volume ", volumeParts(before.Spec), volumeParts(after.Spec), showSecret),
 		diffParts("label ", partsOf(before.Labels), partsOf(after.Labels), always),
-		diffParts("annotation ", partsOf(before.Annotations), partsOf(after.Annotations), listed),
+		diffParts("annotation ", partsOf(before.Annotations), partsOf(after.Annotations), showField),
 	)
 }
 
-func diffContainers(noun string, before, after []corev1.Container, listed, withheld func(name string) bool) []string {
+func diffContainers(noun string, before, after []corev1.Container, showField, showSecret func(name string) bool) []string {
 	var lines []string
 	for _, next := range after {
 		prefix := noun + " " + next.Name
@@ -75,9 +76,9 @@ func diffContainers(noun string, before, after []corev1.Container, listed, withh
 			continue
 		}
 		lines = slices.Concat(lines,
-			diffParts(prefix+": ", partsOf(before[i], "env", "resources"), partsOf(next, "env", "resources"), listed),
+			diffParts(prefix+": ", partsOf(before[i], "env", "resources"), partsOf(next, "env", "resources"), showField),
 			diffParts(prefix+": ", resourceParts(before[i].Resources), resourceParts(next.Resources), always),
-			diffParts(prefix+": env ", envParts(before[i]), envParts(next), withheld))
+			diffParts(prefix+": env ", envParts(before[i]), envParts(next), showSecret))
 	}
 	for _, previous := range before {
 		if !slices.ContainsFunc(after, func(c corev1.Container) bool { return c.Name == previous.Name }) {
@@ -152,7 +153,8 @@ func resourceParts(resources corev1.ResourceRequirements) parts {
 func envParts(container corev1.Container) parts {
 	values := map[string]any{}
 	for _, variable := range container.Env {
-		if values[variable.Name] = strconv.Quote(variable.Value); variable.ValueFrom != nil {
+		values[variable.Name] = strconv.Quote(variable.Value)
+		if variable.ValueFrom != nil {
 			values[variable.Name] = variable.ValueFrom
 		}
 	}

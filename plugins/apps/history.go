@@ -37,7 +37,7 @@ type history []*revision
 
 func (plugin) Revisions(s *framework.Snapshot, t *framework.Target) []api.Revision {
 	w := workloadOf(t.Object)
-	// All the pods of a settled Deployment are on the revision that it names itself.
+	// A settled Deployment runs only the revision in its own annotation, so a listing need not read its ReplicaSets.
 	if number := revisionOf(w.Object); w.deployment != nil && w.settled() && number > 0 {
 		q := framework.Query{Kind: replicaSetKind, Namespace: w.GetNamespace(), Labels: t.Selector, Detail: true}
 		if _, read := s.Objects(q); read.State == framework.Skipped && hasStatus(s, w.Object) {
@@ -84,7 +84,7 @@ func (h history) current() *revision {
 	return nil
 }
 
-// numbered returns one revision. Its error follows the name of the workload.
+// numbered returns the revision with that number. The caller prints the error after the workload's name.
 func (h history) numbered(number int64) (*revision, error) {
 	var kept []string
 	for _, r := range h {
@@ -183,14 +183,14 @@ func statefulSetHistory(s *framework.Snapshot, w *workload) history {
 	return h.sorted()
 }
 
-// countByRevision fills in the counts, which a ControllerRevision does not hold.
+// countByRevision fills in each revision's pod counts, which a ControllerRevision does not record.
 func countByRevision(s *framework.Snapshot, w *workload, h history) {
 	current := h.current()
 	if current == nil {
 		return
 	}
 	current.Desired = w.desired()
-	if !w.mixed() {
+	if !w.hasOldPods() {
 		current.Current, current.Ready = w.current, w.ready
 		return
 	}
@@ -216,7 +216,8 @@ func checkHistory(s *framework.Snapshot, w *workload) []api.Finding {
 	if limit == nil || *limit > 0 || metav1.GetControllerOfNoCopy(w) != nil {
 		return nil
 	}
-	remedy := phrase.PatchOr(s, w.Object, "to keep 10 revisions", `{"spec":{"revisionHistoryLimit":10}}`, "remove revisionHistoryLimit, to keep the default of 10")
+	remedy := phrase.PatchOr(s, w.Object, "to keep 10 revisions",
+		`{"spec":{"revisionHistoryLimit":10}}`, "remove revisionHistoryLimit, to keep the default of 10")
 	finding := ruleNoHistory.Raise(remedy, "revisionHistoryLimit is 0, so %s keeps no revision that a rollback could go to", w)
 	return []api.Finding{s.Place(w.Object, finding, "spec", "revisionHistoryLimit")}
 }

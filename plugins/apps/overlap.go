@@ -10,11 +10,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// neighbourLimit keeps a scale in a very large namespace from listing it for a warning.
+// neighbourLimit caps the lists that a scale makes: a warning is not worth listing a very large namespace.
 const neighbourLimit = 500
 
-// neighbourhood names the workloads that one is compared with: a namespace's
-// Deployments and StatefulSets, and for a bare ReplicaSet or ReplicationController its own kind.
+// neighbourhood selects the workloads to compare a target with: the Deployments and StatefulSets of its namespace and,
+// if it is a ReplicaSet or ReplicationController, the others of its kind.
 type neighbourhood struct {
 	namespace string
 	extra     schema.GroupKind
@@ -23,7 +23,7 @@ type neighbourhood struct {
 
 func neighbourhoodOf(w *workload, c *framework.Change) neighbourhood {
 	n := neighbourhood{namespace: w.GetNamespace()}
-	if w.deployment == nil && w.statefulSet == nil {
+	if !w.hasRollouts() {
 		n.extra = framework.KindOf(w.Object)
 	}
 	if c != nil {
@@ -41,7 +41,7 @@ func (n neighbourhood) workloads(s *framework.Snapshot) []*workload {
 			}
 			q := framework.Query{Kind: kind, Namespace: n.namespace, Limit: n.limit, Optional: true}
 			objects, _ := s.Objects(q)
-			// Neighbours do not bear on whether a count holds, so only `check` insists on seeing them.
+			// Other workloads do not affect whether a count holds, so only `check` reports a failure to list them.
 			q.Inventory = true
 			s.Require(q)
 			for _, object := range objects {
@@ -57,24 +57,24 @@ func (n neighbourhood) workloads(s *framework.Snapshot) []*workload {
 // overlap is a workload whose selector matches the pods of another.
 type overlap struct{ selecting, selected *workload }
 
-// overlaps returns one overlap for each workload that is part of any, by name.
+// overlaps maps the name of each workload whose selector or pods overlap with another's to one such overlap.
 func (n neighbourhood) overlaps(s *framework.Snapshot) map[string]overlap {
 	return framework.Memo(s, n, func() map[string]overlap {
 		all := n.workloads(s)
 		index := indexSelectors(all, func(w *workload) *metav1.LabelSelector { return w.selector })
-		selected := map[*selection[*workload]][]*workload{}
+		selected := map[*selectorGroup[*workload]][]*workload{}
 		found := map[string]overlap{}
 		for _, w := range all {
 			for _, entry := range index.matching(w.template.Labels) {
 				selected[entry] = append(selected[entry], w)
-				if i := slices.IndexFunc(entry.holders, w.isStrangerTo); i >= 0 {
-					found[w.String()] = overlap{entry.holders[i], w}
+				if i := slices.IndexFunc(entry.objects, w.isUnrelatedTo); i >= 0 {
+					found[w.String()] = overlap{entry.objects[i], w}
 				}
 			}
 		}
 		for entry, matched := range selected {
-			for _, w := range entry.holders {
-				if i := slices.IndexFunc(matched, w.isStrangerTo); i >= 0 {
+			for _, w := range entry.objects {
+				if i := slices.IndexFunc(matched, w.isUnrelatedTo); i >= 0 {
 					found[w.String()] = overlap{w, matched[i]}
 				}
 			}
@@ -83,10 +83,11 @@ func (n neighbourhood) overlaps(s *framework.Snapshot) map[string]overlap {
 	})
 }
 
-// isStrangerTo is false for the workload itself, and for a sibling that one operator made to overlap with it.
-func (w *workload) isStrangerTo(other *workload) bool {
+// isUnrelatedTo is false for the workload itself, and for one with the same controller, which overlaps by design.
+func (w *workload) isUnrelatedTo(other *workload) bool {
 	mine, theirs := metav1.GetControllerOfNoCopy(w), metav1.GetControllerOfNoCopy(other)
-	return w.String() != other.String() && (mine == nil || theirs == nil || mine.UID != theirs.UID)
+	sameController := mine != nil && theirs != nil && mine.UID == theirs.UID
+	return w.String() != other.String() && !sameController
 }
 
 func checkOverlap(s *framework.Snapshot, w *workload, c *framework.Change) []api.Finding {

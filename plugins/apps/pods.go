@@ -15,7 +15,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
-// Pods goes by owner, since selectors may overlap.
+// Pods filters by owner reference as well as by selector, because selectors may overlap.
 func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {
 	return ownedPods(s, workloadOf(t.Object), t.Selector)
 }
@@ -44,12 +44,12 @@ func ownedPods(s *framework.Snapshot, w *workload, selector string) ([]*corev1.P
 		if isOurs, seen := ours[owner.UID]; seen {
 			return !isOurs
 		}
-		// The ReplicaSet is gone, not seen yet or not readable, which leaves its name to go by.
+		// The ReplicaSet is gone, not seen yet or not readable, so match it by name.
 		return owner.Name != w.GetName()+"-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
 	}), read
 }
 
-// checkAvailability names minReadySeconds when a wait ran out on it.
+// checkAvailability reports ready pods that were still waiting out minReadySeconds when a wait timed out.
 func checkAvailability(s *framework.Snapshot, w *workload) []api.Finding {
 	due := s.Now.Add(time.Duration(w.minReadySeconds) * time.Second)
 	if w.minReadySeconds <= 0 || w.available >= min(w.ready, w.desired()) || !s.Overdue(due) {

@@ -14,31 +14,32 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
 )
 
-// holdback says why older pods stay on purpose, or is "".
-func (w *workload) holdback() string {
-	if w.deployment != nil && w.deployment.Spec.Paused {
+// rolloutHeldBy names the setting that keeps pods on an older revision, or returns "".
+func (w *workload) rolloutHeldBy() string {
+	if w.paused() {
 		return "the rollout is paused"
 	}
 	if w.statefulSet == nil {
 		return ""
 	}
-	strategy := w.statefulSet.Spec.UpdateStrategy
-	if strategy.Type == appsv1.OnDeleteStatefulSetStrategyType {
+	if w.updatesOnDelete() {
 		return "the update strategy is OnDelete, so a pod is updated only when it is deleted"
 	}
+	strategy := w.statefulSet.Spec.UpdateStrategy
 	if strategy.RollingUpdate != nil && ptr.Deref(strategy.RollingUpdate.Partition, 0) > 0 {
 		return fmt.Sprintf("pods below partition %d keep the older revision", *strategy.RollingUpdate.Partition)
 	}
 	return ""
 }
 
-func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, troubled []stuck.Pod) []api.Finding {
-	if !hasStatus(s, w.Object) || w.settled() || (!w.mixed() && !pastDeadline(w)) {
+func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, stuckPods []stuck.Pod) []api.Finding {
+	rollingOut := w.hasOldPods() || pastDeadline(w)
+	if !hasStatus(s, w.Object) || w.settled() || !rollingOut {
 		return nil
 	}
 	h := historyOf(s, w)
 	current, serving := h.current(), h.serving()
-	cause := stallCause(s, w, current, troubled)
+	cause := stallCause(s, w, current, stuckPods)
 	if cause == "" {
 		return nil
 	}
@@ -60,25 +61,28 @@ func pastDeadline(w *workload) bool {
 	return w.deployment != nil && deploymentCondition(w.deployment, appsv1.DeploymentProgressing).Reason == "ProgressDeadlineExceeded"
 }
 
-// stallCause is "" for a rollout that moves, or that may yet.
-func stallCause(s *framework.Snapshot, w *workload, current *revision, troubled []stuck.Pod) string {
-	if w.deployment != nil && w.deployment.Spec.Paused {
+// stallCause says why a rollout has stalled. It returns "" for one that progresses or still may.
+func stallCause(s *framework.Snapshot, w *workload, current *revision, stuckPods []stuck.Pod) string {
+	if w.paused() {
 		return ""
 	}
 	if pastDeadline(w) {
 		return fmt.Sprintf("passed its progress deadline of %ds", ptr.Deref(w.deployment.Spec.ProgressDeadlineSeconds, 600))
 	}
-	if current == nil || (w.statefulSet != nil && w.statefulSet.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType) {
+	if current == nil || w.updatesOnDelete() {
 		return ""
 	}
-	// A pod that is only slow is for the progress deadline to judge, where there is one.
-	i := slices.IndexFunc(troubled, func(p stuck.Pod) bool {
-		return current.runs(p.Pod) && !pods.Terminating(p.Pod) && (p.Fails(s) || (w.statefulSet != nil && p.Lingers(s)))
+	i := slices.IndexFunc(stuckPods, func(p stuck.Pod) bool {
+		if !current.runs(p.Pod) || pods.Terminating(p.Pod) {
+			return false
+		}
+		// A slow pod counts only for a StatefulSet, which has no progress deadline to catch it.
+		return p.Fails(s) || (w.statefulSet != nil && p.Lingers(s))
 	})
 	if i < 0 {
 		return ""
 	}
-	return fmt.Sprintf("is stuck on pod %s (%s)", troubled[i].Name, troubled[i].Reason)
+	return fmt.Sprintf("is stuck on pod %s (%s)", stuckPods[i].Name, stuckPods[i].Reason)
 }
 
 func rollbackRemedy(s *framework.Snapshot, t *framework.Target, w *workload, h history) string {
@@ -99,7 +103,7 @@ func rollbackRemedy(s *framework.Snapshot, t *framework.Target, w *workload, h h
 }
 
 func explainRollout(s *framework.Snapshot, w *workload) []api.Section {
-	if !hasStatus(s, w.Object) || !w.mixed() {
+	if !hasStatus(s, w.Object) || !w.hasOldPods() {
 		return nil
 	}
 	h := historyOf(s, w)
@@ -111,8 +115,10 @@ func explainRollout(s *framework.Snapshot, w *workload) []api.Section {
 	if current := h.current(); current != nil {
 		next, template = current.String(), current.template
 	}
-	section := api.Section{Title: fmt.Sprintf("Rollout from %s to %s", serving, next), Lines: diffTemplates(serving.template, template, s.ShowValues)}
-	if reason := w.holdback(); reason != "" {
+	section := api.Section{
+		Title: fmt.Sprintf("Rollout from %s to %s", serving, next), Lines: diffTemplates(serving.template, template, s.ShowValues),
+	}
+	if reason := w.rolloutHeldBy(); reason != "" {
 		section.Lines = slices.Insert(section.Lines, 0, reason)
 	}
 	return []api.Section{section}

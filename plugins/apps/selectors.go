@@ -10,39 +10,39 @@ import (
 
 type label struct{ key, value string }
 
-// selection is the things that share one selector.
-type selection[T any] struct {
+// selectorGroup is the objects that have the same label selector.
+type selectorGroup[T any] struct {
 	selector labels.Selector
 	required map[string]string
-	holders  []T
+	objects  []T
 }
 
 // selectorIndex finds the selectors that match a set of labels without trying them all.
-// Each is filed under the rarest label that it requires, or under the zero label.
-type selectorIndex[T any] map[label][]*selection[T]
+// Each selector is indexed by the rarest label in its matchLabels, or by the zero label if it has none.
+type selectorIndex[T any] map[label][]*selectorGroup[T]
 
-// indexSelectors leaves out holders whose selector is nil or invalid.
-func indexSelectors[T any](holders []T, selectorOf func(T) *metav1.LabelSelector) selectorIndex[T] {
-	var selections []*selection[T]
-	byText, uses := map[string]*selection[T]{}, map[label]int{}
-	for _, holder := range holders {
-		written := selectorOf(holder)
+// indexSelectors leaves out objects whose selector is nil or invalid.
+func indexSelectors[T any](objects []T, selectorOf func(T) *metav1.LabelSelector) selectorIndex[T] {
+	var groups []*selectorGroup[T]
+	byText, uses := map[string]*selectorGroup[T]{}, map[label]int{}
+	for _, object := range objects {
+		written := selectorOf(object)
 		selector, err := metav1.LabelSelectorAsSelector(written)
 		if written == nil || err != nil {
 			continue
 		}
 		text := selector.String()
 		if byText[text] == nil {
-			byText[text] = &selection[T]{selector: selector, required: written.MatchLabels}
-			selections = append(selections, byText[text])
+			byText[text] = &selectorGroup[T]{selector: selector, required: written.MatchLabels}
+			groups = append(groups, byText[text])
 			for key, value := range written.MatchLabels {
 				uses[label{key, value}]++
 			}
 		}
-		byText[text].holders = append(byText[text].holders, holder)
+		byText[text].objects = append(byText[text].objects, object)
 	}
 	index := selectorIndex[T]{}
-	for _, entry := range selections {
+	for _, entry := range groups {
 		var rarest label
 		for key, value := range entry.required {
 			if rarest == (label{}) || uses[label{key, value}] < uses[rarest] {
@@ -54,13 +54,13 @@ func indexSelectors[T any](holders []T, selectorOf func(T) *metav1.LabelSelector
 	return index
 }
 
-// matching returns the selections that match the labels, ordered by selector.
-func (index selectorIndex[T]) matching(set map[string]string) []*selection[T] {
+// matching returns the groups whose selector matches the labels, ordered by selector.
+func (index selectorIndex[T]) matching(set map[string]string) []*selectorGroup[T] {
 	candidates := slices.Clone(index[label{}])
 	for key, value := range set {
 		candidates = append(candidates, index[label{key, value}]...)
 	}
-	found := slices.DeleteFunc(candidates, func(entry *selection[T]) bool { return !entry.selector.Matches(labels.Set(set)) })
-	slices.SortFunc(found, func(a, b *selection[T]) int { return strings.Compare(a.selector.String(), b.selector.String()) })
+	found := slices.DeleteFunc(candidates, func(entry *selectorGroup[T]) bool { return !entry.selector.Matches(labels.Set(set)) })
+	slices.SortFunc(found, func(a, b *selectorGroup[T]) int { return strings.Compare(a.selector.String(), b.selector.String()) })
 	return found
 }

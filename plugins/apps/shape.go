@@ -24,9 +24,10 @@ func (plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape
 	return shape
 }
 
-// nextTemplate is what new pods are made from. A paused Deployment keeps to the revision that runs.
+// nextTemplate returns the template of new pods.
+// A paused Deployment scales its active ReplicaSet, whose template may be older than the Deployment's.
 func nextTemplate(s *framework.Snapshot, w *workload) *corev1.PodTemplateSpec {
-	if w.deployment != nil && w.deployment.Spec.Paused && w.mixed() {
+	if w.paused() && w.hasOldPods() {
 		if active := historyOf(s, w).active(); len(active) == 1 {
 			return active[0].template
 		}
@@ -60,12 +61,15 @@ func maxSurge(d *appsv1.Deployment, count int32) int32 {
 	return surge
 }
 
-// rolloutLimits resolves maxSurge and maxUnavailable, with the defaults that a manifest lacks. An invalid one gives 0.
+// rolloutLimits resolves maxSurge and maxUnavailable for a count.
+// It applies the API server's defaults, which a manifest lacks. An invalid value gives 0.
 func rolloutLimits(d *appsv1.Deployment, count int32) (surge, unavailable int32) {
 	if d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType || count == 0 {
 		return 0, 0
 	}
-	set, quarter := cmp.Or(d.Spec.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{}), new(intstr.FromString("25%"))
-	surge, unavailable, _ = deployment.ResolveFenceposts(cmp.Or(set.MaxSurge, quarter), cmp.Or(set.MaxUnavailable, quarter), count)
+	update := cmp.Or(d.Spec.Strategy.RollingUpdate, &appsv1.RollingUpdateDeployment{})
+	quarter := new(intstr.FromString("25%"))
+	surge, unavailable, _ = deployment.ResolveFenceposts(
+		cmp.Or(update.MaxSurge, quarter), cmp.Or(update.MaxUnavailable, quarter), count)
 	return max(surge, 0), min(unavailable, count)
 }

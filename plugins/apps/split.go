@@ -25,9 +25,9 @@ func split(w *workload, h history, count int32) sizes {
 		return result
 	}
 	surge, unavailable := rolloutLimits(w.deployment, count)
-	ceiling := int64(count) + int64(surge)
+	maxPods := int64(count) + int64(surge)
 	if len(active) > 1 {
-		result = proportional(w, active, ceiling)
+		result = proportional(w, active, maxPods)
 	} else {
 		result[active[0]] = int64(count)
 	}
@@ -35,15 +35,15 @@ func split(w *workload, h history, count int32) sizes {
 	case w.deployment.Spec.Paused:
 		result.settlePaused(current, int64(count))
 	case current != nil && current.Ready == 0:
-		result.settleStalled(active, current, int64(count), int64(count-unavailable), ceiling)
+		result.settleStalled(active, current, int64(count), int64(count-unavailable), maxPods)
 	}
 	return result
 }
 
-// proportional grows or shrinks each revision by the ratio of the new ceiling to
-// the one it was last sized for, the largest first. What is left over goes to the largest.
-func proportional(w *workload, active history, ceiling int64) sizes {
-	left := ceiling
+// proportional mirrors the Deployment controller's proportional scaling. Largest first, it resizes each ReplicaSet by
+// the ratio of maxPods to its max-replicas annotation. The remainder goes to the largest.
+func proportional(w *workload, active history, maxPods int64) sizes {
+	left := maxPods
 	for _, r := range active {
 		left -= int64(r.Desired)
 	}
@@ -57,7 +57,8 @@ func proportional(w *workload, active history, ceiling int64) sizes {
 	result := sizes{}
 	for _, r := range order {
 		sizedFor, _ := strconv.ParseInt(r.replicaSet.Annotations[deployment.MaxReplicasAnnotation], 10, 32)
-		step := int64(math.Round(float64(r.Desired)*float64(ceiling)/float64(cmp.Or(sizedFor, int64(w.current), 1)))) - int64(r.Desired)
+		sizedFor = cmp.Or(sizedFor, int64(w.current), 1)
+		step := int64(math.Round(float64(r.Desired)*float64(maxPods)/float64(sizedFor))) - int64(r.Desired)
 		switch {
 		case left == 0:
 			step = 0
@@ -89,9 +90,9 @@ func (result sizes) settlePaused(current *revision, count int64) {
 	}
 }
 
-// settleStalled takes the one step that a rollout makes while no new pod turns
-// ready: it trims the old revisions to the fewest pods allowed, and fills up with new ones.
-func (result sizes) settleStalled(active history, current *revision, count, minimum, ceiling int64) {
+// settleStalled applies the one step that a rollout takes while no new pod becomes ready: it scales the old revisions
+// down as far as maxUnavailable allows, and the new one up as far as maxSurge allows.
+func (result sizes) settleStalled(active history, current *revision, count, minimum, maxPods int64) {
 	var old int64
 	for _, r := range slices.Backward(active) {
 		if r != current {
@@ -99,13 +100,13 @@ func (result sizes) settleStalled(active history, current *revision, count, mini
 			old += result[r]
 		}
 	}
-	result[current] = min(count, ceiling-old)
+	result[current] = min(count, maxPods-old)
 }
 
 // explainSplit shows the split of a requested count.
 func explainSplit(s *framework.Snapshot, w *workload, c *framework.Change) []api.Section {
 	d := w.deployment
-	if d == nil || !c.Moves() || !w.mixed() || d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
+	if d == nil || !c.Moves() || !w.hasOldPods() || d.Spec.Strategy.Type == appsv1.RecreateDeploymentStrategyType {
 		return nil
 	}
 	h, count := historyOf(s, w), c.To

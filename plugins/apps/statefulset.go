@@ -14,7 +14,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// indexOf returns the place of a pod among the set's replicas, counted from 0. It is negative for a stray.
+// indexOf returns a pod's ordinal, counted from the StatefulSet's first.
+// It is negative for a pod that is not one of the set's replicas.
 func indexOf(set *appsv1.StatefulSet, pod string) int64 {
 	ordinal, err := strconv.ParseInt(strings.TrimPrefix(pod, set.Name+"-"), 10, 64)
 	if err != nil {
@@ -23,7 +24,8 @@ func indexOf(set *appsv1.StatefulSet, pod string) int64 {
 	return ordinal - firstOrdinal(set)
 }
 
-// orderBlocker returns the lowest pod that is to stay and is not ready, in a set that acts on one pod at a time.
+// orderBlocker returns the pod that an OrderedReady StatefulSet waits for: the unready one with the lowest ordinal
+// within the count. It returns nil for any other workload, and w may be nil.
 func (w *workload) orderBlocker(owned []*corev1.Pod) *corev1.Pod {
 	if w == nil || w.statefulSet == nil || w.statefulSet.Spec.PodManagementPolicy == appsv1.ParallelPodManagement {
 		return nil
@@ -43,8 +45,8 @@ func deletesClaims(set *appsv1.StatefulSet) bool {
 	return policy != nil && policy.WhenScaled == appsv1.DeletePersistentVolumeClaimRetentionPolicyType
 }
 
-// span names the pods that a scale-down removes, or with a prefix their claims.
-func span(set *appsv1.StatefulSet, prefix string, c *framework.Change) string {
+// removedRange names the pods that a scale-down removes. With a claim template's prefix, it names their claims.
+func removedRange(set *appsv1.StatefulSet, prefix string, c *framework.Change) string {
 	first, last := prefix+podName(set, c.To), prefix+podName(set, c.From-1)
 	switch c.From - c.To {
 	case 1:
@@ -58,7 +60,7 @@ func span(set *appsv1.StatefulSet, prefix string, c *framework.Change) string {
 func removedClaims(set *appsv1.StatefulSet, c *framework.Change) string {
 	var spans []string
 	for i := range set.Spec.VolumeClaimTemplates {
-		spans = append(spans, span(set, set.Spec.VolumeClaimTemplates[i].Name+"-", c))
+		spans = append(spans, removedRange(set, set.Spec.VolumeClaimTemplates[i].Name+"-", c))
 	}
 	return strings.Join(spans, ", ")
 }
@@ -68,7 +70,8 @@ func checkDeletedVolumes(s *framework.Snapshot, w *workload, c *framework.Change
 	if set == nil || !c.Shrinks() || !deletesClaims(set) || len(set.Spec.VolumeClaimTemplates) == 0 {
 		return nil
 	}
-	remedy := phrase.PatchOr(s, set, "to keep the claims", `{"spec":{"persistentVolumeClaimRetentionPolicy":{"whenScaled":"Retain"}}}`, "set whenScaled: Retain first")
+	remedy := phrase.PatchOr(s, set, "to keep the claims",
+		`{"spec":{"persistentVolumeClaimRetentionPolicy":{"whenScaled":"Retain"}}}`, "set whenScaled: Retain first")
 	finding := ruleDeletesVolumes.Raise(remedy, "%s has whenScaled: Delete, so going from %d to %d deletes the volume claims of the pods that go: %s",
 		w, c.From, c.To, removedClaims(set, c))
 	return []api.Finding{s.Place(set, finding, "spec", "persistentVolumeClaimRetentionPolicy", "whenScaled")}
@@ -79,7 +82,7 @@ func explainRemoval(w *workload, c *framework.Change) []api.Section {
 	if set == nil || !c.Shrinks() {
 		return nil
 	}
-	lines := []string{"pods removed: " + span(set, "", c)}
+	lines := []string{"pods removed: " + removedRange(set, "", c)}
 	if claims := removedClaims(set, c); claims != "" && deletesClaims(set) {
 		lines = append(lines, "claims deleted: "+claims)
 	} else if claims != "" {

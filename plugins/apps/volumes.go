@@ -11,7 +11,7 @@ import (
 )
 
 func checkSharedVolumes(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change) []api.Finding {
-	count := judgedCount(t, c)
+	count := countToCheck(t, c)
 	if count < 2 {
 		return nil
 	}
@@ -41,14 +41,19 @@ func sharedClaims(w *workload) []string {
 		// A StatefulSet's claim template replaces the volume of the same name.
 		replaced := w.statefulSet != nil && slices.ContainsFunc(w.statefulSet.Spec.VolumeClaimTemplates,
 			func(template corev1.PersistentVolumeClaim) bool { return template.Name == volume.Name })
-		if source := volume.PersistentVolumeClaim; source != nil && source.ClaimName != "" && !replaced && !slices.Contains(names, source.ClaimName) {
+		source := volume.PersistentVolumeClaim
+		if source == nil || replaced {
+			continue
+		}
+		if source.ClaimName != "" && !slices.Contains(names, source.ClaimName) {
 			names = append(names, source.ClaimName)
 		}
 	}
 	return names
 }
 
-// allowsOnly goes by the bound volume's modes where there is one, since it may offer more than was asked.
+// allowsOnly says whether mode is the claim's only access mode.
+// It prefers the modes in the status, because a bound volume may offer more than the claim asked for.
 func allowsOnly(claim *corev1.PersistentVolumeClaim, mode corev1.PersistentVolumeAccessMode) bool {
 	modes := claim.Status.AccessModes
 	if len(modes) == 0 {

@@ -14,10 +14,10 @@ import (
 )
 
 var (
-	deploymentKind  = schema.GroupKind{Group: appsv1.GroupName, Kind: "Deployment"}
-	statefulSetKind = schema.GroupKind{Group: appsv1.GroupName, Kind: "StatefulSet"}
-	replicaSetKind  = schema.GroupKind{Group: appsv1.GroupName, Kind: "ReplicaSet"}
-	controllerKind  = schema.GroupKind{Kind: "ReplicationController"}
+	deploymentKind            = schema.GroupKind{Group: appsv1.GroupName, Kind: "Deployment"}
+	statefulSetKind           = schema.GroupKind{Group: appsv1.GroupName, Kind: "StatefulSet"}
+	replicaSetKind            = schema.GroupKind{Group: appsv1.GroupName, Kind: "ReplicaSet"}
+	replicationControllerKind = schema.GroupKind{Kind: "ReplicationController"}
 )
 
 // workload is what the four built-in kinds have in common.
@@ -62,12 +62,12 @@ func workloadOf(object framework.Object) *workload {
 			available: o.Status.AvailableReplicas, terminating: o.Status.TerminatingReplicas,
 		}
 	case *corev1.ReplicationController:
-		return controllerWorkload(o)
+		return replicationControllerWorkload(o)
 	}
 	return nil
 }
 
-func controllerWorkload(o *corev1.ReplicationController) *workload {
+func replicationControllerWorkload(o *corev1.ReplicationController) *workload {
 	template, selector := cmp.Or(o.Spec.Template, &corev1.PodTemplateSpec{}), o.Spec.Selector
 	if len(selector) == 0 {
 		selector = template.Labels
@@ -88,23 +88,32 @@ func (w *workload) desired() int32 { return ptr.Deref(w.replicas, 1) }
 // observed says whether the status describes the present spec.
 func (w *workload) observed() bool { return w.observedGeneration >= w.GetGeneration() }
 
-// mixed says whether pods of an older template remain.
-func (w *workload) mixed() bool {
-	if set := w.statefulSet; set != nil && set.Status.CurrentRevision == set.Status.UpdateRevision &&
-		set.Spec.UpdateStrategy.Type != appsv1.OnDeleteStatefulSetStrategyType {
-		// Here a terminating pod counts as current, but not as updated.
+// hasRollouts is true for a Deployment or StatefulSet, and false for a ReplicaSet or ReplicationController.
+func (w *workload) hasRollouts() bool { return w.deployment != nil || w.statefulSet != nil }
+
+func (w *workload) paused() bool { return w.deployment != nil && w.deployment.Spec.Paused }
+
+func (w *workload) updatesOnDelete() bool {
+	return w.statefulSet != nil && w.statefulSet.Spec.UpdateStrategy.Type == appsv1.OnDeleteStatefulSetStrategyType
+}
+
+// hasOldPods says whether pods of an older template remain.
+func (w *workload) hasOldPods() bool {
+	if set := w.statefulSet; set != nil && set.Status.CurrentRevision == set.Status.UpdateRevision && !w.updatesOnDelete() {
+		// The counts would mislead: a StatefulSet counts a terminating pod in replicas, but not in updatedReplicas.
 		return false
 	}
 	return w.updated < w.current
 }
 
+// settled says whether the workload runs exactly its count, with every pod updated and available.
 func (w *workload) settled() bool {
-	return !w.mixed() && w.current == w.desired() && w.available == w.desired()
+	return !w.hasOldPods() && w.current == w.desired() && w.available == w.desired()
 }
 
-// isRevision says whether the workload is a ReplicaSet or the like that a controller keeps for one template.
+// isRevision says whether the workload is a ReplicaSet or ReplicationController that has a controller.
 func (w *workload) isRevision() bool {
-	return w.deployment == nil && w.statefulSet == nil && metav1.GetControllerOfNoCopy(w) != nil
+	return !w.hasRollouts() && metav1.GetControllerOfNoCopy(w) != nil
 }
 
 // selectorText is "" for a selector that is missing or invalid, as it may be in a manifest.
@@ -118,7 +127,7 @@ func (w *workload) selectorText() string {
 
 func (plugin) Handles(kind framework.APIKind) bool {
 	switch kind.GroupKind() {
-	case deploymentKind, statefulSetKind, replicaSetKind, controllerKind:
+	case deploymentKind, statefulSetKind, replicaSetKind, replicationControllerKind:
 		return true
 	}
 	return false
@@ -146,9 +155,11 @@ func hasStatus(s *framework.Snapshot, object framework.Object) bool {
 	return s.Origin(object) != framework.Manifest
 }
 
-// judgedCount is the count that a rule has to judge. A manifest that leaves it to an autoscaler runs the minimum.
-func judgedCount(t *framework.Target, c *framework.Change) int32 {
-	if claim := t.Autoscaler(); c == nil && t.Count != nil && t.Count.Unset && claim != nil {
+// countToCheck returns the count that the rules check.
+// For a manifest that leaves the count to an autoscaler, that is the autoscaler's minimum.
+func countToCheck(t *framework.Target, c *framework.Change) int32 {
+	unset := c == nil && t.Count != nil && t.Count.Unset
+	if claim := t.Autoscaler(); unset && claim != nil {
 		return claim.Bounds.Min
 	}
 	return c.Count(t)

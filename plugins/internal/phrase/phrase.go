@@ -1,4 +1,4 @@
-// Package phrase spells what the findings of many plugins have in common.
+// Package phrase formats the parts of messages and remedies that many plugins share.
 package phrase
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Count spells a number with its noun, such as "1 pod" or "2 pods".
+// Count formats a number with its noun, such as "1 pod" or "2 pods".
 func Count[N ~int | ~int32 | ~int64](n N, noun string) string {
 	if n == 1 {
 		return "1 " + noun
@@ -27,7 +27,8 @@ func Some(parts []string, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-// Quote appends a message of the cluster to a sentence, on one line and of bounded length.
+// Quote formats a message from the cluster to follow a sentence: after ": ", on one line and truncated.
+// It returns "" for an empty message.
 func Quote(message string) string {
 	const limit = 400
 	text := []rune(strings.TrimRight(strings.Join(strings.Fields(message), " "), ".,"))
@@ -46,7 +47,8 @@ func As(severity api.Severity, finding api.Finding) api.Finding {
 	return finding
 }
 
-// PatchOr is the remedy that merges a JSON patch into a live object. For a manifest it is the edit.
+// PatchOr returns a remedy with the kubectl command that applies a merge patch to a live object.
+// For a manifest it returns edit instead.
 func PatchOr(s *framework.Snapshot, object framework.Object, purpose, patch, edit string) string {
 	if s.Origin(object) == framework.Manifest {
 		return edit
@@ -55,12 +57,12 @@ func PatchOr(s *framework.Snapshot, object framework.Object, purpose, patch, edi
 	return framework.Remedy(purpose, s.Kubectl(object.GetNamespace(), "patch", name, "--type=merge", "-p", patch))
 }
 
-// Patch is [PatchOr] where the patch itself shows the edit.
+// Patch is like [PatchOr], but for a manifest it quotes the patch as the edit to make.
 func Patch(s *framework.Snapshot, object framework.Object, purpose, patch string) string {
 	return PatchOr(s, object, purpose, patch, purpose+", set "+patch)
 }
 
-// ScaleTo is the remedy that sets a count. For a manifest, which no command changes, it names the count.
+// ScaleTo returns a remedy with the command that sets a count. For a manifest it only names the count.
 func ScaleTo(s *framework.Snapshot, t *framework.Target, purpose string, count int32) string {
 	if s.Origin(t.Object) == framework.Manifest {
 		return fmt.Sprintf("%s, set the count to %d", purpose, count)

@@ -1,4 +1,4 @@
-// Package pods finds, counts and judges the pods of a target.
+// Package pods lists and counts the pods of a target, and reads their state and events.
 package pods
 
 import (
@@ -16,8 +16,8 @@ import (
 // Kind is the API kind of a pod.
 var Kind = schema.GroupKind{Kind: "Pod"}
 
-// Selected returns the unfinished pods that match a label selector, terminating
-// ones included. The slice is the caller's own. With no selector the read is Skipped.
+// Selected returns the unfinished pods that match a label selector, terminating ones included.
+// The caller may modify the slice. With no selector the read is Skipped.
 func Selected(s *framework.Snapshot, namespace, selector string) ([]*corev1.Pod, framework.Read) {
 	if selector == "" {
 		return nil, framework.Read{State: framework.Skipped}
@@ -26,7 +26,7 @@ func Selected(s *framework.Snapshot, namespace, selector string) ([]*corev1.Pod,
 	return slices.DeleteFunc(found, Finished), read
 }
 
-// Finished says whether the pod has ended for good.
+// Finished says whether the pod has succeeded or failed.
 func Finished(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
@@ -54,8 +54,8 @@ func Condition(pod *corev1.Pod, name corev1.PodConditionType) corev1.PodConditio
 	return corev1.PodCondition{}
 }
 
-// Template returns the template of another pod like this one, without its node
-// and identity. Admission has already run on it: it has defaults and injected containers.
+// Template returns a template for another pod like this one, without its node and identity.
+// The pod has been through admission, so the template includes defaults and injected containers.
 func Template(pod *corev1.Pod) *corev1.PodTemplateSpec {
 	template := &corev1.PodTemplateSpec{
 		ObjectMeta: metav1.ObjectMeta{Namespace: pod.Namespace, Labels: maps.Clone(pod.Labels), Annotations: maps.Clone(pod.Annotations)},

@@ -31,7 +31,7 @@ func Count(pods []*corev1.Pod) Tally {
 	return tally
 }
 
-// Reaches says whether the wanted pods are available and, unless the goal is a floor, no other is left.
+// Reaches says whether the wanted pods are available and, unless the goal accepts more, no surplus pod is left.
 func (t Tally) Reaches(goal framework.Goal) bool {
 	if goal.AtLeast {
 		return t.Available >= goal.Count
@@ -54,19 +54,25 @@ func (t Tally) Status(wanted int32) string {
 	return line
 }
 
-// Progress judges a goal, counted in pods, by the pods alone.
+// ProgressOfCounts is [Progress] for a workload of which only the counts in its status are known.
+func ProgressOfCounts(ready, current int32, goal framework.Goal) framework.Progress {
+	tally := Tally{Total: current, Ready: ready, Available: ready}
+	return framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
+}
+
+// Progress compares the pods with a goal whose count is in pods, not replicas.
 func Progress(pods []*corev1.Pod, goal framework.Goal) framework.Progress {
 	tally := Count(pods)
 	progress := framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
-	// A surplus pod may be the very one that is about to be removed.
+	// With surplus pods, the one that cannot start may be the one that the controller deletes.
 	if !progress.Done && tally.Total <= goal.Count {
 		progress.DeadEnd = DeadEnd(pods)
 	}
 	return progress
 }
 
-// DeadEnd says why one of the pods can never start, or is "". A pull that fails
-// is no dead end, since the image or its credentials may still arrive.
+// DeadEnd says why one of the pods can never start, or returns "".
+// A failed image pull does not count, because the image or its credentials may still arrive.
 func DeadEnd(pods []*corev1.Pod) string {
 	for _, pod := range pods {
 		if Terminating(pod) {

@@ -20,8 +20,9 @@ var (
 	}
 	RuleNotReady = framework.Rule{
 		Code: "PODS_NOT_READY", Severity: api.SeverityWarning, Passing: true,
-		Meaning: "Pods have started, but crash or have not been ready for 3 minutes. One such pod holds up all scaling of an `OrderedReady` StatefulSet.",
-		Advice:  "Read the pod's logs and events.",
+		Meaning: "Pods have started, but crash or have not been ready for 3 minutes. " +
+			"One such pod holds up all scaling of an `OrderedReady` StatefulSet.",
+		Advice: "Read the pod's logs and events.",
 	}
 	RuleTerminating = framework.Rule{
 		Code: "PODS_TERMINATING", Severity: api.SeverityWarning, Passing: true,
@@ -30,10 +31,10 @@ var (
 	}
 )
 
-// Check raises one finding for each kind of trouble, and quotes its first pod.
+// Check raises one finding for each Reason among the pods, and describes the first pod that has it.
 func Check(s *framework.Snapshot, t *framework.Target, stuck []Pod) []api.Finding {
 	var findings []api.Finding
-	for _, group := range byReason(stuck, func(p Pod) bool { return p.refused || s.Overdue(p.due) }) {
+	for _, group := range byReason(stuck, func(p Pod) bool { return p.failed || s.Overdue(p.due) }) {
 		first := group[0]
 		message := fmt.Sprintf("pod %s %s", first.Name, first.cause)
 		if len(group) > 1 {
@@ -54,22 +55,23 @@ func Check(s *framework.Snapshot, t *framework.Target, stuck []Pod) []api.Findin
 // byReason groups the pods that keep accepts, in their order.
 func byReason(stuck []Pod, keep func(Pod) bool) [][]Pod {
 	var groups [][]Pod
-	places := map[string]int{}
+	indexes := map[string]int{}
 	for _, p := range stuck {
 		if !keep(p) {
 			continue
 		}
-		if _, seen := places[p.Reason]; !seen {
-			places[p.Reason], groups = len(groups), append(groups, nil)
+		if _, seen := indexes[p.Reason]; !seen {
+			indexes[p.Reason] = len(groups)
+			groups = append(groups, nil)
 		}
-		groups[places[p.Reason]] = append(groups[places[p.Reason]], p)
+		groups[indexes[p.Reason]] = append(groups[indexes[p.Reason]], p)
 	}
 	return groups
 }
 
 func podRemedy(s *framework.Snapshot, p Pod) string {
-	if p.crashed != "" {
-		return framework.Remedy("to see why it crashed", s.Kubectl(p.Namespace, "logs", p.Name, "-c", p.crashed, "--previous"))
+	if p.crashedContainer != "" {
+		return framework.Remedy("to see why it crashed", s.Kubectl(p.Namespace, "logs", p.Name, "-c", p.crashedContainer, "--previous"))
 	}
 	purpose := "to see its events"
 	switch p.Reason {
@@ -83,7 +85,7 @@ func podRemedy(s *framework.Snapshot, p Pod) string {
 	return framework.Remedy(purpose, s.Kubectl(p.Namespace, "describe", "pod", p.Name))
 }
 
-// Explain lists a few pods of each kind of trouble.
+// Explain lists a few pods for each Reason.
 func Explain(s *framework.Snapshot, stuck []Pod) []api.Section {
 	const shownPerReason = 3
 	section := api.Section{Title: "Stuck pods", Columns: []string{"POD", "FOR", "WHY"}}

@@ -1,4 +1,4 @@
-// Package stuck says why the pods of a target of any kind are not ready, or not gone.
+// Package stuck says why the pods of a target are not ready, or are still terminating. It works for every kind.
 package stuck
 
 import (
@@ -16,14 +16,14 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// How long a state is normal. A container that has already failed gets no grace.
+// How long a pod may stay in each state before that is reported. A container that has failed is reported at once.
 const (
 	schedulingGrace  = 30 * time.Second
 	startingGrace    = 3 * time.Minute
 	terminationGrace = 30 * time.Second
 )
 
-// Pod is a pod that is not ready, or not gone, and why.
+// Pod is a pod that is not ready or is still terminating, with the cause.
 type Pod struct {
 	*corev1.Pod
 	rule *framework.Rule
@@ -31,10 +31,10 @@ type Pod struct {
 	Reason, cause string
 	// since is when the state began, and due when it stops being normal.
 	since, due time.Time
-	// refused says that something turned the pod down, so that it is not merely slow.
-	refused bool
-	// crashed is the container whose last logs tell the cause.
-	crashed string
+	// failed says that the scheduler or the kubelet reported an error, so the pod is not just slow.
+	failed bool
+	// crashedContainer names the container whose previous logs show the cause, or is "".
+	crashedContainer string
 	// blocksOrder says that an ordered StatefulSet waits for this pod.
 	blocksOrder bool
 }
@@ -42,10 +42,11 @@ type Pod struct {
 // Lingers says whether the pod has been in its state for longer than is normal.
 func (p Pod) Lingers(s *framework.Snapshot) bool { return !s.Now.Before(p.due) }
 
-// Fails says that something turned the pod down, and its grace period is over.
-func (p Pod) Fails(s *framework.Snapshot) bool { return p.refused && s.Overdue(p.due) }
+// Fails says whether the scheduler or the kubelet reported an error for the pod, and its grace period is over.
+func (p Pod) Fails(s *framework.Snapshot) bool { return p.failed && s.Overdue(p.due) }
 
-// Pods returns the stuck pods of a target. Blocker picks the one that holds up the others, which comes first, or nil.
+// Pods returns the stuck pods of a target.
+// blocker returns the pod that holds up the others, or nil. That pod is listed first.
 func Pods(s *framework.Snapshot, t *framework.Target, blocker func([]*corev1.Pod) *corev1.Pod) []Pod {
 	if t.Kind == nil || len(t.Members) > 0 || t.Object == nil || s.Origin(t.Object) == framework.Manifest {
 		return nil
@@ -61,7 +62,8 @@ func Pods(s *framework.Snapshot, t *framework.Target, blocker func([]*corev1.Pod
 			continue
 		}
 		found := diagnose(s, pod)
-		if found.blocksOrder = pod == first; found.blocksOrder {
+		found.blocksOrder = pod == first
+		if found.blocksOrder {
 			stuck = slices.Insert(stuck, 0, found)
 		} else {
 			stuck = append(stuck, found)
@@ -92,8 +94,8 @@ func diagnose(s *framework.Snapshot, pod *corev1.Pod) Pod {
 		}
 	}
 	for _, status := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
-		if failed, ok := diagnoseContainer(p, status); ok {
-			return failed
+		if diagnosed, ok := diagnoseContainer(p, status); ok {
+			return diagnosed
 		}
 	}
 	p.due = p.since.Add(startingGrace)
@@ -134,10 +136,10 @@ func diagnoseUnscheduled(p Pod) Pod {
 		p.Reason, p.cause = corev1.PodReasonSchedulingGated, "is held by scheduling gate "+p.Spec.SchedulingGates[0].Name
 		p.due = p.since.Add(startingGrace)
 	case scheduled.Status == corev1.ConditionFalse:
-		// What follows the scheduler's reason is about its search for pods to preempt.
+		// Drop the end of the scheduler's message, which is about preemption and resource claims.
 		message, _, _ := strings.Cut(scheduled.Message, " preemption:")
 		message, _, _ = strings.Cut(message, " no new claims to deallocate")
-		p.Reason, p.cause, p.refused = corev1.PodReasonUnschedulable, "cannot be scheduled"+phrase.Quote(message), true
+		p.Reason, p.cause, p.failed = corev1.PodReasonUnschedulable, "cannot be scheduled"+phrase.Quote(message), true
 	default:
 		p.Reason, p.cause = "Unscheduled", "has not been looked at by scheduler "+cmp.Or(p.Spec.SchedulerName, corev1.DefaultSchedulerName)
 	}
@@ -149,7 +151,7 @@ func diagnoseContainer(p Pod, status corev1.ContainerStatus) (Pod, bool) {
 	if waiting == nil {
 		return p, false
 	}
-	p.Reason, p.refused = waiting.Reason, true
+	p.Reason, p.failed = waiting.Reason, true
 	switch waiting.Reason {
 	case "", "ContainerCreating", "PodInitializing":
 		return p, false
@@ -158,9 +160,9 @@ func diagnoseContainer(p Pod, status corev1.ContainerStatus) (Pod, bool) {
 		answer := strings.TrimPrefix(waiting.Message, fmt.Sprintf("Back-off pulling image %q", status.Image))
 		p.cause = fmt.Sprintf("cannot pull image %s (%s)%s", status.Image, waiting.Reason, phrase.Quote(strings.TrimPrefix(answer, ":")))
 	case "CrashLoopBackOff":
-		p.crashed = status.Name
+		p.crashedContainer = status.Name
 		p.cause = fmt.Sprintf("keeps crashing (CrashLoopBackOff): container %s has restarted %d times", status.Name, status.RestartCount)
-		// The termination message is the program's own output, and may hold anything.
+		// Leave out the termination message: it is the program's own output, and may hold a secret.
 		if last := status.LastTerminationState.Terminated; last != nil {
 			p.cause += fmt.Sprintf(", last with exit code %d (%s)", last.ExitCode, cmp.Or(last.Reason, "Error"))
 		}
@@ -170,7 +172,8 @@ func diagnoseContainer(p Pod, status corev1.ContainerStatus) (Pod, bool) {
 	return p, true
 }
 
-// setupFailure returns the event that says why a node cannot set the pod up, which its status does not.
+// setupFailure returns the event that says why the kubelet cannot set the pod up, or nil.
+// The pod's status does not say.
 func setupFailure(s *framework.Snapshot, pod *corev1.Pod) *corev1.Event {
 	warnings := framework.Query{Fields: "involvedObject.kind=Pod,type=Warning", Optional: true, Detail: true}
 	for _, event := range pods.Events(s, pod, warnings) {
