@@ -1,4 +1,5 @@
-// Package clusterautoscaler knows the cluster autoscaler, as far as its status shows, and GKE Autopilot, which is built on it.
+// Package clusterautoscaler tells the capacity check which nodes the cluster autoscaler can add, going by its status
+// ConfigMap. It also recognises GKE Autopilot.
 package clusterautoscaler
 
 import (
@@ -30,7 +31,7 @@ func (plugin) Rules() []framework.Rule { return nil }
 var nodeGroup = regexp.MustCompile(`cloudProviderTarget[:=] ?(\d+)\s+\(?minSize[:=] ?\d+,?\s+maxSize[:=] ?(\d+)`)
 
 func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
-	// Autopilot makes node groups as pods need them, and gives its nodes this prefix.
+	// Autopilot creates node groups on demand. Its node names have this prefix.
 	if slices.ContainsFunc(nodes, func(node *corev1.Node) bool { return strings.HasPrefix(node.Name, "gk3-") }) {
 		return []fit.Pool{{Name: "GKE Autopilot"}}
 	}
@@ -42,7 +43,8 @@ func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
 	}
 	pool, text := fit.Pool{Name: "the cluster autoscaler"}, status.Data["status"]
 	groups := nodeGroup.FindAllStringSubmatch(text, -1)
-	// GKE's node auto-provisioning adds groups, and names them so.
+	// GKE's node auto-provisioning creates groups on demand, so today's sizes are no limit.
+	// Its groups have "-nap-" in their names.
 	if len(groups) == 0 || strings.Contains(text, "-nap-") {
 		return []fit.Pool{pool}
 	}
@@ -52,10 +54,10 @@ func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
 		target, _ := strconv.ParseInt(group[1], 10, 32)
 		most, _ := strconv.ParseInt(group[2], 10, 32)
 		used, limit = used+target, limit+max(most, target)
-		// Nothing shows what the nodes of an empty group are like.
+		// The status does not say what the nodes of an empty group would look like.
 		pool.LikeToday = pool.LikeToday && (target > 0 || most == 0)
 	}
-	// Nodes that have been ordered and have not joined yet still bring room.
+	// A node that was requested but has not joined yet counts as one that can still be added.
 	used = min(used, int64(len(nodes)))
 	pool.Used = corev1.ResourceList{fit.NodeCount: *resource.NewQuantity(used, resource.DecimalSI)}
 	pool.Limits = corev1.ResourceList{fit.NodeCount: *resource.NewQuantity(limit, resource.DecimalSI)}
@@ -65,6 +67,7 @@ func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
 	return []fit.Pool{pool}
 }
 
+// largest returns the highest allocatable amount of each resource on any node.
 func largest(nodes []*corev1.Node) corev1.ResourceList {
 	most := corev1.ResourceList{}
 	for _, node := range nodes {

@@ -1,4 +1,5 @@
-// Package karpenter knows Karpenter's NodePool, which EKS Auto Mode and AKS node auto-provisioning use too.
+// Package karpenter tells the capacity check which nodes Karpenter's NodePools can add.
+// EKS Auto Mode and AKS node auto-provisioning use the same kind.
 package karpenter
 
 import (
@@ -63,7 +64,8 @@ func (plugin) Pools(s *framework.Snapshot, _ []*corev1.Node) (pools []fit.Pool) 
 	return pools
 }
 
-// providerLabel matches the labels that Kubernetes or a provider may put on any node. A node has no other unless its pool names it.
+// providerLabel matches the labels that Kubernetes or a cloud provider may put on any node.
+// A node has any other label only if its NodePool sets it.
 var providerLabel = regexp.MustCompile(`^([^/]+\.)?(kubernetes\.io|k8s\.io|karpenter\.[^/]+|k8s\.aws|amazonaws\.com|aws\.com|azure\.com|gke\.io|google\.com)/`)
 
 func (p *nodePool) pool() fit.Pool {
@@ -73,16 +75,18 @@ func (p *nodePool) pool() fit.Pool {
 		Limits: p.Spec.Limits, Used: p.Status.Resources, Smallest: corev1.ResourceList{}, Largest: corev1.ResourceList{},
 	}
 	if meta.IsStatusConditionFalse(p.Status.Conditions, "Ready") {
-		pool.Idle = "is not ready"
+		pool.Unavailable = "is not ready"
 	}
 	labels := map[string]string{"karpenter.sh/nodepool": p.Name}
 	maps.Copy(labels, template.Metadata.Labels)
 	for key, value := range labels {
-		pool.Requirements = append(pool.Requirements, corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}})
+		pool.Requirements = append(pool.Requirements,
+			corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}})
 	}
 	for _, requirement := range template.Spec.Requirements {
-		requirement = exclusive(requirement)
-		if pool.Requirements = append(pool.Requirements, requirement); cpuLabel.MatchString(requirement.Key) {
+		requirement = withStandardOperator(requirement)
+		pool.Requirements = append(pool.Requirements, requirement)
+		if cpuLabel.MatchString(requirement.Key) {
 			boundCPU(&pool, requirement)
 		}
 	}
@@ -92,8 +96,8 @@ func (p *nodePool) pool() fit.Pool {
 // cpuLabel matches each provider's label for the cores of a node.
 var cpuLabel = regexp.MustCompile(`/(instance-cpu|sku-cpu)$`)
 
-// exclusive spells Karpenter's own operators Gte and Lte as Kubernetes does.
-func exclusive(r corev1.NodeSelectorRequirement) corev1.NodeSelectorRequirement {
+// withStandardOperator rewrites Karpenter's own operators Gte and Lte as Kubernetes' Gt and Lt.
+func withStandardOperator(r corev1.NodeSelectorRequirement) corev1.NodeSelectorRequirement {
 	switch bounds := numbers(r.Values); {
 	case r.Operator == "Gte" && len(bounds) == 1:
 		r.Operator, r.Values = corev1.NodeSelectorOpGt, []string{strconv.FormatInt(bounds[0]-1, 10)}

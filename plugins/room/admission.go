@@ -17,11 +17,16 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// checkAdmission says before a raise or a stop, and under `check`, that new pods would be refused.
+// checkAdmission reports that admission would refuse the target's new pods.
+// It runs for a scale-up, for a scale to 0, and under `check`.
 func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
+	// The manifest's template is checked instead of the live one that it replaces.
+	if s.Origin(t.Object) == framework.LiveBeingReplaced {
+		return nil
+	}
 	stops := c.Shrinks() && c.To == 0
-	// A manifest's own template is judged in place of the live one.
-	if s.Origin(t.Object) == framework.LiveBeingReplaced || !c.Grows() && !stops && (c != nil || t.Desired() == 0 || !takesStock(s, t)) {
+	audited := c == nil && t.Desired() != 0 && isAudit(s, t)
+	if !c.Grows() && !stops && !audited {
 		return nil
 	}
 	shape := s.Shape(t)
@@ -33,32 +38,35 @@ func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 		effect = "these pods cannot come back, since " + effect
 	}
 	if c != nil {
-		if findings, decided := tryAdmission(s, t, shape, effect, stops); decided {
+		if findings, decided := dryRunAdmission(s, t, shape, effect, stops); decided {
 			return findings
 		}
 	}
-	return readAdmission(s, t, shape, effect)
+	return predictAdmission(s, t, shape, effect)
 }
 
 const admissionRemedy = "change the pod template, or what refuses it"
 
-// tryAdmission is not decided where the user may not create pods, and where a quota is full.
-func tryAdmission(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, effect string, stops bool) (_ []api.Finding, decided bool) {
+// dryRunAdmission creates a pod in a server dry run.
+// decided is false if that gave no answer, such as when the user may not create pods.
+func dryRunAdmission(
+	s *framework.Snapshot, t *framework.Target, shape *framework.Shape, effect string, stops bool,
+) (_ []api.Finding, decided bool) {
 	trial := admission.TryPod(s, t, shape)
 	switch {
 	case trial.Pending, trial.Admitted != nil, strings.HasPrefix(trial.Refusal, "exceeded quota"):
-		// Quota comes last, so a pod that reaches it has passed all else.
+		// ResourceQuota is the last admission plugin, so a pod that it refuses has passed all the others.
 		return nil, true
 	case trial.Refusal == "":
 		return nil, false
 	case trial.OfResources() && !stops:
-		// That is QUOTA_EXCEEDED.
+		// checkQuota reports this as QUOTA_EXCEEDED.
 		return nil, true
 	}
 	finding := rulePodDenied.Raise(admissionRemedy, "%s%s", effect, phrase.Quote(trial.Refusal))
 	switch trial.Certainty(s) {
 	case admission.OnlyForUser:
-		finding = leftOut("admission refuses a pod that you create, which says nothing of the controller's%s", phrase.Quote(trial.Refusal))
+		finding = notChecked("admission refuses a pod that you create, which says nothing of the controller's%s", phrase.Quote(trial.Refusal))
 	case admission.Likely:
 		finding.Severity = api.SeverityInfo
 		finding.Message = fmt.Sprintf("%s, unless this policy treats the controller otherwise than you%s", effect, phrase.Quote(trial.Refusal))
@@ -67,19 +75,23 @@ func tryAdmission(s *framework.Snapshot, t *framework.Target, shape *framework.S
 	return []api.Finding{finding}, true
 }
 
-// readAdmission judges by what can be read. A webhook may complete a template, so a running pod that would pass ends the doubt.
-func readAdmission(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, effect string) []api.Finding {
+// predictAdmission checks the template against the objects that it can read.
+// A webhook may complete a template, so it reports nothing if the newest pod would pass.
+func predictAdmission(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, effect string) []api.Finding {
 	template := shape.Pods[0].Template
 	if template == nil || len(template.Spec.Containers) == 0 {
 		return nil
 	}
-	// The template of an operator's pod is partly our guess.
-	reason, faithful := refusalOf(s, t.Ref.Namespace, template), admission.BuiltIn(t)
+	reason := refusalOf(s, t.Ref.Namespace, template)
 	if reason == "" {
 		return nil
 	}
 	sample := pods.Newest(fit.OwnPods(s, t))
-	if sample == nil && !faithful || sample != nil && refusalOf(s, t.Ref.Namespace, pods.Template(sample)) == "" {
+	// The template of an operator's pods is partly a guess, so a real pod has to confirm the refusal.
+	if sample == nil && !admission.BuiltIn(t) {
+		return nil
+	}
+	if sample != nil && refusalOf(s, t.Ref.Namespace, pods.Template(sample)) == "" {
 		return nil
 	}
 	finding := rulePodDenied.Raise(admissionRemedy, "%s%s", effect, phrase.Quote(reason))
@@ -89,7 +101,8 @@ func readAdmission(s *framework.Snapshot, t *framework.Target, shape *framework.
 	return []api.Finding{s.Place(t.Object, finding, "spec", "template")}
 }
 
-// refusalOf is "" where nothing that can be read refuses a pod.
+// refusalOf says why admission would refuse a pod: a missing ServiceAccount or class, or Pod Security.
+// It returns "" if it finds no reason.
 func refusalOf(s *framework.Snapshot, namespace string, template *corev1.PodTemplateSpec) string {
 	var reasons []string
 	spec := &template.Spec
@@ -98,8 +111,9 @@ func refusalOf(s *framework.Snapshot, namespace string, template *corev1.PodTemp
 		{Kind: schema.GroupKind{Group: "scheduling.k8s.io", Kind: "PriorityClass"}, Name: spec.PriorityClassName},
 		{Kind: schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}, Name: ptr.Deref(spec.RuntimeClassName, "")},
 	} {
-		// Kubernetes itself makes the account "default" and the system's classes.
-		if needed.Name == "" || needed.Name == "default" || strings.HasPrefix(needed.Name, "system-") || manifestOf(s, needed) != nil {
+		// Kubernetes creates the ServiceAccount "default" and the "system-" PriorityClasses.
+		builtIn := needed.Name == "default" || strings.HasPrefix(needed.Name, "system-")
+		if needed.Name == "" || builtIn || manifestOf(s, needed) != nil {
 			continue
 		}
 		needed.MetadataOnly, needed.Optional = true, true
@@ -107,13 +121,13 @@ func refusalOf(s *framework.Snapshot, namespace string, template *corev1.PodTemp
 			reasons = append(reasons, fmt.Sprintf("%s %s does not exist", needed.Kind.Kind, needed.Name))
 		}
 	}
-	if violation := podSecurity(s, namespace, template); violation != "" {
+	if violation := podSecurityViolation(s, namespace, template); violation != "" {
 		reasons = append(reasons, violation)
 	}
 	return strings.Join(reasons, "; ")
 }
 
-// manifestOf returns the manifest that brings a named object along, or nil.
+// manifestOf returns the manifest that defines the object which the query names, or nil.
 func manifestOf(s *framework.Snapshot, q framework.Query) *framework.Document {
 	named := &metav1.PartialObjectMetadata{ObjectMeta: metav1.ObjectMeta{Namespace: q.Namespace, Name: q.Name}}
 	named.SetGroupVersionKind(q.Kind.WithVersion("v1"))

@@ -13,8 +13,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
-// Audit finds a quota in a manifest that each workload beside it fits, and all together do not.
-// In a cluster the quota's status shows that.
+// Audit reports a quota in a manifest that admits each workload in the manifests, but not all of them together.
+// A live quota needs no such check, because its status has the total.
 func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited {
 	query := quotasOf(namespace)
 	query.Optional = true
@@ -41,7 +41,7 @@ func workloadsIn(s *framework.Snapshot, namespace string) []workload {
 		var workloads []workload
 		for _, kind := range documentKinds(s) {
 			objects, _ := s.Objects(framework.Query{Kind: kind, Namespace: namespace})
-			// Overlays hold the same object more than once, and an exported child repeats its parent's pods.
+			// Count each workload once: overlays repeat an object, and an exported child repeats its owner's pods.
 			objects = slices.CompactFunc(slices.Clone(objects), func(a, b framework.Object) bool { return a.GetName() == b.GetName() })
 			for _, object := range objects {
 				if len(object.GetOwnerReferences()) == 0 {
@@ -71,7 +71,7 @@ func workloadsOf(s *framework.Snapshot, object framework.Object) []workload {
 				for _, source := range framework.Implementing[framework.Source](s) {
 					t.Claims = append(t.Claims, source.Claims(s, t)...)
 				}
-				workloads = append(workloads, workload{demand: d, count: int64(leastCount(s, t, nil))})
+				workloads = append(workloads, workload{demand: d, count: int64(countToCheck(s, t, nil))})
 			}
 		}
 	}

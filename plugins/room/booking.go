@@ -12,12 +12,13 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// booking is what several counts ask of one quota.
+// booking is what several targets together would add to the usage of one quota.
 type booking struct {
 	quota *corev1.ResourceQuota
-	// extra is what they add to its usage, less what they free.
+	// extra is the usage that they add, less the usage that they free.
 	extra corev1.ResourceList
-	// growers holds the targets that add to each line, and last is the last that adds to any.
+	// growers holds, by resource, the targets that add to its usage.
+	// last is the last target that adds to any, and gets the findings.
 	growers map[corev1.ResourceName][]*framework.Target
 	last    quotaCheck
 }
@@ -39,38 +40,43 @@ func book(entries []entry) (bookings []*booking) {
 }
 
 func (b *booking) add(e entry) {
-	// The pods that exist are charged as they are, and those that stay as they will be.
+	// Take off what the existing pods are charged now, and add what the remaining ones will be charged.
 	change, old := corev1.ResourceList{}, e.demand
 	if e.replaced != nil {
 		old = e.replaced
 	}
-	charge(change, old.freed(b.quota), -e.have())
-	charge(change, e.freed(b.quota), min(e.count, e.have()))
+	charge(change, old.freed(b.quota), -e.existingReplicas())
+	charge(change, e.freed(b.quota), min(e.count, e.existingReplicas()))
 	for _, line := range e.headrooms(b.quota) {
-		if e.count > e.have() {
+		if e.count > e.existingReplicas() {
 			change[line.name] = plus(plus(change[line.name], line.needed(e.count), 1), line.used, -1)
 		}
 	}
 	for name, quantity := range change {
-		if b.extra[name] = plus(b.extra[name], quantity, 1); quantity.Sign() > 0 && has(b.quota.Spec.Hard, name) {
-			b.growers[name], b.last = append(b.growers[name], e.t), e.quotaCheck
+		b.extra[name] = plus(b.extra[name], quantity, 1)
+		if quantity.Sign() > 0 && has(b.quota.Spec.Hard, name) {
+			b.growers[name] = append(b.growers[name], e.t)
+			b.last = e.quotaCheck
 		}
 	}
 }
 
-// freed returns what a quota stops charging when a replica goes. Its own claims may stay.
+// freed returns what a quota stops charging when a replica is removed.
+// The replica's volume claims may stay, so they do not count.
 func (d *demand) freed(quota *corev1.ResourceQuota) corev1.ResourceList {
 	claimless := *d
-	claimless.next = nil
+	claimless.newClaims = nil
 	return claimless.costs(quota)[0]
 }
 
-// findings reports the lines that are overdrawn by at least so many targets. Whose says what those are, such as "of this command".
-func (b *booking) findings(least int, whose string) (findings []api.Finding) {
+// findings reports each resource that would exceed the quota, if at least minGrowers targets add to it.
+// whose describes the targets in the message, such as "of this command".
+func (b *booking) findings(minGrowers int, whose string) (findings []api.Finding) {
 	quota, needed := b.quota, corev1.ResourceList{}
 	for name, growers := range b.growers {
 		extra := b.extra[name]
-		if sum := plus(quota.Status.Used[name], extra, 1); len(growers) >= least && extra.Sign() > 0 && sum.Cmp(quota.Spec.Hard[name]) > 0 {
+		sum := plus(quota.Status.Used[name], extra, 1)
+		if len(growers) >= minGrowers && extra.Sign() > 0 && sum.Cmp(quota.Spec.Hard[name]) > 0 {
 			needed[name] = sum
 		}
 	}
@@ -80,10 +86,10 @@ func (b *booking) findings(least int, whose string) (findings []api.Finding) {
 		if len(growers) == 1 {
 			who = growers[0].String() + " needs"
 		}
-		finding := ruleQuota.Raise(b.last.raiseTo(quota, needed)+"\nor choose lower counts",
+		finding := ruleQuota.Raise(b.last.raiseToRemedy(quota, needed)+"\nor choose lower counts",
 			"%s %s more of %s, and resourcequota/%s is at %s of %s", who, new(b.extra[name]), name, quota.Name, &used, &hard)
 		if lasting, known := b.last.usedSoon(quota); known && hard.Cmp(plus(lasting[name], b.extra[name], 1)) >= 0 {
-			finding = canFollow(finding)
+			finding = asTemporary(finding)
 		}
 		findings = append(findings, finding)
 	}

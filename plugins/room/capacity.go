@@ -12,7 +12,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-func judgedElsewhere(s *framework.Snapshot, t *framework.Target) bool {
+// kindChecksCapacity says whether the target's own plugin reports a lack of nodes, so that this one must not.
+func kindChecksCapacity(s *framework.Snapshot, t *framework.Target) bool {
 	judge, ok := t.Kind.(fit.Judge)
 	return ok && judge.JudgesCapacity(s, t)
 }
@@ -30,7 +31,7 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 	replica := fit.Admit(s, t, shape, fit.Gather(s, t, c, shape))
 	room, _ := fit.Estimate(s, fit.Load{Target: t, Replica: replica, Count: fit.Clamp(int64(count) + extra)})
 	switch {
-	case room == nil || judgedElsewhere(s, t):
+	case room == nil || kindChecksCapacity(s, t):
 		return nil
 	case room.Total < count:
 		return []api.Finding{insufficient(s, t, c, room)}
@@ -38,12 +39,13 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 		return nil
 	}
 	var findings []api.Finding
-	if spare := int64(room.Total - count); spare < extra && !room.ByRevision && !supplyFor(s, room, room.Total+1).Covers {
+	spare := int64(room.Total - count)
+	if spare < extra && !room.ByRevision && !supplyFor(s, room, room.Total+1).Covers {
 		findings = append(findings, phrase.As(api.SeverityInfo, ruleSurge.Raise("add nodes\n"+surgeRemedy,
 			"%d fit, but the next rollout's surge adds %d more and today's nodes take %d: %s", count, extra, spare, room.Why())))
 	}
 	if len(room.Unmodelled) > 0 {
-		findings = append(findings, leftOut("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
+		findings = append(findings, notChecked("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
 	}
 	return findings
 }
@@ -53,10 +55,10 @@ func supplyFor(s *framework.Snapshot, room *fit.Room, count int32) fit.Supply {
 }
 
 func shapeUnknown(t *framework.Target) api.Finding {
-	return leftOut("quota and capacity were not checked: what the pods of %s look like is not known", t)
+	return notChecked("quota and capacity were not checked: what the pods of %s look like is not known", t)
 }
 
-// checkKeptClaims says that a replica which returns finds its old data.
+// checkKeptClaims reports new replicas that would reuse the volume claims of earlier ones, and so start with old data.
 func checkKeptClaims(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	if !c.Grows() || c.Restores {
 		return nil
@@ -76,10 +78,11 @@ func checkKeptClaims(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 		return nil
 	}
 	return []api.Finding{ruleClaimReused.Raise("to start a replica afresh, delete its claim first",
-		"new replicas reuse %s, with the data and in the zone that they had: %s", phrase.Count(len(names), "kept volume claim"), phrase.Some(names, ", "))}
+		"new replicas reuse %s, with the data and in the zone that they had: %s",
+		phrase.Count(len(names), "kept volume claim"), phrase.Some(names, ", "))}
 }
 
-func leftOut(format string, args ...any) api.Finding {
+func notChecked(format string, args ...any) api.Finding {
 	return phrase.As(api.SeverityInfo, framework.RuleNotChecked.Raise("watch that the new pods are created and find nodes", format, args...))
 }
 
@@ -92,21 +95,21 @@ func insufficient(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 	if len(room.Unmodelled) > 0 {
 		message += "; not modelled: " + strings.Join(room.Unmodelled, ", ")
 	}
-	remedies := slices.Concat([]string{advice(room)}, scaleTo(s, t, c, int64(room.Total)))
-	return weigh(fit.Rule.Raise(strings.Join(remedies, "\n"), "%s", message), room, supplyFor(s, room, c.Count(t)))
+	remedies := slices.Concat([]string{capacityRemedy(room)}, scaleToRemedy(s, t, c, int64(room.Total)))
+	return withNewNodes(fit.Rule.Raise(strings.Join(remedies, "\n"), "%s", message), room, supplyFor(s, room, c.Count(t)))
 }
 
-// weigh lowers a shortage to info where new nodes make up for it.
-func weigh(finding api.Finding, room *fit.Room, supply fit.Supply) api.Finding {
+// withNewNodes adds to a finding whether a node autoscaler makes up for the shortage, and lowers it to info if so.
+func withNewNodes(finding api.Finding, room *fit.Room, supply fit.Supply) api.Finding {
 	if room.Nodes == 0 && !supply.OnDemand {
-		// Such a cluster gets its nodes from something that we do not know.
+		// A cluster with no nodes must get them from an autoscaler that no plugin recognises.
 		return phrase.As(api.SeverityInfo, finding)
 	}
 	return supply.Weigh(finding)
 }
 
-func advice(room *fit.Room) string {
-	if len(room.Stops) == 0 {
+func capacityRemedy(room *fit.Room) string {
+	if len(room.Rejections) == 0 {
 		return "add nodes"
 	}
 	return map[fit.Reason]string{
@@ -122,5 +125,5 @@ func advice(room *fit.Room) string {
 		fit.PodAntiAffinity: "add nodes in further domains, or make the anti-affinity preferred",
 		fit.PodAffinity:     "make room beside the pods that these must join, or make the affinity preferred",
 		fit.Spread:          "add nodes where the spread is short, or set whenUnsatisfiable to ScheduleAnyway",
-	}[room.Stops[0].Reason]
+	}[room.Rejections[0].Reason]
 }

@@ -18,7 +18,7 @@ func defaultPriorityClass(s *framework.Snapshot) (string, bool) {
 			return class.Name, true
 		}
 	}
-	// Manifests may leave the default class out.
+	// Manifests prove nothing: the cluster may have a default class that they leave out.
 	return "", read.Known() && (len(classes) == 0 || s.Origin(classes[0]) != framework.Manifest)
 }
 

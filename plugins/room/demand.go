@@ -17,23 +17,23 @@ func quotasOf(namespace string) framework.Query {
 	return framework.Query{Kind: schema.GroupKind{Kind: "ResourceQuota"}, Namespace: namespace}
 }
 
-// demand is what a target's further replicas will ask of admission.
+// demand is what a target's new replicas would be charged by the quotas of its namespace.
 type demand struct {
 	*fit.Replica
-	// quotas are those of the namespace, less any of which it is not known whether they count these pods.
+	// quotas are the namespace's, without any whose scope may or may not match these pods.
 	quotas []*corev1.ResourceQuota
 	// created counts the pods that exist and are charged already.
 	created int64
 	// inManifest says that the quotas come from manifests, so nothing is used yet, whatever status they carry.
 	inManifest bool
 
-	// ephemeral are the claims that the pods of a replica bring along.
+	// ephemeral holds the claims of a replica's generic ephemeral volumes.
 	ephemeral []claimSet
 	// devices is what the resource claims of a replica are charged.
 	devices corev1.ResourceList
-	// next holds the claims that each of the next replicas lacks: one that returns
-	// finds its old ones. All later replicas lack what the last of them does.
-	next [][]*corev1.PersistentVolumeClaim
+	// newClaims holds, for each of the next replicas, the volume claims that do not exist yet.
+	// The last entry applies to all later replicas.
+	newClaims [][]*corev1.PersistentVolumeClaim
 }
 
 type claimSet struct {
@@ -41,8 +41,8 @@ type claimSet struct {
 	count int64
 }
 
-// newDemand returns nil for a shape with no pods. An eager demand makes its reads
-// without waiting to see whether a quota needs them, which saves a round trip.
+// newDemand returns nil for a shape with no pods.
+// With eager, it reads classes and claims before it knows whether a quota needs them, which saves a round trip.
 func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, evidence fit.Evidence, eager bool) *demand {
 	d := &demand{Replica: fit.Admit(s, t, shape, evidence)}
 	if d.Size() == 0 {
@@ -58,7 +58,8 @@ func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shap
 	if !d.DefaultsKnown {
 		d.dropQuotas(corev1.ResourceQuotaScopeBestEffort)
 	}
-	if eager || slices.ContainsFunc(d.quotas, func(q *corev1.ResourceQuota) bool { return hasScope(q, corev1.ResourceQuotaScopePriorityClass) }) {
+	byPriority := func(q *corev1.ResourceQuota) bool { return hasScope(q, corev1.ResourceQuotaScopePriorityClass) }
+	if eager || slices.ContainsFunc(d.quotas, byPriority) {
 		d.defaultPriority(s)
 	}
 	d.findEphemeralClaims(s)
@@ -70,13 +71,13 @@ func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shap
 		}
 	}
 	if shape.Claims != nil && (eager || d.limitsClaims()) {
-		d.findNextClaims(s, t.Ref.Namespace)
+		d.findNewClaims(s, t.Ref.Namespace)
 	}
 	return d
 }
 
-// have returns the number of whole replicas that exist.
-func (d *demand) have() int64 { return d.created / d.Size() }
+// existingReplicas returns the number of whole replicas that exist.
+func (d *demand) existingReplicas() int64 { return d.created / d.Size() }
 
 func (d *demand) dropQuotas(scope corev1.ResourceQuotaScope) {
 	d.quotas = slices.DeleteFunc(d.quotas, func(quota *corev1.ResourceQuota) bool { return hasScope(quota, scope) })
@@ -105,12 +106,13 @@ func (d *demand) findEphemeralClaims(s *framework.Snapshot) {
 			if volume.Ephemeral != nil && volume.Ephemeral.VolumeClaimTemplate != nil {
 				claim := corev1.PersistentVolumeClaim{Spec: volume.Ephemeral.VolumeClaimTemplate.Spec}
 				claim.Name = volume.Name
-				d.ephemeral = append(d.ephemeral, claimSet{claim: withClass(s, claim), count: int64(set.Count)})
+				d.ephemeral = append(d.ephemeral, claimSet{claim: withStorageClass(s, claim), count: int64(set.Count)})
 			}
 		}
 	}
 }
 
+// limitsClaims says whether a quota or a LimitRange restricts volume claims.
 func (d *demand) limitsClaims() bool {
 	for _, quota := range d.quotas {
 		for name := range quota.Spec.Hard {
@@ -120,16 +122,19 @@ func (d *demand) limitsClaims() bool {
 		}
 	}
 	return slices.ContainsFunc(d.Ranges, func(r *corev1.LimitRange) bool {
-		return slices.ContainsFunc(r.Spec.Limits, func(item corev1.LimitRangeItem) bool { return item.Type == corev1.LimitTypePersistentVolumeClaim })
+		return slices.ContainsFunc(r.Spec.Limits, func(item corev1.LimitRangeItem) bool {
+			return item.Type == corev1.LimitTypePersistentVolumeClaim
+		})
 	})
 }
 
-func (d *demand) findNextClaims(s *framework.Snapshot, namespace string) {
+func (d *demand) findNewClaims(s *framework.Snapshot, namespace string) {
 	first := d.Shape.Claims(0)
 	if len(first) == 0 {
 		return
 	}
-	withClass(s, first[0])
+	// This only asks for the default StorageClass, so that it is fetched in the same round as the claims.
+	withStorageClass(s, first[0])
 	query := fit.ClaimsOf(namespace)
 	query.MetadataOnly, query.Optional = true, !d.limitsClaims()
 	existing, read := s.Objects(query)
@@ -145,29 +150,29 @@ func (d *demand) findNextClaims(s *framework.Snapshot, namespace string) {
 		}
 		return names
 	})
-	for index, gaps := d.have(), 0; gaps < fit.ClaimGaps && len(d.next) < len(existing)+fit.ClaimGaps; index++ {
+	for index, gaps := d.existingReplicas(), 0; gaps < fit.ClaimGaps && len(d.newClaims) < len(existing)+fit.ClaimGaps; index++ {
 		var lacking []*corev1.PersistentVolumeClaim
 		claims := d.Shape.Claims(fit.Clamp(index))
 		for _, claim := range claims {
 			if !exists[claim.Name] {
-				lacking = append(lacking, withClass(s, claim))
+				lacking = append(lacking, withStorageClass(s, claim))
 			}
 		}
 		if len(lacking) == len(claims) {
 			gaps++
 		}
-		d.next = append(d.next, lacking)
+		d.newClaims = append(d.newClaims, lacking)
 	}
 }
 
-func withClass(s *framework.Snapshot, claim corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
+func withStorageClass(s *framework.Snapshot, claim corev1.PersistentVolumeClaim) *corev1.PersistentVolumeClaim {
 	if !volumehelper.PersistentVolumeClaimHasClass(&claim) {
 		claim.Spec.StorageClassName = new(framework.Memo(s, "default storage class", func() string { return defaultStorageClass(s) }))
 	}
 	return &claim
 }
 
-// costs returns what a quota charges each of the next replicas. The last entry holds for all later ones.
+// costs returns what a quota charges each of the next replicas. The last entry applies to all later ones.
 func (d *demand) costs(quota *corev1.ResourceQuota) []corev1.ResourceList {
 	common := corev1.ResourceList{}
 	for _, set := range d.Pods {
@@ -183,11 +188,11 @@ func (d *demand) costs(quota *corev1.ResourceQuota) []corev1.ResourceList {
 			charge(common, claimUsage(set.claim), set.count)
 		}
 	}
-	if len(d.next) == 0 {
+	if len(d.newClaims) == 0 {
 		return []corev1.ResourceList{common}
 	}
-	costs := make([]corev1.ResourceList, len(d.next))
-	for i, claims := range d.next {
+	costs := make([]corev1.ResourceList, len(d.newClaims))
+	for i, claims := range d.newClaims {
 		costs[i] = common.DeepCopy()
 		for _, claim := range claims {
 			if countsClaim(quota, claim) {

@@ -14,12 +14,12 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// Explain says how many more replicas there is room for: under the quotas always, on the nodes where that matters.
+// Explain says how many more replicas the quotas admit and, if [fit.Matters], how many the nodes can take.
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
 	query := quotasOf(t.Ref.Namespace)
 	query.Optional = true
 	quotas, quotasRead := s.Objects(query)
-	onNodes := fit.Matters(s, t, c) && !judgedElsewhere(s, t)
+	onNodes := fit.Matters(s, t, c) && !kindChecksCapacity(s, t)
 	if len(quotas) == 0 && !onNodes {
 		return nil
 	}
@@ -35,7 +35,7 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if onNodes {
 		room, _ = fit.Estimate(s, fit.Load{Target: t, Replica: fit.Admit(s, t, shape, fit.Gather(s, t, c, shape)), Count: fit.All})
 	}
-	from, total := int64(t.Desired()), d.fitting()
+	from, total := int64(t.Desired()), d.maxAdmitted()
 	section := quotaSection(d, from)
 	scope := " by quota alone"
 	switch {
@@ -67,7 +67,7 @@ func quotaSection(d *demand, from int64) api.Section {
 		for _, line := range d.headrooms(quota) {
 			section.Columns = []string{"QUOTA", "RESOURCE", "USED", "HARD", "PER REPLICA", "ROOM FOR"}
 			section.Rows = append(section.Rows, []string{
-				quota.Name, string(line.name), line.used.String(), line.hard.String(), line.each().String(),
+				quota.Name, string(line.name), line.used.String(), line.hard.String(), line.perReplica().String(),
 				fmt.Sprintf("%d more", max(line.total-from, 0)),
 			})
 		}
@@ -75,21 +75,22 @@ func quotaSection(d *demand, from int64) api.Section {
 	return section
 }
 
-// nodeLines does not repeat the section's first line where the nodes bind.
-func nodeLines(room *fit.Room, from int64, bind bool) []string {
+// nodeLines describes the room on the nodes.
+// If the nodes are the tightest limit, the section's first line already has the number.
+func nodeLines(room *fit.Room, from int64, tightest bool) []string {
 	lines := []string{"today's nodes set that limit"}
-	if !bind {
+	if !tightest {
 		lines[0] = "today's nodes: " + roomFor(int64(room.Total), from)
 	}
 	if room.Nodes == 0 {
 		lines = append(lines, room.Why())
 	}
-	for _, stop := range room.Stops {
-		why := stop.String()
-		if stop.Resource != "" {
-			why = fmt.Sprintf("%s runs out (%s)", stop.Resource, stop.Detail)
+	for _, rejection := range room.Rejections {
+		why := rejection.String()
+		if rejection.Resource != "" {
+			why = fmt.Sprintf("%s runs out (%s)", rejection.Resource, rejection.Detail)
 		}
-		lines = append(lines, fmt.Sprintf("  %s: %s", phrase.Count(stop.Nodes, "node"), why))
+		lines = append(lines, fmt.Sprintf("  %s: %s", phrase.Count(rejection.Nodes, "node"), why))
 	}
 	if len(room.Unmodelled) > 0 {
 		lines = append(lines, "not modelled: "+strings.Join(room.Unmodelled, "; "))
@@ -97,11 +98,14 @@ func nodeLines(room *fit.Room, from int64, bind bool) []string {
 	return lines
 }
 
-// domainSections breaks the room down by each label, other than the host's name, that the pods must spread over.
+// domainSections breaks the room down by the topology key of each DoNotSchedule spread constraint, except the hostname.
 func domainSections(d *demand, room *fit.Room) []api.Section {
+	if room == nil {
+		return nil
+	}
 	var sections []api.Section
 	for _, constraint := range d.Pods[0].Pod.Spec.TopologySpreadConstraints {
-		if room == nil || constraint.WhenUnsatisfiable == corev1.ScheduleAnyway || constraint.TopologyKey == corev1.LabelHostname {
+		if constraint.WhenUnsatisfiable == corev1.ScheduleAnyway || constraint.TopologyKey == corev1.LabelHostname {
 			continue
 		}
 		section := api.Section{Title: "Room by " + constraint.TopologyKey, Columns: []string{"DOMAIN", "NODES", "PODS", "ROOM FOR"}}

@@ -12,12 +12,12 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// headroom is what one line of a quota leaves for a target.
+// headroom is the room that one line of a quota, which is one resource in spec.hard, leaves for a target.
 type headroom struct {
 	demand     *demand
 	name       corev1.ResourceName
 	hard, used resource.Quantity
-	// costs are those of the next replicas. The last holds for all later ones, and is not zero.
+	// costs holds what each of the next replicas is charged. The last entry applies to all later ones, and is not zero.
 	costs []resource.Quantity
 	// total counts the replicas that the line allows, those that exist included.
 	total int64
@@ -44,8 +44,8 @@ func (d *demand) headroomsAt(quota *corev1.ResourceQuota, used corev1.ResourceLi
 		for _, cost := range costs {
 			line.costs = append(line.costs, cost[name])
 		}
-		if line.each().Sign() > 0 {
-			line.total = d.have() + line.further()
+		if line.perReplica().Sign() > 0 {
+			line.total = d.existingReplicas() + line.further()
 			lines = append(lines, line)
 		}
 	}
@@ -53,7 +53,7 @@ func (d *demand) headroomsAt(quota *corev1.ResourceQuota, used corev1.ResourceLi
 	return lines
 }
 
-func (h headroom) each() *resource.Quantity { return &h.costs[len(h.costs)-1] }
+func (h headroom) perReplica() *resource.Quantity { return &h.costs[len(h.costs)-1] }
 
 // further returns how many more replicas the line admits.
 func (h headroom) further() int64 {
@@ -61,11 +61,12 @@ func (h headroom) further() int64 {
 	left.Add(left, h.prepaid())
 	listed := h.costs[:len(h.costs)-1]
 	for i, cost := range listed {
-		if left.Sub(left, exact(cost)); left.Sign() < 0 && cost.Sign() > 0 {
+		left.Sub(left, exact(cost))
+		if left.Sign() < 0 && cost.Sign() > 0 {
 			return int64(i)
 		}
 	}
-	left.Quo(left, exact(*h.each()))
+	left.Quo(left, exact(*h.perReplica()))
 	later := new(big.Int).Quo(left.Num(), left.Denom())
 	switch {
 	case later.Sign() < 0:
@@ -77,7 +78,7 @@ func (h headroom) further() int64 {
 	}
 }
 
-// prepaid returns the share of the next replica's cost that its existing pods are charged already.
+// prepaid returns the part of the next replica's cost that is already charged, because some of its pods exist.
 func (h headroom) prepaid() *big.Rat {
 	return new(big.Rat).Mul(exact(h.costs[0]), big.NewRat(h.demand.created%h.demand.Size(), h.demand.Size()))
 }
@@ -87,20 +88,20 @@ func exact(quantity resource.Quantity) *big.Rat {
 	return value
 }
 
-// needed returns the limit that would admit a count.
+// needed returns the lowest hard limit that would admit a count.
 func (h headroom) needed(count int64) resource.Quantity {
-	sum, further := h.used, count-h.demand.have()
+	sum, further := h.used, count-h.demand.existingReplicas()
 	for _, cost := range h.costs[:min(max(further, 0), int64(len(h.costs)))] {
 		sum = plus(sum, cost, 1)
 		further--
 	}
-	sum = plus(sum, *h.each(), max(further, 0))
+	sum = plus(sum, *h.perReplica(), max(further, 0))
 	return plus(sum, resource.MustParse(h.prepaid().FloatString(3)), -1)
 }
 
 func (h headroom) String() string {
 	if h.demand.inManifest {
-		return fmt.Sprintf("%s is limited to %s, and a replica takes %s", h.name, &h.hard, h.each())
+		return fmt.Sprintf("%s is limited to %s, and a replica takes %s", h.name, &h.hard, h.perReplica())
 	}
-	return fmt.Sprintf("%s is at %s of %s, and a replica takes %s", h.name, &h.used, &h.hard, h.each())
+	return fmt.Sprintf("%s is at %s of %s, and a replica takes %s", h.name, &h.used, &h.hard, h.perReplica())
 }

@@ -9,10 +9,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// checkMaximum holds an autoscaled workload against its quotas and the nodes at the most that it may grow to.
+// checkMaximum reports, under `check`, an autoscaler whose maximum does not fit the quotas or the nodes.
 func checkMaximum(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	scaler := t.Autoscaler()
-	if c != nil || scaler == nil || !scaler.InForce || scaler.Bounds.Max <= t.Desired() || !takesStock(s, t) {
+	mayGrow := scaler != nil && scaler.InForce && scaler.Bounds.Max > t.Desired()
+	if c != nil || !mayGrow || !isAudit(s, t) {
 		return nil
 	}
 	shape := s.Shape(t)
@@ -25,10 +26,15 @@ func checkMaximum(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 	}
 	q := quotaCheck{demand: d, s: s, t: t, count: int64(most)}
 	for _, quota := range d.quotas {
-		// A quota that the present count exceeds has a finding of its own.
-		if lines := d.headrooms(quota); len(lines) > 0 && lines[0].total < q.count && lines[0].total >= int64(leastCount(s, t, nil)) {
-			return []api.Finding{ruleMaxUnreachable.Raise(q.raise(quota, lines, q.count)+fmt.Sprintf("\nor lower the maximum to %d", lines[0].total),
-				"%s may grow to %d, and resourcequota/%s stops it at %d: %s", scaler.Name, most, quota.Name, lines[0].total, lines[0])}
+		lines := d.headrooms(quota)
+		if len(lines) == 0 {
+			continue
+		}
+		// checkQuota reports a quota that the present count already exceeds.
+		if total := lines[0].total; total < q.count && total >= int64(countToCheck(s, t, nil)) {
+			remedy := q.raiseRemedy(quota, lines, q.count) + fmt.Sprintf("\nor lower the maximum to %d", total)
+			return []api.Finding{ruleMaxUnreachable.Raise(remedy,
+				"%s may grow to %d, and resourcequota/%s stops it at %d: %s", scaler.Name, most, quota.Name, total, lines[0])}
 		}
 	}
 	if s.Origin(t.Object) == framework.Manifest {
@@ -38,6 +44,6 @@ func checkMaximum(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 	if room == nil || room.Total >= most || room.Total < t.Desired() || supplyFor(s, room, most).Covers {
 		return nil
 	}
-	return []api.Finding{phrase.As(api.SeverityInfo, ruleMaxUnreachable.Raise(advice(room),
+	return []api.Finding{phrase.As(api.SeverityInfo, ruleMaxUnreachable.Raise(capacityRemedy(room),
 		"%s may grow to %d, and today's nodes stop it at %d: %s", scaler.Name, most, room.Total, room.Why()))}
 }

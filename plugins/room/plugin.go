@@ -1,5 +1,5 @@
-// Package room says whether admission and the namespace's quotas will let the pods
-// of a count in, and whether there are nodes for them.
+// Package room predicts whether the pods of a count will be created and scheduled.
+// It checks admission, ResourceQuotas and LimitRanges, and node capacity.
 package room
 
 import (
@@ -17,7 +17,8 @@ var (
 		Code: "QUOTA_EXCEEDED", Severity: api.SeverityError, Passing: true,
 		Meaning: "A ResourceQuota has no room for the pods or volume claims of the count, or demands a request or limit that the pods lack, " +
 			"or a LimitRange refuses them. The count would be accepted, and the pods never created. " +
-			"It is a warning for a live count that does not grow, and where the pods fit once terminating ones are gone or without injected containers.",
+			"It is a warning for a live count that does not grow, " +
+			"and where the pods fit once terminating ones are gone or without injected containers.",
 		Advice: "Raise the quota, give the pods the requests and limits that the message names, or choose the count that fits.",
 	}
 	ruleSurge = framework.Rule{
@@ -29,18 +30,21 @@ var (
 	rulePodDenied = framework.Rule{
 		Code: "POD_ADMISSION_DENIED", Severity: api.SeverityWarning,
 		Meaning: "New pods would be refused: by Pod Security, for a missing ServiceAccount or class, or by a policy or webhook. " +
-			"A raise would add none, and stopped pods would not come back. It is info where the policy cannot be read, and so may treat the controller otherwise than you.",
+			"A raise would add none, and stopped pods would not come back. " +
+			"It is info where the policy cannot be read, and so may treat the controller otherwise than you.",
 		Advice: "Change the pod template, or what the message names, before you raise or stop the workload.",
 	}
 	ruleMaxUnreachable = framework.Rule{
 		Code: "AUTOSCALER_MAX_UNREACHABLE", Severity: api.SeverityWarning, Inventory: true,
-		Meaning: "`check` finds that an autoscaler could not reach its maximum. It is a warning where a quota stops it short, and info where today's nodes do.",
-		Advice:  "Raise the quota, add nodes, or lower the maximum. `capacity` judges all the maxima together.",
+		Meaning: "`check` finds that an autoscaler could not reach its maximum. " +
+			"It is a warning where a quota stops it short, and info where today's nodes do.",
+		Advice: "Raise the quota, add nodes, or lower the maximum. `capacity` judges all the maxima together.",
 	}
 	ruleClaimReused = framework.Rule{
 		Code: "VOLUME_CLAIM_REUSED", Severity: api.SeverityInfo,
-		Meaning: "A new replica mounts the volume claim that an earlier one left behind, so it starts with old data and must run where that volume is.",
-		Advice:  "To start it afresh, delete the claim before you raise the count.",
+		Meaning: "A new replica mounts the volume claim that an earlier one left behind, " +
+			"so it starts with old data and must run where that volume is.",
+		Advice: "To start it afresh, delete the claim before you raise the count.",
 	}
 )
 
@@ -64,15 +68,16 @@ func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{ruleQuota, ruleSurge, fit.Rule, rulePodDenied, ruleMaxUnreachable, ruleClaimReused}
 }
 
-// Prefetch serves `check`, the only command that holds every target against the quotas.
+// Prefetch reads only under `check`, the one command that checks every target against the quotas.
 func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
 	quotas, ranges := quotasOf(namespace), fit.LimitRangesOf(namespace)
 	quotas.Inventory, ranges.Inventory = true, true
 	return []framework.Query{quotas, ranges}
 }
 
-// takesStock says whether the command takes stock, as `check` does. Only then are reads that are marked as inventory made.
-func takesStock(s *framework.Snapshot, t *framework.Target) bool {
+// isAudit says whether the command is `check`, or runs on manifests alone.
+// It tells by making an Inventory read, which every other command skips.
+func isAudit(s *framework.Snapshot, t *framework.Target) bool {
 	query := quotasOf(t.Ref.Namespace)
 	query.Inventory, query.Optional = true, true
 	_, read := s.Objects(query)
@@ -80,7 +85,8 @@ func takesStock(s *framework.Snapshot, t *framework.Target) bool {
 }
 
 func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	return slices.Concat(checkQuota(s, t, c), checkAdmission(s, t, c), checkCapacity(s, t, c), checkKeptClaims(s, t, c), checkMaximum(s, t, c))
+	return slices.Concat(checkQuota(s, t, c), checkAdmission(s, t, c),
+		checkCapacity(s, t, c), checkKeptClaims(s, t, c), checkMaximum(s, t, c))
 }
 
 // surge returns the extra replicas of a rollout at a count.
@@ -91,8 +97,8 @@ func surge(shape *framework.Shape, count int32) int64 {
 	return int64(shape.Surge(count))
 }
 
-// more spells a number of further replicas, and their pods where those differ.
-func more(replicas, size int64) string {
+// moreReplicas formats a number of additional replicas, such as "2 more pods" or "2 more replicas of 3 pods".
+func moreReplicas(replicas, size int64) string {
 	replicas = max(replicas, 0)
 	if size == 1 {
 		return phrase.Count(replicas, "more pod")

@@ -15,9 +15,9 @@ import (
 
 var securityChecks = sync.OnceValues(func() (policy.Evaluator, error) { return policy.NewEvaluator(policy.DefaultChecks(), nil) })
 
-// podSecurity says how a pod breaks the level that its namespace's labels enforce, or is "".
-// The cluster's own default and its exemptions cannot be read.
-func podSecurity(s *framework.Snapshot, namespace string, template *corev1.PodTemplateSpec) string {
+// podSecurityViolation says how a pod breaks the Pod Security level that its namespace's labels enforce, or returns "".
+// The cluster-wide default and exemptions cannot be read, so they are ignored.
+func podSecurityViolation(s *framework.Snapshot, namespace string, template *corev1.PodTemplateSpec) string {
 	level := enforcedLevel(s, namespace)
 	if level.Level == psa.LevelPrivileged {
 		return ""
@@ -42,10 +42,10 @@ func enforcedLevel(s *framework.Snapshot, namespace string) psa.LevelVersion {
 		if manifest := manifestOf(s, query); manifest != nil {
 			maps.Copy(labels, manifest.Content.GetLabels())
 		}
-		open := psa.LevelVersion{Level: psa.LevelPrivileged, Version: psa.LatestVersion()}
-		enforced, invalid := psa.PolicyToEvaluate(labels, psa.Policy{Enforce: open, Audit: open, Warn: open})
+		privileged := psa.LevelVersion{Level: psa.LevelPrivileged, Version: psa.LatestVersion()}
+		enforced, invalid := psa.PolicyToEvaluate(labels, psa.Policy{Enforce: privileged, Audit: privileged, Warn: privileged})
 		if len(invalid) > 0 {
-			return open
+			return privileged
 		}
 		return enforced.Enforce
 	})

@@ -18,7 +18,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// quotaCheck holds one count against the quotas and LimitRanges of its namespace.
+// quotaCheck checks one count against the quotas and LimitRanges of its namespace.
 type quotaCheck struct {
 	*demand
 	s     *framework.Snapshot
@@ -29,15 +29,18 @@ type quotaCheck struct {
 
 // lacksPods says whether the count calls for pods that do not exist yet.
 func lacksPods(t *framework.Target, c *framework.Change) bool {
-	current := t.Replicas.Current
-	return c.Grows() || c.Count(t) > 0 && current != nil && *current < c.Count(t)
+	if c.Grows() {
+		return true
+	}
+	count, current := c.Count(t), t.Replicas.Current
+	return count > 0 && current != nil && *current < count
 }
 
 func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	if c.Count(t) == 0 {
 		return nil
 	}
-	// Only `check` holds a count that has all its pods against the quotas.
+	// If the target has all its pods, only `check` reads the quotas.
 	lacking := lacksPods(t, c)
 	quotaQuery, rangeQuery := quotasOf(t.Ref.Namespace), fit.LimitRangesOf(t.Ref.Namespace)
 	quotaQuery.Inventory, rangeQuery.Inventory = !lacking, !lacking
@@ -59,7 +62,7 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 	if doubt == "" || !slices.ContainsFunc(findings, refuses) {
 		return findings
 	}
-	// The controller's next pod may come without what was added, so that is no ground for a refusal.
+	// The controller's next pod may lack what a webhook added, so refuse only if the bare template is refused too.
 	plain, _ := judgeQuota(s, t, c, shape, fit.Evidence{})
 	for i := range findings {
 		findings[i].Message += ", counting " + doubt
@@ -72,17 +75,20 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 
 func refuses(finding api.Finding) bool { return finding.Severity == api.SeverityError }
 
-// judgeQuota also returns what is in doubt about the pod that it judged.
-func judgeQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, evidence fit.Evidence) ([]api.Finding, string) {
+// judgeQuota returns the findings, and the [fit.Replica.Doubt] of the replica that they are based on.
+func judgeQuota(
+	s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, evidence fit.Evidence,
+) ([]api.Finding, string) {
 	d := newDemand(s, t, shape, evidence, c.Grows())
 	if d == nil {
 		return nil, ""
 	}
-	return quotaCheck{demand: d, s: s, t: t, c: c, count: int64(leastCount(s, t, c))}.findings(), d.Doubt()
+	return quotaCheck{demand: d, s: s, t: t, c: c, count: int64(countToCheck(s, t, c))}.findings(), d.Doubt()
 }
 
-// leastCount is the count to judge. A manifest that leaves it to an autoscaler runs at least the autoscaler's minimum.
-func leastCount(s *framework.Snapshot, t *framework.Target, c *framework.Change) int32 {
+// countToCheck returns the count that the rules check.
+// For a manifest that leaves the count to an autoscaler, that is at least the autoscaler's minimum.
+func countToCheck(s *framework.Snapshot, t *framework.Target, c *framework.Change) int32 {
 	count := c.Count(t)
 	if _, set := autoscaling.Count(s, t, c); !set && t.Autoscaler() != nil {
 		return max(count, t.Autoscaler().Bounds.Min)
@@ -109,9 +115,9 @@ func (q quotaCheck) findings() []api.Finding {
 	return findings
 }
 
-// severity refuses only a change that asks for pods beyond those that exist.
+// severity is an error only for a change that needs pods which do not exist yet.
 func (q quotaCheck) severity() api.Severity {
-	if q.c.Grows() && q.count > q.have() {
+	if q.c.Grows() && q.count > q.existingReplicas() {
 		return api.SeverityError
 	}
 	return api.SeverityWarning
@@ -134,30 +140,31 @@ func (q quotaCheck) refusalFinding(refused refusal) api.Finding {
 func (q quotaCheck) exceeded(quota *corev1.ResourceQuota, lines []headroom) api.Finding {
 	total := lines[0].total
 	message := fmt.Sprintf("resourcequota/%s admits %s, so %d of %s: %s",
-		quota.Name, more(total-q.have(), q.Size()), total, phrase.Count(q.count, "replica"), lines[0])
+		quota.Name, moreReplicas(total-q.existingReplicas(), q.Size()), total, phrase.Count(q.count, "replica"), lines[0])
 	if q.inManifest {
 		message = fmt.Sprintf("resourcequota/%s admits at most %d of %s: %s", quota.Name, total, phrase.Count(q.count, "replica"), lines[0])
 	}
-	remedies := slices.Concat(scaleTo(q.s, q.t, q.c, q.fitting()), []string{q.raise(quota, lines, q.count)})
+	remedies := slices.Concat(scaleToRemedy(q.s, q.t, q.c, q.maxAdmitted()), []string{q.raiseRemedy(quota, lines, q.count)})
 	finding := phrase.As(q.severity(), ruleQuota.Raise(strings.Join(remedies, "\n"), "%s", message))
 	switch {
 	case q.inManifest:
 		finding.Severity = api.SeverityError
 	case q.admitsSoon(quota, q.count):
-		return canFollow(finding)
+		return asTemporary(finding)
 	}
 	return finding
 }
 
-func canFollow(finding api.Finding) api.Finding {
+// asTemporary lowers a finding to a warning, for a quota that will have room once terminating pods are gone.
+func asTemporary(finding api.Finding) api.Finding {
 	finding.Message += "; the rest can follow, since it still counts pods that are terminating or gone"
 	return phrase.As(api.SeverityWarning, finding)
 }
 
-// fitting returns the highest count that every quota admits.
-func (d *demand) fitting() int64 {
+// maxAdmitted returns the highest count that every quota admits.
+func (d *demand) maxAdmitted() int64 {
 	if len(d.refusals()) > 0 && d.DefaultsKnown {
-		return d.have()
+		return d.existingReplicas()
 	}
 	total := int64(fit.All)
 	for _, quota := range d.quotas {
@@ -177,9 +184,9 @@ func (q quotaCheck) admitsSoon(quota *corev1.ResourceQuota, count int64) bool {
 	return known && q.headroomsAt(quota, used)[0].total >= count
 }
 
-// usedSoon returns what a quota is charged without the pods that are terminating or gone.
+// usedSoon returns what a quota is charged without the pods that are terminating or gone, and whether that is known.
 func (q quotaCheck) usedSoon(quota *corev1.ResourceQuota) (corev1.ResourceList, bool) {
-	// Where the pods that were read are not those that the target reports, the quota's own sum is the better one.
+	// The target reports pods but none was read, so the pod list is less reliable than the quota's status.
 	if len(q.Own) == 0 && q.created > 0 {
 		return nil, false
 	}
@@ -203,9 +210,10 @@ func (q quotaCheck) surgeFindings(quota *corev1.ResourceQuota) []api.Finding {
 	if len(lines) == 0 || lines[0].total >= q.count+extra || q.admitsSoon(quota, q.count+extra) {
 		return nil
 	}
-	finding := ruleSurge.Raise(q.raise(quota, lines, q.count+extra)+"\n"+surgeRemedy,
+	finding := ruleSurge.Raise(q.raiseRemedy(quota, lines, q.count+extra)+"\n"+surgeRemedy,
 		"%d fit, but the next rollout's surge adds %s and resourcequota/%s admits %d: it needs %s of %s, and allows %s",
-		q.count, more(extra, q.Size()), quota.Name, max(lines[0].total-q.count, 0), new(lines[0].needed(q.count+extra)), lines[0].name, &lines[0].hard)
+		q.count, moreReplicas(extra, q.Size()), quota.Name, max(lines[0].total-q.count, 0),
+		new(lines[0].needed(q.count+extra)), lines[0].name, &lines[0].hard)
 	if !q.c.Grows() {
 		finding.Severity = api.SeverityInfo
 	}
@@ -214,18 +222,18 @@ func (q quotaCheck) surgeFindings(quota *corev1.ResourceQuota) []api.Finding {
 
 const surgeRemedy = "or let the rollout remove a pod first, with maxSurge 0 and maxUnavailable 1"
 
-// raise is the remedy that lifts every line of a quota which is too low for a count.
-func (q quotaCheck) raise(quota *corev1.ResourceQuota, lines []headroom, count int64) string {
+// raiseRemedy returns the remedy that raises every line of a quota which is too low for a count.
+func (q quotaCheck) raiseRemedy(quota *corev1.ResourceQuota, lines []headroom, count int64) string {
 	hard := corev1.ResourceList{}
 	for _, line := range lines {
 		if line.total < count {
 			hard[line.name] = line.needed(count)
 		}
 	}
-	return q.raiseTo(quota, hard)
+	return q.raiseToRemedy(quota, hard)
 }
 
-func (q quotaCheck) raiseTo(quota *corev1.ResourceQuota, hard corev1.ResourceList) string {
+func (q quotaCheck) raiseToRemedy(quota *corev1.ResourceQuota, hard corev1.ResourceList) string {
 	var settings []string
 	for _, name := range slices.Sorted(maps.Keys(hard)) {
 		settings = append(settings, fmt.Sprintf("%s to %s", name, new(hard[name])))
@@ -238,8 +246,8 @@ func (q quotaCheck) raiseTo(quota *corev1.ResourceQuota, hard corev1.ResourceLis
 		q.s.Kubectl(quota.Namespace, "patch", "resourcequota", quota.Name, "--type=merge", "-p", string(patch)))
 }
 
-// scaleTo is the remedy for an increase of which a part fits.
-func scaleTo(s *framework.Snapshot, t *framework.Target, c *framework.Change, fitting int64) []string {
+// scaleToRemedy returns the remedy for a scale-up that fits only in part, or nil.
+func scaleToRemedy(s *framework.Snapshot, t *framework.Target, c *framework.Change, fitting int64) []string {
 	if !c.Grows() || fitting <= int64(c.From) {
 		return nil
 	}

@@ -13,22 +13,22 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
-// refusal is a reason for which admission lets no new replica in, whatever the headroom.
+// refusal is a reason for admission to refuse every new replica, however much quota is left.
 type refusal struct {
 	message, remedy string
-	// ofPod says that it rests on the pod's requests and limits, which a default or a webhook may change.
+	// ofPod says that the reason lies in the pod's requests and limits, which a default or a webhook may change.
 	ofPod bool
 }
 
-// refusals returns what keeps the next replica out.
+// refusals returns the reasons to refuse the pods and volume claims of the next replica.
 func (d *demand) refusals() []refusal {
 	var all []refusal
 	for _, set := range d.Pods {
 		all = append(all, d.podRefusals(set.Pod)...)
 	}
 	var claims []*corev1.PersistentVolumeClaim
-	if len(d.next) > 0 {
-		claims = slices.Clone(d.next[0])
+	if len(d.newClaims) > 0 {
+		claims = slices.Clone(d.newClaims[0])
 	}
 	for _, set := range d.ephemeral {
 		claims = append(claims, set.claim)
@@ -42,7 +42,7 @@ func (d *demand) refusals() []refusal {
 func (d *demand) podRefusals(pod *corev1.Pod) []refusal {
 	var all []refusal
 	for _, quota := range d.quotas {
-		if lacking := unmetDemands(quota, pod); len(lacking) > 0 {
+		if lacking := missingResources(quota, pod); len(lacking) > 0 {
 			all = append(all, refusal{
 				message: fmt.Sprintf("resourcequota/%s admits no new pod: every container must specify what it limits, and %s",
 					quota.Name, strings.Join(lacking, "; ")),
@@ -69,8 +69,8 @@ func rangeRefusal(limitRange *corev1.LimitRange, noun string, faults []string) r
 	}
 }
 
-// unmetDemands lists the containers that lack a request or limit for cpu or memory which the quota counts.
-func unmetDemands(quota *corev1.ResourceQuota, pod *corev1.Pod) []string {
+// missingResources lists the containers that lack a cpu or memory request or limit which the quota requires.
+func missingResources(quota *corev1.ResourceQuota, pod *corev1.Pod) []string {
 	if !countsPod(quota, pod) || resourcehelper.IsPodLevelResourcesSet(pod) {
 		return nil
 	}
@@ -78,7 +78,8 @@ func unmetDemands(quota *corev1.ResourceQuota, pod *corev1.Pod) []string {
 	for _, container := range fit.Containers(&pod.Spec) {
 		var lacking []string
 		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
-			if (has(quota.Spec.Hard, name) || has(quota.Spec.Hard, "requests."+name)) && !has(container.Resources.Requests, name) {
+			needsRequest := has(quota.Spec.Hard, name) || has(quota.Spec.Hard, "requests."+name)
+			if needsRequest && !has(container.Resources.Requests, name) {
 				lacking = append(lacking, "requests."+string(name))
 			}
 			if has(quota.Spec.Hard, "limits."+name) && !has(container.Resources.Limits, name) {
@@ -119,19 +120,23 @@ func (d *demand) claimRefusals(claim *corev1.PersistentVolumeClaim) []refusal {
 	for _, limitRange := range d.Ranges {
 		for _, item := range limitRange.Spec.Limits {
 			low, high := item.Min.Storage(), item.Max.Storage()
+			var fault string
 			switch {
 			case item.Type != corev1.LimitTypePersistentVolumeClaim:
 			case storage.Cmp(*low) < 0:
-				all = append(all, rangeRefusal(limitRange, "claim", []string{fmt.Sprintf("%s asks for %s, below the minimum of %s", claim.Name, storage, low)}))
+				fault = fmt.Sprintf("%s asks for %s, below the minimum of %s", claim.Name, storage, low)
 			case has(item.Max, corev1.ResourceStorage) && storage.Cmp(*high) > 0:
-				all = append(all, rangeRefusal(limitRange, "claim", []string{fmt.Sprintf("%s asks for %s, above the maximum of %s", claim.Name, storage, high)}))
+				fault = fmt.Sprintf("%s asks for %s, above the maximum of %s", claim.Name, storage, high)
+			}
+			if fault != "" {
+				all = append(all, rangeRefusal(limitRange, "claim", []string{fault}))
 			}
 		}
 	}
 	return all
 }
 
-// rangeFaults holds the resources of a container or a pod against one item of a LimitRange.
+// rangeFaults checks the resources of a container or a pod against one item of a LimitRange.
 func rangeFaults(item corev1.LimitRangeItem, subject string, resources corev1.ResourceRequirements) []string {
 	names := corev1.ResourceList{}
 	for _, list := range []corev1.ResourceList{item.Min, item.Max, item.MaxLimitRequestRatio, item.Default} {

@@ -8,7 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// scopesOf returns the requirements that an object has to meet, all of them, for a quota to count it.
+// scopesOf merges a quota's scopes and scope selector. The quota counts only objects that match all of them.
 func scopesOf(quota *corev1.ResourceQuota) []corev1.ScopedResourceSelectorRequirement {
 	var scopes []corev1.ScopedResourceSelectorRequirement
 	for _, name := range quota.Spec.Scopes {
@@ -25,13 +25,22 @@ func hasScope(quota *corev1.ResourceQuota, name corev1.ResourceQuotaScope) bool 
 }
 
 func countsPod(quota *corev1.ResourceQuota, pod *corev1.Pod) bool {
-	return !slices.ContainsFunc(scopesOf(quota), func(scope corev1.ScopedResourceSelectorRequirement) bool { return !podInScope(pod, scope) })
+	for _, scope := range scopesOf(quota) {
+		if !podInScope(pod, scope) {
+			return false
+		}
+	}
+	return true
 }
 
 func countsClaim(quota *corev1.ResourceQuota, claim *corev1.PersistentVolumeClaim) bool {
-	return !slices.ContainsFunc(scopesOf(quota), func(scope corev1.ScopedResourceSelectorRequirement) bool {
-		return scope.ScopeName != corev1.ResourceQuotaScopeVolumeAttributesClass || !selects(scope, ptr.Deref(claim.Spec.VolumeAttributesClassName, ""))
-	})
+	class := ptr.Deref(claim.Spec.VolumeAttributesClassName, "")
+	for _, scope := range scopesOf(quota) {
+		if scope.ScopeName != corev1.ResourceQuotaScopeVolumeAttributesClass || !selectsClass(scope, class) {
+			return false
+		}
+	}
+	return true
 }
 
 func podInScope(pod *corev1.Pod, scope corev1.ScopedResourceSelectorRequirement) bool {
@@ -45,7 +54,7 @@ func podInScope(pod *corev1.Pod, scope corev1.ScopedResourceSelectorRequirement)
 	case corev1.ResourceQuotaScopeNotBestEffort:
 		return qos.GetPodQOS(pod) != corev1.PodQOSBestEffort
 	case corev1.ResourceQuotaScopePriorityClass:
-		return selects(scope, pod.Spec.PriorityClassName)
+		return selectsClass(scope, pod.Spec.PriorityClassName)
 	case corev1.ResourceQuotaScopeCrossNamespacePodAffinity:
 		return slices.ContainsFunc(affinityTerms(pod.Spec.Affinity), func(term corev1.PodAffinityTerm) bool {
 			return len(term.Namespaces) > 0 || term.NamespaceSelector != nil
@@ -55,8 +64,8 @@ func podInScope(pod *corev1.Pod, scope corev1.ScopedResourceSelectorRequirement)
 	}
 }
 
-// selects tests the name of a class, which is "" for none.
-func selects(scope corev1.ScopedResourceSelectorRequirement, class string) bool {
+// selectsClass says whether a scope matches the name of a class, which is "" for an object that has none.
+func selectsClass(scope corev1.ScopedResourceSelectorRequirement, class string) bool {
 	switch scope.Operator {
 	case corev1.ScopeSelectorOpIn:
 		return class != "" && slices.Contains(scope.Values, class)
@@ -74,9 +83,11 @@ func affinityTerms(affinity *corev1.Affinity) []corev1.PodAffinityTerm {
 	if affinity == nil {
 		return nil
 	}
-	towards, away := ptr.Deref(affinity.PodAffinity, corev1.PodAffinity{}), ptr.Deref(affinity.PodAntiAffinity, corev1.PodAntiAffinity{})
+	towards := ptr.Deref(affinity.PodAffinity, corev1.PodAffinity{})
+	away := ptr.Deref(affinity.PodAntiAffinity, corev1.PodAntiAffinity{})
 	terms := slices.Concat(towards.RequiredDuringSchedulingIgnoredDuringExecution, away.RequiredDuringSchedulingIgnoredDuringExecution)
-	for _, weighted := range slices.Concat(towards.PreferredDuringSchedulingIgnoredDuringExecution, away.PreferredDuringSchedulingIgnoredDuringExecution) {
+	preferred := slices.Concat(towards.PreferredDuringSchedulingIgnoredDuringExecution, away.PreferredDuringSchedulingIgnoredDuringExecution)
+	for _, weighted := range preferred {
 		terms = append(terms, weighted.PodAffinityTerm)
 	}
 	return terms

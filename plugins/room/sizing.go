@@ -18,7 +18,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 )
 
-// sizing collects what some loads need.
+// sizing collects the findings and limits for one call of Size.
 type sizing struct {
 	extension.Sizing
 	s       *framework.Snapshot
@@ -31,7 +31,7 @@ func (plugin) Size(s *framework.Snapshot, loads []extension.Load, withLimits boo
 	z := &sizing{s: s}
 	z.Findings, z.Resized = map[api.Target][]api.Finding{}, map[api.Target]bool{}
 	for _, load := range loads {
-		z.enter(load)
+		z.addLoad(load)
 	}
 	whose := "at these counts"
 	if len(s.Documents) > 0 {
@@ -48,15 +48,18 @@ func (plugin) Size(s *framework.Snapshot, loads []extension.Load, withLimits boo
 	return z.Sizing
 }
 
-// add takes an error, or a warning that no pod gets in, to mean that the loads do not fit.
+// add records findings. An error, or a warning that admission refuses the pods, means that the loads do not fit.
 func (z *sizing) add(t *framework.Target, findings ...api.Finding) {
 	for _, finding := range findings {
-		z.Short = z.Short || refuses(finding) || finding.Code == rulePodDenied.Code && finding.Severity == api.SeverityWarning
+		podsDenied := finding.Code == rulePodDenied.Code && finding.Severity == api.SeverityWarning
+		if refuses(finding) || podsDenied {
+			z.Short = true
+		}
 		z.Findings[t.Ref] = append(z.Findings[t.Ref], finding)
 	}
 }
 
-func (z *sizing) enter(load extension.Load) {
+func (z *sizing) addLoad(load extension.Load) {
 	s, t, live := z.s, load.Target, cmp.Or(load.Replaces, load.Target)
 	c := &framework.Change{From: live.Desired(), To: load.Count}
 	if s.Origin(live.Object) == framework.Manifest {
@@ -65,6 +68,7 @@ func (z *sizing) enter(load extension.Load) {
 	if load.Replaces == nil && !c.Moves() && ptr.Deref(t.Replicas.Ready, 0) >= c.To {
 		return
 	}
+	// newDemand reads the quotas as optional. This read makes a failure raise NOT_CHECKED.
 	s.Objects(quotasOf(t.Ref.Namespace))
 	shape := s.Shape(live)
 	if shape == nil {
@@ -82,7 +86,8 @@ func (z *sizing) enter(load extension.Load) {
 	if load.Replaces != nil {
 		e = z.replace(e, live, shape)
 	}
-	if z.entries = append(z.entries, e); c.To == 0 {
+	z.entries = append(z.entries, e)
+	if c.To == 0 {
 		return
 	}
 	if c.Grows() || e.replaced != nil {
@@ -95,9 +100,10 @@ func (z *sizing) enter(load extension.Load) {
 	}
 }
 
-// replace judges a manifest by its own pods where they differ from the live ones. What a webhook adds is then left out on both sides.
+// replace makes an entry use the manifest's pods if they differ from the live workload's.
+// It compares the bare templates, without what webhooks add.
 func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.Shape) entry {
-	// The manifest's target stands for the workload once it is deployed, which has the pods of the live one.
+	// A manifest has no status. Once deployed, it starts with the pods of the live workload.
 	deployed := *e.t
 	deployed.Replicas.Current, deployed.Replicas.Ready = live.Replicas.Current, live.Replicas.Ready
 	e.t = &deployed
@@ -109,10 +115,12 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 	if next == nil {
 		return e
 	}
-	same := alike
+	same := sameFootprint
 	if !admission.BuiltIn(live) {
-		// What an operator makes of a manifest is partly a guess, which differs from its live pods in disk and placement.
-		same = func(a, b fit.PodSet) bool { return a.Count == b.Count && fit.SameSize(diskless(a), diskless(b)) }
+		// For an operator's manifest the pod template is partly a guess, so ignore ephemeral storage and placement.
+		same = func(a, b fit.PodSet) bool {
+			return a.Count == b.Count && fit.SameSize(dropEphemeralStorage(a), dropEphemeralStorage(b))
+		}
 	}
 	if slices.EqualFunc(next.Pods, old.Pods, same) {
 		return e
@@ -122,8 +130,8 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 	return e
 }
 
-// diskless takes ephemeral storage off a set's pod, which is the demand's own copy.
-func diskless(set fit.PodSet) *corev1.PodSpec {
+// dropEphemeralStorage removes ephemeral storage from a set's pod, in place. The pod is the demand's own copy.
+func dropEphemeralStorage(set fit.PodSet) *corev1.PodSpec {
 	for _, container := range fit.Containers(&set.Pod.Spec) {
 		delete(container.Resources.Requests, corev1.ResourceEphemeralStorage)
 		delete(container.Resources.Limits, corev1.ResourceEphemeralStorage)
@@ -131,20 +139,24 @@ func diskless(set fit.PodSet) *corev1.PodSpec {
 	return &set.Pod.Spec
 }
 
-// alike says whether two sets of pods take the same room, in the same places.
-func alike(a, b fit.PodSet) bool {
+// sameFootprint says whether two sets of pods have the same count, resources and scheduling constraints.
+func sameFootprint(a, b fit.PodSet) bool {
 	where := func(spec *corev1.PodSpec) corev1.PodSpec {
 		return corev1.PodSpec{
 			NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations,
 			TopologySpreadConstraints: spec.TopologySpreadConstraints, ResourceClaims: spec.ResourceClaims,
 		}
 	}
-	return a.Count == b.Count && fit.SameSize(&a.Pod.Spec, &b.Pod.Spec) && equality.Semantic.DeepEqual(where(&a.Pod.Spec), where(&b.Pod.Spec))
+	return a.Count == b.Count && fit.SameSize(&a.Pod.Spec, &b.Pod.Spec) &&
+		equality.Semantic.DeepEqual(where(&a.Pod.Spec), where(&b.Pod.Spec))
 }
 
 func (z *sizing) placeAll(whose string, withLimits bool) {
-	// A deploy is not held to account for pods that were waiting before it.
-	entries := slices.DeleteFunc(slices.Clone(z.entries), func(e entry) bool { return !withLimits && !e.c.Moves() && e.replaced == nil })
+	// Skip the targets that a deploy leaves as they are: their pending pods are not its fault.
+	entries := slices.DeleteFunc(slices.Clone(z.entries), func(e entry) bool {
+		unchanged := !e.c.Moves() && e.replaced == nil
+		return unchanged && !withLimits
+	})
 	placed := place(z.s, entries, withLimits)
 	if placed == nil {
 		z.Unjudged = z.Unjudged || slices.ContainsFunc(entries, entry.needsNodes)
@@ -161,7 +173,7 @@ func (z *sizing) placeAll(whose string, withLimits bool) {
 	}
 	for i, room := range placed.Rooms {
 		if len(room.Unmodelled) > 0 {
-			z.add(placed.loads[i].Target, leftOut("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
+			z.add(placed.loads[i].Target, notChecked("the capacity check leaves out %s", strings.Join(room.Unmodelled, "; ")))
 		}
 	}
 	for _, total := range placed.Totals() {
@@ -180,7 +192,7 @@ func (z *sizing) placeAll(whose string, withLimits bool) {
 	}
 }
 
-// limit is an [api.Limit] before its quantities are spelled.
+// limit is an [api.Limit] whose quantities are not formatted yet.
 type limit struct {
 	api.Limit
 	free, needed resource.Quantity
@@ -190,27 +202,27 @@ func limitOf(kind api.LimitType, name string, total fit.Total) limit {
 	return limit{Limit: api.Limit{Type: kind, Name: name, Resource: string(total.Resource)}, free: total.Free, needed: total.Needed}
 }
 
-// share is how much of what is needed is free.
-func (l limit) share() float64 {
+// freeRatio is the free amount divided by the needed one. The lower it is, the tighter the limit.
+func (l limit) freeRatio() float64 {
 	if l.needed.Sign() <= 0 {
 		return math.Inf(1)
 	}
 	return max(l.free.AsApproximateFloat64(), 0) / l.needed.AsApproximateFloat64()
 }
 
-func tightestFirst(limits []limit) (spelled []api.Limit) {
-	slices.SortStableFunc(limits, func(a, b limit) int { return cmp.Compare(a.share(), b.share()) })
+func tightestFirst(limits []limit) (formatted []api.Limit) {
+	slices.SortStableFunc(limits, func(a, b limit) int { return cmp.Compare(a.freeRatio(), b.freeRatio()) })
 	for _, l := range limits {
-		l.Free, l.Needed, l.Short = spell(l.free), spell(l.needed), "0"
+		l.Free, l.Needed, l.Short = formatQuantity(l.free), formatQuantity(l.needed), "0"
 		if l.needed.Sign() > 0 {
-			l.Short = spell(plus(l.needed, l.free, -1))
+			l.Short = formatQuantity(plus(l.needed, l.free, -1))
 		}
-		spelled = append(spelled, l.Limit)
+		formatted = append(formatted, l.Limit)
 	}
-	return spelled
+	return formatted
 }
 
-func spell(quantity resource.Quantity) string {
+func formatQuantity(quantity resource.Quantity) string {
 	if quantity.Sign() < 0 {
 		return "0"
 	}

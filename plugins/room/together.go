@@ -16,7 +16,7 @@ import (
 // entry is one of several counts that are judged together.
 type entry struct {
 	quotaCheck
-	// replaced is the live workload's demand, where the target is a manifest of it with other pods.
+	// replaced is the live workload's demand, if the target is a manifest that changes its pods. Otherwise it is nil.
 	replaced *demand
 }
 
@@ -24,7 +24,7 @@ func newEntry(s *framework.Snapshot, t *framework.Target, d *demand, c *framewor
 	return entry{quotaCheck: quotaCheck{demand: d, s: s, t: t, c: c, count: int64(c.To)}}
 }
 
-// CheckTogether finds a quota, or a lack of nodes, that each target of a command passes and all together do not.
+// CheckTogether reports a quota, or a lack of nodes, that the targets of a command exceed together but not one by one.
 func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []framework.Move) map[*framework.Target][]api.Finding {
 	growing := slices.DeleteFunc(slices.Clone(moves), func(move framework.Move) bool { return move.To <= move.Target.Desired() })
 	if len(growing) < 2 {
@@ -53,7 +53,8 @@ func (plugin) CheckTogether(s *framework.Snapshot, r framework.Request, moves []
 	return found
 }
 
-// entriesOf returns the moves twice: with pods that may be ground for a refusal, and with the likeliest ones.
+// entriesOf returns two entries for each move. The certain one leaves out whatever a webhook may not add again, so it
+// can justify a refusal. The likely one includes that, and is used to place pods on nodes.
 func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Move) (certain, likely []entry) {
 	for _, move := range moves {
 		t, c := move.Target, &framework.Change{Request: r, From: move.Target.Desired(), To: move.To}
@@ -62,10 +63,15 @@ func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Mov
 			continue
 		}
 		d := newDemand(s, t, shape, fit.Gather(s, t, c, shape), false)
-		if d == nil || c.Shrinks() && int64(c.To) > d.have() {
+		if d == nil {
 			continue
 		}
-		if likely = append(likely, newEntry(s, t, d, c)); d.Doubt() != "" {
+		if c.Shrinks() && int64(c.To) > d.existingReplicas() {
+			// This scale-down frees nothing.
+			continue
+		}
+		likely = append(likely, newEntry(s, t, d, c))
+		if d.Doubt() != "" {
 			d = newDemand(s, t, shape, fit.Evidence{}, false)
 		}
 		certain = append(certain, newEntry(s, t, d, c))
@@ -73,14 +79,14 @@ func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Mov
 	return certain, likely
 }
 
-// placement is how the entries that need nodes fare on today's.
+// placement is the result of placing the entries' new pods on today's nodes.
 type placement struct {
 	*fit.Joint
 	loads []fit.Load
 }
 
-// place is nil where no pod needs a node, or the nodes cannot be read.
-func place(s *framework.Snapshot, entries []entry, whole bool) *placement {
+// place returns nil if no pod needs a node, or if the nodes cannot be read. For readAll, see [fit.EstimateAll].
+func place(s *framework.Snapshot, entries []entry, readAll bool) *placement {
 	var loads []fit.Load
 	var leaving []*corev1.Pod
 	for _, e := range entries {
@@ -93,7 +99,7 @@ func place(s *framework.Snapshot, entries []entry, whole bool) *placement {
 		return nil
 	}
 	loads[0].Leaving = leaving
-	if joint, _ := fit.EstimateAll(s, loads, whole); joint != nil {
+	if joint, _ := fit.EstimateAll(s, loads, readAll); joint != nil {
 		return &placement{joint, loads}
 	}
 	return nil
@@ -112,12 +118,14 @@ func (e entry) load() fit.Load {
 	return fit.Load{Target: t, Replica: e.Replica, Count: fit.Clamp(e.count)}
 }
 
-// leaving returns the pods that the count does away with. Controllers remove the newest first.
+// leaving returns the pods that the change removes. It assumes that the controller removes the newest first.
 func (e entry) leaving() []*corev1.Pod {
 	if e.replaced != nil {
 		return e.replaced.Own
 	}
-	lasting := slices.DeleteFunc(slices.Clone(e.Own), func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil || pod.Spec.NodeName == "" })
+	lasting := slices.DeleteFunc(slices.Clone(e.Own), func(pod *corev1.Pod) bool {
+		return pod.DeletionTimestamp != nil || pod.Spec.NodeName == ""
+	})
 	slices.SortStableFunc(lasting, func(a, b *corev1.Pod) int { return a.CreationTimestamp.Compare(b.CreationTimestamp.Time) })
 	return lasting[min(e.count*e.Size(), int64(len(lasting))):]
 }
@@ -132,7 +140,8 @@ func (p *placement) short() (indexes []int) {
 	return indexes
 }
 
-// explainedAlone says that each target which falls short would do so by itself, and by as much. Its own finding then says it all.
+// explainedAlone says whether each target that falls short would get no more replicas by itself.
+// The targets' own findings then cover the shortage.
 func (p *placement) explainedAlone(s *framework.Snapshot) bool {
 	return !p.Tight && !slices.ContainsFunc(p.short(), func(i int) bool {
 		load := p.loads[i]
@@ -160,7 +169,7 @@ func (p *placement) pods() (wanted, placed int64) {
 	return wanted, placed
 }
 
-// finding returns a nil target where every pod finds a node.
+// finding returns the finding for a shortage, and the target to report it on. The target is nil if all pods fit.
 func (p *placement) finding(s *framework.Snapshot, whose string) (*framework.Target, api.Finding) {
 	short := p.short()
 	wanted, placed := p.pods()
@@ -184,9 +193,10 @@ func (p *placement) finding(s *framework.Snapshot, whose string) (*framework.Tar
 		names = append(names, fmt.Sprintf("%s gets %d of %d", p.loads[i].Target, p.Rooms[i].Total, p.loads[i].Count))
 	}
 	first := p.Rooms[short[0]]
-	finding := fit.Rule.Raise(advice(first), "today's nodes take %d of %s: %s; %s", placed, what, phrase.Some(names, ", "), first.Why())
+	finding := fit.Rule.Raise(capacityRemedy(first),
+		"today's nodes take %d of %s: %s; %s", placed, what, phrase.Some(names, ", "), first.Why())
 	if len(first.Unmodelled) > 0 {
 		finding.Message += "; not modelled: " + strings.Join(first.Unmodelled, ", ")
 	}
-	return p.loads[short[0]].Target, weigh(finding, first, p.supply(s))
+	return p.loads[short[0]].Target, withNewNodes(finding, first, p.supply(s))
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// podObjects counts finished pods too, which no other name does.
+// podObjects is the only quota resource that also counts finished pods.
 const podObjects = "count/pods"
 
 var one = resource.MustParse("1")
@@ -65,13 +65,15 @@ func claimUsage(claim *corev1.PersistentVolumeClaim) corev1.ResourceList {
 	return usage
 }
 
-// deviceUsage is podUsage for a resource claim. Of alternatives, each class is charged the most that one asks for.
+// deviceUsage is podUsage for a resource claim. With firstAvailable, each class is charged its largest subrequest.
 func deviceUsage(spec *resourcev1.ResourceClaimSpec) corev1.ResourceList {
 	usage := corev1.ResourceList{"count/resourceclaims.resource.k8s.io": one}
 	for _, request := range spec.Devices.Requests {
 		choices, most := request.FirstAvailable, map[string]int64{}
 		if exact := request.Exactly; exact != nil {
-			choices = []resourcev1.DeviceSubRequest{{DeviceClassName: exact.DeviceClassName, AllocationMode: exact.AllocationMode, Count: exact.Count}}
+			choices = []resourcev1.DeviceSubRequest{{
+				DeviceClassName: exact.DeviceClassName, AllocationMode: exact.AllocationMode, Count: exact.Count,
+			}}
 		}
 		for _, choice := range choices {
 			if choice.AllocationMode == resourcev1.DeviceAllocationModeAll {

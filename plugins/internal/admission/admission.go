@@ -1,4 +1,4 @@
-// Package admission asks webhooks and policies about a count or a new pod, in a server dry run.
+// Package admission uses server dry runs to find out whether webhooks and policies accept a count or a new pod.
 package admission
 
 import (
@@ -20,20 +20,21 @@ import (
 var Rule = framework.Rule{
 	Code: "ADMISSION_DENIED", Severity: api.SeverityError,
 	Meaning: "A webhook or policy rejects the count in a server dry run. The scale subresource would go past it, " +
-		"and leave an object that later edits fail on. It is a warning for a built-in workload, and where the present count is rejected too, and the change is no worse.",
+		"and leave an object that later edits fail on. It is a warning for a built-in workload, " +
+		"and where the present count is rejected too, and the change is no worse.",
 	Advice: "Choose a count that the webhook accepts, or change the setting that it names.",
 }
 
-// rejection matches a verdict of admission, as opposed to a missing permission or a webhook that is down.
+// rejection matches a denial by a webhook or policy, and not a missing permission or a webhook that is down.
 var rejection = regexp.MustCompile(`admission webhook "[^"]*" denied the request|ValidatingAdmissionPolicy '[^']*'.* denied request`)
 
-// trial is the server's answer to a count on the whole object.
-type trial struct {
+// dryRun is the API server's answer to a dry-run patch of the object itself, not of its scale subresource.
+type dryRun struct {
 	query framework.Query
 	framework.Read
 }
 
-func try(s *framework.Snapshot, field *framework.CountField, count int64) trial {
+func try(s *framework.Snapshot, field *framework.CountField, count int64) dryRun {
 	var patch any = count
 	for _, name := range slices.Backward(field.Path) {
 		patch = map[string]any{name: patch}
@@ -42,15 +43,15 @@ func try(s *framework.Snapshot, field *framework.CountField, count int64) trial 
 	return tryPatch(s, field, string(encoded))
 }
 
-func tryPatch(s *framework.Snapshot, field *framework.CountField, patch string) trial {
+func tryPatch(s *framework.Snapshot, field *framework.CountField, patch string) dryRun {
 	query := framework.QueryFor(field.Object)
 	query.DryRunPatch, query.Optional = patch, true
 	_, read := s.Objects(query)
-	return trial{query, read}
+	return dryRun{query, read}
 }
 
-func (t trial) accepted() bool { return t.State == framework.Loaded }
-func (t trial) rejected() bool { return t.Err != nil && rejection.MatchString(t.Err.Error()) }
+func (t dryRun) accepted() bool { return t.State == framework.Loaded }
+func (t dryRun) rejected() bool { return t.Err != nil && rejection.MatchString(t.Err.Error()) }
 
 // Applies says whether the count is written through the scale subresource of a live custom resource.
 // A manifest may change more than the count, and meets the webhooks when it is applied.
@@ -59,7 +60,7 @@ func Applies(s *framework.Snapshot, t *framework.Target) bool {
 	return custom && !t.Count.Direct && s.Origin(t.Object) == framework.Live
 }
 
-// Check tries the count on the whole object. It needs the path of the count.
+// Check tries the count in a dry-run patch of the object. The target's Count.Path must be set.
 func Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	asked := try(s, t.Count, int64(c.To))
 	if asked.Err == nil {
@@ -71,11 +72,12 @@ func Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []ap
 	}
 	present := tryPatch(s, t.Count, "{}")
 	if !asked.rejected() {
-		// The definition's own rules bind the scale subresource too, so nothing can pass them.
+		// The CRD's schema rejects the count. That applies to the scale subresource too, so --allow cannot help.
 		if !present.accepted() {
 			return nil
 		}
-		return []api.Finding{framework.RuleInvalidCount.Raise("choose a count that the rule allows", "%s cannot have a count of %d: %v", t, c.To, asked.Err)}
+		return []api.Finding{framework.RuleInvalidCount.Raise("choose a count that the rule allows",
+			"%s cannot have a count of %d: %v", t, c.To, asked.Err)}
 	}
 	finding := Rule.Raise("choose a count that it accepts, or change the setting that it names",
 		"a count of %d is rejected for %s: %s", c.To, t, strings.Join(strings.Fields(asked.Err.Error()), " "))
@@ -87,7 +89,7 @@ func Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []ap
 }
 
 // worsens says whether the change adds a reason, or moves away from counts that are accepted.
-func worsens(s *framework.Snapshot, t *framework.Target, c *framework.Change, asked, present trial) bool {
+func worsens(s *framework.Snapshot, t *framework.Target, c *framework.Change, asked, present dryRun) bool {
 	known := words(present.Err)
 	if slices.ContainsFunc(words(asked.Err), func(word string) bool { return !slices.Contains(known, word) }) {
 		return true
@@ -99,12 +101,15 @@ func worsens(s *framework.Snapshot, t *framework.Target, c *framework.Change, as
 	}
 	accepted := false
 	for _, count := range otherWay {
-		accepted = (count > 0 && try(s, t.Count, count).accepted()) || accepted
+		// Try every count, so that the dry runs are sent in one round.
+		if count > 0 && try(s, t.Count, count).accepted() {
+			accepted = true
+		}
 	}
 	return accepted
 }
 
-// words leaves numbers out, since a message often quotes the count.
+// words splits an error into words. It drops numbers, because a message often quotes the count.
 func words(err error) []string {
 	return strings.FieldsFunc(err.Error(), func(r rune) bool { return !unicode.IsLetter(r) })
 }

@@ -70,19 +70,28 @@ func guarded(s *framework.Snapshot, kind schema.GroupKind) bool {
 	})
 }
 
-// CheckBuiltIn warns of a policy that the scale subresource goes past, and that later edits of a built-in workload will meet.
+// CheckBuiltIn warns if a policy rejects the new count of a built-in workload.
+// The scale subresource bypasses that policy, but later edits of the workload would fail on it.
 func CheckBuiltIn(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	// One target is tried at once, which saves a round trip. A batch first sees whether anything would look.
-	if !c.Moves() || s.Origin(t.Object) != framework.Live || c.Request.Selected && !guarded(s, framework.KindOf(t.Object)) {
+	if !c.Moves() || s.Origin(t.Object) != framework.Live {
+		return nil
+	}
+	// A named target is tried at once, which saves a round trip. A batch first checks that any policy applies.
+	if c.Request.Selected && !guarded(s, framework.KindOf(t.Object)) {
 		return nil
 	}
 	asked := try(s, t.Count, int64(c.To))
 	if !asked.rejected() {
 		return nil
 	}
-	// A policy on the step from one count to another has nothing against later edits, and one that rejects every edit nothing against the count.
 	text, _ := policyText(s, asked.Err.Error())
-	if present := tryPatch(s, t.Count, "{}"); strings.Contains(text, "oldObject") || present.rejected() && !worsens(s, t, c, asked, present) {
+	present := tryPatch(s, t.Count, "{}")
+	// A policy that compares with oldObject restricts this change, not later edits.
+	if strings.Contains(text, "oldObject") {
+		return nil
+	}
+	// Edits are rejected already, and the new count does not make that worse.
+	if present.rejected() && !worsens(s, t, c, asked, present) {
 		return nil
 	}
 	finding := Rule.Raise("choose a count that it accepts, or return to one before the next edit or restart",

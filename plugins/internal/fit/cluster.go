@@ -12,15 +12,15 @@ import (
 
 // cluster is today's nodes with the pods that were read. Targets share it, so a simulation changes only a fork.
 type cluster struct {
-	hosts []*host
-	// residents are the pods that hold a place on a node, by namespace.
-	residents map[string][]*resident
-	// averse are those of them that have required anti-affinity.
-	averse []*resident
+	nodes []*nodeInfo
+	// podsIn holds the pods that are bound to a node, by namespace.
+	podsIn map[string][]*podInfo
+	// withAntiAffinity holds the bound pods that have required anti-affinity.
+	withAntiAffinity []*podInfo
 }
 
-// host is a node with what its pods leave of it.
-type host struct {
+// nodeInfo is a node with what its pods leave free. index is its position in the cluster's nodes.
+type nodeInfo struct {
 	*corev1.Node
 	index       int
 	free        amounts
@@ -28,11 +28,11 @@ type host struct {
 	terminating int
 }
 
-// resident is a pod on a host.
-type resident struct {
+// podInfo is a pod with its node and its parsed anti-affinity terms.
+type podInfo struct {
 	*corev1.Pod
-	host      *host
-	aversions []term
+	node              *nodeInfo
+	antiAffinityTerms []term
 }
 
 // amounts are resources in the scheduler's units: thousandths for cpu, else whole ones.
@@ -46,52 +46,52 @@ func amount(name corev1.ResourceName, quantity resource.Quantity) int64 {
 }
 
 func newCluster(nodes []*corev1.Node, all []*corev1.Pod) *cluster {
-	c := &cluster{residents: map[string][]*resident{}}
-	byName := make(map[string]*host, len(nodes))
+	c := &cluster{podsIn: map[string][]*podInfo{}}
+	byName := make(map[string]*nodeInfo, len(nodes))
 	for i, node := range nodes {
-		h := &host{Node: node, index: i, free: amounts{}}
+		n := &nodeInfo{Node: node, index: i, free: amounts{}}
 		for name, quantity := range node.Status.Allocatable {
-			h.free[name] = amount(name, quantity)
+			n.free[name] = amount(name, quantity)
 		}
-		c.hosts = append(c.hosts, h)
-		byName[node.Name] = h
+		c.nodes = append(c.nodes, n)
+		byName[node.Name] = n
 	}
 	requests := corev1.ResourceList{}
 	for _, pod := range all {
-		h := byName[pod.Spec.NodeName]
-		if h == nil || pods.Finished(pod) {
+		n := byName[pod.Spec.NodeName]
+		if n == nil || pods.Finished(pod) {
 			continue
 		}
 		requests = resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{Reuse: requests, UseStatusResources: true})
-		h.take(pod, requests)
-		c.house(&resident{Pod: pod, host: h, aversions: aversions(pod)})
+		n.take(pod, requests)
+		c.addPod(&podInfo{Pod: pod, node: n, antiAffinityTerms: antiAffinityTerms(pod)})
 	}
 	return c
 }
 
-func (c *cluster) house(r *resident) {
-	c.residents[r.Namespace] = append(c.residents[r.Namespace], r)
-	if len(r.aversions) > 0 {
-		c.averse = append(c.averse, r)
+func (c *cluster) addPod(placed *podInfo) {
+	c.podsIn[placed.Namespace] = append(c.podsIn[placed.Namespace], placed)
+	if len(placed.antiAffinityTerms) > 0 {
+		c.withAntiAffinity = append(c.withAntiAffinity, placed)
 	}
 }
 
-// fork returns a copy that may house further pods.
+// fork returns a copy to which pods can be added without changing c.
 func (c *cluster) fork() *cluster {
-	forked := &cluster{hosts: c.hosts, residents: make(map[string][]*resident, len(c.residents)), averse: slices.Clip(c.averse)}
-	for namespace, residents := range c.residents {
-		forked.residents[namespace] = slices.Clip(residents)
+	forked := &cluster{nodes: c.nodes, podsIn: make(map[string][]*podInfo, len(c.podsIn)), withAntiAffinity: slices.Clip(c.withAntiAffinity)}
+	for namespace, existing := range c.podsIn {
+		forked.podsIn[namespace] = slices.Clip(existing)
 	}
 	return forked
 }
 
-func (h *host) take(pod *corev1.Pod, requests corev1.ResourceList) {
-	h.free[corev1.ResourcePods]--
+func (n *nodeInfo) take(pod *corev1.Pod, requests corev1.ResourceList) {
+	n.free[corev1.ResourcePods]--
 	for name, quantity := range requests {
-		h.free[name] -= amount(name, quantity)
+		n.free[name] -= amount(name, quantity)
 	}
-	h.ports = append(h.ports, hostPorts(pod)...)
+	n.ports = append(n.ports, hostPorts(pod)...)
 	if pod.DeletionTimestamp != nil {
-		h.terminating++
+		n.terminating++
 	}
 }

@@ -9,12 +9,13 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
 )
 
-// LimitRangesOf is the read of a namespace's LimitRanges.
+// LimitRangesOf returns the query for a namespace's LimitRanges.
 func LimitRangesOf(namespace string) framework.Query {
 	return framework.Query{Kind: schema.GroupKind{Kind: "LimitRange"}, Namespace: namespace}
 }
 
-// limitRanges completes each range as the API server does, since one from a manifest has not been through it.
+// limitRanges returns a namespace's LimitRanges, and whether the list is complete.
+// It applies the API server's defaults to each, because one from a manifest lacks them.
 func limitRanges(s *framework.Snapshot, namespace string) ([]*corev1.LimitRange, bool) {
 	query := LimitRangesOf(namespace)
 	query.Optional = true
@@ -38,15 +39,15 @@ func defaultResources(pod *corev1.Pod, defaults corev1.ResourceRequirements) {
 	for _, container := range containers {
 		fill(&container.Resources.Requests, container.Resources.Limits)
 	}
-	if whole := pod.Spec.Resources; whole != nil && len(whole.Limits) > 0 {
+	if podLevel := pod.Spec.Resources; podLevel != nil && len(podLevel.Limits) > 0 {
 		summed := resourcehelper.AggregateContainerRequests(pod, resourcehelper.PodResourcesOptions{})
 		for name := range summed {
 			if name != corev1.ResourceCPU && name != corev1.ResourceMemory {
 				delete(summed, name)
 			}
 		}
-		fill(&whole.Requests, summed)
-		fill(&whole.Requests, whole.Limits)
+		fill(&podLevel.Requests, summed)
+		fill(&podLevel.Requests, podLevel.Limits)
 	}
 	for _, container := range containers {
 		fill(&container.Resources.Limits, defaults.Limits)
@@ -54,14 +55,17 @@ func defaultResources(pod *corev1.Pod, defaults corev1.ResourceRequirements) {
 	}
 }
 
-// rangeDefaults takes the lowest of rival defaults: Kubernetes does not say which one wins.
+// rangeDefaults returns the containers' default requests and limits, and whether the LimitRanges agree on them.
+// If they do not, it takes the lowest, because Kubernetes does not define which one wins.
 func rangeDefaults(ranges []*corev1.LimitRange) (defaults corev1.ResourceRequirements, agreed bool) {
 	defaults, agreed = corev1.ResourceRequirements{Limits: corev1.ResourceList{}, Requests: corev1.ResourceList{}}, true
 	lower := func(lowest, offered corev1.ResourceList) {
 		for name, value := range offered {
-			known, rival := lowest[name]
-			agreed = agreed && (!rival || value.Equal(known))
-			if !rival || value.Cmp(known) < 0 {
+			known, seen := lowest[name]
+			if seen && !value.Equal(known) {
+				agreed = false
+			}
+			if !seen || value.Cmp(known) < 0 {
 				lowest[name] = value
 			}
 		}
@@ -77,6 +81,7 @@ func rangeDefaults(ranges []*corev1.LimitRange) (defaults corev1.ResourceRequire
 	return defaults, agreed
 }
 
+// fill copies into list the defaults that it does not have yet.
 func fill(list *corev1.ResourceList, defaults corev1.ResourceList) {
 	for name, value := range defaults {
 		if _, set := (*list)[name]; set {

@@ -17,11 +17,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// devices is what a replica asks of dynamic resource allocation (DRA), and what is on offer.
+// devices holds a replica's requests for dynamic resource allocation (DRA), and the free devices on each node.
 type devices struct {
 	requests map[*corev1.Pod][]*deviceRequest
-	// serve holds the extended resources that a DeviceClass stands for.
-	serve      map[corev1.ResourceName]bool
+	// extended holds the extended resources that a DeviceClass provides.
+	extended   map[corev1.ResourceName]bool
 	onNode     map[string][]*device
 	unmodelled []string
 }
@@ -31,11 +31,11 @@ type deviceRequest struct {
 	count   int64
 	matches func(*device) bool
 	// resource is set for an extended resource, which a node may also offer without DRA.
-	resource corev1.ResourceName
-	stop     *Stop
+	resource  corev1.ResourceName
+	rejection *Rejection
 }
 
-// listDRA reads only the stable API. The beta ones spell the same things otherwise.
+// listDRA lists a DRA kind. It skips a cluster that serves only a beta version, whose fields differ.
 func listDRA[T any](s *framework.Snapshot, kind, namespace, name string) ([]*T, framework.Read) {
 	q := framework.Query{Kind: schema.GroupKind{Group: resourcev1.GroupName, Kind: kind}, Namespace: namespace, Name: name, Optional: true}
 	if served, ok := s.APIKind(q.Kind); ok && served.Version != resourcev1.SchemeGroupVersion.Version {
@@ -44,7 +44,8 @@ func listDRA[T any](s *framework.Snapshot, kind, namespace, name string) ([]*T, 
 	return framework.List[T](s, q)
 }
 
-// DeviceClaims returns the specs of the resource claims that are made for each such pod, and the names of those that are not known.
+// DeviceClaims returns the specs of the ResourceClaims that are created from templates for each such pod.
+// unknown names the other claims: shared ones, and those whose template cannot be read.
 func DeviceClaims(s *framework.Snapshot, pod *corev1.Pod) (specs []*resourcev1.ResourceClaimSpec, unknown []string) {
 	for _, claim := range pod.Spec.ResourceClaims {
 		var templates []*resourcev1.ResourceClaimTemplate
@@ -61,7 +62,7 @@ func DeviceClaims(s *framework.Snapshot, pod *corev1.Pod) (specs []*resourcev1.R
 }
 
 func readDevices(s *framework.Snapshot, replica *Replica) *devices {
-	d := &devices{requests: map[*corev1.Pod][]*deviceRequest{}, serve: map[corev1.ResourceName]bool{}}
+	d := &devices{requests: map[*corev1.Pod][]*deviceRequest{}, extended: map[corev1.ResourceName]bool{}}
 	for _, set := range replica.Pods {
 		specs, unknown := DeviceClaims(s, set.Pod)
 		for _, name := range unknown {
@@ -80,16 +81,17 @@ func readDevices(s *framework.Snapshot, replica *Replica) *devices {
 	if len(d.requests) == 0 {
 		return d
 	}
-	stock := readStock(s)
-	if d.onNode = stock.onNode; stock.unmodelled != "" {
-		d.leaveOut(stock.unmodelled)
+	inventory := readInventory(s)
+	d.onNode = inventory.onNode
+	if inventory.unmodelled != "" {
+		d.leaveOut(inventory.unmodelled)
 	}
-	if stock.onNode == nil {
+	if inventory.onNode == nil {
 		clear(d.requests)
 	}
 	for pod, requests := range d.requests {
 		d.requests[pod] = slices.DeleteFunc(requests, func(r *deviceRequest) bool {
-			pooled := slices.ContainsFunc(stock.shared, r.matches)
+			pooled := slices.ContainsFunc(inventory.shared, r.matches)
 			if pooled {
 				d.leaveOut("devices that several nodes or several claims share")
 			}
@@ -119,7 +121,7 @@ func (d *devices) addClaim(s *framework.Snapshot, pod *corev1.Pod, spec *resourc
 		case read.Known():
 			d.requests[pod] = append(d.requests[pod], &deviceRequest{
 				count: 1, matches: func(*device) bool { return false },
-				stop: &Stop{Reason: Devices, Detail: "deviceclass/" + exact.DeviceClassName + " does not exist"},
+				rejection: &Rejection{Reason: Devices, Detail: "deviceclass/" + exact.DeviceClassName + " does not exist"},
 			})
 		default:
 			d.leaveOut("the devices of class " + exact.DeviceClassName + ", which could not be read")
@@ -127,72 +129,79 @@ func (d *devices) addClaim(s *framework.Snapshot, pod *corev1.Pod, spec *resourc
 	}
 }
 
-// addResource takes the newest class that stands for an extended resource, as the scheduler does.
+// addResource adds a device request for an extended resource.
+// Like the scheduler, it uses the newest class that provides it.
 func (d *devices) addResource(s *framework.Snapshot, pod *corev1.Pod, name corev1.ResourceName, count int64) {
 	classes, read := listDRA[resourcev1.DeviceClass](s, "DeviceClass", "", "")
 	if read.Err != nil {
 		d.leaveOut(fmt.Sprintf("whether DRA serves %s, since device classes could not be read", name))
 	}
 	classes = slices.DeleteFunc(classes, func(class *resourcev1.DeviceClass) bool {
-		return ptr.Deref(class.Spec.ExtendedResourceName, "") != string(name) && resourcev1.ResourceDeviceClassPrefix+class.Name != string(name)
+		explicit, implicit := ptr.Deref(class.Spec.ExtendedResourceName, ""), resourcev1.ResourceDeviceClassPrefix+class.Name
+		return explicit != string(name) && implicit != string(name)
 	})
 	if len(classes) > 0 {
 		newest := slices.MaxFunc(classes, func(a, b *resourcev1.DeviceClass) int {
 			return cmp.Or(a.CreationTimestamp.Compare(b.CreationTimestamp.Time), cmp.Compare(b.Name, a.Name))
 		})
-		d.serve[name] = true
+		d.extended[name] = true
 		d.add(s, pod, newest, &deviceRequest{count: count, resource: name}, nil)
 	}
 }
 
-func (d *devices) add(s *framework.Snapshot, pod *corev1.Pod, class *resourcev1.DeviceClass, r *deviceRequest, selectors []resourcev1.DeviceSelector) {
+func (d *devices) add(
+	s *framework.Snapshot, pod *corev1.Pod, class *resourcev1.DeviceClass, r *deviceRequest, selectors []resourcev1.DeviceSelector,
+) {
 	var understood bool
 	if r.matches, understood = deviceMatcher(s, slices.Concat(class.Spec.Selectors, selectors)); !understood {
 		d.leaveOut("a selector on devices of class " + class.Name)
 	}
-	r.stop = &Stop{Reason: Devices, Detail: fmt.Sprintf("less than %s of class %s free", phrase.Count(r.count, "device"), class.Name)}
+	r.rejection = &Rejection{
+		Reason: Devices, Detail: fmt.Sprintf("less than %s of class %s free", phrase.Count(r.count, "device"), class.Name),
+	}
 	d.requests[pod] = append(d.requests[pod], r)
 }
 
-// deviceUse is the filter for the device requests of one kind of pod.
-type deviceUse struct {
+// deviceFilter is the filter for the device requests of one kind of pod.
+type deviceFilter struct {
 	pod       *corev1.Pod
 	requests  []*deviceRequest
 	onNode    map[string][]*device
 	allocated map[*device]bool
 }
 
-// choose returns the devices that the pod would get on a host, or the request that finds too few.
-func (u *deviceUse) choose(h *host) (chosen []*device, _ *Stop) {
+// choose returns the devices that the pod would get on a node, or the rejection of a request that finds too few.
+func (f *deviceFilter) choose(n *nodeInfo) (chosen []*device, _ *Rejection) {
 	free := func(r *deviceRequest) []*device {
-		return slices.DeleteFunc(slices.Clone(u.onNode[h.Name]), func(d *device) bool {
-			return u.allocated[d] || slices.Contains(chosen, d) || !r.matches(d)
+		return slices.DeleteFunc(slices.Clone(f.onNode[n.Name]), func(d *device) bool {
+			return f.allocated[d] || slices.Contains(chosen, d) || !r.matches(d)
 		})
 	}
-	// A request that many devices suit must not take the few that suit another.
-	for _, r := range slices.SortedStableFunc(slices.Values(u.requests), func(a, b *deviceRequest) int { return len(free(a)) - len(free(b)) }) {
-		if r.resource != "" && offers(h, r.resource) {
+	// Serve the request with the fewest matching devices first, so that a less demanding one does not take them.
+	byChoice := func(a, b *deviceRequest) int { return len(free(a)) - len(free(b)) }
+	for _, r := range slices.SortedStableFunc(slices.Values(f.requests), byChoice) {
+		if r.resource != "" && offers(n, r.resource) {
 			continue
 		}
 		suitable := free(r)
 		if int64(len(suitable)) < r.count {
-			return nil, r.stop
+			return nil, r.rejection
 		}
 		chosen = append(chosen, suitable[:r.count]...)
 	}
 	return chosen, nil
 }
 
-func (u *deviceUse) stops(h *host) *Stop {
-	_, stop := u.choose(h)
-	return stop
+func (f *deviceFilter) rejects(n *nodeInfo) *Rejection {
+	_, rejection := f.choose(n)
+	return rejection
 }
 
-func (u *deviceUse) note(r *resident) {
-	if r.Pod == u.pod {
-		chosen, _ := u.choose(r.host)
+func (f *deviceFilter) addPod(placed *podInfo) {
+	if placed.Pod == f.pod {
+		chosen, _ := f.choose(placed.node)
 		for _, d := range chosen {
-			u.allocated[d] = true
+			f.allocated[d] = true
 		}
 	}
 }

@@ -29,10 +29,11 @@ func (r *Room) Domains(key string) []Domain {
 	for _, name := range listedValues(r.attempt.placers[0].pod.Pod, key) {
 		domains[name] = Domain{Name: name}
 	}
-	for _, h := range r.attempt.sim.hosts {
-		name, labelled := h.Labels[key]
-		eligible := r.attempt.eligible(h)
-		if !labelled || !eligible && placed[h.Name] == 0 {
+	for _, n := range r.attempt.sim.nodes {
+		name, labelled := n.Labels[key]
+		eligible := r.attempt.eligible(n)
+		relevant := eligible || placed[n.Name] > 0
+		if !labelled || !relevant {
 			continue
 		}
 		domain := domains[name]
@@ -40,8 +41,8 @@ func (r *Room) Domains(key string) []Domain {
 		if eligible {
 			domain.Nodes++
 		}
-		domain.Placed += placed[h.Name]
-		domain.More += r.attempt.addedOn[h.index]
+		domain.Placed += placed[n.Name]
+		domain.More += r.attempt.addedOn[n.index]
 		domains[name] = domain
 	}
 	sorted := make([]Domain, 0, len(domains))

@@ -1,7 +1,9 @@
-// Package fit predicts how many replicas the scheduler can place on today's nodes.
+// Package fit predicts how many replicas the scheduler can place on today's nodes, and whether a
+// node autoscaler can add nodes for the rest.
 //
-// It turns a shape into the pods that admission would let in, and places them
-// one by one under the scheduler's hard rules until one finds no node.
+// [Admit] turns a target's pod templates into the pods that admission would produce. [Estimate] places those one by
+// one, through filters that mirror the scheduler's, until one finds no node. [SupplyFor] checks the pods that are left
+// against the node pools.
 package fit
 
 import (
@@ -26,18 +28,19 @@ var Rule = framework.Rule{
 	Advice: "Add nodes that pass the rule which the message names, raise the pool's limit, relax that rule, or choose the count that fits.",
 }
 
-// Judge is a kind that raises [Rule] in its own words, so that the general check must not.
+// Judge is a [framework.Kind] that may raise [Rule] itself. The room plugin then does not.
 type Judge interface {
 	JudgesCapacity(s *framework.Snapshot, t *framework.Target) bool
 }
 
-// Room is what today's nodes hold of one target.
+// Room is the estimate for one target on today's nodes.
 type Room struct {
 	// Placed replicas have a node today. Total adds those that would find one.
 	Placed, Total int32
-	// Stops say why the next pod finds no node, the binding rule first. There are none if counting stopped early.
-	Stops []Stop
-	// Unmodelled names what bears on these pods but was left out.
+	// Rejections say why the next pod finds no node, starting with the rule that came closest to letting it in.
+	// There are none if counting stopped at the load's count.
+	Rejections []Rejection
+	// Unmodelled names what affects these pods but was left out of the estimate.
 	Unmodelled []string
 	// Nodes counts the cluster's nodes, and Terminating the pods that are leaving the eligible ones.
 	Nodes, Terminating int
@@ -47,7 +50,7 @@ type Room struct {
 	attempt *attempt
 }
 
-// Matters says whether an estimate is worth its reads: the count grows, or pods that are wanted have no node.
+// Matters says whether an estimate is worth its reads: the count grows, or the target has an unschedulable pod.
 func Matters(s *framework.Snapshot, t *framework.Target, c *framework.Change) bool {
 	if t.Kind == nil || c.Shrinks() {
 		return false
@@ -56,10 +59,12 @@ func Matters(s *framework.Snapshot, t *framework.Target, c *framework.Change) bo
 		return true
 	}
 	switch ready := t.Replicas.Ready; {
-	case t.Desired() == 0 || ready != nil && *ready >= t.Desired():
+	case t.Desired() == 0:
 		return false
 	case ready == nil:
 		s = s.ForDetail()
+	case *ready >= t.Desired():
+		return false
 	}
 	return slices.ContainsFunc(OwnPods(s, t), unschedulable)
 }
@@ -68,17 +73,17 @@ func unschedulable(pod *corev1.Pod) bool {
 	return pods.Unscheduled(pod) && pods.Condition(pod, corev1.PodScheduled).Reason == corev1.PodReasonUnschedulable
 }
 
-// Load is a count of replicas that are to find nodes.
+// Load is a target with the number of replicas that it should have on nodes.
 type Load struct {
 	Target  *framework.Target
 	Replica *Replica
 	Count   int32
-	// Leaving are pods that go first, and free their places.
+	// Leaving are pods that will be deleted, so the estimate treats their resources as free.
 	Leaving []*corev1.Pod
 }
 
-// job is a load with all that was read for it.
-type job struct {
+// workload is a [Load] with the volumes and devices that its pods need.
+type workload struct {
 	*Replica
 	namespace string
 	volumes   *volumes
@@ -87,15 +92,18 @@ type job struct {
 	bound, wanted int64
 }
 
-func newJob(s *framework.Snapshot, l Load) *job {
-	j := &job{Replica: l.Replica, namespace: l.Target.Ref.Namespace, volumes: readVolumes(s, l.Target, l.Replica), devices: readDevices(s, l.Replica)}
-	j.bound = j.count(l.Target.Replicas.Ready, holdsNode)
-	j.wanted = max(int64(l.Count)*j.Size()-j.bound, 0)
-	j.volumes.readKept(s, l, j.wanted)
-	return j
+func newWorkload(s *framework.Snapshot, l Load) *workload {
+	w := &workload{
+		Replica: l.Replica, namespace: l.Target.Ref.Namespace,
+		volumes: readVolumes(s, l.Target, l.Replica), devices: readDevices(s, l.Replica),
+	}
+	w.bound = w.count(l.Target.Replicas.Ready, holdsNode)
+	w.wanted = max(int64(l.Count)*w.Size()-w.bound, 0)
+	w.volumes.readKept(s, l, w.wanted)
+	return w
 }
 
-// Estimate counts the replicas that fit, and stops once the load's count does. The room is nil unless the read is Loaded.
+// Estimate counts the replicas that fit, up to the load's count. The room is nil unless the read is Loaded.
 func Estimate(s *framework.Snapshot, l Load) (*Room, framework.Read) {
 	if l.Replica.Size() == 0 {
 		return nil, framework.Read{State: framework.Absent}
@@ -109,9 +117,15 @@ func Estimate(s *framework.Snapshot, l Load) (*Room, framework.Read) {
 
 func (a *attempt) room() *Room {
 	return &Room{
-		Placed: Clamp(a.bound / a.Size()), Total: Clamp((a.bound + a.added) / a.Size()), Stops: a.stops,
-		Unmodelled: unique(slices.Concat(unmodelled(a.Replica), a.volumes.unmodelled, a.devices.unmodelled, a.sim.namespaces.unmodelled, a.unmodelled)),
-		Nodes:      len(a.sim.hosts), Terminating: a.terminating(), ByRevision: slices.ContainsFunc(a.Pods, usesLabelKeys), attempt: a,
+		Placed:     Clamp(a.bound / a.Size()),
+		Total:      Clamp((a.bound + a.added) / a.Size()),
+		Rejections: a.rejections,
+		Unmodelled: unique(slices.Concat(
+			unmodelled(a.Replica), a.volumes.unmodelled, a.devices.unmodelled, a.sim.namespaces.unmodelled, a.unmodelled)),
+		Nodes:       len(a.sim.nodes),
+		Terminating: a.terminating(),
+		ByRevision:  slices.ContainsFunc(a.Pods, usesLabelKeys),
+		attempt:     a,
 	}
 }
 

@@ -14,40 +14,40 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Joint is what today's nodes hold of several targets at once.
+// Joint is the estimate for several targets that share today's nodes.
 type Joint struct {
 	// Rooms are in the order of the loads.
 	Rooms []*Room
-	// Tight says that all fit when they are packed well, and not when they are spread as the scheduler tends to.
+	// Tight says that the pods fit if they are packed well, but not if they are spread as the scheduler tends to.
 	Tight bool
 }
 
-// EstimateAll places the loads together. Each has at least one pod in a replica. Unless whole is set,
-// it reads only enough nodes' pods to prove a fit. The result is nil unless the read is Loaded.
-func EstimateAll(s *framework.Snapshot, loads []Load, whole bool) (*Joint, framework.Read) {
-	v := &survey{s: s, leaving: map[types.UID]bool{}}
+// EstimateAll places the loads together. Each load's replica must have at least one pod. Unless readAll is set, it
+// first tries a sample of nodes, to avoid listing every pod. The result is nil unless the read is Loaded.
+func EstimateAll(s *framework.Snapshot, loads []Load, readAll bool) (*Joint, framework.Read) {
+	v := &sampler{s: s, leaving: map[types.UID]bool{}}
 	for _, l := range loads {
-		v.jobs = append(v.jobs, newJob(s, l))
+		v.workloads = append(v.workloads, newWorkload(s, l))
 		for _, pod := range l.Leaving {
 			v.leaving[pod.UID] = true
 		}
 	}
-	known := readNamespaces(s, v.jobs)
+	known := readNamespaces(s, v.workloads)
 	var read framework.Read
 	if v.nodes, read = readNodes(s); read.State != framework.Loaded {
 		return nil, read
 	}
 	var attempts []*attempt
 	var tight bool
-	if !whole {
-		attempts, read = v.prove(func(today *cluster, usable []bool) []*attempt {
-			return likeliest(newSimulation(today, usable, known), v.jobs)
+	if !readAll {
+		attempts, read = v.fitOnSample(func(today *cluster, usable []bool) []*attempt {
+			return placeLikeScheduler(newSimulation(today, usable, known), v.workloads)
 		})
 	}
 	if attempts == nil && read.State == framework.Loaded {
 		var today *cluster
 		if today, read = v.read(nil, false); today != nil {
-			attempts, tight = best(func() *simulation { return newSimulation(today, nil, known) }, v.jobs)
+			attempts, tight = placeOrRepack(func() *simulation { return newSimulation(today, nil, known) }, v.workloads)
 		}
 	}
 	if attempts == nil {
@@ -60,104 +60,114 @@ func EstimateAll(s *framework.Snapshot, loads []Load, whole bool) (*Joint, frame
 	return joint, read
 }
 
-// Past these sizes, spreading costs too much, and the odd fragment matters little.
+// Above these limits, scoring every node for every pod is too slow, and fragmentation matters little.
 const (
-	mostSpreadJobs  = 50
-	mostSpreadLooks = 2_000_000
+	maxSpreadWorkloads = 50
+	maxSpreadScores    = 2_000_000
 )
 
-func spreadable(sim *simulation, jobs []*job) bool {
+func spreadable(sim *simulation, workloads []*workload) bool {
 	var wanted int64
-	for _, j := range jobs {
-		wanted += j.wanted
+	for _, w := range workloads {
+		wanted += w.wanted
 	}
-	return len(jobs) > 1 && len(jobs) <= mostSpreadJobs && wanted <= mostSpreadLooks/int64(max(len(sim.hosts), 1))
+	return len(workloads) > 1 && len(workloads) <= maxSpreadWorkloads && wanted <= maxSpreadScores/int64(max(len(sim.nodes), 1))
 }
 
-func likeliest(sim *simulation, jobs []*job) []*attempt {
-	if spreadable(sim, jobs) {
-		return spreadOut(sim, jobs)
+// placeLikeScheduler spreads several workloads over the nodes as the scheduler would.
+// It packs a single workload, or too many to spread.
+func placeLikeScheduler(sim *simulation, workloads []*workload) []*attempt {
+	if spreadable(sim, workloads) {
+		return spreadOut(sim, workloads)
 	}
-	return pack(sim, jobs, choosiestFirst)
+	return pack(sim, workloads, mostConstrainedFirst)
 }
 
-// best returns the likeliest outcome, unless that falls short where a good packing does not.
-func best(fresh func() *simulation, jobs []*job) (attempts []*attempt, tight bool) {
+// placeOrRepack places the pods as the scheduler would. If some are left over, it tries to pack them in several orders.
+// tight says that packing fitted what spreading did not.
+func placeOrRepack(fresh func() *simulation, workloads []*workload) (attempts []*attempt, tight bool) {
 	first := fresh()
-	if attempts = likeliest(first, jobs); allComplete(attempts) || len(jobs) == 1 {
+	attempts = placeLikeScheduler(first, workloads)
+	if allComplete(attempts) || len(workloads) == 1 {
 		return attempts, false
 	}
-	for _, order := range []jobOrder{choosiestFirst, largestFirst(corev1.ResourceCPU), largestFirst(corev1.ResourceMemory)} {
-		if packed := pack(fresh(), jobs, order); allComplete(packed) {
-			return packed, spreadable(first, jobs)
+	for _, order := range []packingOrder{mostConstrainedFirst, largestFirst(corev1.ResourceCPU), largestFirst(corev1.ResourceMemory)} {
+		if packed := pack(fresh(), workloads, order); allComplete(packed) {
+			return packed, spreadable(first, workloads)
 		}
 	}
 	return attempts, false
 }
 
-// jobOrder gives the jobs that go first the lowest keys.
-type jobOrder func(sim *simulation, j *job) []int64
+// packingOrder returns a workload's sort key. The lowest key is placed first.
+type packingOrder func(sim *simulation, w *workload) []int64
 
-func largestFirst(name corev1.ResourceName) jobOrder {
-	return func(_ *simulation, j *job) []int64 {
-		requests := resourcehelper.PodRequests(j.Pods[0].Pod, resourcehelper.PodResourcesOptions{})
-		// Pods that must join others wait for those.
-		return []int64{int64(len(attractions(j.Pods[0].Pod))), -amount(name, requests[name])}
+func largestFirst(name corev1.ResourceName) packingOrder {
+	return func(_ *simulation, w *workload) []int64 {
+		requests := resourcehelper.PodRequests(w.Pods[0].Pod, resourcehelper.PodResourcesOptions{})
+		// Pods with pod affinity go last, after the pods that they must join.
+		return []int64{int64(len(affinityTerms(w.Pods[0].Pod))), -amount(name, requests[name])}
 	}
 }
 
-func choosiestFirst(sim *simulation, j *job) []int64 {
-	pod, usable := j.Pods[0].Pod, int64(0)
-	for _, node := range newEligibility(pod, sim.hosts) {
-		if node.stop() == nil {
+// mostConstrainedFirst is largestFirst by cpu, but two keys come before size: the fewest eligible nodes, then having
+// any anti-affinity, spread, host port or kept claim.
+func mostConstrainedFirst(sim *simulation, w *workload) []int64 {
+	pod, usable := w.Pods[0].Pod, int64(0)
+	for _, node := range newEligibility(pod, sim.nodes) {
+		if node.rejection() == nil {
 			usable++
 		}
 	}
-	rules := len(aversions(pod)) + len(hardSpreads(pod)) + len(hostPorts(pod)) + len(j.volumes.kept)
-	return slices.Insert(largestFirst(corev1.ResourceCPU)(sim, j), 1, usable, -int64(min(rules, 1)))
+	rules := len(antiAffinityTerms(pod)) + len(hardSpreads(pod)) + len(hostPorts(pod)) + len(w.volumes.kept)
+	return slices.Insert(largestFirst(corev1.ResourceCPU)(sim, w), 1, usable, -int64(min(rules, 1)))
 }
 
-// pack places one job after another. The attempts are in the order of the jobs.
-func pack(sim *simulation, jobs []*job, order jobOrder) []*attempt {
-	turns, keys := make([]int, len(jobs)), make([][]int64, len(jobs))
-	for i, j := range jobs {
-		if turns[i] = i; len(jobs) > 1 {
-			keys[i] = order(sim, j)
+// pack places all the pods of one workload before those of the next. The attempts are in the order of the workloads.
+func pack(sim *simulation, workloads []*workload, order packingOrder) []*attempt {
+	turns, keys := make([]int, len(workloads)), make([][]int64, len(workloads))
+	for i, w := range workloads {
+		turns[i] = i
+		if len(workloads) > 1 {
+			keys[i] = order(sim, w)
 		}
 	}
 	slices.SortStableFunc(turns, func(a, b int) int { return slices.Compare(keys[a], keys[b]) })
-	attempts := make([]*attempt, len(jobs))
+	attempts := make([]*attempt, len(workloads))
 	for _, i := range turns {
 		sim.placers = nil
-		attempts[i] = sim.begin(jobs[i])
+		attempts[i] = sim.begin(workloads[i])
 		attempts[i].run()
 	}
 	return attempts
 }
 
-// spreadOut places a pod of each job in turn, on the node that the scheduler's default scores prefer.
-func spreadOut(sim *simulation, jobs []*job) []*attempt {
-	attempts := make([]*attempt, len(jobs))
-	for i, j := range jobs {
-		attempts[i] = sim.begin(j)
+// spreadOut places one pod of each workload in turn, on the node that the scheduler's default scores prefer.
+func spreadOut(sim *simulation, workloads []*workload) []*attempt {
+	attempts := make([]*attempt, len(workloads))
+	for i, w := range workloads {
+		attempts[i] = sim.begin(w)
 	}
 	for progress := true; progress; {
 		progress = false
 		for _, a := range attempts {
-			progress = !a.complete() && a.step(a.preferred) || progress
+			if !a.complete() && a.step(a.preferred) {
+				progress = true
+			}
 		}
 	}
 	for _, a := range attempts {
 		if a.stuck != nil {
-			a.stops = a.stuck.explain(sim.hosts)
+			a.rejections = a.stuck.explain(sim.nodes)
 		}
 	}
 	return attempts
 }
 
-// preferred weighs what the scheduler does by default: few pods of the same workload, low use, and cpu and memory used alike.
-func (a *attempt) preferred(p *placer) *host {
-	feasible := slices.DeleteFunc(slices.Clone(p.hosts), func(h *host) bool { return p.stops(h) != nil })
+// preferred returns the feasible node with the best score, or nil.
+// The score approximates the scheduler's defaults: PodTopologySpread, LeastAllocated and BalancedAllocation.
+func (a *attempt) preferred(p *placer) *nodeInfo {
+	feasible := slices.DeleteFunc(slices.Clone(p.nodes), func(n *nodeInfo) bool { return p.rejects(n) != nil })
 	if len(feasible) == 0 {
 		return nil
 	}
@@ -166,54 +176,52 @@ func (a *attempt) preferred(p *placer) *host {
 		own[pod.Spec.NodeName]++
 	}
 	skews := make([]float64, len(feasible))
-	for i, h := range feasible {
-		skews[i] = float64(own[h.Name]+a.addedOn[h.index])*math.Log(float64(len(feasible)+2)) + 2
+	for i, n := range feasible {
+		skews[i] = float64(own[n.Name]+a.addedOn[n.index])*math.Log(float64(len(feasible)+2)) + 2
 	}
 	least, most := slices.Min(skews), slices.Max(skews)
-	var chosen *host
+	var chosen *nodeInfo
 	highest := math.Inf(-1)
-	for i, h := range feasible {
-		cpu, memory := a.sim.shareAfter(p, h, corev1.ResourceCPU), a.sim.shareAfter(p, h, corev1.ResourceMemory)
-		if score := 2*(most+least-skews[i])/most - (cpu+memory)/2 - math.Abs(cpu-memory)/2; score > highest {
-			chosen, highest = h, score
+	for i, n := range feasible {
+		cpu, memory := a.sim.shareAfter(p, n, corev1.ResourceCPU), a.sim.shareAfter(p, n, corev1.ResourceMemory)
+		spreadScore := 2 * (most + least - skews[i]) / most
+		allocated, imbalance := (cpu+memory)/2, math.Abs(cpu-memory)/2
+		if score := spreadScore - allocated - imbalance; score > highest {
+			chosen, highest = n, score
 		}
 	}
 	return chosen
 }
 
-// shareAfter returns how much of a host's resource is requested once it has the placer's pod.
-func (sim *simulation) shareAfter(p *placer, h *host, name corev1.ResourceName) float64 {
-	left := sim.leftOf(name)[h.index]
-	for _, d := range p.demands.list {
-		if d.stop.Resource == string(name) {
-			left -= d.amount
-		}
-	}
-	return 1 - float64(left)/float64(max(amount(name, h.Status.Allocatable[name]), 1))
+// shareAfter returns the fraction of a node's resource that is requested once it runs the placer's pod.
+func (sim *simulation) shareAfter(p *placer, n *nodeInfo, name corev1.ResourceName) float64 {
+	left := sim.leftOf(name)[n.index] - p.requested(name)
+	return 1 - float64(left)/float64(max(amount(name, n.Status.Allocatable[name]), 1))
 }
 
-// Total is one resource, added up over the nodes that the pods which ask for it may use.
+// Total compares what new pods need of one resource with what is free on the nodes that they may use.
 type Total struct {
 	Resource     corev1.ResourceName
 	Free, Needed resource.Quantity
 }
 
-// Totals adds up what the new pods ask for. It is for an estimate that has read the whole cluster.
+// Totals returns a Total for each resource that the new pods request. The estimate must have been made with readAll.
 func (j *Joint) Totals() []Total {
-	needed, hosts := amounts{}, map[corev1.ResourceName]map[*host]bool{}
+	needed, nodes := amounts{}, map[corev1.ResourceName]map[*nodeInfo]bool{}
 	for _, room := range j.Rooms {
 		a := room.attempt
 		for _, p := range a.placers {
-			for _, d := range p.demands.list {
-				name := corev1.ResourceName(cmp.Or(d.stop.Resource, string(corev1.ResourcePods)))
-				if a.wanted == 0 || d.byDevices {
+			for _, request := range p.resources.list {
+				name := corev1.ResourceName(cmp.Or(request.rejection.Resource, string(corev1.ResourcePods)))
+				if a.wanted == 0 || request.byDevices {
 					continue
 				}
-				if needed[name] = saturated(needed[name], d.amount, a.wanted*int64(p.count)/a.Size()); hosts[name] == nil {
-					hosts[name] = map[*host]bool{}
+				needed[name] = saturatingAdd(needed[name], request.amount, a.wanted*int64(p.count)/a.Size())
+				if nodes[name] == nil {
+					nodes[name] = map[*nodeInfo]bool{}
 				}
-				for _, h := range p.hosts {
-					hosts[name][h] = hosts[name][h] || p.eligibility.stops(h) == nil
+				for _, n := range p.nodes {
+					nodes[name][n] = nodes[name][n] || p.eligibility.rejects(n) == nil
 				}
 			}
 		}
@@ -221,9 +229,9 @@ func (j *Joint) Totals() []Total {
 	var totals []Total
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
 		var free int64
-		for h, eligible := range hosts[name] {
+		for n, eligible := range nodes[name] {
 			if eligible {
-				free += max(h.free[name], 0)
+				free += max(n.free[name], 0)
 			}
 		}
 		totals = append(totals, Total{Resource: name, Free: quantityOf(name, free), Needed: quantityOf(name, needed[name])})
@@ -231,8 +239,8 @@ func (j *Joint) Totals() []Total {
 	return totals
 }
 
-// saturated returns base + each × count, or the largest number where that overflows.
-func saturated(base, each, count int64) int64 {
+// saturatingAdd returns base + each × count, or the largest number where that overflows.
+func saturatingAdd(base, each, count int64) int64 {
 	if count > 0 && each > (math.MaxInt64-base)/count {
 		return math.MaxInt64
 	}

@@ -6,11 +6,11 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// ClaimGaps is how many replicas with no claims may come before the last one that has kept its own.
+// ClaimGaps ends the search for kept claims: it stops after this many replicas that have none.
 const ClaimGaps = 100
 
-// Kept returns the claims that wait for the replicas up to a count which have no node yet. The key is
-// the replica's place among those. A StatefulSet keeps the claims of the replicas that it removes.
+// Kept returns the existing claims that the unscheduled replicas of a count would reuse, as a StatefulSet keeps the
+// claims of the replicas that it removes. The key is the replica's position among the unscheduled ones.
 func (r *Replica) Kept(s *framework.Snapshot, t *framework.Target, count int32) map[int64][]*corev1.PersistentVolumeClaim {
 	if r.Shape.Claims == nil || r.Size() != 1 {
 		return nil
@@ -28,20 +28,20 @@ func (r *Replica) Kept(s *framework.Snapshot, t *framework.Target, count int32) 
 		first = Clamp(r.count(t.Replicas.Ready, holdsNode))
 	}
 	kept := map[int64][]*corev1.PersistentVolumeClaim{}
-	for index, place, gaps := first, int64(0), 0; index < count && gaps < ClaimGaps; index++ {
+	for index, position, gaps := first, int64(0), 0; index < count && gaps < ClaimGaps; index++ {
 		claims := r.Shape.Claims(index)
 		if len(claims) > 0 && mounted[claims[0].Name] {
 			continue
 		}
 		for i := range claims {
 			if claim := existing[claims[i].Name]; claim != nil && claim.Spec.VolumeName != "" && claim.DeletionTimestamp == nil {
-				kept[place] = append(kept[place], claim)
+				kept[position] = append(kept[position], claim)
 			}
 		}
-		if kept[place] == nil {
+		if kept[position] == nil {
 			gaps++
 		}
-		place++
+		position++
 	}
 	return kept
 }
@@ -61,15 +61,17 @@ func claimsByName(s *framework.Snapshot, namespace string) map[string]*corev1.Pe
 	})
 }
 
-// readKept finds the volumes of the kept claims, of which the first so many replicas are wanted.
+// readKept reads the volumes of the kept claims.
+// It notes as unmodelled that some of the wanted replicas have no known volume.
 func (v *volumes) readKept(s *framework.Snapshot, l Load, wanted int64) {
 	v.kept = map[int64][]mountedClaim{}
 	var known int64
-	for place, claims := range l.Replica.Kept(s, l.Target, l.Count) {
+	for position, claims := range l.Replica.Kept(s, l.Target, l.Count) {
 		located := len(claims) == len(l.Replica.Shape.Claims(0))
 		for _, claim := range claims {
 			volume := volumeOf(s, claim)
-			v.kept[place], located = append(v.kept[place], mountedClaim{name: claim.Name, claim: claim, volume: volume}), located && volume != nil
+			v.kept[position] = append(v.kept[position], mountedClaim{name: claim.Name, claim: claim, volume: volume})
+			located = located && volume != nil
 		}
 		if located {
 			known++
@@ -80,16 +82,16 @@ func (v *volumes) readKept(s *framework.Snapshot, l Load, wanted int64) {
 	}
 }
 
-// keptClaims is the filter for the claims of the very replica that is placed next.
-type keptClaims struct{ claims []mountedClaim }
+// keptClaimFilter is the filter for the kept claims of the replica that is placed next.
+type keptClaimFilter struct{ claims []mountedClaim }
 
-func (k *keptClaims) stops(h *host) *Stop {
+func (k *keptClaimFilter) rejects(n *nodeInfo) *Rejection {
 	for _, kept := range k.claims {
-		if !kept.reaches(h) {
-			return &Stop{Reason: KeptVolume, Detail: "claim " + kept.name + " is reused, and is bound to a volume elsewhere"}
+		if !kept.reaches(n) {
+			return &Rejection{Reason: KeptVolume, Detail: "claim " + kept.name + " is reused, and is bound to a volume elsewhere"}
 		}
 	}
 	return nil
 }
 
-func (*keptClaims) note(*resident) {}
+func (*keptClaimFilter) addPod(*podInfo) {}

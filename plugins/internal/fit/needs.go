@@ -7,12 +7,13 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// requirements all have to hold for the labels of one node.
+// requirements must all match the labels of one node.
 type requirements []corev1.NodeSelectorRequirement
 
-// need is what one rule asks of a node that does not exist yet: any of the alternatives. The zero value asks nothing.
+// need is what one scheduling rule requires of the labels of a new node: any one of the alternatives.
+// The zero value requires nothing.
 type need struct {
-	// about names the rule in a sentence on the pods.
+	// about names the rule in a message about the pods, such as "their node selector".
 	about string
 	anyOf []requirements
 }
@@ -21,8 +22,8 @@ func needOf(about, key string, operator corev1.NodeSelectorOperator, values ...s
 	return need{about: about, anyOf: []requirements{{{Key: key, Operator: operator, Values: values}}}}
 }
 
-// needer is a filter that has a say in which new node helps.
-type needer interface{ needs(hosts []*host) need }
+// needer is a filter that restricts which new nodes could take the pod.
+type needer interface{ needs(nodes []*nodeInfo) need }
 
 func alternativesOf(selector *corev1.NodeSelector) (anyOf []requirements) {
 	if selector == nil {
@@ -44,57 +45,62 @@ func (p *placer) needs() []need {
 	spec := &p.pod.Spec
 	selector := need{about: "their node selector", anyOf: []requirements{nil}}
 	for key, value := range spec.NodeSelector {
-		selector.anyOf[0] = append(selector.anyOf[0], corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}})
+		label := corev1.NodeSelectorRequirement{Key: key, Operator: corev1.NodeSelectorOpIn, Values: []string{value}}
+		selector.anyOf[0] = append(selector.anyOf[0], label)
 	}
 	all := []need{selector}
 	if spec.NodeName != "" {
 		all = append(all, needOf("their nodeName", corev1.LabelHostname, corev1.NodeSelectorOpIn, spec.NodeName))
 	}
 	if spec.Affinity != nil && spec.Affinity.NodeAffinity != nil {
-		all = append(all, need{about: "their node affinity", anyOf: alternativesOf(spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution)})
+		required := spec.Affinity.NodeAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+		all = append(all, need{about: "their node affinity", anyOf: alternativesOf(required)})
 	}
 	for _, kept := range p.kept.claims {
 		all = append(all, kept.need())
 	}
 	for _, f := range p.filters {
 		if rule, ok := f.(needer); ok {
-			all = append(all, rule.needs(p.hosts))
+			all = append(all, rule.needs(p.nodes))
 		}
 	}
 	return all
 }
 
-// mostAlternatives bounds the search. Past it, a node is taken to exist.
-const mostAlternatives = 1000
+// maxAlternatives bounds the search. A need that would take more combinations is assumed to be met.
+const maxAlternatives = 1000
 
 // unmet returns the first need that no node of the pool meets together with those before it, or nil.
 func (pool *Pool) unmet(needs []need) *need {
-	// A new node has a name that nothing knows yet.
-	own := append(requirements{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{unnamed}}}, pool.Requirements...)
+	// A new node's hostname is one that no requirement can list.
+	own := append(requirements{{Key: corev1.LabelHostname, Operator: corev1.NodeSelectorOpIn, Values: []string{unlistedValue}}},
+		pool.Requirements...)
+	mayHave := func(key string) bool { return own.mention(key) || pool.MayLabel == nil || pool.MayLabel(key) }
 	possible := []requirements{own}
 	for i, n := range needs {
-		if len(n.anyOf) == 0 || len(possible)*len(n.anyOf) > mostAlternatives {
+		if len(n.anyOf) == 0 || len(possible)*len(n.anyOf) > maxAlternatives {
 			continue
 		}
 		var next []requirements
 		for _, before := range possible {
 			for _, alternative := range n.anyOf {
-				if all := slices.Concat(before, alternative); !slices.ContainsFunc(alternative, func(r corev1.NodeSelectorRequirement) bool {
-					return !all.satisfiable(r.Key, own.mention(r.Key) || pool.MayLabel == nil || pool.MayLabel(r.Key))
-				}) {
+				all := slices.Concat(before, alternative)
+				conflicts := func(r corev1.NodeSelectorRequirement) bool { return !all.satisfiable(r.Key, mayHave(r.Key)) }
+				if !slices.ContainsFunc(alternative, conflicts) {
 					next = append(next, all)
 				}
 			}
 		}
-		if possible = next; len(possible) == 0 {
+		if len(next) == 0 {
 			return &needs[i]
 		}
+		possible = next
 	}
 	return nil
 }
 
-// unnamed is a label value that no requirement lists.
-const unnamed = "(another)"
+// unlistedValue is a label value that no requirement lists.
+const unlistedValue = "(another)"
 
 func (all requirements) mention(key string) bool {
 	return slices.ContainsFunc(all, func(r corev1.NodeSelectorRequirement) bool { return r.Key == key })
@@ -103,13 +109,15 @@ func (all requirements) mention(key string) bool {
 // satisfiable says whether some value of one label, or its absence, meets all the requirements on it.
 func (all requirements) satisfiable(key string, mayBePresent bool) bool {
 	own := slices.DeleteFunc(slices.Clone(all), func(r corev1.NodeSelectorRequirement) bool { return r.Key != key })
+	// It is enough to try no label, each listed value, an unlisted one, and the numbers next to a Gt or Lt bound.
 	values := []*string{nil}
 	for _, r := range own {
-		for _, value := range append(slices.Clip(r.Values), unnamed) {
+		for _, value := range append(slices.Clip(r.Values), unlistedValue) {
 			if !mayBePresent {
 				break
 			}
-			if values = append(values, &value); r.Operator != corev1.NodeSelectorOpIn {
+			values = append(values, &value)
+			if r.Operator != corev1.NodeSelectorOpIn {
 				number, _ := strconv.Atoi(value)
 				values = append(values, new(strconv.Itoa(number-1)), new(strconv.Itoa(number+1)))
 			}
@@ -138,5 +146,7 @@ func meets(r corev1.NodeSelectorRequirement, value *string) bool {
 	}
 	number, err := strconv.Atoi(*value)
 	bound, _ := strconv.Atoi(r.Values[0])
-	return err == nil && (r.Operator == corev1.NodeSelectorOpGt && number > bound || r.Operator == corev1.NodeSelectorOpLt && number < bound)
+	above := r.Operator == corev1.NodeSelectorOpGt && number > bound
+	below := r.Operator == corev1.NodeSelectorOpLt && number < bound
+	return err == nil && (above || below)
 }

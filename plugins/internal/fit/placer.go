@@ -7,61 +7,68 @@ import (
 	"strings"
 )
 
-// filter is one of the scheduler's hard rules, for one kind of pod.
+// filter mirrors one of the scheduler's Filter plugins, for the pods of one [PodSet].
 type filter interface {
-	// stops returns why the next pod cannot go to the host, or nil.
-	stops(h *host) *Stop
-	// note takes account of a pod that has been placed.
-	note(r *resident)
+	// rejects returns why the next pod cannot go to the node, or nil.
+	rejects(n *nodeInfo) *Rejection
+	// addPod updates the filter's state for a pod that has been placed.
+	addPod(placed *podInfo)
 }
 
 // placer finds nodes for the pods of one set.
 type placer struct {
-	pod   *resident
+	pod   *podInfo
 	count int32
-	// filters are in the order of their reasons. The fields below are among them.
+	// filters are in the order of [Reason]. The next four fields point to some of them.
 	filters     []filter
 	eligibility eligibility
-	demands     *demands
+	resources   *resourceFilter
 	spreads     []*spread
-	kept        *keptClaims
+	kept        *keptClaimFilter
 	takesPorts  bool
-	hosts       []*host
+	nodes       []*nodeInfo
 
-	// hasSiblings says that pods of another set may open a domain for this one's affinity.
+	// hasSiblings says that the replica has other pod sets, whose pods may satisfy this one's affinity later.
 	hasSiblings bool
-	// groups hold the hosts that may yet take a pod. Those of a group lie in the same
-	// spread domains, per-node ones aside, so only its emptiest host needs a look.
-	groups [][]*host
-	// regroup says that the groups have yet to be made, or that pods were placed past them.
+	// groups holds the nodes that may still take a pod, least crowded first. The nodes of a group share their spread
+	// domains, apart from per-node ones, so only the first node of each has to be tested.
+	groups [][]*nodeInfo
+	// regroup says that groups must be built again, because it is unset or a pod was placed without it.
 	regroup bool
 }
 
-func newPlacer(set PodSet, j *job, sim *simulation) *placer {
+func newPlacer(set PodSet, w *workload, sim *simulation) *placer {
 	p := &placer{
-		pod: &resident{Pod: set.Pod, aversions: aversions(set.Pod)}, count: set.Count, hasSiblings: len(j.Pods) > 1,
-		eligibility: newEligibility(set.Pod, sim.hosts), demands: newDemands(set.Pod, j.devices, sim), kept: &keptClaims{}, hosts: sim.hosts, regroup: true,
+		pod:         &podInfo{Pod: set.Pod, antiAffinityTerms: antiAffinityTerms(set.Pod)},
+		count:       set.Count,
+		eligibility: newEligibility(set.Pod, sim.nodes),
+		resources:   newResourceFilter(set.Pod, w.devices, sim),
+		kept:        &keptClaimFilter{},
+		nodes:       sim.nodes,
+		hasSiblings: len(w.Pods) > 1,
+		regroup:     true,
 	}
 	p.spreads = newSpreads(set.Pod, p.eligibility, sim)
-	p.filters = []filter{p.eligibility, unread(sim.usable)}
+	p.filters = []filter{p.eligibility, sampleFilter(sim.usable)}
 	for _, s := range p.spreads {
-		p.filters = append(p.filters, labelled{s})
+		p.filters = append(p.filters, topologyKeyFilter{s})
 	}
-	p.filters = append(p.filters, p.demands)
-	if requests := j.devices.requests[set.Pod]; len(requests) > 0 {
-		p.filters = append(p.filters, &deviceUse{pod: set.Pod, requests: requests, onNode: j.devices.onNode, allocated: sim.allocated})
+	p.filters = append(p.filters, p.resources)
+	if requests := w.devices.requests[set.Pod]; len(requests) > 0 {
+		p.filters = append(p.filters, &deviceFilter{pod: set.Pod, requests: requests, onNode: w.devices.onNode, allocated: sim.allocated})
 	}
 	for _, port := range hostPorts(set.Pod) {
-		p.filters, p.takesPorts = append(p.filters, newPortUse(port, sim)), true
+		p.filters = append(p.filters, newPortFilter(port, sim))
+		p.takesPorts = true
 	}
 	p.filters = append(p.filters, p.kept)
-	for _, claim := range j.volumes.claims {
+	for _, claim := range w.volumes.claims {
 		if claim.mountedBy(set.Pod) {
-			p.filters = append(p.filters, newClaimUse(claim, set.Pod.Namespace, sim))
+			p.filters = append(p.filters, newClaimFilter(claim, set.Pod.Namespace, sim))
 		}
 	}
 	p.filters = append(p.filters, newAntiAffinity(p.pod, sim))
-	if terms := attractions(set.Pod); len(terms) > 0 {
+	if terms := affinityTerms(set.Pod); len(terms) > 0 {
 		p.filters = append(p.filters, newAffinity(p.pod, terms, sim))
 	}
 	for _, s := range p.spreads {
@@ -70,35 +77,35 @@ func newPlacer(set PodSet, j *job, sim *simulation) *placer {
 	return p
 }
 
-// roomiestFirst matters where the first pod ties the rest to its node or domain:
-// the estimate assumes the best choice, so that it raises no false alarm.
-func (p *placer) roomiestFirst(hosts []*host) []*host {
-	domainOf := func(h *host) string { return h.Name }
+// roomiestFirst sorts the nodes by how many pods they, or their affinity domains, can take. The first pod may tie the
+// rest to its node or domain, and the estimate assumes the best choice so that it raises no false alarm.
+func (p *placer) roomiestFirst(nodes []*nodeInfo) []*nodeInfo {
+	domainOf := func(n *nodeInfo) string { return n.Name }
 	for _, f := range p.filters {
-		if a, ok := f.(*affinity); ok && a.founding() {
-			domainOf = func(h *host) string { return h.Labels[a.terms[0].key] }
+		if a, ok := f.(*affinity); ok && a.isFirstPod() {
+			domainOf = func(n *nodeInfo) string { return n.Labels[a.terms[0].key] }
 		}
 	}
 	room := map[string]int64{}
-	for _, h := range hosts {
-		if p.stops(h) == nil {
-			holds, _ := p.demands.holds(h)
-			room[domainOf(h)] += holds
+	for _, n := range nodes {
+		if p.rejects(n) == nil {
+			fitting, _ := p.resources.roomFor(n)
+			room[domainOf(n)] += fitting
 		}
 	}
-	return slices.SortedStableFunc(slices.Values(hosts), func(a, b *host) int {
+	return slices.SortedStableFunc(slices.Values(nodes), func(a, b *nodeInfo) int {
 		return cmp.Compare(room[domainOf(b)], room[domainOf(a)])
 	})
 }
 
-func (p *placer) group(hosts []*host) {
-	slices.SortStableFunc(hosts, func(a, b *host) int { return cmp.Compare(p.crowding(a), p.crowding(b)) })
+func (p *placer) group(nodes []*nodeInfo) {
+	slices.SortStableFunc(nodes, func(a, b *nodeInfo) int { return cmp.Compare(p.crowding(a), p.crowding(b)) })
 	indexes := map[string]int{}
-	for _, h := range hosts {
+	for _, n := range nodes {
 		var values []string
 		for _, s := range p.spreads {
 			if !s.perNode {
-				values = append(values, h.Labels[s.constraint.TopologyKey])
+				values = append(values, n.Labels[s.constraint.TopologyKey])
 			}
 		}
 		domains := strings.Join(values, "/")
@@ -106,36 +113,36 @@ func (p *placer) group(hosts []*host) {
 			indexes[domains] = len(p.groups)
 			p.groups = append(p.groups, nil)
 		}
-		p.groups[indexes[domains]] = append(p.groups[indexes[domains]], h)
+		p.groups[indexes[domains]] = append(p.groups[indexes[domains]], n)
 	}
 }
 
-// crowding counts the matching pods in the host's spread domains.
-func (p *placer) crowding(h *host) int {
+// crowding counts the matching pods in the node's spread domains.
+func (p *placer) crowding(n *nodeInfo) int {
 	var count int
 	for _, s := range p.spreads {
-		count += s.count(h)
+		count += s.count(n)
 	}
 	return count
 }
 
-func (p *placer) stops(h *host) *Stop {
+func (p *placer) rejects(n *nodeInfo) *Rejection {
 	for _, f := range p.filters {
-		if stop := f.stops(h); stop != nil {
-			return stop
+		if rejection := f.rejects(n); rejection != nil {
+			return rejection
 		}
 	}
 	return nil
 }
 
-// pick returns the least crowded host that takes a pod, or nil.
-func (p *placer) pick() *host {
-	var best *host
+// pick returns the least crowded node that takes a pod, or nil.
+func (p *placer) pick() *nodeInfo {
+	var best *nodeInfo
 	if len(p.kept.claims) > 0 {
-		// A host that this pod cannot reach may yet take the next, so it stays in its group.
-		for _, h := range p.hosts {
-			if p.stops(h) == nil && (best == nil || p.crowding(h) < p.crowding(best)) {
-				best = h
+		// Bypass the groups: they would drop a node that this replica's volumes rule out, and the next may use it.
+		for _, n := range p.nodes {
+			if p.rejects(n) == nil && (best == nil || p.crowding(n) < p.crowding(best)) {
+				best = n
 			}
 		}
 		p.regroup = true
@@ -143,57 +150,60 @@ func (p *placer) pick() *host {
 	}
 	if p.regroup {
 		p.groups, p.regroup = nil, false
-		p.group(p.roomiestFirst(p.hosts))
+		p.group(p.roomiestFirst(p.nodes))
 	}
 	for i := range p.groups {
-		if h := p.candidate(i); h != nil && (best == nil || p.crowding(h) < p.crowding(best)) {
-			best = h
+		if n := p.candidate(i); n != nil && (best == nil || p.crowding(n) < p.crowding(best)) {
+			best = n
 		}
 	}
 	return best
 }
 
-// candidate returns the emptiest host of a group if it takes a pod, and drops those that never will again.
-func (p *placer) candidate(group int) *host {
+// candidate returns the least crowded node of a group that takes a pod, or nil.
+// It removes from the group the nodes that can never take one again.
+func (p *placer) candidate(group int) *nodeInfo {
 	for waiting := 0; waiting < len(p.groups[group]); {
-		hosts := p.groups[group]
-		p.sink(hosts[waiting:])
-		switch stop := p.stops(hosts[waiting]); {
-		case stop == nil:
-			return hosts[waiting]
-		case p.hasSiblings && stop.Reason >= PodAffinity:
+		nodes := p.groups[group]
+		p.sink(nodes[waiting:])
+		switch rejection := p.rejects(nodes[waiting]); {
+		case rejection == nil:
+			return nodes[waiting]
+		case p.hasSiblings && rejection.Reason >= PodAffinity:
+			// A pod of another set may make this node feasible, so keep it.
 			waiting++
-		case stop.Reason == Spread:
+		case rejection.Reason == Spread:
+			// The rest of the group is at least as crowded.
 			return nil
 		default:
-			copy(hosts[1:], hosts[:waiting])
-			p.groups[group] = hosts[1:]
+			copy(nodes[1:], nodes[:waiting])
+			p.groups[group] = nodes[1:]
 		}
 	}
 	return nil
 }
 
-// sink moves the first host, which may have taken a pod, behind those that are less crowded.
-func (p *placer) sink(hosts []*host) {
-	first, rest := hosts[0], hosts[1:]
+// sink moves the first node, which may have taken a pod, behind those that are less crowded.
+func (p *placer) sink(nodes []*nodeInfo) {
+	first, rest := nodes[0], nodes[1:]
 	crowding := p.crowding(first)
 	if len(rest) > 0 && p.crowding(rest[0]) < crowding {
 		ahead := sort.Search(len(rest), func(i int) bool { return p.crowding(rest[i]) >= crowding })
-		copy(hosts, rest[:ahead])
-		hosts[ahead] = first
+		copy(nodes, rest[:ahead])
+		nodes[ahead] = first
 	}
 }
 
-// explain says why no host takes the next pod.
-func (p *placer) explain(hosts []*host) []Stop {
+// explain says why no node takes the next pod.
+func (p *placer) explain(nodes []*nodeInfo) []Rejection {
 	for _, s := range p.spreads {
 		s.describe()
 	}
-	nodes := map[Stop]int{}
-	for _, h := range hosts {
-		if stop := p.stops(h); stop != nil {
-			nodes[*stop]++
+	counts := map[Rejection]int{}
+	for _, n := range nodes {
+		if rejection := p.rejects(n); rejection != nil {
+			counts[*rejection]++
 		}
 	}
-	return tally(nodes)
+	return sortedRejections(counts)
 }

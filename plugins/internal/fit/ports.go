@@ -21,7 +21,7 @@ func (p hostPort) collides(other hostPort) bool {
 		(p.address == other.address || p.address == anyAddress || other.address == anyAddress)
 }
 
-// hostPorts returns the ports that a pod keeps on its node. An init container keeps one only as a sidecar.
+// hostPorts returns the host ports that a pod uses while it runs. Of the init containers, only sidecars count.
 func hostPorts(pod *corev1.Pod) []hostPort {
 	var ports []hostPort
 	add := func(container *corev1.Container) {
@@ -46,36 +46,36 @@ func hostPorts(pod *corev1.Pod) []hostPort {
 	return ports
 }
 
-// portUse is the filter for one host port.
-type portUse struct {
-	port  hostPort
-	taken []bool
-	stop  *Stop
+// portFilter is the filter for one host port.
+type portFilter struct {
+	port      hostPort
+	taken     []bool
+	rejection *Rejection
 }
 
-func newPortUse(port hostPort, sim *simulation) *portUse {
-	use := &portUse{
-		port: port, taken: make([]bool, len(sim.hosts)),
-		stop: &Stop{Reason: HostPort, Detail: fmt.Sprintf("%d/%s is taken", port.number, port.protocol)},
+func newPortFilter(port hostPort, sim *simulation) *portFilter {
+	f := &portFilter{
+		port: port, taken: make([]bool, len(sim.nodes)),
+		rejection: &Rejection{Reason: HostPort, Detail: fmt.Sprintf("%d/%s is taken", port.number, port.protocol)},
 	}
-	for i, h := range sim.hosts {
-		use.taken[i] = slices.ContainsFunc(h.ports, port.collides)
+	for i, n := range sim.nodes {
+		f.taken[i] = slices.ContainsFunc(n.ports, port.collides)
 	}
-	for _, r := range sim.withPorts {
-		use.note(r)
+	for _, placed := range sim.withPorts {
+		f.addPod(placed)
 	}
-	return use
+	return f
 }
 
-func (u *portUse) stops(h *host) *Stop {
-	if u.taken[h.index] {
-		return u.stop
+func (f *portFilter) rejects(n *nodeInfo) *Rejection {
+	if f.taken[n.index] {
+		return f.rejection
 	}
 	return nil
 }
 
-func (u *portUse) note(r *resident) {
-	if slices.ContainsFunc(hostPorts(r.Pod), u.port.collides) {
-		u.taken[r.host.index] = true
+func (f *portFilter) addPod(placed *podInfo) {
+	if slices.ContainsFunc(hostPorts(placed.Pod), f.port.collides) {
+		f.taken[placed.node.index] = true
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// Replica is one new replica as admission would let it in.
+// Replica is the pods of one new replica, as they would be after admission.
 type Replica struct {
 	Shape *framework.Shape
 	Pods  []PodSet
@@ -39,7 +39,7 @@ type Replica struct {
 	defaults corev1.ResourceRequirements
 }
 
-// PodSet is the pods of a replica that are alike.
+// PodSet is the pods of a replica that share a template.
 type PodSet struct {
 	Pod   *corev1.Pod
 	Count int32
@@ -48,15 +48,15 @@ type PodSet struct {
 	defaultPriority bool
 }
 
-// Evidence is what shows how admission treats a template. With the zero value, the template alone counts.
+// Evidence holds real pods that show what admission does to a template. With the zero value, only the template is used.
 type Evidence struct {
 	// Own are the pods that the target has.
 	Own []*corev1.Pod
-	// Admitted is a new pod as a dry run has left it, or nil.
+	// Admitted is the pod that a server dry run returned, or nil.
 	Admitted *corev1.Pod
 }
 
-// Gather reads the target's pods and, for a change that adds some, tries one.
+// Gather reads the target's pods. For a scale-up it also creates one in a server dry run.
 func Gather(s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape) Evidence {
 	evidence := Evidence{Own: OwnPods(s, t)}
 	if c.Grows() {
@@ -74,13 +74,14 @@ func OwnPods(s *framework.Snapshot, t *framework.Target) []*corev1.Pod {
 	return own
 }
 
-// Admit applies to the templates of a shape what the API server and its admission plugins would.
+// Admit builds a replica from a shape's templates.
+// It applies the API server's defaults and what admission would change.
 func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, evidence Evidence) *Replica {
 	ranges, known := limitRanges(s, t.Ref.Namespace)
 	defaults, agreed := rangeDefaults(ranges)
 	replica := &Replica{
 		Shape: shape, Own: evidence.Own, Sample: pods.Newest(evidence.Own), Ranges: ranges,
-		DefaultsKnown: known && agreed || evidence.Admitted != nil, defaults: defaults,
+		DefaultsKnown: (known && agreed) || evidence.Admitted != nil, defaults: defaults,
 	}
 	if !replica.DefaultsKnown {
 		replica.Unmodelled = []string{"LimitRange defaults, which disagree or could not be read"}
@@ -91,7 +92,7 @@ func Admit(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, e
 		}
 	}
 	if evidence.Admitted != nil && len(replica.Pods) == 1 {
-		replica.adopt(s, t, evidence.Admitted)
+		replica.useDryRun(s, t, evidence.Admitted)
 	}
 	replica.inject(t)
 	return replica
@@ -116,7 +117,8 @@ func (r *Replica) Placed(t *framework.Target) int64 {
 	return r.count(t.Replicas.Ready, holdsNode) / r.Size()
 }
 
-// count counts the target's lasting pods that pass a test. Where no pod is seen, the reported replicas stand in.
+// count counts the target's pods that pass a test and are not terminating.
+// If no pod was read, it uses the number of replicas that the status reports.
 func (r *Replica) count(reported *int32, passes func(*corev1.Pod) bool) int64 {
 	if len(r.Own) == 0 && reported != nil {
 		return int64(*reported) * r.Size()
@@ -139,7 +141,7 @@ func (r *Replica) admit(s *framework.Snapshot, t *framework.Target, template *co
 	resize(s, t, &pod.Spec)
 	r.labelRevision(pod)
 	if r.Sample != nil && len(r.Shape.Pods) == 1 {
-		// Hosted clusters let pods that ask for a GPU tolerate the taint of GPU nodes, at admission.
+		// Admission may add tolerations. Hosted clusters do that for pods that request a GPU.
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, r.Sample.Spec.Tolerations...)
 	}
 	return pod
@@ -151,24 +153,27 @@ func resize(s *framework.Snapshot, t *framework.Target, spec *corev1.PodSpec) {
 	}
 }
 
-// adopt replaces the worked-out pod by the one that admission has made of the template.
-func (r *Replica) adopt(s *framework.Snapshot, t *framework.Target, admitted *corev1.Pod) {
+// useDryRun replaces the predicted pod spec with the one that a server dry run returned.
+func (r *Replica) useDryRun(s *framework.Snapshot, t *framework.Target, admitted *corev1.Pod) {
 	set := &r.Pods[0]
 	spec, before := admitted.Spec.DeepCopy(), set.Pod.Spec
-	// The dry run has another revision's labels, and the first replica's claims.
-	if spec.Volumes = before.Volumes; usesLabelKeys(*set) {
+	// Keep the predicted volumes, and any rules that use matchLabelKeys: the dry run had the first replica's claims and
+	// a made-up revision label.
+	spec.Volumes = before.Volumes
+	if usesLabelKeys(*set) {
 		spec.Affinity, spec.TopologySpreadConstraints = before.Affinity, before.TopologySpreadConstraints
 	}
 	if r.Sample != nil {
 		spec.Tolerations = append(spec.Tolerations, r.Sample.Spec.Tolerations...)
 	}
-	// A VPA's webhook does not take the dry run for a pod of its target.
+	// The VPA's webhook does not recognise the dry-run pod as one of its target's, so apply its changes here.
 	resize(s, t, spec)
-	r.Mutated, set.defaultPriority = !SameSize(spec, &before), before.PriorityClassName == ""
+	r.Mutated = !SameSize(spec, &before)
+	set.defaultPriority = before.PriorityClassName == ""
 	set.Pod.Spec = *spec
 }
 
-// SameSize says whether two pods have the same requests and limits in all.
+// SameSize says whether two pods have the same total requests and limits.
 func SameSize(a, b *corev1.PodSpec) bool {
 	size := func(spec *corev1.PodSpec) corev1.ResourceRequirements {
 		pod, options := &corev1.Pod{Spec: *spec}, resourcehelper.PodResourcesOptions{}
@@ -177,7 +182,8 @@ func SameSize(a, b *corev1.PodSpec) bool {
 	return equality.Semantic.DeepEqual(size(a), size(b))
 }
 
-// Doubt names what was counted beyond the template and may not be so for the controller's next pod. It is "" where there is none.
+// Doubt names what the replica includes beyond its template, and the controller's next pod may lack.
+// It returns "" if there is nothing of the kind.
 func (r *Replica) Doubt() string {
 	switch {
 	case len(r.Injected) > 0:
@@ -225,8 +231,8 @@ func (r *Replica) applyRuntimeClass(s *framework.Snapshot, spec *corev1.PodSpec)
 	}
 }
 
-// inject adds the containers that a webhook gave the newest pod, such as a mesh's proxy.
-// During a rollout they may as well be left over from an older template, so they are only named.
+// inject adds the containers that a webhook injected into the newest pod, such as a service mesh's proxy.
+// During a rollout they may come from an older template instead, so it only lists them in Unmodelled.
 func (r *Replica) inject(t *framework.Target) {
 	if r.Sample == nil {
 		return

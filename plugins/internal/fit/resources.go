@@ -10,68 +10,71 @@ import (
 	resourcehelper "k8s.io/component-helpers/resource"
 )
 
-// demand is what one pod takes of one resource.
-type demand struct {
+// resourceRequest is what one pod requests of one resource.
+type resourceRequest struct {
 	amount int64
-	// left is what each host has left. The pod sets of a replica share it.
-	left []int64
-	stop *Stop
+	// left is the free amount on each node. All placers of a simulation share the slice.
+	left      []int64
+	rejection *Rejection
 	// byDevices says that a node which lacks the resource may serve it through DRA.
 	byDevices bool
 }
 
-func (d demand) appliesTo(h *host) bool {
-	return !d.byDevices || offers(h, corev1.ResourceName(d.stop.Resource))
+func (r resourceRequest) appliesTo(n *nodeInfo) bool {
+	return !r.byDevices || offers(n, corev1.ResourceName(r.rejection.Resource))
 }
 
-func offers(h *host, name corev1.ResourceName) bool {
-	quantity := h.Status.Allocatable[name]
+func offers(n *nodeInfo, name corev1.ResourceName) bool {
+	quantity := n.Status.Allocatable[name]
 	return !quantity.IsZero()
 }
 
-// demands is the filter for a node's resources and its limit on pods.
-type demands struct {
+// resourceFilter is the filter for a node's allocatable resources and its limit on pods.
+type resourceFilter struct {
 	pod  *corev1.Pod
-	list []demand
+	list []resourceRequest
 }
 
-func newDemands(pod *corev1.Pod, known *devices, sim *simulation) *demands {
-	d := &demands{pod: pod}
+func newResourceFilter(pod *corev1.Pod, known *devices, sim *simulation) *resourceFilter {
+	f := &resourceFilter{pod: pod}
 	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{})
 	for _, name := range slices.Sorted(maps.Keys(requests)) {
 		if quantity := requests[name]; amount(name, quantity) > 0 {
-			stop := &Stop{Reason: Resources, Resource: string(name), Detail: fmt.Sprintf("less than %s %s free", quantity.String(), name)}
-			d.list = append(d.list, demand{amount: amount(name, quantity), left: sim.leftOf(name), stop: stop, byDevices: known.serve[name]})
+			rejection := &Rejection{Reason: Resources, Resource: string(name), Detail: fmt.Sprintf("less than %s %s free", quantity.String(), name)}
+			f.list = append(f.list, resourceRequest{
+				amount: amount(name, quantity), left: sim.leftOf(name), rejection: rejection, byDevices: known.extended[name],
+			})
 		}
 	}
-	d.list = append(d.list, demand{amount: 1, left: sim.leftOf(corev1.ResourcePods), stop: &Stop{Reason: PodLimit}})
-	return d
+	f.list = append(f.list, resourceRequest{amount: 1, left: sim.leftOf(corev1.ResourcePods), rejection: &Rejection{Reason: PodLimit}})
+	return f
 }
 
-func (d *demands) stops(h *host) *Stop {
-	for _, demand := range d.list {
-		if demand.left[h.index] < demand.amount && demand.appliesTo(h) {
-			return demand.stop
+func (f *resourceFilter) rejects(n *nodeInfo) *Rejection {
+	for _, request := range f.list {
+		if request.left[n.index] < request.amount && request.appliesTo(n) {
+			return request.rejection
 		}
 	}
 	return nil
 }
 
-func (d *demands) note(r *resident) {
-	if r.Pod == d.pod {
-		for _, demand := range d.list {
-			demand.left[r.host.index] -= demand.amount
+func (f *resourceFilter) addPod(placed *podInfo) {
+	if placed.Pod == f.pod {
+		for _, request := range f.list {
+			request.left[placed.node.index] -= request.amount
 		}
 	}
 }
 
-// holds returns how many more such pods the host's resources allow, and the first to run out.
-func (d *demands) holds(h *host) (int64, *Stop) {
-	least, stop := int64(math.MaxInt32), d.list[0].stop
-	for _, demand := range d.list {
-		if count := max(demand.left[h.index]/demand.amount, 0); count < least && demand.appliesTo(h) {
-			least, stop = count, demand.stop
+// roomFor returns how many more such pods fit in the node's resources, and the rejection for the
+// first resource to run out.
+func (f *resourceFilter) roomFor(n *nodeInfo) (int64, *Rejection) {
+	least, rejection := int64(math.MaxInt32), f.list[0].rejection
+	for _, request := range f.list {
+		if count := max(request.left[n.index]/request.amount, 0); count < least && request.appliesTo(n) {
+			least, rejection = count, request.rejection
 		}
 	}
-	return least, stop
+	return least, rejection
 }

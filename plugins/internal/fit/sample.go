@@ -13,28 +13,29 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// sampleSizes are the numbers of nodes whose pods are read, one after another, to prove a fit. Then all are.
+// sampleSizes are the numbers of nodes to try, in turn, before listing the pods of the whole cluster.
 var sampleSizes = []int{4, 16, 64}
 
-// survey reads as little of a cluster as an answer takes.
-type survey struct {
-	s       *framework.Snapshot
-	nodes   []*corev1.Node
-	jobs    []*job
-	leaving map[types.UID]bool
+// sampler reads the pods of as few nodes as it takes to show that the workloads fit.
+type sampler struct {
+	s         *framework.Snapshot
+	nodes     []*corev1.Node
+	workloads []*workload
+	leaving   map[types.UID]bool
 }
 
 func readNodes(s *framework.Snapshot) ([]*corev1.Node, framework.Read) {
 	return framework.List[corev1.Node](s, framework.Query{Kind: schema.GroupKind{Kind: "Node"}, Speculative: true})
 }
 
-// prove looks for a few nodes on which all the jobs fit. It returns no attempts, and a read that is Loaded, where it finds none.
-func (v *survey) prove(try func(today *cluster, usable []bool) []*attempt) ([]*attempt, framework.Read) {
+// fitOnSample looks for a few nodes on which all the workloads fit.
+// If it finds none, it returns no attempts and a Loaded read.
+func (v *sampler) fitOnSample(try func(today *cluster, usable []bool) []*attempt) ([]*attempt, framework.Read) {
 	loaded := framework.Read{State: framework.Loaded}
-	if slices.ContainsFunc(v.jobs, (*job).looksAbroad) {
+	if slices.ContainsFunc(v.workloads, (*workload).dependsOnOtherNamespaces) {
 		return nil, loaded
 	}
-	withNeighbours, tried := slices.ContainsFunc(v.jobs, (*job).looksAtNeighbours), 0
+	withNeighbours, tried := slices.ContainsFunc(v.workloads, (*workload).dependsOnOwnNamespace), 0
 	for _, size := range sampleSizes {
 		sample := v.sample(size)
 		if len(sample) == tried || len(sample) > slices.Max(sampleSizes) || 2*len(sample) > len(v.nodes) {
@@ -46,10 +47,10 @@ func (v *survey) prove(try func(today *cluster, usable []bool) []*attempt) ([]*a
 			if today == nil {
 				return nil, read
 			}
-			if attempts := try(today, v.vouchedFor(sample)); allComplete(attempts) {
+			if attempts := try(today, v.safeFromAntiAffinity(sample)); allComplete(attempts) {
 				return attempts, loaded
 			}
-			if slices.Equal(v.vouchedFor(sample), v.mask(sample)) {
+			if slices.Equal(v.safeFromAntiAffinity(sample), v.mask(sample)) {
 				continue
 			}
 		}
@@ -68,30 +69,30 @@ func allComplete(attempts []*attempt) bool {
 	return !slices.ContainsFunc(attempts, func(a *attempt) bool { return !a.complete() })
 }
 
-// looksAtNeighbours says that the job's rules rest on pods of its namespace, wherever they run.
-func (j *job) looksAtNeighbours() bool {
-	return len(j.volumes.claims) > 0 || len(j.terms()) > 0 || slices.ContainsFunc(j.Pods, func(set PodSet) bool {
+// dependsOnOwnNamespace says whether scheduling depends on the other pods of the namespace, on whichever node they run.
+func (w *workload) dependsOnOwnNamespace() bool {
+	return len(w.volumes.claims) > 0 || len(w.terms()) > 0 || slices.ContainsFunc(w.Pods, func(set PodSet) bool {
 		return len(hardSpreads(set.Pod)) > 0
 	})
 }
 
-// looksAbroad says that they rest on pods of other namespaces too.
-func (j *job) looksAbroad() bool {
-	return slices.ContainsFunc(j.terms(), func(t term) bool {
-		return t.namespaceLabels != nil || slices.ContainsFunc(t.namespaces, func(name string) bool { return name != j.namespace })
+// dependsOnOtherNamespaces says whether an affinity or anti-affinity term selects pods of other namespaces.
+func (w *workload) dependsOnOtherNamespaces() bool {
+	return slices.ContainsFunc(w.terms(), func(t term) bool {
+		return t.namespaceLabels != nil || slices.ContainsFunc(t.namespaces, func(name string) bool { return name != w.namespace })
 	})
 }
 
-// sample returns, sorted, the indexes of the first so many nodes that each job may use.
-func (v *survey) sample(size int) []int {
+// sample returns the sorted indexes of the first size eligible nodes of each pod set.
+func (v *sampler) sample(size int) []int {
 	var sample []int
-	hosts := byPromise(v.s, v.nodes)
-	for _, j := range v.jobs {
-		for _, set := range j.Pods {
-			eligible, taken := newEligibility(set.Pod, hosts), 0
-			for i, h := range hosts {
-				if taken < size && eligible[i].stop() == nil {
-					sample, taken = append(sample, h.index), taken+1
+	nodes := samplingOrder(v.s, v.nodes)
+	for _, w := range v.workloads {
+		for _, set := range w.Pods {
+			eligible, taken := newEligibility(set.Pod, nodes), 0
+			for i, n := range nodes {
+				if taken < size && eligible[i].rejection() == nil {
+					sample, taken = append(sample, n.index), taken+1
 				}
 			}
 		}
@@ -100,27 +101,27 @@ func (v *survey) sample(size int) []int {
 	return slices.Compact(sample)
 }
 
-// byPromise orders the nodes by zone in turn, and in a zone the newest first, since those tend to have most room.
+// samplingOrder takes a node from each zone in turn, newest first, because new nodes tend to have the most room.
 // The order is the same for every target, so that a batch shares its reads.
-func byPromise(s *framework.Snapshot, nodes []*corev1.Node) []*host {
-	return framework.Memo(s, "nodes by promise", func() []*host {
-		hosts := make([]*host, len(nodes))
-		for i, node := range nodes {
-			hosts[i] = &host{Node: node, index: i}
+func samplingOrder(s *framework.Snapshot, all []*corev1.Node) []*nodeInfo {
+	return framework.Memo(s, "nodes in sampling order", func() []*nodeInfo {
+		nodes := make([]*nodeInfo, len(all))
+		for i, node := range all {
+			nodes[i] = &nodeInfo{Node: node, index: i}
 		}
-		slices.SortStableFunc(hosts, func(a, b *host) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
-		turn, inZone := make([]int, len(nodes)), map[string]int{}
-		for _, h := range hosts {
-			zone := h.Labels[corev1.LabelTopologyZone]
-			turn[h.index] = inZone[zone]
+		slices.SortStableFunc(nodes, func(a, b *nodeInfo) int { return b.CreationTimestamp.Compare(a.CreationTimestamp.Time) })
+		turn, inZone := make([]int, len(all)), map[string]int{}
+		for _, n := range nodes {
+			zone := n.Labels[corev1.LabelTopologyZone]
+			turn[n.index] = inZone[zone]
 			inZone[zone]++
 		}
-		slices.SortStableFunc(hosts, func(a, b *host) int { return cmp.Compare(turn[a.index], turn[b.index]) })
-		return hosts
+		slices.SortStableFunc(nodes, func(a, b *nodeInfo) int { return cmp.Compare(turn[a.index], turn[b.index]) })
+		return nodes
 	})
 }
 
-func (v *survey) mask(sample []int) []bool {
+func (v *sampler) mask(sample []int) []bool {
 	usable := make([]bool, len(v.nodes))
 	for _, i := range sample {
 		usable[i] = true
@@ -128,9 +129,9 @@ func (v *survey) mask(sample []int) []bool {
 	return usable
 }
 
-// vouchedFor is the mask of those sampled nodes that no unread pod's anti-affinity can close. Each of their labels
-// is either found on no unread node, or on one that runs a pod of every job.
-func (v *survey) vouchedFor(sample []int) []bool {
+// safeFromAntiAffinity marks the sampled nodes that the anti-affinity of an unread pod cannot rule out. That holds for
+// a node if each of its labels is either on no unread node, or names a domain where every workload already runs a pod.
+func (v *sampler) safeFromAntiAffinity(sample []int) []bool {
 	sampled, usable := v.mask(sample), v.mask(sample)
 	byName := make(map[string]*corev1.Node, len(v.nodes))
 	for _, node := range v.nodes {
@@ -140,11 +141,15 @@ func (v *survey) vouchedFor(sample []int) []bool {
 		for key, value := range v.nodes[i].Labels {
 			shares := func(node *corev1.Node) bool { return node != nil && node.Labels[key] == value }
 			runsThere := func(pod *corev1.Pod) bool { return shares(byName[pod.Spec.NodeName]) }
-			if !slices.ContainsFunc(v.jobs, func(j *job) bool { return !slices.ContainsFunc(j.Own, runsThere) }) {
+			absent := func(w *workload) bool { return !slices.ContainsFunc(w.Own, runsThere) }
+			if !slices.ContainsFunc(v.workloads, absent) {
 				continue
 			}
 			for other, node := range v.nodes {
-				if usable[i] = usable[i] && (sampled[other] || !shares(node)); !usable[i] {
+				if !sampled[other] && shares(node) {
+					usable[i] = false
+				}
+				if !usable[i] {
 					break
 				}
 			}
@@ -153,8 +158,9 @@ func (v *survey) vouchedFor(sample []int) []bool {
 	return usable
 }
 
-// read returns the cluster with the pods of the sampled nodes, or with a nil sample of all. It is nil unless every read is known.
-func (v *survey) read(sample []int, withNeighbours bool) (*cluster, framework.Read) {
+// read returns the cluster with the pods of the sampled nodes, or of all nodes if sample is nil.
+// withNeighbours adds the pods of the workloads' namespaces. The cluster is nil unless every read is known.
+func (v *sampler) read(sample []int, withNeighbours bool) (*cluster, framework.Read) {
 	footprints := framework.Query{Kind: pods.Kind, Fields: "status.phase!=Succeeded,status.phase!=Failed", Footprint: true, Speculative: true}
 	var queries []framework.Query
 	var key strings.Builder
@@ -165,8 +171,8 @@ func (v *survey) read(sample []int, withNeighbours bool) (*cluster, framework.Re
 	if sample == nil {
 		queries = append(queries, footprints)
 	}
-	for _, j := range v.jobs {
-		if q := (framework.Query{Kind: pods.Kind, Namespace: j.namespace}); withNeighbours && !slices.Contains(queries, q) {
+	for _, w := range v.workloads {
+		if q := (framework.Query{Kind: pods.Kind, Namespace: w.namespace}); withNeighbours && !slices.Contains(queries, q) {
 			queries = append(queries, q)
 		}
 	}
@@ -193,8 +199,8 @@ func (v *survey) read(sample []int, withNeighbours bool) (*cluster, framework.Re
 	return found.today, found.read
 }
 
-// pods returns each pod of the lists once, without those that leave.
-func (v *survey) pods(queries []framework.Query) (all []*corev1.Pod, overall framework.Read) {
+// pods returns each pod that the queries find once, without the pods that are leaving.
+func (v *sampler) pods(queries []framework.Query) (all []*corev1.Pod, overall framework.Read) {
 	overall.State = framework.Loaded
 	seen := map[types.NamespacedName]bool{}
 	for _, q := range queries {
@@ -204,23 +210,25 @@ func (v *survey) pods(queries []framework.Query) (all []*corev1.Pod, overall fra
 		}
 		for _, pod := range listed {
 			if name := (types.NamespacedName{Namespace: pod.Namespace, Name: pod.Name}); !seen[name] && !v.leaving[pod.UID] {
-				seen[name], all = true, append(all, pod)
+				seen[name] = true
+				all = append(all, pod)
 			}
 		}
 	}
 	return all, overall
 }
 
-// unread is the filter for hosts whose pods are not all known. A shortage is never explained with it.
-type unread []bool
+// sampleFilter rejects the nodes whose pods were not read.
+// Its rejection is never shown, because a shortage on a sample leads to a read of the whole cluster.
+type sampleFilter []bool
 
-var notRead = &Stop{Reason: NodeAffinity}
+var notRead = &Rejection{Reason: NodeAffinity}
 
-func (usable unread) stops(h *host) *Stop {
-	if usable != nil && !usable[h.index] {
+func (usable sampleFilter) rejects(n *nodeInfo) *Rejection {
+	if usable != nil && !usable[n.index] {
 		return notRead
 	}
 	return nil
 }
 
-func (unread) note(*resident) {}
+func (sampleFilter) addPod(*podInfo) {}

@@ -16,14 +16,14 @@ const maxPlaced = 150_000
 type simulation struct {
 	*cluster
 	namespaces *namespaces
-	// usable says, by host, that all its pods were read. It is nil where that holds for every host.
+	// usable says, by node, whether all its pods were read. It is nil if that is true of every node.
 	usable []bool
 	// placers are told of each pod that is placed.
 	placers []*placer
-	// left is indexed by host.
+	// left holds the free amount of each resource, by node.
 	left map[corev1.ResourceName][]int64
 	// withPorts are the added pods that take a host port, and allocated the devices that added pods take.
-	withPorts []*resident
+	withPorts []*podInfo
 	allocated map[*device]bool
 	placed    int
 }
@@ -37,34 +37,34 @@ func newSimulation(today *cluster, usable []bool, known *namespaces) *simulation
 
 func (sim *simulation) leftOf(name corev1.ResourceName) []int64 {
 	if _, ok := sim.left[name]; !ok {
-		left := make([]int64, len(sim.hosts))
-		for i, h := range sim.hosts {
-			left[i] = h.free[name]
+		left := make([]int64, len(sim.nodes))
+		for i, n := range sim.nodes {
+			left[i] = n.free[name]
 		}
 		sim.left[name] = left
 	}
 	return sim.left[name]
 }
 
-// attempt is how the new pods of one target fare in a simulation.
+// attempt is the placement of one workload's new pods in a simulation.
 type attempt struct {
-	*job
+	*workload
 	sim     *simulation
 	placers []*placer
-	// added counts the pods that found a node, and addedOn does so by host.
+	// added counts the pods that found a node, and addedOn counts them by node.
 	added   int64
 	addedOn []int
-	// stuck is the placer whose next pod found no node, and stops say why.
+	// stuck is the placer whose next pod found no node, and rejections say why.
 	stuck      *placer
-	stops      []Stop
+	rejections []Rejection
 	unmodelled []string
 }
 
-// begin makes the placers of a job, which see every pod that has been placed so far.
-func (sim *simulation) begin(j *job) *attempt {
-	a := &attempt{job: j, sim: sim, addedOn: make([]int, len(sim.hosts))}
-	for _, set := range j.Pods {
-		a.placers = append(a.placers, newPlacer(set, j, sim))
+// begin starts the attempt for a workload. Its placers see every pod that has been placed so far.
+func (sim *simulation) begin(w *workload) *attempt {
+	a := &attempt{workload: w, sim: sim, addedOn: make([]int, len(sim.nodes))}
+	for _, set := range w.Pods {
+		a.placers = append(a.placers, newPlacer(set, w, sim))
 	}
 	sim.placers = append(sim.placers, a.placers...)
 	return a
@@ -92,32 +92,33 @@ func (a *attempt) run() {
 			return
 		}
 		if !a.step((*placer).pick) {
-			a.stops = a.stuck.explain(a.sim.hosts)
+			a.rejections = a.stuck.explain(a.sim.nodes)
 			return
 		}
 	}
 }
 
-// step places one pod on the host that choose returns, and says whether there was one.
-func (a *attempt) step(choose func(*placer) *host) bool {
+// step places one pod on the node that choose returns, and says whether there was one.
+func (a *attempt) step(choose func(*placer) *nodeInfo) bool {
 	p, sim := a.next(), a.sim
-	h := choose(p)
-	if h == nil {
+	n := choose(p)
+	if n == nil {
 		a.stuck = p
 		return false
 	}
-	placed := &resident{Pod: p.pod.Pod, host: h, aversions: p.pod.aversions}
+	placed := &podInfo{Pod: p.pod.Pod, node: n, antiAffinityTerms: p.pod.antiAffinityTerms}
 	for _, other := range sim.placers {
 		for _, f := range other.filters {
-			f.note(placed)
+			f.addPod(placed)
 		}
 	}
-	if sim.house(placed); p.takesPorts {
+	sim.addPod(placed)
+	if p.takesPorts {
 		sim.withPorts = append(sim.withPorts, placed)
 	}
 	a.stuck = nil
 	a.added++
-	a.addedOn[h.index]++
+	a.addedOn[n.index]++
 	sim.placed++
 	return true
 }
@@ -128,32 +129,32 @@ func (a *attempt) extrapolate() {
 	replicas := int64(math.MaxInt32)
 	for _, p := range a.placers {
 		var pods int64
-		nodes := map[Stop]int{}
-		for _, h := range a.sim.hosts {
-			stop := cmp.Or(p.eligibility.stops(h), unread(a.sim.usable).stops(h))
-			if stop == nil {
-				var holds int64
-				holds, stop = p.demands.holds(h)
-				pods += holds
+		counts := map[Rejection]int{}
+		for _, n := range a.sim.nodes {
+			rejection := cmp.Or(p.eligibility.rejects(n), sampleFilter(a.sim.usable).rejects(n))
+			if rejection == nil {
+				var fitting int64
+				fitting, rejection = p.resources.roomFor(n)
+				pods += fitting
 			}
-			nodes[*stop]++
+			counts[*rejection]++
 		}
 		if pods/int64(p.count) < replicas {
-			replicas, a.stuck, a.stops = pods/int64(p.count), p, tally(nodes)
+			replicas, a.stuck, a.rejections = pods/int64(p.count), p, sortedRejections(counts)
 		}
 	}
 	a.added += replicas * a.Size()
 }
 
-func (a *attempt) eligible(h *host) bool {
-	return slices.ContainsFunc(a.placers, func(p *placer) bool { return p.eligibility.stops(h) == nil })
+func (a *attempt) eligible(n *nodeInfo) bool {
+	return slices.ContainsFunc(a.placers, func(p *placer) bool { return p.eligibility.rejects(n) == nil })
 }
 
 func (a *attempt) terminating() int {
 	var count int
-	for _, h := range a.sim.hosts {
-		if a.eligible(h) {
-			count += h.terminating
+	for _, n := range a.sim.nodes {
+		if a.eligible(n) {
+			count += n.terminating
 		}
 	}
 	return count

@@ -119,14 +119,14 @@ func (w toy) cluster() *cluster {
 	return newCluster(nodes, pods)
 }
 
-func simulate(today *cluster, wanted int64, sets ...PodSet) (int64, []Stop) {
-	a := newSimulation(today, nil, &namespaces{}).begin(jobOf(wanted, sets...))
+func simulate(today *cluster, wanted int64, sets ...PodSet) (int64, []Rejection) {
+	a := newSimulation(today, nil, &namespaces{}).begin(workloadOf(wanted, sets...))
 	a.run()
-	return a.added, a.stops
+	return a.added, a.rejections
 }
 
-func jobOf(wanted int64, sets ...PodSet) *job {
-	return &job{Replica: &Replica{Pods: sets}, volumes: &volumes{}, devices: &devices{}, wanted: wanted}
+func workloadOf(wanted int64, sets ...PodSet) *workload {
+	return &workload{Replica: &Replica{Pods: sets}, volumes: &volumes{}, devices: &devices{}, wanted: wanted}
 }
 
 func forToys(t *testing.T, holds func(w toy, random *rand.Rand) error) {
@@ -142,16 +142,16 @@ func forToys(t *testing.T, holds func(w toy, random *rand.Rand) error) {
 
 func TestCountIsThatOfANaiveScheduler(t *testing.T) {
 	forToys(t, func(w toy, random *rand.Rand) error {
-		got, stops := simulate(w.cluster(), All, PodSet{Pod: w.pod(), Count: 1})
+		got, rejections := simulate(w.cluster(), All, PodSet{Pod: w.pod(), Count: 1})
 		if want := w.schedule(random); got != want {
 			return fmt.Errorf("%d fit, want %d", got, want)
 		}
 		var explained int
-		for _, stop := range stops {
-			explained += stop.Nodes
+		for _, rejection := range rejections {
+			explained += rejection.Nodes
 		}
 		if explained != len(w.nodes) {
-			return fmt.Errorf("%v explains %d nodes", stops, explained)
+			return fmt.Errorf("%v explains %d nodes", rejections, explained)
 		}
 		return nil
 	})
@@ -171,8 +171,8 @@ func TestCountingStopsAtTheGoalAndLeavesTheClusterAlone(t *testing.T) {
 	forToys(t, func(w toy, random *rand.Rand) error {
 		today, goal := w.cluster(), random.Int64N(10)
 		all, _ := simulate(today, All, PodSet{Pod: w.pod(), Count: 1})
-		if got, stops := simulate(today, goal, PodSet{Pod: w.pod(), Count: 1}); got != min(all, goal) || (stops == nil) != (goal <= all) {
-			return fmt.Errorf("%d of %d fit with stops %v, and %d in all", got, goal, stops, all)
+		if got, rejections := simulate(today, goal, PodSet{Pod: w.pod(), Count: 1}); got != min(all, goal) || (rejections == nil) != (goal <= all) {
+			return fmt.Errorf("%d of %d fit with stops %v, and %d in all", got, goal, rejections, all)
 		}
 		return nil
 	})
@@ -183,8 +183,8 @@ func TestZoneAndHostSpreadCanBlockEachOther(t *testing.T) {
 	for _, zone := range []string{"a", "b", "b", "b"} {
 		w.nodes = append(w.nodes, toyNode{zone: zone, cpu: 99, slots: 99})
 	}
-	if got, stops := simulate(w.cluster(), All, PodSet{Pod: w.pod(), Count: 1}); got != 3 || stops[0].Reason != Spread {
-		t.Errorf("%d fit, stopped by %v; want 3, stopped by the spread", got, stops)
+	if got, rejections := simulate(w.cluster(), All, PodSet{Pod: w.pod(), Count: 1}); got != 3 || rejections[0].Reason != Spread {
+		t.Errorf("%d fit, stopped by %v; want 3, stopped by the spread", got, rejections)
 	}
 }
 
@@ -204,7 +204,7 @@ func TestWorkersFollowEachNewLeader(t *testing.T) {
 
 func TestTwoBillionPodsAreNotPlacedOneByOne(t *testing.T) {
 	w := toy{cpu: 1, zoneSkew: 1, nodes: []toyNode{{zone: "a", cpu: 1e9, slots: 1e9}, {zone: "b", cpu: 1e9, slots: 1e9}}}
-	a := newSimulation(w.cluster(), nil, &namespaces{}).begin(jobOf(All, PodSet{Pod: w.pod(), Count: 1}))
+	a := newSimulation(w.cluster(), nil, &namespaces{}).begin(workloadOf(All, PodSet{Pod: w.pod(), Count: 1}))
 	if a.run(); a.added != 2e9 || a.sim.placed != maxPlaced || len(a.unmodelled) == 0 {
 		t.Errorf("%d fit after placing %v, leaving out %q", a.added, a.addedOn, a.unmodelled)
 	}

@@ -20,10 +20,10 @@ type spread struct {
 	constraint corev1.TopologySpreadConstraint
 	pod        *corev1.Pod
 	selector   labels.Selector
-	// allowed is how far above the emptiest domain one may be and still take the pod.
+	// allowed is how many more matching pods than the emptiest domain a domain may have and still take the pod.
 	allowed int
 
-	// domainOf is, by host, an index into names and counts, or noDomain.
+	// domainOf is, by node, an index into names and counts, or noDomain.
 	domainOf []int
 	names    []string
 	counts   []int
@@ -32,7 +32,7 @@ type spread struct {
 	// perNode says that no domain has two nodes.
 	perNode bool
 
-	skewed, unlabelled *Stop
+	skewed, unlabelled *Rejection
 }
 
 func hardSpreads(pod *corev1.Pod) []corev1.TopologySpreadConstraint {
@@ -47,39 +47,42 @@ func newSpreads(pod *corev1.Pod, eligible eligibility, sim *simulation) []*sprea
 	for i, constraint := range hard {
 		s := &spread{
 			constraint: constraint, pod: pod, allowed: int(constraint.MaxSkew),
-			selector: narrow(compile(constraint.LabelSelector), pod, selection.In, constraint.MatchLabelKeys),
-			skewed:   &Stop{Reason: Spread},
-			// A missing label excludes a node as node affinity does, and must not pass for the rule that binds.
-			unlabelled: &Stop{Reason: NodeAffinity, Detail: "topology spread needs the label " + constraint.TopologyKey},
+			selector: withLabelKeys(compile(constraint.LabelSelector), pod, selection.In, constraint.MatchLabelKeys),
+			skewed:   &Rejection{Reason: Spread},
+			// Report a missing label as node affinity. As Spread it would sort first, and look like the main obstacle.
+			unlabelled: &Rejection{Reason: NodeAffinity, Detail: "topology spread needs the label " + constraint.TopologyKey},
 		}
 		if s.selector.Matches(labels.Set(pod.Labels)) {
 			s.allowed--
 		}
-		s.findDomains(sim.hosts, eligible, hard)
-		for _, r := range sim.residents[pod.Namespace] {
-			s.note(r)
+		s.findDomains(sim.nodes, eligible, hard)
+		for _, placed := range sim.podsIn[pod.Namespace] {
+			s.addPod(placed)
 		}
 		spreads[i] = s
 	}
 	return spreads
 }
 
-// findDomains takes the nodes that have the labels of all constraints and pass this one's policies.
-func (s *spread) findDomains(hosts []*host, eligible eligibility, all []corev1.TopologySpreadConstraint) {
+// findDomains assigns a domain to each node that has the topology keys of all constraints and
+// passes this one's node inclusion policies.
+func (s *spread) findDomains(nodes []*nodeInfo, eligible eligibility, all []corev1.TopologySpreadConstraint) {
 	honourAffinity := ptr.Deref(s.constraint.NodeAffinityPolicy, "") != corev1.NodeInclusionPolicyIgnore
 	honourTaints := ptr.Deref(s.constraint.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
 	indexes := map[string]int{}
-	s.domainOf, s.perNode = make([]int, len(hosts)), true
-	for i, h := range hosts {
+	s.domainOf, s.perNode = make([]int, len(nodes)), true
+	for i, n := range nodes {
 		unlabelled := slices.ContainsFunc(all, func(c corev1.TopologySpreadConstraint) bool {
-			_, ok := h.Labels[c.TopologyKey]
+			_, ok := n.Labels[c.TopologyKey]
 			return !ok
 		})
-		if unlabelled || honourAffinity && !eligible[i].selected || honourTaints && eligible[i].taint != nil {
+		unselected := honourAffinity && !eligible[i].selected
+		tainted := honourTaints && eligible[i].taint != nil
+		if unlabelled || unselected || tainted {
 			s.domainOf[i] = noDomain
 			continue
 		}
-		name := h.Labels[s.constraint.TopologyKey]
+		name := n.Labels[s.constraint.TopologyKey]
 		if _, seen := indexes[name]; seen {
 			s.perNode = false
 		} else {
@@ -91,9 +94,12 @@ func (s *spread) findDomains(hosts []*host, eligible eligibility, all []corev1.T
 	s.counts, s.atLeast = make([]int, len(s.names)), len(s.names)
 }
 
-func (s *spread) note(r *resident) {
-	domain := s.domainOf[r.host.index]
-	if domain == noDomain || r.DeletionTimestamp != nil || r.Namespace != s.pod.Namespace || s.selector.Empty() || !s.selector.Matches(labels.Set(r.Labels)) {
+func (s *spread) addPod(placed *podInfo) {
+	domain := s.domainOf[placed.node.index]
+	if domain == noDomain || placed.DeletionTimestamp != nil || placed.Namespace != s.pod.Namespace {
+		return
+	}
+	if s.selector.Empty() || !s.selector.Matches(labels.Set(placed.Labels)) {
 		return
 	}
 	if s.counts[domain] == s.least {
@@ -114,57 +120,58 @@ func (s *spread) lacksDomains() bool {
 	return len(s.names) < int(ptr.Deref(s.constraint.MinDomains, 0))
 }
 
-// count returns the matching pods in the host's domain.
-func (s *spread) count(h *host) int {
-	if domain := s.domainOf[h.index]; domain != noDomain {
+// count returns the number of matching pods in the node's domain.
+func (s *spread) count(n *nodeInfo) int {
+	if domain := s.domainOf[n.index]; domain != noDomain {
 		return s.counts[domain]
 	}
 	return 0
 }
 
-func (s *spread) stops(h *host) *Stop {
+func (s *spread) rejects(n *nodeInfo) *Rejection {
 	floor := s.least
 	if s.lacksDomains() {
 		floor = 0
 	}
-	if s.count(h)-floor > s.allowed {
+	if s.count(n)-floor > s.allowed {
 		return s.skewed
 	}
 	return nil
 }
 
-// needs keeps a new node out of the domains that are too far ahead.
-func (s *spread) needs(hosts []*host) need {
+// needs keeps a new node out of the domains where another pod would exceed maxSkew.
+func (s *spread) needs(nodes []*nodeInfo) need {
 	key := s.constraint.TopologyKey
 	var ahead []string
-	for _, h := range hosts {
-		if value, ok := h.Labels[key]; ok && s.stops(h) != nil {
+	for _, n := range nodes {
+		if value, ok := n.Labels[key]; ok && s.rejects(n) != nil {
 			ahead = append(ahead, value)
 		}
 	}
 	return needOf("their topology spread", key, corev1.NodeSelectorOpNotIn, unique(ahead)...)
 }
 
-// labelled is the filter for the label that a spread constraint needs.
-type labelled struct{ *spread }
+// topologyKeyFilter rejects the nodes that lack a spread constraint's topology key.
+type topologyKeyFilter struct{ *spread }
 
-func (l labelled) stops(h *host) *Stop {
-	if _, ok := h.Labels[l.constraint.TopologyKey]; !ok {
+func (l topologyKeyFilter) rejects(n *nodeInfo) *Rejection {
+	if _, ok := n.Labels[l.constraint.TopologyKey]; !ok {
 		return l.unlabelled
 	}
 	return nil
 }
 
-func (labelled) note(*resident) {}
+func (topologyKeyFilter) addPod(*podInfo) {}
 
-// describe names the domains that hold the others back, once no more pods fit.
+// describe fills in the rejection's detail once no more pods fit. It names the domains that have too few pods.
 func (s *spread) describe() {
 	key := s.constraint.TopologyKey
 	if s.lacksDomains() {
-		s.skewed.Detail = fmt.Sprintf("%s has %s and minDomains is %d", key, phrase.Count(int64(len(s.names)), "domain"), *s.constraint.MinDomains)
+		s.skewed.Detail = fmt.Sprintf("%s has %s and minDomains is %d", key,
+			phrase.Count(int64(len(s.names)), "domain"), *s.constraint.MinDomains)
 		missing := slices.DeleteFunc(listedValues(s.pod, key), func(name string) bool { return slices.Contains(s.names, name) })
 		if len(missing) > 0 {
-			s.skewed.Detail += ": " + some(missing) + " short, with no eligible node"
+			s.skewed.Detail += ": " + namesWithVerb(missing) + " short, with no eligible node"
 		}
 		return
 	}
@@ -174,11 +181,12 @@ func (s *spread) describe() {
 			short = append(short, s.names[domain])
 		}
 	}
-	s.skewed.Detail = fmt.Sprintf("%s %s short, at %s with maxSkew %d", key, some(unique(short)), phrase.Count(s.least, "pod"), s.constraint.MaxSkew)
+	s.skewed.Detail = fmt.Sprintf("%s %s short, at %s with maxSkew %d", key,
+		namesWithVerb(unique(short)), phrase.Count(s.least, "pod"), s.constraint.MaxSkew)
 }
 
-// some lists a few names with their verb, such as "a is" or "a, b, c and 7 more are".
-func some(names []string) string {
+// namesWithVerb lists a few names with their verb, such as "a is" or "a, b, c and 7 more are".
+func namesWithVerb(names []string) string {
 	const shown = 3
 	switch {
 	case len(names) == 1:

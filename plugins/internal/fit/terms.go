@@ -21,14 +21,14 @@ type term struct {
 	namespaceLabels labels.Selector
 }
 
-func attractions(pod *corev1.Pod) []term {
+func affinityTerms(pod *corev1.Pod) []term {
 	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAffinity == nil {
 		return nil
 	}
 	return compileTerms(pod, pod.Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution)
 }
 
-func aversions(pod *corev1.Pod) []term {
+func antiAffinityTerms(pod *corev1.Pod) []term {
 	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
 		return nil
 	}
@@ -38,8 +38,8 @@ func aversions(pod *corev1.Pod) []term {
 func compileTerms(pod *corev1.Pod, written []corev1.PodAffinityTerm) []term {
 	terms := make([]term, len(written))
 	for i, w := range written {
-		pods := narrow(compile(w.LabelSelector), pod, selection.In, w.MatchLabelKeys)
-		terms[i] = term{key: w.TopologyKey, pods: narrow(pods, pod, selection.NotIn, w.MismatchLabelKeys), namespaces: w.Namespaces}
+		pods := withLabelKeys(compile(w.LabelSelector), pod, selection.In, w.MatchLabelKeys)
+		terms[i] = term{key: w.TopologyKey, pods: withLabelKeys(pods, pod, selection.NotIn, w.MismatchLabelKeys), namespaces: w.Namespaces}
 		if w.NamespaceSelector != nil {
 			terms[i].namespaceLabels = compile(w.NamespaceSelector)
 		} else if len(w.Namespaces) == 0 {
@@ -51,7 +51,8 @@ func compileTerms(pod *corev1.Pod, written []corev1.PodAffinityTerm) []term {
 
 func usesLabelKeys(set PodSet) bool {
 	spec := &set.Pod.Spec
-	if slices.ContainsFunc(spec.TopologySpreadConstraints, func(c corev1.TopologySpreadConstraint) bool { return len(c.MatchLabelKeys) > 0 }) {
+	hasKeys := func(c corev1.TopologySpreadConstraint) bool { return len(c.MatchLabelKeys) > 0 }
+	if slices.ContainsFunc(spec.TopologySpreadConstraints, hasKeys) {
 		return true
 	}
 	return spec.Affinity != nil && spec.Affinity.PodAntiAffinity != nil &&
@@ -67,8 +68,9 @@ func compile(written *metav1.LabelSelector) labels.Selector {
 	return selector
 }
 
-// narrow adds the pod's own values of some labels to a selector. Keys that the pod lacks are ignored.
-func narrow(selector labels.Selector, pod *corev1.Pod, operator selection.Operator, keys []string) labels.Selector {
+// withLabelKeys applies matchLabelKeys or mismatchLabelKeys: it adds the pod's own values for the keys to a selector.
+// Keys that the pod lacks are ignored.
+func withLabelKeys(selector labels.Selector, pod *corev1.Pod, operator selection.Operator, keys []string) labels.Selector {
 	for _, key := range keys {
 		if value, ok := pod.Labels[key]; ok {
 			if requirement, err := labels.NewRequirement(key, operator, []string{value}); err == nil {
@@ -84,8 +86,13 @@ func (t term) matches(pod *corev1.Pod, known *namespaces) bool {
 }
 
 func (t term) covers(namespace string, known *namespaces) bool {
-	return slices.Contains(t.namespaces, namespace) ||
-		t.namespaceLabels != nil && (t.namespaceLabels.Empty() || t.namespaceLabels.Matches(known.labelsOf(namespace)))
+	if slices.Contains(t.namespaces, namespace) {
+		return true
+	}
+	if t.namespaceLabels == nil {
+		return false
+	}
+	return t.namespaceLabels.Empty() || t.namespaceLabels.Matches(known.labelsOf(namespace))
 }
 
 // namespaces gives the labels of namespaces, which are read only if a term selects by them.
@@ -97,16 +104,16 @@ type namespaces struct {
 
 func (r *Replica) terms() (all []term) {
 	for _, set := range r.Pods {
-		all = slices.Concat(all, attractions(set.Pod), aversions(set.Pod))
+		all = slices.Concat(all, affinityTerms(set.Pod), antiAffinityTerms(set.Pod))
 	}
 	return all
 }
 
-// readNamespaces asks at once for what the jobs' own terms will need, which saves a round trip.
-func readNamespaces(s *framework.Snapshot, jobs []*job) *namespaces {
+// readNamespaces requests the namespaces early if the workloads' own terms will need them, which saves a round trip.
+func readNamespaces(s *framework.Snapshot, workloads []*workload) *namespaces {
 	known := &namespaces{snapshot: s}
-	for _, j := range jobs {
-		for _, t := range j.terms() {
+	for _, w := range workloads {
+		for _, t := range w.terms() {
 			if t.namespaceLabels != nil && !t.namespaceLabels.Empty() {
 				known.load()
 			}

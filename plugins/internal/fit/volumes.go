@@ -21,12 +21,12 @@ type mountedClaim struct {
 
 type volumes struct {
 	claims []mountedClaim
-	// kept holds the claims that new replicas find waiting for them, by their place among the new ones.
+	// kept holds the existing claims that new replicas reuse, keyed as in [Replica.Kept].
 	kept       map[int64][]mountedClaim
 	unmodelled []string
 }
 
-// ClaimsOf is the read of a namespace's volume claims.
+// ClaimsOf returns the query for a namespace's PersistentVolumeClaims.
 func ClaimsOf(namespace string) framework.Query {
 	return framework.Query{Kind: schema.GroupKind{Kind: "PersistentVolumeClaim"}, Namespace: namespace}
 }
@@ -77,8 +77,8 @@ func volumeOf(s *framework.Snapshot, claim *corev1.PersistentVolumeClaim) *corev
 	return volume
 }
 
-func (c mountedClaim) reaches(h *host) bool {
-	return c.volume == nil || volumehelper.CheckNodeAffinity(c.volume, h.Labels) == nil
+func (c mountedClaim) reaches(n *nodeInfo) bool {
+	return c.volume == nil || volumehelper.CheckNodeAffinity(c.volume, n.Labels) == nil
 }
 
 // need is where a new node has to be to reach the volume.
@@ -104,73 +104,80 @@ func (c mountedClaim) only(mode corev1.PersistentVolumeAccessMode) bool {
 	return len(modes) > 0 && !slices.ContainsFunc(modes, func(other corev1.PersistentVolumeAccessMode) bool { return other != mode })
 }
 
-// claimUse is the filter for one shared claim.
-type claimUse struct {
+// claimFilter is the filter for one shared claim.
+type claimFilter struct {
 	mountedClaim
 	namespace       string
 	onePod, oneNode bool
 	// holder is the node on which the claim is in use.
-	holder    *host
+	holder    *nodeInfo
 	reachable []bool
 
-	missing, unreachable, taken *Stop
+	missing, unreachable, taken *Rejection
 }
 
-func newClaimUse(claim mountedClaim, namespace string, sim *simulation) *claimUse {
-	stop := func(detail string) *Stop { return &Stop{Reason: Volume, Detail: "claim " + claim.name + " " + detail} }
-	u := &claimUse{
+func newClaimFilter(claim mountedClaim, namespace string, sim *simulation) *claimFilter {
+	rejection := func(detail string) *Rejection {
+		return &Rejection{Reason: Volume, Detail: "claim " + claim.name + " " + detail}
+	}
+	f := &claimFilter{
 		mountedClaim: claim, namespace: namespace, onePod: claim.only(corev1.ReadWriteOncePod), oneNode: claim.only(corev1.ReadWriteOnce),
-		missing: stop("does not exist"), unreachable: stop("is bound to a volume elsewhere"),
-		taken: stop("is ReadWriteOnce and in use on another node"),
+		missing: rejection("does not exist"), unreachable: rejection("is bound to a volume elsewhere"),
+		taken: rejection("is ReadWriteOnce and in use on another node"),
 	}
-	if u.onePod {
-		u.taken = stop("is ReadWriteOncePod and in use")
+	if f.onePod {
+		f.taken = rejection("is ReadWriteOncePod and in use")
 	}
-	for _, h := range sim.hosts {
-		u.reachable = append(u.reachable, claim.reaches(h))
+	for _, n := range sim.nodes {
+		f.reachable = append(f.reachable, claim.reaches(n))
 	}
-	u.findHolder(sim.residents[namespace])
-	return u
+	f.findHolder(sim.podsIn[namespace])
+	return f
 }
 
-// findHolder prefers a running pod, since one on another node may be waiting for the volume in vain.
-func (u *claimUse) findHolder(residents []*resident) {
-	for _, r := range residents {
-		if r.Status.Phase == corev1.PodRunning && u.mountedBy(r.Pod) {
-			if u.holder != nil && u.holder != r.host {
-				// Pods run with it on two nodes, so this storage does not enforce the mode.
-				u.oneNode = false
+// findHolder finds the node that has the volume.
+// It prefers a running pod's node, because a pending pod on another node may never get the volume.
+func (f *claimFilter) findHolder(existing []*podInfo) {
+	for _, placed := range existing {
+		if placed.Status.Phase == corev1.PodRunning && f.mountedBy(placed.Pod) {
+			if f.holder != nil && f.holder != placed.node {
+				// Running pods mount it on two nodes, so this storage does not enforce ReadWriteOnce.
+				f.oneNode = false
 			}
-			u.holder = r.host
+			f.holder = placed.node
 		}
 	}
-	for _, r := range residents {
-		u.note(r)
+	for _, placed := range existing {
+		f.addPod(placed)
 	}
 }
 
-func (u *claimUse) note(r *resident) {
-	if u.holder == nil && r.Namespace == u.namespace && u.mountedBy(r.Pod) {
-		u.holder = r.host
+func (f *claimFilter) addPod(placed *podInfo) {
+	if f.holder == nil && placed.Namespace == f.namespace && f.mountedBy(placed.Pod) {
+		f.holder = placed.node
 	}
 }
 
-func (u *claimUse) stops(h *host) *Stop {
+func (f *claimFilter) rejects(n *nodeInfo) *Rejection {
 	switch {
-	case u.claim == nil:
-		return u.missing
-	case u.holder != nil && (u.onePod || u.oneNode && u.holder != h):
-		return u.taken
-	case !u.reachable[h.index]:
-		return u.unreachable
+	case f.claim == nil:
+		return f.missing
+	case f.holder != nil && f.onePod:
+		return f.taken
+	case f.holder != nil && f.oneNode && f.holder != n:
+		return f.taken
+	case !f.reachable[n.index]:
+		return f.unreachable
 	default:
 		return nil
 	}
 }
 
-func (u *claimUse) needs([]*host) need {
-	if u.claim == nil || u.holder != nil && (u.onePod || u.oneNode) {
-		return needOf("claim "+u.name, corev1.LabelHostname, corev1.NodeSelectorOpIn)
+func (f *claimFilter) needs([]*nodeInfo) need {
+	taken := f.holder != nil && (f.onePod || f.oneNode)
+	if f.claim == nil || taken {
+		// No new node can help, and an empty In matches none.
+		return needOf("claim "+f.name, corev1.LabelHostname, corev1.NodeSelectorOpIn)
 	}
-	return u.need()
+	return f.need()
 }

@@ -18,28 +18,28 @@ type device struct {
 	driver string
 }
 
-// stock is the devices that no claim has.
-type stock struct {
+// inventory is the devices that are not allocated to a claim.
+type inventory struct {
 	// onNode is nil where the devices could not be read.
 	onNode map[string][]*device
-	// shared are the devices that are not one node's, or not for one claim alone.
+	// shared are the devices that several nodes can reach or several claims can use.
 	shared     []*device
 	unmodelled string
 }
 
-func readStock(s *framework.Snapshot) *stock {
-	return framework.Memo(s, "devices", func() *stock {
+func readInventory(s *framework.Snapshot) *inventory {
+	return framework.Memo(s, "devices", func() *inventory {
 		offered, offeredRead := listDRA[resourcev1.ResourceSlice](s, "ResourceSlice", "", "")
 		claims, claimsRead := listDRA[resourcev1.ResourceClaim](s, "ResourceClaim", "", "")
 		if !offeredRead.Known() || !claimsRead.Known() {
-			return &stock{unmodelled: "devices, since resource slices or claims could not be listed"}
+			return &inventory{unmodelled: "devices, since resource slices or claims could not be listed"}
 		}
 		taken, generation := takenDevices(claims), map[[2]string]int64{}
 		for _, slice := range offered {
 			pool := [2]string{slice.Spec.Driver, slice.Spec.Pool.Name}
 			generation[pool] = max(generation[pool], slice.Spec.Pool.Generation)
 		}
-		found := &stock{onNode: map[string][]*device{}}
+		found := &inventory{onNode: map[string][]*device{}}
 		for _, slice := range offered {
 			if spec := &slice.Spec; spec.Pool.Generation == generation[[2]string{spec.Driver, spec.Pool.Name}] {
 				found.add(spec, taken)
@@ -49,7 +49,7 @@ func readStock(s *framework.Snapshot) *stock {
 	})
 }
 
-// takenDevices holds driver, pool and name.
+// takenDevices returns the allocated devices, keyed by driver, pool and name.
 func takenDevices(claims []*resourcev1.ResourceClaim) map[[3]string]bool {
 	taken := map[[3]string]bool{}
 	for _, claim := range claims {
@@ -62,27 +62,29 @@ func takenDevices(claims []*resourcev1.ResourceClaim) map[[3]string]bool {
 	return taken
 }
 
-func (k *stock) add(slice *resourcev1.ResourceSliceSpec, taken map[[3]string]bool) {
+func (inv *inventory) add(slice *resourcev1.ResourceSliceSpec, taken map[[3]string]bool) {
 	for i := range slice.Devices {
 		d := &device{Device: &slice.Devices[i], driver: slice.Driver}
 		switch node := ptr.Deref(slice.NodeName, ptr.Deref(d.NodeName, "")); {
 		case node == "" || ptr.Deref(d.AllowMultipleAllocations, false):
-			k.shared = append(k.shared, d)
+			inv.shared = append(inv.shared, d)
 		case !taken[[3]string{slice.Driver, slice.Pool.Name, d.Name}]:
-			k.onNode[node] = append(k.onNode[node], d)
+			inv.onNode[node] = append(inv.onNode[node], d)
 			if len(d.ConsumesCounters) > 0 || len(d.Taints) > 0 {
-				k.unmodelled = "devices that are parts of another, or have taints"
+				inv.unmodelled = "devices that are parts of another, or have taints"
 			}
 		}
 	}
 }
 
-// selectorEnvironment lacks Kubernetes' functions for quantities and versions, which would cost every command time to start.
+// selectorEnvironment leaves out Kubernetes' CEL functions for quantities and versions, because linking them would slow
+// the start of every command.
 var selectorEnvironment = sync.OnceValues(func() (*cel.Env, error) {
 	return cel.NewEnv(cel.Variable("device", cel.MapType(cel.StringType, cel.DynType)), cel.OptionalTypes(), ext.Strings(), ext.Bindings())
 })
 
-// deviceMatcher returns the test of all the selectors. One that it does not understand lets every device pass.
+// deviceMatcher returns a function that tests a device against all the selectors.
+// It ignores a selector that it cannot compile, and understood is then false.
 func deviceMatcher(s *framework.Snapshot, selectors []resourcev1.DeviceSelector) (matches func(*device) bool, understood bool) {
 	var programs []cel.Program
 	understood = true
@@ -116,7 +118,7 @@ func compileSelector(text string) cel.Program {
 	return program
 }
 
-// passes rejects a device only for a selector that is plainly false.
+// passes is false only if a selector evaluates to false. An evaluation error lets the device pass.
 func (d *device) passes(programs []cel.Program) bool {
 	attributes := map[string]map[string]any{}
 	for name, attribute := range d.Attributes {

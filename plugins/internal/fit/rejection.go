@@ -12,8 +12,8 @@ import (
 // Reason is a rule that keeps a pod off a node.
 type Reason int
 
-// The reasons, in the order in which a node is tested. The last one that stops
-// any node is the one that binds, since that node has passed all before it.
+// The reasons, in the order in which a node is tested.
+// The last one that rejects any node is the main obstacle, because that node has passed all the earlier ones.
 const (
 	NodeAffinity Reason = iota
 	Cordon
@@ -37,8 +37,8 @@ func (r Reason) String() string {
 	}[r]
 }
 
-// Stop is one reason for which some nodes take no further pod.
-type Stop struct {
+// Rejection is one reason why some nodes cannot take another pod.
+type Rejection struct {
 	Reason Reason
 	// Detail gives the particulars, such as the taint or the domain that is short.
 	Detail string
@@ -48,7 +48,7 @@ type Stop struct {
 }
 
 // String names the rule with its particulars.
-func (s Stop) String() string {
+func (s Rejection) String() string {
 	if s.Detail == "" {
 		return s.Reason.String()
 	}
@@ -63,11 +63,11 @@ func (r *Room) Why() string {
 	const shown = 4
 	var clauses []string
 	var others int
-	for i, stop := range r.Stops {
+	for i, rejection := range r.Rejections {
 		if i < shown {
-			clauses = append(clauses, fmt.Sprintf("%s on %s", stop, phrase.Count(stop.Nodes, "node")))
+			clauses = append(clauses, fmt.Sprintf("%s on %s", rejection, phrase.Count(rejection.Nodes, "node")))
 		} else {
-			others += stop.Nodes
+			others += rejection.Nodes
 		}
 	}
 	if others > 0 {
@@ -76,15 +76,15 @@ func (r *Room) Why() string {
 	return "the limit is " + strings.Join(clauses, "; ")
 }
 
-// tally turns the stop of each node into the list of a Room.
-func tally(nodes map[Stop]int) []Stop {
-	stops := make([]Stop, 0, len(nodes))
-	for stop, count := range nodes {
-		stop.Nodes = count
-		stops = append(stops, stop)
+// sortedRejections turns node counts by rejection into [Room.Rejections].
+func sortedRejections(nodes map[Rejection]int) []Rejection {
+	rejections := make([]Rejection, 0, len(nodes))
+	for rejection, count := range nodes {
+		rejection.Nodes = count
+		rejections = append(rejections, rejection)
 	}
-	slices.SortFunc(stops, func(a, b Stop) int {
+	slices.SortFunc(rejections, func(a, b Rejection) int {
 		return cmp.Or(cmp.Compare(b.Reason, a.Reason), cmp.Compare(b.Nodes, a.Nodes), cmp.Compare(a.Detail, b.Detail))
 	})
-	return stops
+	return rejections
 }
