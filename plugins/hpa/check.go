@@ -19,8 +19,9 @@ var (
 	}
 	ruleDuplicate = framework.Rule{
 		Code: "HPA_DUPLICATE", Severity: api.SeverityWarning,
-		Meaning: "Two HPAs or ScaledObjects have the same target, or select the same pods. Neither scales on its metrics, and each enforces its own bounds.",
-		Advice:  "Keep one autoscaler with all the metrics, and give each workload a selector of its own.",
+		Meaning: "Two HPAs or ScaledObjects have the same target, or select the same pods. " +
+			"Neither scales on its metrics, and each enforces its own bounds.",
+		Advice: "Keep one autoscaler with all the metrics, and give each workload a selector of its own.",
 	}
 )
 
@@ -31,11 +32,13 @@ func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 		findings = append(findings, ruleDuplicate.Raise("delete all but one, and give that one all the metrics",
 			"%s scale the same target, so none acts on its metrics and each enforces its own bounds", strings.Join(names, " and ")))
 	}
-	if count, known := autoscaling.Count(s, t, c); len(names) > 0 && (count > 0 || !known || s.Origin(t.Object) == framework.Manifest) {
+	count, known := autoscaling.Count(s, t, c)
+	liveAtZero := known && count <= 0 && s.Origin(t.Object) != framework.Manifest
+	if len(names) > 0 && !liveAtZero {
 		findings = append(findings, checkDeclared(s, t, names[0])...)
 	}
-	for _, h := range acting(s, t) {
-		if speaksForItself(s, h) {
+	for _, h := range hpasOf(s, t) {
+		if !handledByKEDA(s, h) {
 			findings = append(findings, checkCount(s, t, c, h)...)
 		}
 		findings = append(findings, checkHealth(s, t, c, h, len(names) > 1)...)
@@ -78,7 +81,8 @@ func checkZero(s *framework.Snapshot, t *framework.Target, c *framework.Change, 
 	if s.Origin(t.Object) != framework.Manifest {
 		remedy = framework.Remedy("to turn it on again", s.Styrmin("scale", t, "--start"))
 	}
-	finding := ruleDisabledAtZero.Raise(remedy, "a count of 0 turns %s off, so no load brings back its minimum of %s", h, phrase.Count(h.Min(), "replica"))
+	finding := ruleDisabledAtZero.Raise(remedy,
+		"a count of 0 turns %s off, so no load brings back its minimum of %s", h, phrase.Count(h.Min(), "replica"))
 	if h.Min() == 0 {
 		finding.Message = fmt.Sprintf("a count of 0 that it did not set itself turns %s off, so no load brings the pods back", h)
 	}

@@ -14,8 +14,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 )
 
-// plainWords translates the reasons of conditions. One that only says that all is well has no words.
-var plainWords = map[string]string{
+// reasonWords explains the reasons of an HPA's conditions. A reason that reports no problem maps to "".
+var reasonWords = map[string]string{
 	"SucceededGetScale":   "",
 	"SucceededRescale":    "",
 	"ReadyForNewScale":    "",
@@ -32,9 +32,9 @@ var plainWords = map[string]string{
 	reasonAmbiguous:       "another HPA selects the same pods",
 }
 
-// plainly says what a condition means, or "" where it only says that all is well.
-func plainly(condition autoscalingv2.HorizontalPodAutoscalerCondition) string {
-	if words, known := plainWords[condition.Reason]; known {
+// describeCondition says what a condition means. It returns "" for one that reports no problem.
+func describeCondition(condition autoscalingv2.HorizontalPodAutoscalerCondition) string {
+	if words, known := reasonWords[condition.Reason]; known {
 		return words
 	}
 	detail := condition.Message
@@ -54,7 +54,7 @@ func plainly(condition autoscalingv2.HorizontalPodAutoscalerCondition) string {
 
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, _ *framework.Change) []api.Section {
 	var sections []api.Section
-	for _, h := range acting(s, t) {
+	for _, h := range hpasOf(s, t) {
 		section := api.Section{Title: "Autoscaler " + h.String(), Columns: []string{"METRIC", "CURRENT", "TARGET"}}
 		section.Lines = append([]string{summary(s, h)}, system.Held(s, t, settingsOf(h)).Lines(s)...)
 		section.Lines = append(section.Lines, conditionLines(h)...)
@@ -81,7 +81,8 @@ func summary(s *framework.Snapshot, h *autoscaling.HPA) string {
 	return line
 }
 
-// conditionLines follows the order of a sync, and ends at a failure: the conditions after it are stale.
+// conditionLines describes the conditions in the order in which the controller sets them.
+// It stops at the first that is False, because the later ones are then stale.
 func conditionLines(h *autoscaling.HPA) []string {
 	var lines []string
 	if behavior := h.Spec.Behavior; behavior != nil {
@@ -96,7 +97,7 @@ func conditionLines(h *autoscaling.HPA) []string {
 		autoscalingv2.AbleToScale, autoscalingv2.ScalingActive, autoscalingv2.ScalingLimited,
 	} {
 		condition := h.Condition(kind)
-		if words := plainly(condition); words != "" {
+		if words := describeCondition(condition); words != "" {
 			lines = append(lines, words)
 		}
 		if condition.Status == corev1.ConditionFalse {

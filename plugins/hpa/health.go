@@ -48,15 +48,22 @@ func checkHealth(s *framework.Snapshot, t *framework.Target, c *framework.Change
 	if able := h.Condition(autoscalingv2.AbleToScale); able.Status == corev1.ConditionFalse {
 		return append(findings, inactive(s, h, able))
 	}
-	// Metrics do not matter to an HPA that has one count to choose from, unless a floor hides an overload that way.
-	bounds, pins := system.Bounds(system.After(settingsOf(h), c)), c != nil && c.Request.Hold == framework.HoldPin
-	if pins || bounds.Min == bounds.Max && (!atMaximum(h) || !system.Held(s, t, settingsOf(h)).Floored()) {
+	// Metrics do not matter to an HPA whose minimum equals its maximum.
+	// The exception is an overloaded one whose minimum was raised that far by --autoscaler=floor.
+	if c != nil && c.Request.Hold == framework.HoldPin {
 		return findings
+	}
+	if bounds := system.Bounds(system.After(settingsOf(h), c)); bounds.Min == bounds.Max {
+		overloadedAtFloor := atMaximum(h) && system.Held(s, t, settingsOf(h)).Floored()
+		if !overloadedAtFloor {
+			return findings
+		}
 	}
 	if faults := checkMetrics(s, t, h, duplicated); len(faults) > 0 {
 		return append(findings, faults...)
 	}
-	if atMaximum(h) && count == h.Spec.MaxReplicas && (c == nil || len(c.Edits) == 0) {
+	editsBounds := c != nil && len(c.Edits) > 0
+	if atMaximum(h) && count == h.Spec.MaxReplicas && !editsBounds {
 		findings = append(findings, ruleAtMaximum.Raise(raiseMaximum(s, t, h),
 			"%s is at its maximum of %d and its metrics call for more%s", h, h.Spec.MaxReplicas, readings(h)))
 	}
@@ -69,8 +76,8 @@ func checkMetrics(s *framework.Snapshot, t *framework.Target, h *autoscaling.HPA
 	if active.Status == corev1.ConditionTrue && allMeasured(h) {
 		return nil
 	}
-	noSelector := t.Selector == "" && s.Origin(t.Object) != framework.Manifest
-	if active.Reason == reasonNoSelector || noSelector && active.Status != corev1.ConditionTrue {
+	noSelector := t.Selector == "" && s.Origin(t.Object) != framework.Manifest && active.Status != corev1.ConditionTrue
+	if active.Reason == reasonNoSelector || noSelector {
 		return []api.Finding{ruleNoSelector.Raise("give the CRD's scale subresource a labelSelectorPath that its operator fills in",
 			"the scale subresource of %s gives no pod selector, so %s enforces its bounds but cannot scale on a metric", h.Target(), h)}
 	}
@@ -79,7 +86,10 @@ func checkMetrics(s *framework.Snapshot, t *framework.Target, h *autoscaling.HPA
 		return missing
 	}
 	switch {
-	case active.Status != corev1.ConditionFalse || active.Reason == reasonDisabled || active.Reason == reasonAmbiguous && duplicated:
+	case active.Status != corev1.ConditionFalse || active.Reason == reasonDisabled:
+		return nil
+	case active.Reason == reasonAmbiguous && duplicated:
+		// Check has already raised HPA_DUPLICATE.
 		return nil
 	case active.Reason == reasonAmbiguous:
 		return []api.Finding{ruleDuplicate.Raise("give each workload a selector of its own",
@@ -87,17 +97,19 @@ func checkMetrics(s *framework.Snapshot, t *framework.Target, h *autoscaling.HPA
 	}
 	finding := inactive(s, h, active)
 	if readings(h) != "" && strings.HasPrefix(active.Reason, "FailedGet") {
-		finding.Message = fmt.Sprintf("%s still grows on the metrics that it has%s, but never shrinks while %s", h, readings(h), plainly(active))
+		finding.Message = fmt.Sprintf("%s still grows on the metrics that it has%s, but never shrinks while %s",
+			h, readings(h), describeCondition(active))
 	}
 	return []api.Finding{finding}
 }
 
 func inactive(s *framework.Snapshot, h *autoscaling.HPA, condition autoscalingv2.HorizontalPodAutoscalerCondition) api.Finding {
 	return ruleInactive.Raise(framework.Remedy("to see its events", s.Kubectl(h.Namespace, "describe", h.String())),
-		"%s is not scaling: %s", h, plainly(condition))
+		"%s is not scaling: %s", h, describeCondition(condition))
 }
 
-// atMaximum distrusts the limit of an HPA whose last sync ended early, since that leaves the condition stale.
+// atMaximum says whether the metrics ask for more than maxReplicas.
+// ScalingLimited is stale while ScalingActive is False, so it is ignored then.
 func atMaximum(h *autoscaling.HPA) bool {
 	limited := h.Condition(autoscalingv2.ScalingLimited)
 	return limited.Status == corev1.ConditionTrue && limited.Reason == reasonTooMany &&

@@ -1,4 +1,5 @@
-// Package hpa knows the HorizontalPodAutoscaler.
+// Package hpa predicts what a HorizontalPodAutoscaler does with a count, and reports why one does not scale.
+// It also names the fields that --autoscaler edits.
 package hpa
 
 import (
@@ -62,8 +63,8 @@ func settingsOf(h *autoscaling.HPA) override.Scaler {
 	return override.Scaler{Object: h.Object, Values: values}
 }
 
-// acting returns every HPA that moves the target's count.
-func acting(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
+// hpasOf returns every HPA that scales the target, including those that KEDA generated.
+func hpasOf(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
 	workload, scalable := override.RefOf(t)
 	if !scalable {
 		return nil
@@ -72,17 +73,19 @@ func acting(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
 	return all
 }
 
-// speaksForItself is false for an HPA whose bounds are the business of the ScaledObject that generated it.
-func speaksForItself(s *framework.Snapshot, h *autoscaling.HPA) bool {
+// handledByKEDA says whether the keda plugin checks the HPA's bounds: a ScaledObject generated the HPA, and
+// ScaledObjects can be read.
+func handledByKEDA(s *framework.Snapshot, h *autoscaling.HPA) bool {
 	if h.ScaledObject() == "" {
-		return true
+		return false
 	}
 	_, read := s.Objects(framework.Query{Kind: autoscaling.ScaledObjectKind, Namespace: h.Namespace})
-	return read.State != framework.Loaded
+	return read.State == framework.Loaded
 }
 
+// sources returns the target's HPAs, except those that the keda plugin handles.
 func sources(s *framework.Snapshot, t *framework.Target) []*autoscaling.HPA {
-	return slices.DeleteFunc(slices.Clone(acting(s, t)), func(h *autoscaling.HPA) bool { return !speaksForItself(s, h) })
+	return slices.DeleteFunc(slices.Clone(hpasOf(s, t)), func(h *autoscaling.HPA) bool { return handledByKEDA(s, h) })
 }
 
 func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
@@ -109,14 +112,14 @@ func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited
 	var audited []framework.Audited
 	for _, h := range all {
 		if h.ScaledObject() == "" {
-			aim := autoscaling.Aim{Object: h.Object, Name: h.String(), Target: h.Target(), Field: "scaleTargetRef", Scales: true}
-			audited = append(append(audited, aim.Audit(s)...), auditBounds(s, h)...)
+			ref := autoscaling.TargetRef{Object: h.Object, Name: h.String(), Target: h.Target(), Field: "scaleTargetRef", Scales: true}
+			audited = append(append(audited, ref.Audit(s)...), auditBounds(s, h)...)
 		}
 	}
 	return audited
 }
 
-// auditBounds finds bounds that only a manifest can have.
+// auditBounds reports bounds that the API server would reject, which only a manifest can have.
 func auditBounds(s *framework.Snapshot, h *autoscaling.HPA) []framework.Audited {
 	if h.Spec.MaxReplicas >= max(h.Min(), 1) {
 		return nil

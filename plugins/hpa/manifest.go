@@ -25,12 +25,13 @@ var ruleInManifest = framework.Rule{
 		"The manifest of a database keeps its count.",
 }
 
-// handoverManager keeps the count in being while its earlier owner lets go. By its name, it is not taken for a manifest.
+// handoverManager is a field manager that co-owns the count, so that the field survives when the manifest stops
+// declaring it. An apply by this manager is not treated as a manifest.
 const handoverManager = "handover-to-autoscaler"
 
-// checkDeclared reports a source that fights an autoscaler over the count.
+// checkDeclared reports a manifest, chart or GitOps source that declares the count of an autoscaled target.
 func checkDeclared(s *framework.Snapshot, t *framework.Target, autoscaler string) []api.Finding {
-	source := declarer(s, t)
+	source := declaringSource(s, t)
 	if source == nil {
 		return nil
 	}
@@ -42,7 +43,7 @@ func checkDeclared(s *framework.Snapshot, t *framework.Target, autoscaler string
 		"%s declares %s while %s scales it, so each deploy undoes the autoscaler's count or fails on it", source.Name, declared, autoscaler)}
 }
 
-func declarer(s *framework.Snapshot, t *framework.Target) *framework.Claim {
+func declaringSource(s *framework.Snapshot, t *framework.Target) *framework.Claim {
 	if s.Origin(t.Object) == framework.Manifest {
 		if _, known := autoscaling.Count(s, t, nil); known {
 			return &framework.Claim{Name: "the manifest", Count: t.Replicas.Desired}
@@ -57,8 +58,8 @@ func declarer(s *framework.Snapshot, t *framework.Target) *framework.Claim {
 	return nil
 }
 
-// safeRemoval gives the steps that end the declaration. They depend on how the object is applied,
-// since each way deletes a field that it no longer declares, and a deleted count falls back to 1.
+// safeRemoval returns the steps to stop declaring the count without losing pods. A plain removal deletes the field, and
+// the count falls to its default. How to avoid that depends on how the object is applied.
 func safeRemoval(s *framework.Snapshot, t *framework.Target, source *framework.Claim) string {
 	object, field := t.Count.Object, "the count"
 	if t.Count.Path != nil {
@@ -80,7 +81,8 @@ func safeRemoval(s *framework.Snapshot, t *framework.Target, source *framework.C
 	_, appliedByClient := annotations[corev1.LastAppliedConfigAnnotation]
 	switch {
 	case source.Plugin == "writers":
-		return fmt.Sprintf("remove %s from what %s applies, or have it ignore the field; a plain removal may drop the count to %d once", field, source.Name, fallback)
+		return fmt.Sprintf("remove %s from what %s applies, or have it ignore the field; a plain removal may drop the count to %d once",
+			field, source.Name, fallback)
 	case s.Origin(t.Object) == framework.Manifest:
 		return fmt.Sprintf("remove %s from the manifest\n", field) +
 			framework.Remedy("where kubectl has applied it, first delete it from the last applied state, "+why, editApplied) + "\n" +
@@ -106,7 +108,8 @@ func appliedByServer(object framework.Object) bool {
 	return false
 }
 
-// handover spells a server-side apply of the present count alone. It fails, and changes nothing, if the count has moved since.
+// handover returns a command that applies only the present count, server-side.
+// If the count has changed since, it fails with a conflict.
 func handover(s *framework.Snapshot, t *framework.Target) string {
 	ref, path := framework.RefOf(t.Count.Object), t.Count.Path
 	if path == nil {

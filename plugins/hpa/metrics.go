@@ -11,7 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
 )
 
-// metric is one metric of an HPA, in words. Current is "" where the HPA has no reading.
+// metric is one metric of an HPA, formatted for display. current is "" if the HPA has no reading.
 type metric struct{ name, current, target string }
 
 // metricsOf pairs the metrics with their readings, which the status lists in the same order.
@@ -20,11 +20,11 @@ func metricsOf(h *autoscaling.HPA) []metric {
 	metrics := make([]metric, len(specs))
 	for i, spec := range specs {
 		name, target := describeSpec(spec)
-		metrics[i] = metric{name: name, target: amount(target, autoscalingv2.MetricValueStatus{
+		metrics[i] = metric{name: name, target: formatValue(target, autoscalingv2.MetricValueStatus{
 			Value: target.Value, AverageValue: target.AverageValue, AverageUtilization: target.AverageUtilization,
 		})}
 		if i < len(h.Status.CurrentMetrics) && h.Status.CurrentMetrics[i].Type == spec.Type {
-			metrics[i].current = amount(target, reading(h.Status.CurrentMetrics[i]))
+			metrics[i].current = formatValue(target, reading(h.Status.CurrentMetrics[i]))
 		}
 	}
 	return metrics
@@ -63,8 +63,8 @@ func reading(status autoscalingv2.MetricStatus) autoscalingv2.MetricValueStatus 
 	return autoscalingv2.MetricValueStatus{}
 }
 
-// amount spells a value in the unit of its target.
-func amount(target autoscalingv2.MetricTarget, value autoscalingv2.MetricValueStatus) string {
+// formatValue formats a value in the unit of its target.
+func formatValue(target autoscalingv2.MetricTarget, value autoscalingv2.MetricValueStatus) string {
 	switch {
 	case target.AverageValue != nil && value.AverageValue != nil:
 		return value.AverageValue.String() + " per pod"
@@ -91,7 +91,7 @@ func allMeasured(h *autoscaling.HPA) bool {
 		!slices.ContainsFunc(statuses, func(status autoscalingv2.MetricStatus) bool { return status.Type == "" })
 }
 
-// readings spells the metrics that have a reading, such as " (cpu is 95% against 70%)".
+// readings formats the metrics that have a reading, such as " (cpu is 95% against 70%)".
 func readings(h *autoscaling.HPA) string {
 	var words []string
 	for _, m := range metricsOf(h) {
@@ -105,7 +105,8 @@ func readings(h *autoscaling.HPA) string {
 	return " (" + strings.Join(words, ", ") + ")"
 }
 
-// whyNoFewer explains a count that stays while its utilization is under the target: one pod fewer would be over it.
+// whyNoFewer explains why an HPA does not scale down although utilization is under its target:
+// with one pod fewer it would be over.
 func whyNoFewer(h *autoscaling.HPA) (lines []string) {
 	count := h.Status.CurrentReplicas
 	if count != h.Status.DesiredReplicas || count <= max(h.Min(), 1) || !allMeasured(h) {

@@ -10,14 +10,16 @@ import (
 var (
 	ruleWillRevert = framework.Rule{
 		Code: "KEDA_WILL_REVERT", Severity: api.SeverityWarning,
-		Meaning: "The count is within a ScaledObject's bounds, but its triggers disagree: with none active KEDA goes to zero or to the idle count, " +
+		Meaning: "The count is within a ScaledObject's bounds, but its triggers disagree: " +
+			"with none active KEDA goes to zero or to the idle count, " +
 			"and with one active it leaves zero. The cooldown runs from the last activity, not from the write.",
 		Advice: "To keep the count, add `--autoscaler=floor` or `--autoscaler=pin`.",
 	}
 	rulePaused = framework.Rule{
 		Code: "KEDA_PAUSED", Severity: api.SeverityInfo,
-		Meaning: "A ScaledObject has a pause annotation that this plugin did not set, so it follows its triggers in one direction or not at all.",
-		Advice:  "Remove the annotation to resume.",
+		Meaning: "A ScaledObject has a pause annotation that this plugin did not set, " +
+			"so it follows its triggers in one direction or not at all.",
+		Advice: "Remove the annotation to resume.",
 	}
 	ruleNotReady = framework.Rule{
 		Code: "KEDA_NOT_READY", Severity: api.SeverityWarning,
@@ -28,7 +30,7 @@ var (
 
 func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	var findings []api.Finding
-	for _, o := range acting(s, t) {
+	for _, o := range scaledObjectsOf(s, t) {
 		n, held := newSituation(s, t, c, o), system.Held(s, t, o.settings())
 		findings = append(findings, held.Check(s, t, c)...)
 		findings = append(findings, n.checkCount(held)...)
@@ -48,7 +50,7 @@ func (n situation) checkCount(held *override.Held) []api.Finding {
 	}
 	other := held.Release(n.s, n.t)
 	if _, paused := n.values[override.Paused]; paused && held == nil {
-		other = n.resume(annotationPausedAt)
+		other = n.resumeRemedy(annotationPausedReplicas)
 	}
 	return []api.Finding{autoscaling.OutOfBounds(n.s, n.object, n.c, forecast, other)}
 }
@@ -56,10 +58,10 @@ func (n situation) checkCount(held *override.Held) []api.Finding {
 func (n situation) checkPauses(held *override.Held) []api.Finding {
 	var findings []api.Finding
 	report := func(annotation string) {
-		findings = append(findings, rulePaused.Raise(n.resume(annotation), "%s is paused by its annotation %s", n, annotation))
+		findings = append(findings, rulePaused.Raise(n.resumeRemedy(annotation), "%s is paused by its annotation %s", n, annotation))
 	}
-	if _, paused := n.Annotations[annotationPausedAt]; paused && held == nil {
-		report(annotationPausedAt)
+	if _, paused := n.Annotations[annotationPausedReplicas]; paused && held == nil {
+		report(annotationPausedReplicas)
 	}
 	for _, annotation := range []string{annotationPaused, annotationPausedIn, annotationPausedOut} {
 		if n.flag(annotation) {
@@ -69,7 +71,7 @@ func (n situation) checkPauses(held *override.Held) []api.Finding {
 	return findings
 }
 
-func (n situation) resume(annotation string) string {
+func (n situation) resumeRemedy(annotation string) string {
 	if n.s.Origin(n.object) == framework.Manifest {
 		return "remove the annotation " + annotation
 	}
@@ -77,14 +79,16 @@ func (n situation) resume(annotation string) string {
 }
 
 func (n situation) checkHealth() []api.Finding {
-	// Manifests have no generated HPA for the hpa plugin to judge.
+	// In a cluster the hpa plugin checks the HPA that KEDA generates. Manifests have none, so check the triggers here.
 	if n.s.Origin(n.object) == framework.Manifest {
 		return append(autoscaling.VPAConflicts(n.s, n.t, n.String(), n.utilizations()),
 			autoscaling.MissingRequests(n.s, n.t, n.String(), n.utilizations(), false)...)
 	}
 	failure := n.failure()
-	if count, paused := n.values[override.Paused]; failure == nil || paused && count != override.Unreadable {
+	count, paused := n.values[override.Paused]
+	pausedAtCount := paused && count != override.Unreadable
+	if failure == nil || pausedAtCount {
 		return nil
 	}
-	return []api.Finding{ruleNotReady.Raise(n.describe(), "KEDA reports that %s is not ready (%s)", n, failure.Reason)}
+	return []api.Finding{ruleNotReady.Raise(n.describeRemedy(), "KEDA reports that %s is not ready (%s)", n, failure.Reason)}
 }

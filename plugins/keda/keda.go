@@ -1,5 +1,5 @@
-// Package keda knows KEDA's ScaledObject. KEDA itself moves a count from and to
-// zero, and leaves the rest to an HPA that it generates, whose health the hpa plugin judges.
+// Package keda predicts what a KEDA ScaledObject does with a count. KEDA itself only scales to and from zero.
+// It leaves the rest to an HPA that it generates, whose health the hpa plugin checks.
 package keda
 
 import (
@@ -45,7 +45,7 @@ var system = &override.System{
 		override.Min:    {"spec", "minReplicaCount"},
 		override.Max:    {"spec", "maxReplicaCount"},
 		override.Idle:   {"spec", "idleReplicaCount"},
-		override.Paused: {"metadata", "annotations", annotationPausedAt},
+		override.Paused: {"metadata", "annotations", annotationPausedReplicas},
 	},
 	DefaultMax: defaultMaximum,
 	Managers:   []string{autoscaling.HPAManager, "keda", "keda-operator"},
@@ -61,7 +61,8 @@ var system = &override.System{
 	Suspected: suspected,
 }
 
-// suspected looks for KEDA's HPA. A pause deletes that, and leaves KEDA as the writer of the count.
+// suspected says whether KEDA seems to scale a workload, for a user who may not read ScaledObjects.
+// It looks for the generated HPA. A pause deletes that HPA, so it also looks for KEDA among the count's field managers.
 func suspected(s *framework.Snapshot, namespace string, workload autoscaling.Ref) bool {
 	hpas, read := autoscaling.HPAs.For(s, namespace, workload)
 	if !read.Known() || slices.ContainsFunc(hpas, func(h *autoscaling.HPA) bool { return h.ScaledObject() != "" }) {
@@ -73,14 +74,14 @@ func suspected(s *framework.Snapshot, namespace string, workload autoscaling.Ref
 	})
 }
 
-func acting(s *framework.Snapshot, t *framework.Target) []*scaledObject {
+func scaledObjectsOf(s *framework.Snapshot, t *framework.Target) []*scaledObject {
 	workload, scalable := override.RefOf(t)
 	if !scalable {
 		return nil
 	}
 	all, read := scaledObjects.For(s, t.Ref.Namespace, workload)
 	if read.State == framework.Denied {
-		// Asking through the system weighs the signs.
+		// Called for its reads: it raises NOT_CHECKED as a warning if there are signs of KEDA.
 		system.Scalers(s, t.Ref.Namespace, workload)
 	}
 	return all
@@ -88,7 +89,7 @@ func acting(s *framework.Snapshot, t *framework.Target) []*scaledObject {
 
 func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
 	var claims []framework.Claim
-	for _, o := range acting(s, t) {
+	for _, o := range scaledObjectsOf(s, t) {
 		settings := o.settings()
 		held := system.Held(s, t, settings)
 		state := held.Cell(o.state(settings.Values))
@@ -98,9 +99,9 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 		}
 		switch {
 		case held.Stopped():
-			// The stop accounts for the count, and what matters to the next one is the bounds that it returns to.
+			// The stop is the source of the count. A new count is checked against the bounds that apply after it.
 			claim.InForce, claim.Bounds = false, system.Bounds(held.Resumed())
-		case !o.frozen(settings.Values):
+		case !o.pausedInPlace(settings.Values):
 			claim.Bounds = system.Bounds(settings.Values)
 		}
 		claims = append(claims, claim)
@@ -108,9 +109,9 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	return claims
 }
 
-// state spells the settings for a table cell, such as "2-8, idle 0".
+// state formats the settings for a table cell, such as "2-8, idle 0".
 func (o *scaledObject) state(values override.Values) string {
-	if o.frozen(values) {
+	if o.pausedInPlace(values) {
 		return "paused"
 	}
 	if count, paused := values[override.Paused]; paused {
@@ -143,8 +144,8 @@ func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited
 	all, _ := scaledObjects.All(s, namespace)
 	var audited []framework.Audited
 	for _, o := range all {
-		aim := autoscaling.Aim{Object: o.object, Name: o.String(), Target: o.Target(), Field: "scaleTargetRef", Scales: true}
-		audited = append(audited, aim.Audit(s)...)
+		ref := autoscaling.TargetRef{Object: o.object, Name: o.String(), Target: o.Target(), Field: "scaleTargetRef", Scales: true}
+		audited = append(audited, ref.Audit(s)...)
 	}
 	return audited
 }

@@ -16,18 +16,18 @@ import (
 )
 
 const (
-	annotationPaused     = "autoscaling.keda.sh/paused"
-	annotationPausedAt   = "autoscaling.keda.sh/paused-replicas"
-	annotationPausedIn   = "autoscaling.keda.sh/paused-scale-in"
-	annotationPausedOut  = "autoscaling.keda.sh/paused-scale-out"
-	annotationActivation = "autoscaling.keda.sh/force-activation"
+	annotationPaused         = "autoscaling.keda.sh/paused"
+	annotationPausedReplicas = "autoscaling.keda.sh/paused-replicas"
+	annotationPausedIn       = "autoscaling.keda.sh/paused-scale-in"
+	annotationPausedOut      = "autoscaling.keda.sh/paused-scale-out"
+	annotationActivation     = "autoscaling.keda.sh/force-activation"
 
 	defaultMaximum         = 100
 	defaultPollingSeconds  = 30
 	defaultCooldownSeconds = 300
 )
 
-var scaledObjects = autoscaling.Catalog[*scaledObject]{
+var scaledObjects = autoscaling.Lister[*scaledObject]{
 	Kind: autoscaling.ScaledObjectKind, Speculative: true,
 	Decode: func(s *framework.Snapshot, object framework.Object) (*scaledObject, bool) {
 		read := framework.As[fields](s, object)
@@ -40,7 +40,7 @@ type scaledObject struct {
 	object framework.Object
 }
 
-// fields leaves out the metadata of triggers, which may hold credentials.
+// fields is what we read of a ScaledObject. It leaves out most of a trigger's metadata, which may hold credentials.
 type fields struct {
 	metav1.ObjectMeta `json:"metadata"`
 	Spec              struct {
@@ -90,7 +90,7 @@ func (o *scaledObject) settings() override.Scaler {
 	values.Set(override.Min, o.Spec.MinReplicaCount)
 	values.Set(override.Max, o.Spec.MaxReplicaCount)
 	values.Set(override.Idle, o.Spec.IdleReplicaCount)
-	if text, set := o.Annotations[annotationPausedAt]; set {
+	if text, set := o.Annotations[annotationPausedReplicas]; set {
 		values[override.Paused] = *override.ParseValue(text)
 	}
 	return override.Scaler{Object: o.object, Values: values}
@@ -103,10 +103,12 @@ func (o *scaledObject) flag(annotation string) bool {
 	return set && (value || err != nil)
 }
 
-// frozen says that KEDA is paused with no count to set.
-func (o *scaledObject) frozen(values override.Values) bool {
-	count, pausedAt := values[override.Paused]
-	return pausedAt && count == override.Unreadable || !pausedAt && o.flag(annotationPaused)
+// pausedInPlace says whether KEDA is paused without a valid count to set, so that it leaves the count as it is.
+func (o *scaledObject) pausedInPlace(values override.Values) bool {
+	if count, set := values[override.Paused]; set {
+		return count == override.Unreadable
+	}
+	return o.flag(annotationPaused)
 }
 
 func (o *scaledObject) active() bool {

@@ -68,20 +68,20 @@ func lines(vpa, active *autoscaling.VPA) []string {
 
 func rows(vpa *autoscaling.VPA) [][]string {
 	var rows [][]string
-	for _, advice := range vpa.Status.Recommendation.Containers {
-		for _, name := range slices.Sorted(maps.Keys(advice.Target)) {
+	for _, recommendation := range vpa.Status.Recommendation.Containers {
+		for _, name := range slices.Sorted(maps.Keys(recommendation.Target)) {
 			applied := "no"
-			if vpa.Mode() != autoscaling.ModeOff && vpa.Policy(advice.ContainerName).Controls(name) {
+			if vpa.Mode() != autoscaling.ModeOff && vpa.Policy(recommendation.ContainerName).Controls(name) {
 				applied = "yes"
 			}
-			span := amount(advice.LowerBound, name) + " to " + amount(advice.UpperBound, name)
-			rows = append(rows, []string{advice.ContainerName, string(name), amount(advice.Target, name), span, applied})
+			span := amount(recommendation.LowerBound, name) + " to " + amount(recommendation.UpperBound, name)
+			rows = append(rows, []string{recommendation.ContainerName, string(name), amount(recommendation.Target, name), span, applied})
 		}
 	}
 	return rows
 }
 
-// amount spells a quantity. The recommender gives memory in bytes, which are rounded up to whole mebibytes.
+// amount formats a quantity. The recommender gives memory in bytes, which it rounds up to whole mebibytes.
 func amount(list corev1.ResourceList, name corev1.ResourceName) string {
 	const mebibyte = 1 << 20
 	quantity, set := list[name]

@@ -16,17 +16,17 @@ func (plugin) Resize(s *framework.Snapshot, t *framework.Target, spec *corev1.Po
 	if vpa == nil {
 		return
 	}
-	for _, advice := range vpa.Status.Recommendation.Containers {
+	for _, recommendation := range vpa.Status.Recommendation.Containers {
 		for i := range spec.Containers {
-			if container := &spec.Containers[i]; container.Name == advice.ContainerName {
-				resize(&container.Resources, vpa.Policy(container.Name), advice.Target)
+			if container := &spec.Containers[i]; container.Name == recommendation.ContainerName {
+				resize(&container.Resources, vpa.Policy(container.Name), recommendation.Target)
 			}
 		}
 	}
 }
 
-func resize(resources *corev1.ResourceRequirements, policy autoscaling.ContainerPolicy, advised corev1.ResourceList) {
-	for name, request := range advised {
+func resize(resources *corev1.ResourceRequirements, policy autoscaling.ContainerPolicy, recommended corev1.ResourceList) {
+	for name, request := range recommended {
 		if !policy.Controls(name) {
 			continue
 		}

@@ -1,5 +1,5 @@
-// Package vpa knows the VerticalPodAutoscaler. It never writes a count, but it
-// changes what a pod requests, and needs a second pod before it evicts one.
+// Package vpa accounts for the VerticalPodAutoscaler. A VPA never writes a count, but it changes what new pods request,
+// and by default it evicts a pod only while at least two run.
 package vpa
 
 import (
@@ -13,7 +13,8 @@ import (
 var ruleCannotEvict = framework.Rule{
 	Code: "VPA_CANNOT_EVICT", Severity: api.SeverityWarning,
 	Meaning: "A VPA is meant to update running pods, but the target has fewer than its `minReplicas` (2 by default). " +
-		"A pod gets new requests only when something else replaces it. An updater that runs with `--in-place-skip-disruption-budget` resizes in place all the same.",
+		"A pod gets new requests only when something else replaces it. " +
+		"An updater that runs with `--in-place-skip-disruption-budget` resizes in place all the same.",
 	Advice: "Run more pods, or set `updatePolicy.minReplicas` and accept the downtime of an eviction.",
 }
 
@@ -53,7 +54,8 @@ func (plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	}
 	remedy := "run more pods, or lower spec.updatePolicy.minReplicas of " + vpa.String()
 	if s.Origin(vpa.Object) != framework.Manifest {
-		remedy = framework.Remedy("to allow evictions, and the downtime that they bring", vpa.Patch(s, `{"spec":{"updatePolicy":{"minReplicas":1}}}`))
+		remedy = framework.Remedy("to allow evictions, and the downtime that they bring",
+			vpa.Patch(s, `{"spec":{"updatePolicy":{"minReplicas":1}}}`))
 	}
 	return []api.Finding{ruleCannotEvict.Raise(remedy,
 		"%s (mode %s) updates a pod only while %d or more run, so with %d it resizes none until something else replaces it",
@@ -64,8 +66,8 @@ func (plugin) Audit(s *framework.Snapshot, namespace string) []framework.Audited
 	all, _ := autoscaling.VPAs.All(s, namespace)
 	var audited []framework.Audited
 	for _, vpa := range all {
-		aim := autoscaling.Aim{Object: vpa.Object, Name: vpa.String(), Target: vpa.Target(), Field: "targetRef"}
-		audited = append(audited, aim.Audit(s)...)
+		ref := autoscaling.TargetRef{Object: vpa.Object, Name: vpa.String(), Target: vpa.Target(), Field: "targetRef"}
+		audited = append(audited, ref.Audit(s)...)
 	}
 	return audited
 }

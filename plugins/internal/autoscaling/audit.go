@@ -16,11 +16,12 @@ var ruleTargetMissing = framework.Rule{
 	Advice: "Correct the reference, or delete the autoscaler.",
 }
 
-// usualVersions are the kinds whose group is often left out or given as it was long ago.
+// usualVersions has the apiVersion of the kinds that references often give with no group, or with
+// the old group extensions.
 var usualVersions = map[string]string{"Deployment": "apps/v1", "StatefulSet": "apps/v1", "ReplicaSet": "apps/v1", "DaemonSet": "apps/v1"}
 
-// Aim is where an autoscaler points.
-type Aim struct {
+// TargetRef is an autoscaler's reference to its target, to be audited.
+type TargetRef struct {
 	Object framework.Object
 	// Name is the autoscaler's, as kubectl accepts it.
 	Name   string
@@ -31,45 +32,47 @@ type Aim struct {
 	Scales bool
 }
 
-// Audit reports the autoscaler if it acts on nothing.
-func (a Aim) Audit(s *framework.Snapshot) []framework.Audited {
-	finding := a.fault(s)
+// Audit reports the autoscaler if its target is missing or cannot be scaled.
+func (r TargetRef) Audit(s *framework.Snapshot) []framework.Audited {
+	finding := r.fault(s)
 	if finding == nil {
 		return nil
 	}
-	*finding = s.Place(a.Object, *finding, "spec", a.Field)
-	ref := framework.RefOf(a.Object)
-	ref.Display = a.Name
-	return []framework.Audited{{Ref: ref, Object: a.Object, Findings: []api.Finding{*finding}}}
+	*finding = s.Place(r.Object, *finding, "spec", r.Field)
+	ref := framework.RefOf(r.Object)
+	ref.Display = r.Name
+	return []framework.Audited{{Ref: ref, Object: r.Object, Findings: []api.Finding{*finding}}}
 }
 
-func (a Aim) inManifest(s *framework.Snapshot) bool { return s.Origin(a.Object) == framework.Manifest }
+func (r TargetRef) inManifest(s *framework.Snapshot) bool {
+	return s.Origin(r.Object) == framework.Manifest
+}
 
-func (a Aim) fault(s *framework.Snapshot) *api.Finding {
-	kind, served := s.APIKind(a.Target.Kind)
+func (r TargetRef) fault(s *framework.Snapshot) *api.Finding {
+	kind, served := s.APIKind(r.Target.Kind)
 	if !served {
-		return a.wrongKind(s)
+		return r.wrongKind(s)
 	}
-	if a.Scales && !kind.Scalable && !a.inManifest(s) {
-		return a.raise(s, "%s targets %s, which has no scale subresource", a.Name, a.Target)
+	if r.Scales && !kind.Scalable && !r.inManifest(s) {
+		return r.raise(s, "%s targets %s, which has no scale subresource", r.Name, r.Target)
 	}
-	if a.missing(s, kind) {
+	if r.missing(s, kind) {
 		where := "does not exist"
-		if a.inManifest(s) {
+		if r.inManifest(s) {
 			where = "is not among the manifests"
 		}
-		return a.raise(s, "%s targets %s, which %s", a.Name, a.Target, where)
+		return r.raise(s, "%s targets %s, which %s", r.Name, r.Target, where)
 	}
 	return nil
 }
 
-func (a Aim) missing(s *framework.Snapshot, kind framework.APIKind) bool {
-	query := framework.Query{Kind: a.Target.Kind, Name: a.Target.Name}
+func (r TargetRef) missing(s *framework.Snapshot, kind framework.APIKind) bool {
+	query := framework.Query{Kind: r.Target.Kind, Name: r.Target.Name}
 	if kind.Namespaced {
-		query.Namespace = a.Object.GetNamespace()
+		query.Namespace = r.Object.GetNamespace()
 	}
 	found, read := s.Objects(query)
-	if len(found) == 0 && a.inManifest(s) {
+	if len(found) == 0 && r.inManifest(s) {
 		query.Name = ""
 		others, _ := s.Objects(query)
 		return len(others) > 0
@@ -77,39 +80,39 @@ func (a Aim) missing(s *framework.Snapshot, kind framework.APIKind) bool {
 	return len(found) == 0 && read.Known()
 }
 
-func (a Aim) wrongKind(s *framework.Snapshot) *api.Finding {
-	group := fmt.Sprintf("the group %q", a.Target.Kind.Group)
-	if a.Target.Kind.Group == "" {
+func (r TargetRef) wrongKind(s *framework.Snapshot) *api.Finding {
+	group := fmt.Sprintf("the group %q", r.Target.Kind.Group)
+	if r.Target.Kind.Group == "" {
 		group = "the core group"
 	}
-	version := a.rightVersion(s)
+	version := r.rightVersion(s)
 	if version == "" {
 		// Discovery may have failed for this group, and manifests may leave the target out.
-		if _, read := s.Objects(framework.Query{Kind: a.Target.Kind, Namespace: a.Object.GetNamespace()}); !read.Known() {
+		if _, read := s.Objects(framework.Query{Kind: r.Target.Kind, Namespace: r.Object.GetNamespace()}); !read.Known() {
 			return nil
 		}
-		return a.raise(s, "%s targets the kind %q in %s, which this cluster does not have", a.Name, a.Target.Kind.Kind, group)
+		return r.raise(s, "%s targets the kind %q in %s, which this cluster does not have", r.Name, r.Target.Kind.Kind, group)
 	}
-	remedy := fmt.Sprintf("set spec.%s.apiVersion to %s", a.Field, version)
-	if !a.inManifest(s) {
-		patch := fmt.Sprintf(`{"spec":{%q:{"apiVersion":%q}}}`, a.Field, version)
-		remedy = framework.Remedy("to correct it", s.Kubectl(a.Object.GetNamespace(), "patch", a.Name, "--type=merge", "-p", patch))
+	remedy := fmt.Sprintf("set spec.%s.apiVersion to %s", r.Field, version)
+	if !r.inManifest(s) {
+		patch := fmt.Sprintf(`{"spec":{%q:{"apiVersion":%q}}}`, r.Field, version)
+		remedy = framework.Remedy("to correct it", s.Kubectl(r.Object.GetNamespace(), "patch", r.Name, "--type=merge", "-p", patch))
 	}
 	return new(ruleTargetMissing.Raise(remedy, "%s looks for %s %s in %s, so it never finds the one in %s",
-		a.Name, a.Target.Kind.Kind, a.Target.Name, group, version))
+		r.Name, r.Target.Kind.Kind, r.Target.Name, group, version))
 }
 
 // rightVersion returns the apiVersion that the autoscaler's author must have meant, or "".
-func (a Aim) rightVersion(s *framework.Snapshot) string {
+func (r TargetRef) rightVersion(s *framework.Snapshot) string {
 	type kindAndName struct{ kind, name string }
-	target := a.Target.Kind
+	target := r.Target.Kind
 	version := framework.Memo(s, "document versions", func() map[kindAndName]string {
 		versions := make(map[kindAndName]string, len(s.Documents))
 		for _, document := range s.Documents {
 			versions[kindAndName{document.Content.GetKind(), document.Content.GetName()}] = document.Content.GetAPIVersion()
 		}
 		return versions
-	})[kindAndName{target.Kind, a.Target.Name}]
+	})[kindAndName{target.Kind, r.Target.Name}]
 	if version == "" && (target.Group == "" || target.Group == "extensions") {
 		version = usualVersions[target.Kind]
 	}
@@ -119,10 +122,10 @@ func (a Aim) rightVersion(s *framework.Snapshot) string {
 	return version
 }
 
-func (a Aim) raise(s *framework.Snapshot, format string, args ...any) *api.Finding {
-	remedy := "correct spec." + a.Field
-	if !a.inManifest(s) {
-		remedy = framework.Remedy("to "+remedy, s.Kubectl(a.Object.GetNamespace(), "edit", a.Name))
+func (r TargetRef) raise(s *framework.Snapshot, format string, args ...any) *api.Finding {
+	remedy := "correct spec." + r.Field
+	if !r.inManifest(s) {
+		remedy = framework.Remedy("to "+remedy, s.Kubectl(r.Object.GetNamespace(), "edit", r.Name))
 	}
 	return new(ruleTargetMissing.Raise(remedy, format, args...))
 }

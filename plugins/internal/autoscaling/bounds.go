@@ -30,13 +30,16 @@ func Rules() []framework.Rule {
 	return []framework.Rule{ruleOutOfBounds, RuleManaged, ruleVPAConflict, ruleMissingRequests, ruleTargetMissing}
 }
 
-// Count returns the count that an autoscaler would meet, and false where none is set.
+// Count returns the target's count once the change is made. It returns false if there is no change and no count is set.
 func Count(s *framework.Snapshot, t *framework.Target, c *framework.Change) (int32, bool) {
-	unset := t.Replicas.Desired == nil || t.Count != nil && t.Count.Unset && s.Origin(t.Object) == framework.Manifest
-	return c.Count(t), c != nil || !unset
+	if c != nil {
+		return c.To, true
+	}
+	omitted := t.Count != nil && t.Count.Unset && s.Origin(t.Object) == framework.Manifest
+	return t.Desired(), t.Replicas.Desired != nil && !omitted
 }
 
-// Cell spells the REPLICAS cell of an autoscaled target, such as "4 (hpa/search, 2-8)".
+// Cell formats the REPLICAS cell of an autoscaled target, such as "4 (hpa/search, 2-8)".
 func Cell(t *framework.Target, autoscaler, state string) string {
 	if t.Replicas.Desired == nil {
 		return fmt.Sprintf("not set (%s, %s)", autoscaler, state)
@@ -44,7 +47,8 @@ func Cell(t *framework.Target, autoscaler, state string) string {
 	return fmt.Sprintf("%d (%s, %s)", t.Desired(), autoscaler, state)
 }
 
-// Keep returns the smallest change that keeps a count which the autoscaler would move. A floor serves where it would go down.
+// Keep returns the remedy that stops an autoscaler from moving a count.
+// Pass a floor if the autoscaler would lower the count, and a pin if it would raise it.
 func Keep(s *framework.Snapshot, t *framework.Target, count int32, mode framework.HoldMode) string {
 	purpose := fmt.Sprintf("to keep exactly %d", count)
 	switch {
@@ -90,9 +94,12 @@ func Managed(c *framework.Change, forecast *api.Forecast) []api.Finding {
 	return []api.Finding{RuleManaged.Raise(forecast.Remedy, "%s", forecast.Message)}
 }
 
-// ByHand says that the change asks for a count of its own, and leaves the autoscaler as it is.
+// ByHand says whether the change sets a count without editing the autoscaler.
 func ByHand(c *framework.Change) bool {
-	return c != nil && c.Request.Hold == "" && (c.Request.Action == framework.ActionSet || c.Request.Action == framework.ActionApply && c.From != c.To)
+	if c == nil || c.Request.Hold != "" {
+		return false
+	}
+	return c.Request.Action == framework.ActionSet || (c.Request.Action == framework.ActionApply && c.Moves())
 }
 
 // Autoscaled forecasts that an autoscaler moves a count inside its bounds. Only a count that is set by hand gets a remedy.

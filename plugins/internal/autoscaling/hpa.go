@@ -17,7 +17,7 @@ const HPAManager = "kube-controller-manager"
 const defaultCPUPercent = 80
 
 // HPAs finds HorizontalPodAutoscalers, the ones that KEDA generates included.
-var HPAs = Catalog[*HPA]{
+var HPAs = Lister[*HPA]{
 	Kind:   schema.GroupKind{Group: autoscalingv2.GroupName, Kind: "HorizontalPodAutoscaler"},
 	Decode: decodeHPA,
 }
@@ -90,16 +90,18 @@ func (h *HPA) Condition(kind autoscalingv2.HorizontalPodAutoscalerConditionType)
 	return autoscalingv2.HorizontalPodAutoscalerCondition{}
 }
 
-// ScaledToZero says that the HPA set a count of 0 itself. From Kubernetes 1.36 on it leaves only such a zero.
+// ScaledToZero says whether the HPA set a count of 0 itself. From Kubernetes 1.36 on, it scales up from 0 only then.
 func (h *HPA) ScaledToZero() bool {
 	return h.Condition(autoscalingv2.ScaledToZero).Status == corev1.ConditionTrue
 }
 
 // OffAtZero says whether a count of 0 is known to turn off the HPA, given its minimum.
 func (h *HPA) OffAtZero(s *framework.Snapshot, minimum int32) bool {
-	// Discovery tells the release for free: MutatingAdmissionPolicy came to v1 in 1.36.
+	// From 1.36 on, any 0 that the HPA did not set turns it off. That release added the ScaledToZero condition,
+	// and brought MutatingAdmissionPolicy to v1, which discovery shows without another request.
 	policies, served := s.APIKind(schema.GroupKind{Group: "admissionregistration.k8s.io", Kind: "MutatingAdmissionPolicy"})
-	return !h.ScaledToZero() && (minimum > 0 || served && policies.Version == "v1" || h.Condition(autoscalingv2.ScaledToZero).Status != "")
+	atLeast136 := (served && policies.Version == "v1") || h.Condition(autoscalingv2.ScaledToZero).Status != ""
+	return !h.ScaledToZero() && (minimum > 0 || atLeast136)
 }
 
 // ScaledObject returns the name of the KEDA ScaledObject that generated the HPA, or "".
@@ -121,7 +123,8 @@ type Utilization struct {
 	Container string
 }
 
-// Utilizations returns the metrics that depend on requests. An average value wins over a utilization.
+// Utilizations returns the metrics that depend on requests.
+// If a target has both, the controller uses averageValue and not averageUtilization.
 func (h *HPA) Utilizations() []Utilization {
 	var found []Utilization
 	add := func(target autoscalingv2.MetricTarget, utilization Utilization) {

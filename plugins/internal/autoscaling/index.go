@@ -1,5 +1,5 @@
-// Package autoscaling finds the autoscalers of a target, and holds what the
-// plugins for them have in common.
+// Package autoscaling finds the autoscalers of a target, and holds the findings and forecasts
+// that the hpa, keda and vpa plugins share.
 package autoscaling
 
 import (
@@ -34,10 +34,10 @@ type Autoscaler interface {
 	Target() Ref
 }
 
-// Catalog reads the autoscalers of one kind.
-type Catalog[T Autoscaler] struct {
+// Lister reads the autoscalers of one kind.
+type Lister[T Autoscaler] struct {
 	Kind schema.GroupKind
-	// Speculative is set for a kind that the built-in roles may not read, and that leaves signs where it acts.
+	// Speculative is set for a kind that the built-in roles cannot read. See [framework.Query.Speculative].
 	Speculative bool
 	// Decode reports false for an object that is to be left out.
 	Decode func(s *framework.Snapshot, object framework.Object) (T, bool)
@@ -49,24 +49,24 @@ type index[T Autoscaler] struct {
 	read     framework.Read
 }
 
-// Query is the read of a namespace's autoscalers, or with "" of all.
-func (c Catalog[T]) Query(namespace string) framework.Query {
-	return framework.Query{Kind: c.Kind, Namespace: namespace, Speculative: c.Speculative}
+// Query returns the query for a namespace's autoscalers. The namespace "" means all.
+func (l Lister[T]) Query(namespace string) framework.Query {
+	return framework.Query{Kind: l.Kind, Namespace: namespace, Speculative: l.Speculative}
 }
 
-// All returns the autoscalers of a namespace, or with "" of all, by name.
-func (c Catalog[T]) All(s *framework.Snapshot, namespace string) ([]T, framework.Read) {
-	found := c.index(s, namespace)
+// All returns the autoscalers of a namespace, sorted by name. The namespace "" means all.
+func (l Lister[T]) All(s *framework.Snapshot, namespace string) ([]T, framework.Read) {
+	found := l.index(s, namespace)
 	return found.all, found.read
 }
 
-// Of returns the autoscalers that act on a target, by name. The slice is shared: never change it.
-func (c Catalog[T]) Of(s *framework.Snapshot, t *framework.Target) ([]T, framework.Read) {
+// Of returns the autoscalers that act on a target, sorted by name. The slice is shared: never change it.
+func (l Lister[T]) Of(s *framework.Snapshot, t *framework.Target) ([]T, framework.Read) {
 	refs := refsOf(t)
 	if len(refs) == 0 {
 		return nil, framework.Read{State: framework.Absent}
 	}
-	found := c.index(s, t.Ref.Namespace)
+	found := l.index(s, t.Ref.Namespace)
 	matches := found.byTarget[refs[0]]
 	for _, ref := range refs[1:] {
 		matches = append(matches[:len(matches):len(matches)], found.byTarget[ref]...)
@@ -74,26 +74,26 @@ func (c Catalog[T]) Of(s *framework.Snapshot, t *framework.Target) ([]T, framewo
 	return matches, found.read
 }
 
-// For returns the autoscalers that name one object, by name. The slice is shared: never change it.
-func (c Catalog[T]) For(s *framework.Snapshot, namespace string, ref Ref) ([]T, framework.Read) {
-	found := c.index(s, namespace)
+// For returns the autoscalers that refer to one object, sorted by name. The slice is shared: never change it.
+func (l Lister[T]) For(s *framework.Snapshot, namespace string, ref Ref) ([]T, framework.Read) {
+	found := l.index(s, namespace)
 	return found.byTarget[ref], found.read
 }
 
 // Target returns the workload that an object of the kind names. It is blank for one that cannot be read.
-func (c Catalog[T]) Target(s *framework.Snapshot, object framework.Object) Ref {
-	if autoscaler, ok := c.Decode(s, object); ok {
+func (l Lister[T]) Target(s *framework.Snapshot, object framework.Object) Ref {
+	if autoscaler, ok := l.Decode(s, object); ok {
 		return autoscaler.Target()
 	}
 	return Ref{}
 }
 
-func (c Catalog[T]) index(s *framework.Snapshot, namespace string) index[T] {
+func (l Lister[T]) index(s *framework.Snapshot, namespace string) index[T] {
 	return framework.Memo(s, namespace, func() index[T] {
-		objects, read := s.Objects(c.Query(namespace))
+		objects, read := s.Objects(l.Query(namespace))
 		found := index[T]{byTarget: make(map[Ref][]T, len(objects)), read: read}
 		for _, object := range objects {
-			if autoscaler, ok := c.Decode(s, deployed.Object(s, object)); ok {
+			if autoscaler, ok := l.Decode(s, deployed.Object(s, object)); ok {
 				target := autoscaler.Target()
 				found.all = append(found.all, autoscaler)
 				found.byTarget[target] = append(found.byTarget[target], autoscaler)

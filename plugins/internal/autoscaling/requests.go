@@ -88,8 +88,8 @@ func templates(s *framework.Snapshot, t *framework.Target) []*corev1.PodSpec {
 	return specs
 }
 
-// MissingRequests reports the metrics of an autoscaler that fail for want of a request.
-// A listing reads pods only for a target whose template lacks one, or that is suspected to.
+// MissingRequests reports the metrics of an autoscaler that fail because a container has no request.
+// A listing reads a target's pods only if its template lacks a request, or if suspected is set.
 func MissingRequests(s *framework.Snapshot, t *framework.Target, autoscaler string, metrics []Utilization, suspected bool) []api.Finding {
 	var findings []api.Finding
 	for _, metric := range metrics {
@@ -147,13 +147,16 @@ func (u Utilization) requested(resources corev1.ResourceRequirements) bool {
 	return has(resources.Requests, u.Resource) || has(resources.Limits, u.Resource)
 }
 
-// defaulted says whether a LimitRange gives containers a request for the resource. Each of its values implies one.
+// defaulted says whether a LimitRange gives containers a request for the resource.
+// The API server derives the default request from default, max or min if it is not set.
 func defaulted(s *framework.Snapshot, namespace string, resource corev1.ResourceName) bool {
 	ranges, _ := framework.List[corev1.LimitRange](s, framework.Query{Kind: schema.GroupKind{Kind: "LimitRange"}, Namespace: namespace})
 	for _, limitRange := range ranges {
 		for _, item := range limitRange.Spec.Limits {
-			if item.Type == corev1.LimitTypeContainer &&
-				(has(item.DefaultRequest, resource) || has(item.Default, resource) || has(item.Max, resource) || has(item.Min, resource)) {
+			if item.Type != corev1.LimitTypeContainer {
+				continue
+			}
+			if has(item.DefaultRequest, resource) || has(item.Default, resource) || has(item.Max, resource) || has(item.Min, resource) {
 				return true
 			}
 		}

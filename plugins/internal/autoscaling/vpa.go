@@ -26,7 +26,7 @@ const (
 const defaultEvictionMinimum = 2
 
 // VPAs finds VerticalPodAutoscalers. A cluster without their CRD has none.
-var VPAs = Catalog[*VPA]{
+var VPAs = Lister[*VPA]{
 	Kind: schema.GroupKind{Group: "autoscaling.k8s.io", Kind: "VerticalPodAutoscaler"}, Speculative: true,
 	Decode: func(s *framework.Snapshot, object framework.Object) (*VPA, bool) {
 		fields := framework.As[vpaFields](s, object)
@@ -79,7 +79,7 @@ type Recommendation struct {
 	UpperBound    corev1.ResourceList `json:"upperBound"`
 }
 
-// ActiveVPA returns the VPA that sets the requests of a target's pods, or nil. Of several, the oldest does.
+// ActiveVPA returns the VPA that sets the requests of a target's pods, or nil. If there are several, the oldest wins.
 func ActiveVPA(s *framework.Snapshot, t *framework.Target) *VPA {
 	all, _ := VPAs.Of(s, t)
 	var oldest *VPA
@@ -123,7 +123,8 @@ func (v *VPA) EvictionMinimum() int32 {
 	return ptr.Deref(v.Spec.UpdatePolicy.MinReplicas, defaultEvictionMinimum)
 }
 
-// Policy returns the policy of a container. An entry that names it replaces the one for "*" whole.
+// Policy returns the policy of a container.
+// An entry with its name replaces the entry for "*", and is not merged with it.
 func (v *VPA) Policy(container string) ContainerPolicy {
 	var fallback ContainerPolicy
 	for _, policy := range v.Spec.ResourcePolicy.ContainerPolicies {
@@ -148,7 +149,7 @@ func (p ContainerPolicy) Controls(resource corev1.ResourceName) bool {
 	return slices.Contains(*p.ControlledResources, resource)
 }
 
-// Patch spells the command that applies a merge patch to the VPA.
+// Patch returns the kubectl command that applies a merge patch to the VPA.
 func (v *VPA) Patch(s *framework.Snapshot, patch string) string {
 	return s.Kubectl(v.Namespace, "patch", v.String(), "--type=merge", "-p", patch)
 }
