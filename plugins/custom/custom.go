@@ -1,5 +1,5 @@
-// Package custom knows any resource with a scale subresource that no other
-// plugin does, and asks the admission webhooks of every kind about a count.
+// Package custom handles any resource with a scale subresource that no other plugin does.
+// For targets of every kind, it also tries a new count against admission webhooks and policies.
 package custom
 
 import (
@@ -30,7 +30,10 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if c == nil && t.Kind == p {
 		return operator.Reports(s, t, c)
 	}
-	if c == nil || c.Delegated || t.Count == nil || (!c.Moves() && !t.Count.Unset) {
+	if c == nil || c.Delegated || t.Count == nil {
+		return nil
+	}
+	if !c.Moves() && !t.Count.Unset {
 		return nil
 	}
 	if t.Kind != p {
@@ -41,10 +44,10 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 	}
 	findings := checkAdmission(s, t, c)
 	if t.Selector == "" && t.Replicas.Ready == nil && s.Origin(t.Object) == framework.Live {
-		blind := framework.RuleNotChecked.Raise("check its pods yourself",
+		finding := framework.RuleNotChecked.Raise("check its pods yourself",
 			"%s reports neither a pod selector nor a ready count, so it is judged by the count in its status", t)
-		blind.Severity = api.SeverityInfo
-		findings = append(findings, blind)
+		finding.Severity = api.SeverityInfo
+		findings = append(findings, finding)
 	}
 	return findings
 }
@@ -56,6 +59,7 @@ func checkAdmission(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	case !admission.Applies(s, t):
 		return nil
 	case t.Count.Path == nil:
+		// A dry run needs the count's path, which is in the CRD. This read reports NOT_CHECKED if that is denied.
 		query := definitionQuery(s, t.Count.Object)
 		query.Speculative = true
 		s.Objects(query)

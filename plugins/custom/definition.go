@@ -49,7 +49,8 @@ func definitionQuery(s *framework.Snapshot, object framework.Object) framework.Q
 	}
 }
 
-// versionOf is nil where the definition is closed to the user, or the kind comes from an aggregated API.
+// versionOf returns the object's version of its CRD.
+// It is nil if the user may not read the CRD, or the kind comes from an aggregated API.
 func versionOf(s *framework.Snapshot, object framework.Object) (*version, framework.Read) {
 	query := definitionQuery(s, object)
 	query.Optional = true
@@ -58,14 +59,15 @@ func versionOf(s *framework.Snapshot, object framework.Object) (*version, framew
 		return nil, read
 	}
 	for i := range crd.Spec.Versions {
-		if v := &crd.Spec.Versions[i]; v.Name == object.GetObjectKind().GroupVersionKind().Version && v.Subresources.Scale.Spec != "" {
+		v := &crd.Spec.Versions[i]
+		if v.Name == object.GetObjectKind().GroupVersionKind().Version && v.Subresources.Scale.Spec != "" {
 			return v, read
 		}
 	}
 	return nil, read
 }
 
-// splitPath splits a path such as ".spec.replicas". It is nil for "".
+// splitPath splits a path such as ".spec.replicas". It is empty for "".
 func splitPath(path string) []string {
 	return strings.FieldsFunc(path, func(r rune) bool { return r == '.' })
 }

@@ -16,7 +16,7 @@ func (plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, f
 	return pods.Selected(s, t.Ref.Namespace, t.Selector)
 }
 
-// Progress goes by the pods of the selector, and by the status where there are none to read.
+// Progress counts the pods that the selector matches. If they cannot be read, it uses the status.
 func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
 	progress := progressByStatus(t, goal)
 	if selected, read := p.Pods(s, t); read.Known() {
@@ -36,13 +36,12 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 func progressByStatus(t *framework.Target, goal framework.Goal) framework.Progress {
 	current := ptr.Deref(t.Replicas.Current, 0)
 	if ready := t.Replicas.Ready; ready != nil {
-		tally := pods.Tally{Total: current, Ready: *ready, Available: *ready}
-		return framework.Progress{Done: tally.Reaches(goal), Status: tally.Status(goal.Count)}
+		return pods.ProgressOfCounts(*ready, current, goal)
 	}
 	return framework.Progress{Done: goal.MetBy(current), Status: fmt.Sprintf("status counts %d/%d", current, goal.Count)}
 }
 
-// Shape takes a new replica to be like the newest pod.
+// Shape assumes that a new pod is like the newest one.
 func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	selected, _ := p.Pods(s, t)
 	newest := pods.Newest(selected)

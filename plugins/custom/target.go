@@ -51,7 +51,7 @@ func readByDefinition(t *framework.Target, content *unstructured.Unstructured, v
 	t.Selector, _, _ = unstructured.NestedString(content.Object, splitPath(paths.Selector)...)
 }
 
-// unsetCount is the API server's answer for the Scale of an object that holds no count.
+// unsetCount matches the API server's error for the Scale of an object whose count is not set.
 var unsetCount = regexp.MustCompile(`the spec replicas field "([^"]+)" does not exist`)
 
 func readByScale(s *framework.Snapshot, t *framework.Target, content *unstructured.Unstructured) {
@@ -60,7 +60,7 @@ func readByScale(s *framework.Snapshot, t *framework.Target, content *unstructur
 	scale, read := framework.Get[autoscalingv1.Scale](s, query)
 	if scale != nil {
 		t.Replicas.Desired, t.Replicas.Current, t.Selector = new(scale.Spec.Replicas), new(scale.Status.Replicas), scale.Status.Selector
-		// The count comes from a field of the spec, so if only one has its value, that is the one.
+		// The Scale does not name the count's field. If only one field of the spec has its value, that must be it.
 		if paths := fieldsWithValue(content.Object["spec"], int64(scale.Spec.Replicas), []string{"spec"}); len(paths) == 1 {
 			t.Count.Path = paths[0]
 		}
@@ -96,7 +96,8 @@ func podsPerReplica(t *framework.Target, content *unstructured.Unstructured) int
 	return max(1, ptr.Deref(countAt(content, "spec", "replicas"), 1))
 }
 
-// readyCount reads the conventional field, which controllers leave out when it is 0.
+// readyCount reads status.readyReplicas.
+// Controllers omit a 0, so a missing field is 0 if the CRD declares it and gives no selector to count pods by.
 func readyCount(content *unstructured.Unstructured, v *version, podsPerReplica int32) *int32 {
 	if ready := countAt(content, "status", "readyReplicas"); ready != nil {
 		return new(*ready / podsPerReplica)

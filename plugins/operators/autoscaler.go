@@ -17,7 +17,8 @@ var ruleOwnedAutoscaler = framework.Rule{
 	Advice: "Set the bounds in the owner's spec.",
 }
 
-// ownedAutoscalers judges the edits of an autoscaler that has a controller: those of the change, or with none those that stand.
+// ownedAutoscalers reports an edit of an autoscaler that has a controller, which may undo it.
+// It looks at the change's edits or, without a change, at those that are still in place.
 func (p *plugin) ownedAutoscalers(s *framework.Snapshot, t *framework.Target, c *framework.Change) ([]api.Finding, *api.Forecast) {
 	for _, scaler := range override.Edited(s, t, c) {
 		owner, owned := owners.Controller(scaler)
@@ -31,10 +32,14 @@ func (p *plugin) ownedAutoscalers(s *framework.Snapshot, t *framework.Target, c 
 			Remedy:  framework.Remedy("to set the bounds where they come from", s.Kubectl(scaler.GetNamespace(), "edit", owner.String())),
 		}
 		severity := api.SeverityWarning
-		if parent, known := p.controllerOf(s, scaler); parent != nil && known.AutoscalerBounds != nil && known.Scope(s, parent).State(known.Paused) == nil {
-			forecast.Verdict, forecast.Message = api.VerdictReverts, fmt.Sprintf("%s controls %s, and sets its bounds back within seconds", owner, name)
-			scope := withChild(s, known.Scope(s, parent), scaler).With("count", c.Count(t))
-			if forecast.Remedy = scope.Remedy(known.AutoscalerBounds, nil); c != nil {
+		parent, prof := p.controllerOf(s, scaler)
+		setsBounds := parent != nil && prof.AutoscalerBounds != nil
+		if setsBounds && prof.Scope(s, parent).State(prof.Paused) == nil {
+			scope := withChild(s, prof.Scope(s, parent), scaler).With("count", c.Count(t))
+			forecast.Verdict = api.VerdictReverts
+			forecast.Message = fmt.Sprintf("%s controls %s, and sets its bounds back within seconds", owner, name)
+			forecast.Remedy = scope.Remedy(prof.AutoscalerBounds, nil)
+			if c != nil {
 				severity = api.SeverityError
 			}
 		}

@@ -29,11 +29,11 @@ type workloadIndex struct {
 }
 
 func indexOf(s *framework.Snapshot, resource, namespace string) workloadIndex {
-	q := framework.Query{Kind: schema.ParseGroupKind(resource), Namespace: namespace}
+	q := framework.Query{Kind: schema.ParseGroupKind(resource), Namespace: namespace, Optional: true}
 	return framework.Memo(s, q, func() workloadIndex {
 		index := workloadIndex{byName: map[string]framework.Object{}, byController: map[types.UID][]framework.Object{}}
-		// A listing has this list already. Elsewhere a user may lack the right to it, and the pods then tell.
-		objects, read := s.Objects(optional(q))
+		// The read is optional: without it, the counts come from the pods.
+		objects, read := s.Objects(q)
 		for _, object := range objects {
 			index.byName[object.GetName()] = object
 			if owner := metav1.GetControllerOfNoCopy(object); owner != nil {
@@ -45,24 +45,26 @@ func indexOf(s *framework.Snapshot, resource, namespace string) workloadIndex {
 	})
 }
 
-func optional(q framework.Query) framework.Query {
-	q.Optional = true
-	return q
-}
-
 // selects says whether a workload is one of those that the profile names for the parent.
 func selects(s *framework.Snapshot, scope profile.Scope, w *profile.Workloads, parent, workload framework.Object) bool {
-	return framework.KindOf(workload) == schema.ParseGroupKind(w.Resource) &&
-		(w.Unowned || metav1.IsControlledBy(workload, parent)) &&
-		(!w.Name.IsSet() || scope.Text(w.Name) == workload.GetName()) &&
-		withChild(s, scope, workload).Applies(w.When)
+	if framework.KindOf(workload) != schema.ParseGroupKind(w.Resource) {
+		return false
+	}
+	if !w.Unowned && !metav1.IsControlledBy(workload, parent) {
+		return false
+	}
+	if w.Name.IsSet() && scope.Text(w.Name) != workload.GetName() {
+		return false
+	}
+	return withChild(s, scope, workload).Applies(w.When)
 }
 
 func withChild(s *framework.Snapshot, scope profile.Scope, workload framework.Object) profile.Scope {
 	return scope.WithLazy("child", func() any { return profile.Content(s, workload) })
 }
 
-// children is Skipped for a count that has none, and for a manifest.
+// children returns the workloads that run this count.
+// The read is Skipped if the profile names none, and for a manifest.
 func (n *count) children() ([]framework.Object, framework.Read) {
 	if n.Children == nil || n.isManifest() {
 		return nil, framework.Read{State: framework.Skipped}
@@ -80,7 +82,8 @@ func (n *count) children() ([]framework.Object, framework.Read) {
 	}), index.read
 }
 
-// asTarget reads a built-in workload. It returns nil for any other, whose children might lead back here.
+// asTarget returns the target of a built-in workload.
+// It returns nil for a custom resource, whose own children could lead back here and recurse.
 func asTarget(s *framework.Snapshot, workload framework.Object) *framework.Target {
 	if strings.Contains(framework.KindOf(workload).Group, ".") {
 		return nil
@@ -91,7 +94,7 @@ func asTarget(s *framework.Snapshot, workload framework.Object) *framework.Targe
 	return nil
 }
 
-// tally is the pods of some workloads.
+// tally is the summed counts of some workloads.
 type tally struct{ desired, current, ready int32 }
 
 func tallyOf(s *framework.Snapshot, workloads []framework.Object) (total tally) {
@@ -105,7 +108,8 @@ func tallyOf(s *framework.Snapshot, workloads []framework.Object) (total tally) 
 	return total
 }
 
-// selector is "" where the count has no pods, or where they cannot be told yet.
+// selector returns the label selector of the count's pods.
+// It is "" if there are no pods, or the selector is not known yet.
 func (n *count) selector() string {
 	if len(n.PodLabels) > 0 {
 		set := labels.Set{}
@@ -132,26 +136,32 @@ func (n *count) selector() string {
 	return ""
 }
 
-// pods leaves out those of another workload that the selector matches too.
+// pods returns the unfinished pods of this count.
 func (n *count) pods() ([]*corev1.Pod, framework.Read) {
 	selector := n.selector()
 	if selector == "" || n.isManifest() {
 		return nil, framework.Read{State: framework.Skipped}
 	}
-	// Many such reads become one list, of this operator's pods alone.
+	// When the engine merges many such reads into one list, Within limits it to pods that have these label keys.
 	set, _ := labels.ConvertSelectorToLabelsMap(selector)
 	within := strings.Join(slices.Sorted(maps.Keys(set)), ",")
-	found, read := framework.List[corev1.Pod](n.s, framework.Query{Kind: pods.Kind, Namespace: n.object.GetNamespace(), Labels: selector, Within: within})
+	found, read := framework.List[corev1.Pod](n.s, framework.Query{
+		Kind: pods.Kind, Namespace: n.object.GetNamespace(), Labels: selector, Within: within,
+	})
 	found = slices.DeleteFunc(found, pods.Finished)
 	children, _ := n.children()
-	if n.Children == nil || n.Children.Unowned && len(children) == 0 {
+	if n.Children == nil || (n.Children.Unowned && len(children) == 0) {
 		return found, read
 	}
 	// The pods of another workload may carry the same labels.
 	others := indexOf(n.s, n.Children.Resource, n.object.GetNamespace()).byName
 	return slices.DeleteFunc(found, func(pod *corev1.Pod) bool {
 		owner := metav1.GetControllerOfNoCopy(pod)
-		return owner != nil && others[owner.Name] != nil && others[owner.Name].GetUID() == owner.UID && !slices.Contains(children, others[owner.Name])
+		if owner == nil {
+			return false
+		}
+		other := others[owner.Name]
+		return other != nil && other.GetUID() == owner.UID && !slices.Contains(children, other)
 	}), read
 }
 

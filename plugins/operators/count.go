@@ -18,13 +18,14 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// count is one count of one object.
+// count is one replica count in a custom resource, as its profile describes it. A resource may have several.
 type count struct {
 	*profile.Count
 	profile *profile.OperatorProfile
 	s       *framework.Snapshot
 	object  framework.Object
-	// scope has the list entry of the count, and no number that depends on a request.
+	// scope evaluates the profile's expressions.
+	// It has the object and the count's list entry. [count.scopeAt] adds the variables that depend on a request.
 	scope profile.Scope
 
 	// name is the one that --component takes, and is "" where the count has none.
@@ -36,11 +37,11 @@ type count struct {
 	unset   bool
 }
 
-// countsOf returns nothing for an object that has something else where a count belongs.
-func countsOf(s *framework.Snapshot, known *profile.OperatorProfile, object framework.Object) []count {
+// countsOf returns the counts of an object. It returns none if one of them is not a whole number.
+func countsOf(s *framework.Snapshot, prof *profile.OperatorProfile, object framework.Object) []count {
 	counts := framework.Memo(s, object, func() (counts []count) {
-		for i := range known.Counts {
-			for _, n := range places(count{Count: &known.Counts[i], profile: known, s: s, object: object, scope: known.Scope(s, object)}) {
+		for i := range prof.Counts {
+			for _, n := range withPaths(count{Count: &prof.Counts[i], profile: prof, s: s, object: object, scope: prof.Scope(s, object)}) {
 				if !n.scope.Applies(n.When) {
 					continue
 				}
@@ -54,7 +55,7 @@ func countsOf(s *framework.Snapshot, known *profile.OperatorProfile, object fram
 		}
 		return counts
 	})
-	// The snapshot may be a view that skips reads.
+	// The memoized counts may hold another view of the snapshot, such as ForDetail. Give them the caller's.
 	counts = slices.Clone(counts)
 	for i := range counts {
 		counts[i].s = s
@@ -62,10 +63,12 @@ func countsOf(s *framework.Snapshot, known *profile.OperatorProfile, object fram
 	return counts
 }
 
-// places returns the count with its path, once for each entry where that leads into a list.
-func places(n count) []count {
+// withPaths returns the count with its path filled in.
+// If the path leads into a list, it returns one count for each entry.
+func withPaths(n count) []count {
 	outer, key, inner := n.Place()
-	if n.path = outer; key == "" {
+	n.path = outer
+	if key == "" {
 		return []count{n}
 	}
 	list, _ := framework.ValueAt(profile.Content(n.s, n.object), outer...)
@@ -82,24 +85,27 @@ func places(n count) []count {
 	return counts
 }
 
-// read fills in the name and the number.
+// read fills in the name and the desired count. It returns false if the field does not hold an int32.
 func (n *count) read() bool {
 	if n.Component.IsSet() {
 		n.name = n.scope.Text(n.Component)
 	}
 	if n.name == "" && n.guards != nil {
-		// Two entries with no name must not share a record.
+		// Use the list index, so that two unnamed entries do not share a ledger entry.
 		n.name = n.guards[0].Path[len(n.guards[0].Path)-2]
 	}
 	n.scope = n.scope.With("component", n.name)
 	value, _ := framework.ValueAt(profile.Content(n.s, n.object), n.path...)
-	if n.unset = value == nil; n.unset {
+	n.unset = value == nil
+	if n.unset {
 		n.desired = n.scope.Number(n.Default)
 		return true
 	}
 	number, whole := value.(int64)
 	if !whole || number < math.MinInt32 || number > math.MaxInt32 {
-		wrong := &json.UnmarshalTypeError{Value: fmt.Sprintf("%T", value), Type: reflect.TypeFor[int32](), Struct: n.profile.GroupKind().Kind, Field: n.field()}
+		wrong := &json.UnmarshalTypeError{
+			Value: fmt.Sprintf("%T", value), Type: reflect.TypeFor[int32](), Struct: n.profile.GroupKind().Kind, Field: n.field(),
+		}
 		n.s.Distrust(fmt.Errorf("%s has an unexpected shape: %w", framework.RefOf(n.object).Display, wrong))
 		return false
 	}
@@ -109,7 +115,7 @@ func (n *count) read() bool {
 
 func (n *count) field() string { return strings.Join(n.path, ".") }
 
-// component is "" for the count of the scale subresource, which commands and the ledger know by the object alone.
+// component is "" for the count behind the scale subresource, which commands and the ledger name by the object alone.
 func (n *count) component() string {
 	if n.Scale {
 		return ""
@@ -149,11 +155,12 @@ func (p *plugin) Targets(s *framework.Snapshot, object framework.Object) []*fram
 	return targets
 }
 
-// target has all that the object alone tells.
+// target returns the count's target, without the fields that need other objects to be read.
 func (n *count) target() *framework.Target {
 	// An older release of the operator may have no scale subresource yet.
 	served, _ := n.s.APIKind(framework.KindOf(n.object))
-	direct := !n.Scale || !served.Scalable && !n.isManifest()
+	lacksSubresource := !served.Scalable && !n.isManifest()
+	direct := !n.Scale || lacksSubresource
 	t := &framework.Target{
 		Ref: framework.RefOf(n.object), Object: n.object,
 		Count: &framework.CountField{Object: n.object, Path: n.path, Direct: direct, Guards: n.guards, Unset: n.unset},
@@ -163,7 +170,8 @@ func (n *count) target() *framework.Target {
 	return t
 }
 
-// observe returns how many are ready and how many exist, from what is cheapest to read. One that is not known is nil.
+// observe returns how many replicas are ready and how many exist, or nil for what is not known.
+// It uses the cheapest source: the status, then the child workloads, then the pods.
 func (n *count) observe() (ready, current *int32) {
 	if n.Ready.IsSet() {
 		return n.scope.Number(n.Ready), n.scope.Number(n.Current)
@@ -180,8 +188,8 @@ func (n *count) observe() (ready, current *int32) {
 	return nil, nil
 }
 
-// at returns the scope in which the count goes from one number to another.
-func (n *count) at(previous, to int32) profile.Scope {
+// scopeAt returns the scope for a change of the count from previous to to.
+func (n *count) scopeAt(previous, to int32) profile.Scope {
 	return n.scope.With("count", to).With("previous", previous).
 		WithLazy("running", func() any { return n.running(previous) }).
 		WithLazy("children", func() any { children, _ := n.children(); return profile.Contents(n.s, children) }).

@@ -1,4 +1,5 @@
-// Package operators knows the custom kinds that have a profile: those in the folder profiles, and the user's own.
+// Package operators handles the custom resources that have an operator profile: a built-in one from the folder
+// profiles, or the user's own. The format is in docs/profiles.md.
 package operators
 
 import (
@@ -25,7 +26,7 @@ var files embed.FS
 // byKind holds profiles that are parsed on first use.
 type byKind map[schema.GroupKind]func() *profile.OperatorProfile
 
-// builtIn goes by the names of the files, so that a profile costs nothing until its kind is met.
+// builtIn takes each kind from its file's name, so that a profile is parsed only when its kind is first met.
 var builtIn = sync.OnceValue(func() byKind {
 	profiles := byKind{}
 	entries, _ := fs.ReadDir(files, "profiles")
@@ -71,7 +72,7 @@ func (p *plugin) With(users profile.Set) framework.Plugin {
 	return &plugin{name: p.name, profiles: profiles}
 }
 
-// Only returns a plugin of another name, with one of the profiles.
+// Only returns a plugin with the given name that has only the profile of one kind.
 func (p *plugin) Only(name string, kind schema.GroupKind) framework.Plugin {
 	return &plugin{name: name, profiles: byKind{kind: p.profiles[kind]}}
 }
@@ -85,13 +86,13 @@ func (p *plugin) profileOf(kind schema.GroupKind) *profile.OperatorProfile {
 }
 
 func (p *plugin) Handles(kind framework.APIKind) bool {
-	known := p.profileOf(kind.GroupKind())
-	return known != nil && len(known.Counts) > 0
+	prof := p.profileOf(kind.GroupKind())
+	return prof != nil && len(prof.Counts) > 0
 }
 
 func (p *plugin) Instead(kind schema.GroupKind) string {
-	if known := p.profileOf(kind); known != nil {
-		return known.Instead
+	if prof := p.profileOf(kind); prof != nil {
+		return prof.Instead
 	}
 	return ""
 }

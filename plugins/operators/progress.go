@@ -16,13 +16,14 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// Progress needs all the evidence to agree: the generation, the children, the pods, the status and the profile's milestones.
+// Progress is done only when all of these agree: the observed generation, the child workloads, the pods, the status and
+// the profile's waitFor conditions.
 func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
 	n := p.countOf(s, t)
 	if n == nil {
 		return operator.Unseen
 	}
-	scope := n.at(t.Desired(), t.Desired())
+	scope := n.scopeAt(t.Desired(), t.Desired())
 	progress := n.byPods(t, scope, goal)
 	var missing []string
 	if !operator.Observed(t.Object) || !goal.MetBy(t.Desired()) {
@@ -43,7 +44,7 @@ func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal frame
 	if !progress.Done {
 		progress.DeadEnd = cmp.Or(n.deadEnd(scope), progress.DeadEnd)
 	}
-	// A status from before the newest spec tells of an earlier rollout.
+	// Until the operator has observed the newest spec, the status describes an earlier rollout.
 	if state := scope.State(rollout.DeadEnds); state != nil && !progress.Done && operator.Observed(t.Object) {
 		progress.DeadEnd = joinRemedy(scope.Text(state.Message), scope.Remedy(state.Remedy, nil))
 	}
@@ -60,14 +61,18 @@ func (n *count) byPods(t *framework.Target, scope profile.Scope, goal framework.
 	}
 	children, childRead := n.children()
 	total := tallyOf(n.s, children)
+	byStatus := func() framework.Progress {
+		ready := ptr.Deref(t.Replicas.Ready, 0)
+		return pods.ProgressOfCounts(ready, ptr.Deref(t.Replicas.Current, ready), goal)
+	}
 	var progress framework.Progress
 	switch own, read := n.pods(); {
 	case read.Known():
 		progress = pods.Progress(own, inPods)
 	case len(children) > 0:
-		progress = byNumbers(total.ready, total.current, inPods)
+		progress = pods.ProgressOfCounts(total.ready, total.current, inPods)
 	case n.Ready.IsSet():
-		return byNumbers(*cmp.Or(t.Replicas.Ready, new(int32(0))), *cmp.Or(t.Replicas.Current, t.Replicas.Ready, new(int32(0))), goal)
+		return byStatus()
 	case childRead.Known():
 		return framework.Progress{Status: "it has no " + schema.ParseGroupKind(n.Children.Resource).Kind + " yet"}
 	default:
@@ -78,16 +83,11 @@ func (n *count) byPods(t *framework.Target, scope profile.Scope, goal framework.
 	case len(children) > 0 && !inPods.MetBy(total.desired):
 		progress = framework.Progress{Status: fmt.Sprintf("%s, but %s still asks for %d", progress.Status, namesOf(children), total.desired)}
 	case n.Ready.IsSet():
-		if status := byNumbers(ptr.Deref(t.Replicas.Ready, 0), *cmp.Or(t.Replicas.Current, t.Replicas.Ready, new(int32(0))), goal); !status.Done {
+		if status := byStatus(); !status.Done {
 			progress = framework.Progress{Status: progress.Status + ", but its status says " + status.Status}
 		}
 	}
 	return progress
-}
-
-func byNumbers(ready, current int32, goal framework.Goal) framework.Progress {
-	total := pods.Tally{Total: current, Ready: ready, Available: ready}
-	return framework.Progress{Done: total.Reaches(goal), Status: total.Status(goal.Count)}
 }
 
 func namesOf(workloads []framework.Object) string {
@@ -100,27 +100,27 @@ func namesOf(workloads []framework.Object) string {
 
 // deadEnd says why the operator will not carry the count out, or is "".
 func (n *count) deadEnd(scope profile.Scope) string {
-	if reason, _ := n.inert(scope); reason != "" {
+	if reason, _ := n.pausedOrStopped(scope); reason != "" {
 		return reason
 	}
 	if state := scope.State(n.DeadEnds); state != nil {
 		return scope.Text(state.Message)
 	}
 	for _, rule := range n.Rules {
-		if leavesPods(rule.Effect) && scope.Holds(rule.When) && !scope.Holds(rule.Unsure) {
+		if podsDoNotFollow(rule.Effect) && scope.Holds(rule.When) && !scope.Holds(rule.Unsure) {
 			return scope.Text(rule.Message)
 		}
 	}
 	return ""
 }
 
-// leavesPods says that the count stays written, and the pods do not follow it.
-func leavesPods(effect profile.Effect) bool {
+// podsDoNotFollow says whether the effect leaves the count in the spec without running that many pods.
+func podsDoNotFollow(effect profile.Effect) bool {
 	return effect == profile.Ignores || effect == profile.Clamps || effect == profile.Halts
 }
 
-// inert says that the object is paused or stopped, and how to end that. Both are "" where it is neither.
-func (n *count) inert(scope profile.Scope) (reason, remedy string) {
+// pausedOrStopped says why the object is paused or stopped, and how to end that. Both are "" if it is neither.
+func (n *count) pausedOrStopped(scope profile.Scope) (reason, remedy string) {
 	state, effect := scope.State(n.profile.Paused), "leaves its workloads as they are"
 	if state == nil {
 		state, effect = scope.State(n.profile.Stopped), "runs no pods, whatever the count"
@@ -128,11 +128,12 @@ func (n *count) inert(scope profile.Scope) (reason, remedy string) {
 	if state == nil {
 		return "", ""
 	}
-	return fmt.Sprintf("%s, so %s %s", scope.Text(state.Message), n.profile.Title, effect), cmp.Or(scope.Remedy(state.Remedy, nil), "end that first")
+	reason = fmt.Sprintf("%s, so %s %s", scope.Text(state.Message), n.profile.Title, effect)
+	return reason, cmp.Or(scope.Remedy(state.Remedy, nil), "end that first")
 }
 
-// rehearse evaluates what only a wait needs, so that a fault of the profile shows before the write.
-func (n *count) rehearse(scope profile.Scope) {
+// validateWait evaluates the expressions that only a wait uses, so that an error in one is reported before the write.
+func (n *count) validateWait(scope profile.Scope) {
 	scope.Number(n.TotalPods)
 	for _, milestone := range n.WaitFor {
 		if !scope.Holds(milestone.Until) {

@@ -20,7 +20,8 @@ var (
 	ruleOperator = framework.Rule{
 		Code: string(profile.CodeOperatorRule), Severity: api.SeverityError,
 		Meaning: "The count breaks a rule of the target's operator, which would refuse, ignore, clamp or revert it, halt, or lose data. " +
-			"It is a warning where the operator only advises against the count, where its releases differ, and for a return to a recorded count that loses no data.",
+			"It is a warning where the operator only advises against the count, " +
+			"where its releases differ, and for a return to a recorded count that loses no data.",
 		Advice: "Choose the count that the remedy gives, or change the setting that the message names.",
 	}
 	ruleBelowSync = framework.Rule{
@@ -40,7 +41,7 @@ func (*plugin) Rules() []framework.Rule {
 	return []framework.Rule{ruleOperator, ruleBelowSync, ruleDeletesVolumes, ruleOwnedAutoscaler, child.RuleDiffers, operator.RuleReports}
 }
 
-// judge is a count at the number that it has, or would have.
+// judge checks a count, at its present or requested value, against the profile's rules.
 type judge struct {
 	*count
 	operator.Case
@@ -49,27 +50,28 @@ type judge struct {
 
 func (n *count) judge(t *framework.Target, c *framework.Change) judge {
 	j := judge{count: n, Case: operator.NewCase(n.s, t, c)}
-	if j.scope = n.at(j.Case.Count, j.Case.Count); j.Change != nil {
-		j.scope = n.at(j.Change.From, j.Change.To)
+	j.scope = n.scopeAt(j.Case.Count, j.Case.Count)
+	if j.Change != nil {
+		j.scope = n.scopeAt(j.Change.From, j.Change.To)
 	}
 	return j
 }
 
-// judged is false where there is no count, or a manifest is about to replace the settings that it would be judged against.
-func (j judge) judged() bool { return !j.Replaced() && (j.desired != nil || j.Change != nil) }
+// checkable is false if there is no count to check, or if a manifest is about to replace the object.
+func (j judge) checkable() bool { return !j.Replaced() && (j.desired != nil || j.Change != nil) }
 
 func (j judge) check() []api.Finding {
 	findings := operator.Reports(j.s, j.Target, j.Change)
-	if !j.judged() {
+	if !j.checkable() {
 		return findings
 	}
 	if problem, remedy := j.outOfRange(j.Case.Count); problem != "" {
 		return append(findings, framework.RuleInvalidCount.Raise(remedy, "%s", problem))
 	}
 	if j.Change != nil {
-		j.rehearse(j.at(j.Case.Count, j.Case.Count))
+		j.validateWait(j.scopeAt(j.Case.Count, j.Case.Count))
 	}
-	if reason, remedy := j.inert(j.scope); reason != "" {
+	if reason, remedy := j.pausedOrStopped(j.scope); reason != "" {
 		finding := ruleOperator.Raise(remedy, "%s", reason)
 		switch {
 		case !j.Change.Moves():
@@ -87,7 +89,7 @@ func (j judge) check() []api.Finding {
 	if forecast := j.autoscaled(); forecast != nil && autoscaling.ByHand(j.Change) {
 		findings = append(findings, phrase.As(api.SeverityWarning, ruleOperator.Raise(forecast.Remedy, "%s", forecast.Message)))
 	}
-	return append(findings, j.autoscalerRange()...)
+	return append(findings, j.checkAutoscalerBounds()...)
 }
 
 // outOfRange returns "" for a count that the schema allows.
@@ -95,12 +97,14 @@ func (j judge) outOfRange(number int32) (problem, remedy string) {
 	kind := j.Target.Ref.Kind
 	switch {
 	case number < j.Minimum:
-		if remedy = fmt.Sprintf("choose %d or more", j.Minimum); number == 0 && j.profile.ToStop != "" {
+		remedy = fmt.Sprintf("choose %d or more", j.Minimum)
+		if number == 0 && j.profile.ToStop != "" {
 			remedy += "; to run no pods, " + j.profile.ToStop
 		}
 		return fmt.Sprintf("%s of a %s has to be at least %d, so it cannot be %d", j.Path, kind, j.Minimum, number), remedy
 	case j.Maximum != nil && number > *j.Maximum:
-		return fmt.Sprintf("%s of a %s has to be at most %d, so it cannot be %d", j.Path, kind, *j.Maximum, number), fmt.Sprintf("choose %d or fewer", *j.Maximum)
+		remedy = fmt.Sprintf("choose %d or fewer", *j.Maximum)
+		return fmt.Sprintf("%s of a %s has to be at most %d, so it cannot be %d", j.Path, kind, *j.Maximum, number), remedy
 	}
 	return "", ""
 }
@@ -114,27 +118,29 @@ func (j judge) raise(rule profile.Rule) api.Finding {
 
 func (j judge) severity(rule profile.Rule) api.Severity {
 	c := j.Change
+	blocks := rule.Effect == profile.Refuses || rule.Effect == profile.Halts
 	switch {
 	case rule.Effect == profile.Notes:
 		return api.SeverityInfo
 	case !c.Moves() && rule.Effect == profile.Clamps:
-		// An operator that clamps runs happily, and many objects leave their count to that.
+		// A clamped count does no harm, and many objects rely on the clamping.
 		return api.SeverityInfo
 	case rule.Effect == profile.Warns || j.scope.Holds(rule.Unsure):
 		return api.SeverityWarning
-	case c == nil && (rule.Effect == profile.Refuses || rule.Effect == profile.Halts):
+	case c == nil && blocks:
 		return api.SeverityError
 	case !c.Moves(), c.Restores && rule.Effect != profile.LosesData:
 		return api.SeverityWarning
-	case c.Grows() && (rule.Effect == profile.Refuses || rule.Effect == profile.Halts) && j.at(c.From, c.From).Holds(rule.When):
-		// It was broken already, and nobody is to be locked out of the way back.
+	case c.Grows() && blocks && j.scopeAt(c.From, c.From).Holds(rule.When):
+		// The present count breaks the rule too, and scaling up may be the way to repair it.
 		return api.SeverityWarning
 	}
 	return api.SeverityError
 }
 
-// autoscalerRange warns where an HPA or a ScaledObject may go to a count that the operator does not take.
-func (j judge) autoscalerRange() []api.Finding {
+// checkAutoscalerBounds warns if the minimum or maximum of an HPA or a ScaledObject is a count
+// that the operator does not accept.
+func (j judge) checkAutoscalerBounds() []api.Finding {
 	name, bounds := j.AutoscalerRange()
 	if bounds == nil {
 		return nil
@@ -142,10 +148,11 @@ func (j judge) autoscalerRange() []api.Finding {
 	var findings []api.Finding
 	for _, end := range slices.Compact([]int32{bounds.Min, bounds.Max}) {
 		problem, _ := j.outOfRange(end)
-		code, scope := profile.CodeOperatorRule, j.at(end, end)
-		if i := slices.IndexFunc(j.Rules, func(rule profile.Rule) bool {
+		code, scope := profile.CodeOperatorRule, j.scopeAt(end, end)
+		broken := func(rule profile.Rule) bool {
 			return rule.Effect != profile.Warns && rule.Effect != profile.Notes && scope.Holds(rule.When)
-		}); problem == "" && i >= 0 {
+		}
+		if i := slices.IndexFunc(j.Rules, broken); problem == "" && i >= 0 {
 			problem, code = scope.Text(j.Rules[i].Message), cmp.Or(j.Rules[i].Code, code)
 		}
 		if problem != "" {
@@ -159,12 +166,13 @@ func (j judge) autoscalerRange() []api.Finding {
 }
 
 func (j judge) forecast() *api.Forecast {
-	if !j.judged() || j.isManifest() {
+	if !j.checkable() || j.isManifest() {
 		return nil
 	}
 	var stays *api.Forecast
 	for _, rule := range j.Rules {
-		if rule.Effect != profile.Reverts && !leavesPods(rule.Effect) || !j.scope.Holds(rule.When) {
+		affectsForecast := rule.Effect == profile.Reverts || podsDoNotFollow(rule.Effect)
+		if !affectsForecast || !j.scope.Holds(rule.When) {
 			continue
 		}
 		forecast := &api.Forecast{By: j.profile.Title, Message: j.scope.Text(rule.Message), Remedy: j.scope.Remedy(rule.Remedy, j.ScaleTo)}
@@ -197,7 +205,7 @@ func (j judge) autoscaled() *api.Forecast {
 
 func (n *count) claims() []framework.Claim {
 	desired := ptr.Deref(n.desired, 0)
-	scope, own := n.at(desired, desired), n.Autoscaler
+	scope, own := n.scopeAt(desired, desired), n.Autoscaler
 	if own == nil || !scope.Holds(own.When) {
 		return nil
 	}

@@ -14,14 +14,15 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// Shape takes the best evidence: the profile's templates, a child's, the newest pod, and at last the profile's resources.
+// Shape uses the first of these that exists: the profile's pod templates, a child workload's template, the newest pod,
+// and the profile's resources.
 func (p *plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	n := p.countOf(s, t)
 	if n == nil {
 		return nil
 	}
 	if !n.HasPods() {
-		// Machines and tasks take no room.
+		// A count of machines or tasks adds no pods.
 		return &framework.Shape{}
 	}
 	replica := ptr.Deref(n.Replica, profile.Replica{})
@@ -52,7 +53,8 @@ func (n *count) declaredPods(replica profile.Replica) (sets []framework.PodSet) 
 	return sets
 }
 
-// declaredClaims gives names that no claim has, since such an operator makes new ones for each new replica.
+// declaredClaims returns the volume claims that the profile declares for a replica.
+// Their names match no existing claim, because such an operator creates new claims for each new replica.
 func (n *count) declaredClaims(replica profile.Replica) func(int32) []corev1.PersistentVolumeClaim {
 	var specs []corev1.PersistentVolumeClaimSpec
 	if !n.scope.Decode(replica.Claims, &specs) || len(specs) == 0 {
@@ -68,7 +70,8 @@ func (n *count) declaredClaims(replica profile.Replica) func(int32) []corev1.Per
 	}
 }
 
-// childTemplate also gives the shape the claims of a child that has the count as its own.
+// childTemplate returns the pod template of the newest child workload.
+// If one child runs the whole count, it also copies that child's claims and surge into shape.
 func (n *count) childTemplate(shape *framework.Shape) *corev1.PodTemplateSpec {
 	children, _ := n.children()
 	if len(children) == 0 {
@@ -105,6 +108,8 @@ func (n *count) likeNewestPod(replica profile.Replica) *corev1.PodTemplateSpec {
 
 // withoutClaims drops another replica's claims, which would tie the new one to their zone.
 func withoutClaims(template *corev1.PodTemplateSpec) *corev1.PodTemplateSpec {
-	template.Spec.Volumes = slices.DeleteFunc(template.Spec.Volumes, func(volume corev1.Volume) bool { return volume.PersistentVolumeClaim != nil })
+	template.Spec.Volumes = slices.DeleteFunc(template.Spec.Volumes, func(volume corev1.Volume) bool {
+		return volume.PersistentVolumeClaim != nil
+	})
 	return template
 }

@@ -16,49 +16,49 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// relation is one way in which an operator's object has workloads.
+// relation is a profile's description of some workloads of one parent object.
 type relation struct {
 	*profile.Workloads
 	profile *profile.OperatorProfile
 	parent  framework.Object
 	scope   profile.Scope
-	// count is the one that the workloads carry, or nil.
+	// count is the parent's count that these workloads run, or nil.
 	count *count
 }
 
-// relationsOf puts first those in which a workload has a count of the parent as its own.
-func relationsOf(s *framework.Snapshot, known *profile.OperatorProfile, parent framework.Object) []relation {
+// relationsOf returns a parent's relations. Those in which one workload runs a whole count come first.
+func relationsOf(s *framework.Snapshot, prof *profile.OperatorProfile, parent framework.Object) []relation {
 	var own, shared []relation
-	for _, n := range countsOf(s, known, parent) {
+	for _, n := range countsOf(s, prof, parent) {
 		switch {
 		case n.Children == nil:
 		case n.Children.Split:
-			shared = append(shared, relation{&n.Children.Workloads, known, parent, n.scope, &n})
+			shared = append(shared, relation{&n.Children.Workloads, prof, parent, n.scope, &n})
 		default:
-			own = append(own, relation{&n.Children.Workloads, known, parent, n.scope, &n})
+			own = append(own, relation{&n.Children.Workloads, prof, parent, n.scope, &n})
 		}
 	}
-	for i := range known.Workloads {
-		shared = append(shared, relation{&known.Workloads[i], known, parent, known.Scope(s, parent), nil})
+	for i := range prof.Workloads {
+		shared = append(shared, relation{&prof.Workloads[i], prof, parent, prof.Scope(s, parent), nil})
 	}
 	return append(own, shared...)
 }
 
-// workload is a target that an operator's object has a say in.
+// workload is a target that belongs to an operator's custom resource.
 type workload struct {
 	relation
 	s *framework.Snapshot
 	t *framework.Target
 }
 
-// workloadOf returns nil for a target that no profile knows of.
+// workloadOf returns nil for a target that no profile describes.
 func (p *plugin) workloadOf(s *framework.Snapshot, t *framework.Target) *workload {
 	if t.Object == nil || t.Count == nil || s.Origin(t.Object) == framework.Manifest {
 		return nil
 	}
 	candidates := p.unowned(s, t.Ref.Namespace)[nameKey{framework.KindOf(t.Object), t.Ref.Name}]
-	if parent, known := p.controllerOf(s, t.Object); parent != nil {
-		candidates = append(relationsOf(s, known, parent), candidates...)
+	if parent, prof := p.controllerOf(s, t.Object); parent != nil {
+		candidates = append(relationsOf(s, prof, parent), candidates...)
 	}
 	for _, r := range candidates {
 		if selects(s, r.scope, r.Workloads, r.parent, t.Object) {
@@ -82,13 +82,13 @@ type nameKey struct {
 	name string
 }
 
-// unowned indexes the workloads that only their parent's spec or name leads to.
+// unowned indexes, by kind and name, the workloads that belong to a parent but have no owner reference to it.
 func (p *plugin) unowned(s *framework.Snapshot, namespace string) map[nameKey][]relation {
 	type key struct {
 		plugin    *plugin
 		namespace string
 	}
-	if len(p.withUnowned(s)) == 0 {
+	if len(p.kindsWithUnowned(s)) == 0 {
 		return nil
 	}
 	return framework.Memo(s, key{p, namespace}, func() map[nameKey][]relation {
@@ -108,37 +108,40 @@ func (p *plugin) unowned(s *framework.Snapshot, namespace string) map[nameKey][]
 	})
 }
 
-// withUnowned returns the installed kinds that have such workloads.
-func (p *plugin) withUnowned(s *framework.Snapshot) []schema.GroupKind {
+// kindsWithUnowned returns the installed kinds whose profiles describe unowned workloads.
+func (p *plugin) kindsWithUnowned(s *framework.Snapshot) []schema.GroupKind {
 	return framework.Memo(s, p, func() []schema.GroupKind {
 		kinds := slices.SortedFunc(maps.Keys(p.profiles), func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) })
 		return slices.DeleteFunc(kinds, func(kind schema.GroupKind) bool {
 			if _, served := s.APIKind(kind); !served {
 				return true
 			}
-			known := p.profileOf(kind)
-			return !slices.ContainsFunc(known.Workloads, func(w profile.Workloads) bool { return w.Unowned }) &&
-				!slices.ContainsFunc(known.Counts, func(n profile.Count) bool { return n.Children != nil && n.Children.Unowned })
+			prof := p.profileOf(kind)
+			return !slices.ContainsFunc(prof.Workloads, func(w profile.Workloads) bool { return w.Unowned }) &&
+				!slices.ContainsFunc(prof.Counts, func(n profile.Count) bool { return n.Children != nil && n.Children.Unowned })
 		})
 	})
 }
 
 func (p *plugin) Prefetch(s *framework.Snapshot, namespace string) (queries []framework.Query) {
-	for _, kind := range p.withUnowned(s) {
+	for _, kind := range p.kindsWithUnowned(s) {
 		queries = append(queries, framework.Query{Kind: kind, Namespace: namespace, Optional: true})
 	}
 	return queries
 }
 
-// LeavesAlone holds for a workload that carries no count of its parent, and whose fate the profile tells.
+// LeavesAlone implements [child.Releaser].
 func (p *plugin) LeavesAlone(s *framework.Snapshot, t *framework.Target) bool {
 	w := p.workloadOf(s, t)
 	return w != nil && w.independent()
 }
 
-func (w *workload) independent() bool { return w.count == nil && w.at(nil).Outcome(w.Outcomes) != nil }
+// independent says whether the workload runs none of its parent's counts, and the profile has an outcome for it.
+func (w *workload) independent() bool {
+	return w.count == nil && w.scopeAt(nil).Outcome(w.Outcomes) != nil
+}
 
-func (w *workload) at(c *framework.Change) profile.Scope {
+func (w *workload) scopeAt(c *framework.Change) profile.Scope {
 	return withChild(w.s, w.scope, w.t.Object).With("count", c.Count(w.t)).With("previous", w.t.Desired())
 }
 
@@ -147,7 +150,7 @@ func (w *workload) asParent() child.Parent {
 	return child.Parent{Name: name, Listed: len(w.profile.Counts) > 0, Remedy: func(number int32) string {
 		switch {
 		case w.Remedy != nil:
-			return w.at(&framework.Change{To: number}).Remedy(w.Remedy, nil)
+			return w.scopeAt(&framework.Change{To: number}).Remedy(w.Remedy, nil)
 		case w.count == nil:
 			return framework.Remedy("to change the count where it is set", w.s.Kubectl(w.parent.GetNamespace(), "edit", name))
 		case w.count.Children.Split && w.count.Children.RevisionAnnotation == "":
@@ -165,9 +168,10 @@ func (w *workload) claims() []framework.Claim {
 	return []framework.Claim{w.asParent().Claim(w.t)}
 }
 
-// fate returns the forecast, and the severity of a finding about it, or "". The forecast is nil where the parent sets the count back.
-func (w *workload) fate(c *framework.Change) (*api.Forecast, api.Severity) {
-	scope, parent := w.at(c), w.asParent()
+// outcome returns the profile's forecast for the workload's count, and the severity of a finding about it, or "".
+// The forecast is nil if the profile has none, which means that the parent sets the count back.
+func (w *workload) outcome(c *framework.Change) (*api.Forecast, api.Severity) {
+	scope, parent := w.scopeAt(c), w.asParent()
 	if state := scope.State(w.profile.Paused); state != nil && !w.independent() {
 		return parent.WhilePaused(scope.Text(state.Message), c.Count(w.t)), ""
 	}
@@ -175,7 +179,9 @@ func (w *workload) fate(c *framework.Change) (*api.Forecast, api.Severity) {
 	if outcome == nil {
 		return nil, ""
 	}
-	forecast := &api.Forecast{Verdict: outcome.Verdict, By: parent.Name, Message: scope.Text(outcome.Message), Remedy: scope.Remedy(outcome.Remedy, nil)}
+	forecast := &api.Forecast{
+		Verdict: outcome.Verdict, By: parent.Name, Message: scope.Text(outcome.Message), Remedy: scope.Remedy(outcome.Remedy, nil),
+	}
 	if outcome.Remedy == nil && w.count != nil {
 		forecast.Remedy = parent.Remedy(c.Count(w.t))
 	}
@@ -186,7 +192,7 @@ func (w *workload) fate(c *framework.Change) (*api.Forecast, api.Severity) {
 }
 
 func (w *workload) check(c *framework.Change) []api.Finding {
-	forecast, severity := w.fate(c)
+	forecast, severity := w.outcome(c)
 	switch parent := w.asParent(); {
 	case w.independent() && severity != "":
 		return []api.Finding{phrase.As(severity, ruleOperator.Raise(forecast.Remedy, "%s", forecast.Message))}
@@ -204,13 +210,16 @@ func (w *workload) check(c *framework.Change) []api.Finding {
 // differs says that the workload has another count than its parent asks for.
 func (w *workload) differs() bool {
 	n := w.count
-	return n != nil && !n.Children.Split && n.desired != nil && *n.desired != w.t.Desired() && w.scope.State(w.profile.Stopped) == nil
+	if n == nil || n.Children.Split || n.desired == nil {
+		return false
+	}
+	return *n.desired != w.t.Desired() && w.scope.State(w.profile.Stopped) == nil
 }
 
 func (w *workload) forecast(c *framework.Change) *api.Forecast {
-	// An outcome for a child tells what becomes of a count that is not its parent's.
-	strays := w.count == nil || c.Moves() || w.differs()
-	if forecast, _ := w.fate(c); forecast != nil && strays {
+	// The profile's outcome applies only to a count that differs from the parent's.
+	differsFromParent := w.count == nil || c.Moves() || w.differs()
+	if forecast, _ := w.outcome(c); forecast != nil && differsFromParent {
 		return forecast
 	}
 	if w.differs() && !c.Moves() {

@@ -10,16 +10,16 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
 )
 
-// deployer is a writer that applies manifests, as it bears on one object.
+// deployer is a tool that applies manifests, together with one object that it deployed.
 type deployer struct {
 	*profile.WriterProfile
 	object framework.Object
 }
 
 func (p *plugin) deployerOf(s *framework.Snapshot, object framework.Object) gitops.Deployer {
-	for _, known := range p.profiles() {
-		if known.Source != api.SourceAutoscaler && recognises(s, known, object, nil) {
-			return deployer{known, object}
+	for _, prof := range p.profiles() {
+		if prof.Source != api.SourceAutoscaler && recognises(s, prof, object, nil) {
+			return deployer{prof, object}
 		}
 	}
 	return nil

@@ -11,14 +11,15 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// scaler is a writer that works a count out by itself, as it bears on one target.
+// scaler is a tool that computes counts itself, such as a downscaler, together with one target that it scales.
 type scaler struct {
 	*profile.WriterProfile
 	s *framework.Snapshot
 	t *framework.Target
 }
 
-// scalersOf passes over the children of controllers, which inherit their parent's marks.
+// scalersOf returns the tools that scale the target.
+// It skips an object that has a controller, because that inherits its parent's labels and annotations.
 func (p *plugin) scalersOf(s *framework.Snapshot, t *framework.Target) (found []scaler) {
 	object := t.Count.Object
 	if s.Origin(object) == framework.Manifest || metav1.GetControllerOfNoCopy(object) != nil {
@@ -28,23 +29,24 @@ func (p *plugin) scalersOf(s *framework.Snapshot, t *framework.Target) (found []
 	if ours := t.Claim(api.SourceOverride); ours != nil && ours.Replaced != nil {
 		earlier = ours.Replaced.Writers
 	}
-	for _, known := range p.profiles() {
-		if known.Source == api.SourceAutoscaler && recognises(s, known, object, earlier) {
-			found = append(found, scaler{known, s, t})
+	for _, prof := range p.profiles() {
+		if prof.Source == api.SourceAutoscaler && recognises(s, prof, object, earlier) {
+			found = append(found, scaler{prof, s, t})
 		}
 	}
 	return found
 }
 
-func (a scaler) at(c *framework.Change) profile.Scope {
+func (a scaler) scopeAt(c *framework.Change) profile.Scope {
 	return a.Scope(a.s, a.t.Count.Object).With("count", c.Count(a.t)).With("previous", a.t.Desired())
 }
 
 func (a scaler) wrote() bool {
-	return among(a.WriterProfile, a.t.Writers()) || a.at(nil).Holds(a.Wrote)
+	return amongWriters(a.WriterProfile, a.t.Writers()) || a.scopeAt(nil).Holds(a.Wrote)
 }
 
-// claim has no bounds, and Declares: a count that is set beside such a tool is still an override, to be given back.
+// claim sets Declares and no Bounds, unlike an HPA's, so that a count set by hand is still
+// recorded as an override and can be undone.
 func (a scaler) claim() framework.Claim {
 	return framework.Claim{
 		Type: api.SourceAutoscaler, Name: a.Title, Display: fmt.Sprintf("%d (%s)", a.t.Desired(), a.Name),
@@ -53,7 +55,7 @@ func (a scaler) claim() framework.Claim {
 }
 
 func (a scaler) forecast(c *framework.Change) (*api.Forecast, api.Severity) {
-	scope := a.at(c).With("wrote", a.wrote())
+	scope := a.scopeAt(c).With("wrote", a.wrote())
 	outcome := scope.Outcome(a.Outcomes)
 	forecast := &api.Forecast{Verdict: outcome.Verdict, Message: scope.Text(outcome.Message), Remedy: scope.Remedy(outcome.Remedy, nil)}
 	if outcome.Verdict != api.VerdictHolds {

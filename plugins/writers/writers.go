@@ -1,4 +1,5 @@
-// Package writers knows the tools that set the counts of objects which they do not own. Each has a profile in the folder profiles.
+// Package writers handles the tools that set the counts of objects which they do not own, such as Terraform or a
+// downscaler. Each has a profile: a built-in one from the folder profiles, or the user's own.
 package writers
 
 import (
@@ -28,12 +29,14 @@ var builtIn = sync.OnceValue(func() (profiles []*profile.WriterProfile) {
 
 var ruleWillRevert = framework.Rule{
 	Code: "WRITER_WILL_REVERT", Severity: api.SeverityError,
-	Meaning: "A tool such as an add-on manager, Config Sync, Terraform or a downscaler will put another count back, or another value for a setting that a floor or pin changes. " +
-		"It is an error where that happens by itself within a minute or so, or where `--hold` asks for what cannot be had. Otherwise it is a warning.",
+	Meaning: "A tool such as an add-on manager, Config Sync, Terraform or a downscaler will put another count back, " +
+		"or another value for a setting that a floor or pin changes. " +
+		"It is an error where that happens by itself within a minute or so, " +
+		"or where `--hold` asks for what cannot be had. Otherwise it is a warning.",
 	Advice: "Set the count where the remedy says. `--hold` cannot exempt a count from these tools.",
 }
 
-// plugin is a deploy tool for the writers that apply manifests, and speaks for the others itself.
+// plugin leaves the tools that apply manifests to [gitops.Tool], and handles those that compute counts itself.
 type plugin struct {
 	gitops.Tool
 	profiles func() []*profile.WriterProfile
@@ -51,7 +54,7 @@ func New() framework.Plugin { return newPlugin(builtIn) }
 
 func newPlugin(profiles func() []*profile.WriterProfile) *plugin {
 	p := &plugin{profiles: profiles}
-	// A writer that runs Helm leaves Helm's marks, and nobody runs helm upgrade on its releases.
+	// A tool that runs Helm leaves Helm's labels on its objects, but nobody runs helm upgrade on its releases.
 	p.Tool = gitops.Tool{Plugin: "writers", Title: "Deployed by", Find: p.deployerOf, Supersedes: []string{"helm"}}
 	return p
 }
@@ -79,7 +82,8 @@ func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.
 	for _, one := range p.scalersOf(s, t) {
 		findings = append(findings, one.check(c)...)
 	}
-	if c != nil && c.Request.Lasting && len(findings) > 0 && p.Forecast(s, t, c).Verdict == api.VerdictReverts {
+	wantsHold := c != nil && c.Request.Lasting
+	if wantsHold && len(findings) > 0 && p.Forecast(s, t, c).Verdict == api.VerdictReverts {
 		findings[0].Severity = api.SeverityError
 		findings[0].Message += ", and --hold cannot prevent that"
 	}
@@ -95,14 +99,19 @@ func (p *plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framewo
 	return worst
 }
 
-// recognises says whether an object shows that the tool has a say in it. Earlier are the writers that an override replaced.
-func recognises(s *framework.Snapshot, known *profile.WriterProfile, object framework.Object, earlier []api.Writer) bool {
-	scope := known.Scope(s, object)
-	return slices.ContainsFunc(known.Signs, func(sign profile.Sign) bool {
-		return matches(sign.Labels, object.GetLabels()) && matches(sign.Annotations, object.GetAnnotations()) &&
-			(!sign.Manager || managesSpec(known, object) || among(known, earlier)) &&
-			(sign.Related == "" || len(scope.Related(sign.Related)) > 0)
-	}) && scope.Applies(known.When)
+// recognises says whether an object shows one of the signs in a tool's profile.
+// earlier holds the field managers that owned the count before an override.
+func recognises(s *framework.Snapshot, prof *profile.WriterProfile, object framework.Object, earlier []api.Writer) bool {
+	scope := prof.Scope(s, object)
+	return slices.ContainsFunc(prof.Signs, func(sign profile.Sign) bool {
+		if !matches(sign.Labels, object.GetLabels()) || !matches(sign.Annotations, object.GetAnnotations()) {
+			return false
+		}
+		if sign.Manager && !managesSpec(prof, object) && !amongWriters(prof, earlier) {
+			return false
+		}
+		return sign.Related == "" || len(scope.Related(sign.Related)) > 0
+	}) && scope.Applies(prof.When)
 }
 
 func matches(patterns map[string]profile.Pattern, values map[string]string) bool {
@@ -114,16 +123,17 @@ func matches(patterns map[string]profile.Pattern, values map[string]string) bool
 	return true
 }
 
-// managesSpec looks at the names first, since reading a field set is slow and few objects have the manager.
-func managesSpec(known *profile.WriterProfile, object framework.Object) bool {
+// managesSpec says whether the tool's field manager owns part of the spec.
+// It checks the managers' names first, because parsing managed fields is slow.
+func managesSpec(prof *profile.WriterProfile, object framework.Object) bool {
 	for _, entry := range object.GetManagedFields() {
-		if known.Manager.Matches(entry.Manager) {
-			return among(known, framework.Writers(object, "spec"))
+		if prof.Manager.Matches(entry.Manager) {
+			return amongWriters(prof, framework.Writers(object, "spec"))
 		}
 	}
 	return false
 }
 
-func among(known *profile.WriterProfile, writers []api.Writer) bool {
-	return slices.ContainsFunc(writers, func(writer api.Writer) bool { return known.Manager.Matches(writer.Manager) })
+func amongWriters(prof *profile.WriterProfile, writers []api.Writer) bool {
+	return slices.ContainsFunc(writers, func(writer api.Writer) bool { return prof.Manager.Matches(writer.Manager) })
 }

@@ -25,8 +25,12 @@ func OfController(s *framework.Snapshot, t *framework.Target) *Parent {
 		return nil
 	}
 	owner, ok := owners.Controller(t.Object)
+	if !ok {
+		return nil
+	}
 	// An operator that lets an autoscaler move the count does not set it itself.
-	if !ok || (owner.Kind.String() != "Deployment.apps" && slices.ContainsFunc(t.Writers(), isAutoscaler)) || LeftAlone(s, t) {
+	autoscaled := owner.Kind.String() != "Deployment.apps" && slices.ContainsFunc(t.Writers(), isAutoscaler)
+	if autoscaled || LeftAlone(s, t) {
 		return nil
 	}
 	return &Parent{
@@ -39,7 +43,8 @@ func isAutoscaler(writer api.Writer) bool {
 	return writer.Manager == autoscaling.HPAManager && writer.Subresource == "scale"
 }
 
-// scaleOwner points at the top of the chain, since everything below it would be set back too.
+// scaleOwner returns the remedy that changes the topmost owner, because a change to any owner
+// below it would be set back too.
 func scaleOwner(s *framework.Snapshot, t *framework.Target, count int32) string {
 	chain := owners.Chain(s, t.Object)
 	top, namespace := chain[len(chain)-1], t.Ref.Namespace
@@ -70,10 +75,12 @@ func countsTheSame(s *framework.Snapshot, owner owners.Owner, below *framework.T
 	return len(parent) == 1 && countsPods(parent[0]) && parent[0].Desired() == below.Desired()
 }
 
-// countsPods is false for a count of shards, or of anything else that is more than one pod.
+// countsPods says whether the parent's count is a number of pods, and not of shards or other groups of pods.
 func countsPods(parent *framework.Target) bool {
-	return parent.Count != nil && parent.Replicas.Unit == "" && ptr.Deref(parent.Replicas.PodsPerReplica, 1) == 1 &&
-		!strings.Contains(strings.ToLower(strings.Join(parent.Count.Path, ".")), "shard")
+	if parent.Count == nil || parent.Replicas.Unit != "" || ptr.Deref(parent.Replicas.PodsPerReplica, 1) != 1 {
+		return false
+	}
+	return !strings.Contains(strings.ToLower(strings.Join(parent.Count.Path, ".")), "shard")
 }
 
 func isRevision(workload framework.Object) bool {

@@ -16,9 +16,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// Judge is [Parent.Check] and [Parent.Forecast] for the child of a controller that no profile or plugin speaks for.
+// Judge is [Parent.Check] and [Parent.Forecast] for a controller that has no profile or plugin.
+// It guesses from the owner's labels, annotations and count whether the operator is paused or lags behind.
 func (p Parent) Judge(s *framework.Snapshot, t *framework.Target, c *framework.Change) ([]api.Finding, *api.Forecast) {
-	// The ReplicaSets of a Deployment, and the like, share its count.
+	// A built-in controller, or one that keeps ReplicaSets as revisions, needs no guessing.
 	if owner, _ := owners.Controller(t.Object); owner.Kind.Group == "apps" || isRevision(t.Object) {
 		return p.Check(t, c), p.Forecast(c)
 	}
@@ -33,13 +34,13 @@ func (p Parent) Judge(s *framework.Snapshot, t *framework.Target, c *framework.C
 		}
 		return []api.Finding{phrase.As(api.SeverityWarning, Rule.Raise(forecast.Remedy, "%s", forecast.Message))}, forecast
 	}
-	if asked := askedOf(s, owner, t); asked != nil && *asked != t.Desired() && !c.Moves() {
+	if asked := ownerCount(s, owner, t); asked != nil && *asked != t.Desired() && !c.Moves() {
 		return p.Differs(s, t, *asked), p.Unsettled(t, *asked)
 	}
 	return p.Check(t, c), p.Forecast(c)
 }
 
-// pausing matches the labels and annotations by which operators are commonly told to keep their hands off.
+// pausing matches the keys of labels and annotations that commonly pause an operator.
 var pausing = regexp.MustCompile(`(?i)(^|[/.-])(paused?|suspend(ed)?|unmanaged)$|(pause|skip)-?reconcil`)
 
 func pauseSign(owner framework.Object) string {
@@ -56,17 +57,24 @@ func pauseSign(owner framework.Object) string {
 	return ""
 }
 
-// askedOf returns the owner's count, if that counts pods and the target is its only Deployment or StatefulSet.
-func askedOf(s *framework.Snapshot, owner owners.Owner, t *framework.Target) *int32 {
+// ownerCount returns the count that the owner asks for, if it differs from the target's.
+// It returns nil unless that count is in pods and the target is the owner's only Deployment or StatefulSet.
+func ownerCount(s *framework.Snapshot, owner owners.Owner, t *framework.Target) *int32 {
 	parent := owner.Targets(s)
-	if len(parent) != 1 || !countsPods(parent[0]) || parent[0].Count.Direct || ptr.Equal(parent[0].Replicas.Desired, t.Replicas.Desired) {
+	if len(parent) != 1 || !countsPods(parent[0]) || parent[0].Count.Direct {
 		return nil
 	}
+	if ptr.Equal(parent[0].Replicas.Desired, t.Replicas.Desired) {
+		return nil
+	}
+	isSibling := func(other framework.Object) bool {
+		return other.GetUID() != t.Object.GetUID() && metav1.IsControlledBy(other, owner.Object)
+	}
 	for _, kind := range []string{"Deployment", "StatefulSet"} {
-		siblings, read := s.Objects(framework.Query{Kind: schema.GroupKind{Group: "apps", Kind: kind}, Namespace: t.Ref.Namespace, Optional: true})
-		if !read.Known() || slices.ContainsFunc(siblings, func(other framework.Object) bool {
-			return other.GetUID() != t.Object.GetUID() && metav1.IsControlledBy(other, owner.Object)
-		}) {
+		workloads, read := s.Objects(framework.Query{
+			Kind: schema.GroupKind{Group: "apps", Kind: kind}, Namespace: t.Ref.Namespace, Optional: true,
+		})
+		if !read.Known() || slices.ContainsFunc(workloads, isSibling) {
 			return nil
 		}
 	}

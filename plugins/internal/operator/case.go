@@ -8,12 +8,12 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// Case is a target at the count that it has, or would have.
+// Case is what an operator's rules look at: a target, and its present or requested count.
 type Case struct {
 	silent
 	Snapshot *framework.Snapshot
 	Target   *framework.Target
-	// Change is nil for the present state, and for a manifest, which has no earlier count to be better than.
+	// Change is nil when the present state is checked, and for a manifest, which has no earlier count to compare with.
 	Change *framework.Change
 	Count  int32
 }
@@ -27,13 +27,13 @@ func NewCase(s *framework.Snapshot, t *framework.Target, c *framework.Change) Ca
 	return j
 }
 
-// Replaced says that a manifest is about to replace the object's settings, so a new count must not be judged against them.
+// Replaced says whether a manifest is about to replace the object, so that its live settings should not be checked.
 func (j Case) Replaced() bool {
 	return j.Snapshot.Origin(j.Target.Object) == framework.LiveBeingReplaced
 }
 
-// RefuseIf keeps errors when the present state is judged, or when the change
-// makes things worse. Otherwise they become warnings, and lock nobody out of scaling.
+// RefuseIf lowers errors to warnings for a change that makes nothing worse, so that an existing fault does not block
+// all scaling. Without a change, errors stay errors.
 func (j Case) RefuseIf(worse bool, findings ...api.Finding) []api.Finding {
 	for i := range findings {
 		if j.Change != nil && !worse && findings[i].Severity == api.SeverityError {
@@ -56,8 +56,8 @@ func (j Case) Patch(purpose, patch string) string {
 // Pods returns the target's pods.
 func (j Case) Pods() ([]*corev1.Pod, framework.Read) { return j.Target.Kind.Pods(j.Snapshot, j.Target) }
 
-// AutoscalerRange names the target's autoscaler, with its bounds once the change is made.
-// They are nil where nothing moves the count.
+// AutoscalerRange returns the name of the target's autoscaler, and its bounds once the change is made.
+// The bounds are nil if there is no autoscaler, or if it allows only one count.
 func (j Case) AutoscalerRange() (string, *framework.Bounds) {
 	claim := j.Target.Autoscaler()
 	if claim == nil {

@@ -1,5 +1,5 @@
-// Package operator is the frame of a plugin for an operator's custom resources. It calls
-// the operator's rules only for its own targets, and refuses to scale the operator's children.
+// Package operator is the base of a Go plugin for an operator's custom resources. It calls the plugin's rules only for
+// the plugin's own targets, and refuses to scale the workloads that the operator controls.
 package operator
 
 import (
@@ -20,13 +20,13 @@ type Plugin struct {
 	// Folder is the plugin's name.
 	Folder string
 	Kinds  []schema.GroupKind
-	// Judge is given only targets of those kinds, whose objects Targets could read.
+	// Judge returns the rules for a target. It is called only for targets that this plugin made.
 	Judge func(Case) Judge
 	// Parent, if set, returns the operator's object that controls a workload, or nil.
 	Parent func(*framework.Snapshot, *framework.Target) *child.Parent
 }
 
-// Judge holds an operator's rules for one target. It embeds [Case], which supplies all but Check.
+// Judge holds an operator's rules for one target. Embedding [Case] gives every method a default that does nothing.
 type Judge interface {
 	Check() []api.Finding
 	Claims() []framework.Claim
@@ -90,6 +90,7 @@ func (p *Plugin) judge(s *framework.Snapshot, t *framework.Target, c *framework.
 	return p.Judge(NewCase(s, t, c))
 }
 
+// silent is a Judge with no rules.
 type silent struct{}
 
 func (silent) Check() []api.Finding      { return nil }
@@ -97,7 +98,7 @@ func (silent) Claims() []framework.Claim { return nil }
 func (silent) Forecast() *api.Forecast   { return nil }
 func (silent) Explain() []api.Section    { return nil }
 
-// NewTarget makes the target of an object that holds its count at path. A nil count has the schema's default.
+// NewTarget returns the target for an object whose count is at path. If count is nil, the target has the fallback.
 func NewTarget(object framework.Object, count *int32, fallback int32, path ...string) *framework.Target {
 	return &framework.Target{
 		Ref:      framework.RefOf(object),
