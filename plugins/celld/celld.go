@@ -49,7 +49,7 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 		t.Replicas.Current = new(f.Status.Replicas)
 	}
 	if f.keepsCount() {
-		t.Base = new(f.running())
+		t.Base = new(f.runningCount())
 	}
 	return []*framework.Target{t}
 }
@@ -80,8 +80,8 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 		case f == nil:
 		case f.Spec.Maintenance.Paused:
 			return parent.WhilePaused("maintenance.paused is set", count)
-		case f.managed() && count > 0:
-			return &api.Forecast{Verdict: api.VerdictAutoscaled, By: name, Remedy: parent.Remedy(count), Message: name + " adopts this count, and its policy then " + f.moves()}
+		case f.policyScales() && count > 0:
+			return &api.Forecast{Verdict: api.VerdictAutoscaled, By: name, Remedy: parent.Remedy(count), Message: name + " adopts this count, and its policy then " + f.policyEffect()}
 		case f.keepsCount() && count > 0:
 			return &api.Forecast{Verdict: api.VerdictHolds, Remedy: parent.Remedy(count), Message: name + " adopts this count, until its spec.replicas gets a new value"}
 		}

@@ -31,7 +31,7 @@ func (j judge) Check() []api.Finding {
 	if refusal := j.validCount(); len(refusal) > 0 {
 		return append(refusal, settings...)
 	}
-	return slices.Concat(settings, j.autoscalerRange(), j.preview(), j.policyInForce(), j.pause(), j.blocked(), j.capacity())
+	return slices.Concat(settings, j.autoscalerRange(), j.preview(), j.policyInForce(), j.pause(), j.blocked(), j.checkCapacity())
 }
 
 // at places a finding on a field of the spec.
@@ -122,24 +122,24 @@ func (j judge) pause() []api.Finding {
 	}
 	finding := rulePaused.Raise(j.Patch("to end the pause", `{"spec":{"maintenance":{"paused":false}}}`),
 		"maintenance.paused is set, so the operator applies no count until the pause ends")
-	if applied := j.Status.AppliedReplicas; applied > 0 && applied != j.aim() {
-		finding.Message += fmt.Sprintf("; the fleet stays at %d instead of %d", applied, j.aim())
+	if applied := j.Status.AppliedReplicas; applied > 0 && applied != j.wantedCount() {
+		finding.Message += fmt.Sprintf("; the fleet stays at %d instead of %d", applied, j.wantedCount())
 	} else if !j.Change.Moves() {
 		finding.Severity = api.SeverityInfo
 	}
 	return []api.Finding{j.at(finding, "maintenance", "paused")}
 }
 
-// aim is the count that the fleet would run: a new count is applied even under a policy.
-func (j judge) aim() int32 {
+// wantedCount is the count that the fleet would run: a new count is applied even under a policy.
+func (j judge) wantedCount() int32 {
 	if j.Change.Moves() {
 		return j.Count
 	}
-	return j.running()
+	return j.runningCount()
 }
 
 func (j judge) blocked() []api.Finding {
-	condition := j.hindrance()
+	condition := j.blockingCondition()
 	if condition == nil || j.Spec.Maintenance.Paused {
 		return nil
 	}

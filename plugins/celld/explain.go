@@ -29,10 +29,10 @@ func (j judge) zonesSection() api.Section {
 		Title: "Members per zone", Columns: []string{"ZONE", "MEMBERS", "READY"},
 		Lines: []string{j.placementLine(), j.shrinkLine()},
 	}
-	room, zones := j.room()
+	room, zones := j.zoneCapacity()
 	if room != nil {
 		section.Columns = append(section.Columns, "HOSTS")
-		fits := min(zones.fit(), maxReplicas)
+		fits := min(zones.maxMembers(), maxReplicas)
 		section.Lines = append(section.Lines, fmt.Sprintf("The listed zones hold %s: room for %d more.", phrase.Count(fits, "member"), max(fits-room.Placed, 0)))
 		if len(room.Unmodelled) > 0 {
 			section.Lines = append(section.Lines, "Not modelled: "+strings.Join(room.Unmodelled, "; ")+".")
@@ -43,7 +43,7 @@ func (j judge) zonesSection() api.Section {
 		tally := pods.Count(members[name])
 		row := []string{name, fmt.Sprint(tally.Total), fmt.Sprint(tally.Ready)}
 		if i < len(zones.all) {
-			row = append(row, fmt.Sprint(zones.all[i].holds))
+			row = append(row, fmt.Sprint(zones.all[i].hosts))
 		} else if room != nil {
 			row = append(row, "-")
 		}
@@ -90,9 +90,9 @@ func (j judge) shrinkLine() string {
 		return steps + "Kubernetes chooses which."
 	}
 	line := steps + "The highest ordinal goes first"
-	if j.Change.Shrinks() && j.Count > 0 && j.running() > j.Count {
-		line += fmt.Sprintf(": %s-%d", j.Name, j.running()-1)
-		if j.running()-1 > j.Count {
+	if j.Change.Shrinks() && j.Count > 0 && j.runningCount() > j.Count {
+		line += fmt.Sprintf(": %s-%d", j.Name, j.runningCount()-1)
+		if j.runningCount()-1 > j.Count {
 			line += fmt.Sprintf(" down to %s-%d", j.Name, j.Count)
 		}
 	}

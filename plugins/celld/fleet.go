@@ -95,14 +95,14 @@ func (f *fleet) mode() string {
 	return cmp.Or(f.Spec.Capacity.Mode, modeShadow)
 }
 
-// managed says that the policy moves the running count by itself. It never writes spec.replicas.
-func (f *fleet) managed() bool { return f.mode() == modeScaleOut || f.mode() == modeAutomatic }
+// policyScales says that the policy moves the running count by itself. It never writes spec.replicas.
+func (f *fleet) policyScales() bool { return f.mode() == modeScaleOut || f.mode() == modeAutomatic }
 
 // keepsCount says that spec.replicas counts only when it changes. In between, the fleet keeps the count that its workload has.
-func (f *fleet) keepsCount() bool { return f.managed() || f.mode() == modeShadow }
+func (f *fleet) keepsCount() bool { return f.policyScales() || f.mode() == modeShadow }
 
-// running is the count that the fleet aims at, which under a policy can differ from its spec for good.
-func (f *fleet) running() int32 {
+// runningCount is the count that the fleet aims at, which under a policy can differ from its spec for good.
+func (f *fleet) runningCount() int32 {
 	if f.keepsCount() && f.observed() && f.Status.DesiredReplicas > 0 {
 		return f.Status.DesiredReplicas
 	}
@@ -115,8 +115,8 @@ func (f *fleet) persistent() bool { return f.Spec.Profile == "PersistentFleet" }
 
 func (f *fleet) ordered() bool { return !f.persistent() && f.Spec.BucketWorkload == "Ordered" }
 
-// hindrance returns the condition that says why the fleet does not move on, or nil.
-func (f *fleet) hindrance() *metav1.Condition {
+// blockingCondition returns the condition that says why the fleet does not move on, or nil.
+func (f *fleet) blockingCondition() *metav1.Condition {
 	if meta.IsStatusConditionTrue(f.Status.Conditions, "Blocked") {
 		return meta.FindStatusCondition(f.Status.Conditions, "Blocked")
 	}

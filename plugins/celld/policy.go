@@ -35,8 +35,8 @@ func (j judge) policyBounds() []api.Finding {
 	return findings
 }
 
-// moves says what a managing policy does to the count.
-func (f *fleet) moves() string {
+// policyEffect says what a managing policy does to the count.
+func (f *fleet) policyEffect() string {
 	low, high := f.Spec.Capacity.bounds()
 	if f.mode() == modeScaleOut {
 		return fmt.Sprintf("may add members up to %d, and never removes one", high)
@@ -58,11 +58,11 @@ func (j judge) policyInForce() []api.Finding {
 		return []api.Finding{phrase.As(api.SeverityInfo, ruleCapacityManaged.Raise("",
 			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load", j.Change.From, j.Count))}
 	}
-	if j.mode() == modeShadow && !j.Change.Moves() && j.running() != j.Count {
+	if j.mode() == modeShadow && !j.Change.Moves() && j.runningCount() != j.Count {
 		return []api.Finding{j.at(ruleCapacityManaged.Raise(j.removePolicy(),
-			"capacity.mode is Shadow, so the fleet keeps the %d that it has until spec.replicas, which is %d, gets a new value", j.running(), j.Count), "capacity", "mode")}
+			"capacity.mode is Shadow, so the fleet keeps the %d that it has until spec.replicas, which is %d, gets a new value", j.runningCount(), j.Count), "capacity", "mode")}
 	}
-	if !j.managed() {
+	if !j.policyScales() {
 		return nil
 	}
 	finding := ruleCapacityManaged.Raise(j.removePolicy(), "capacity.mode is %s, ", j.mode())
@@ -71,35 +71,35 @@ func (j judge) policyInForce() []api.Finding {
 		finding.Message += fmt.Sprintf("so both the policy and %s move the count", hpas[0])
 		finding.Remedy = j.setMode("to leave it to the HPA", modeExternal)
 	case j.Change.Moves():
-		finding.Message += fmt.Sprintf("so %d is applied once, and then the policy %s", j.Count, j.moves())
-	case j.Change != nil && j.running() != j.Count:
-		finding.Message += fmt.Sprintf("and the policy runs %d; spec.replicas is %d already, so writing it again does nothing", j.running(), j.Count)
-		finding.Remedy = fmt.Sprintf("the operator acts only on a new value: scale to %d first, then to %d", j.running(), j.Count)
+		finding.Message += fmt.Sprintf("so %d is applied once, and then the policy %s", j.Count, j.policyEffect())
+	case j.Change != nil && j.runningCount() != j.Count:
+		finding.Message += fmt.Sprintf("and the policy runs %d; spec.replicas is %d already, so writing it again does nothing", j.runningCount(), j.Count)
+		finding.Remedy = fmt.Sprintf("the operator acts only on a new value: scale to %d first, then to %d", j.runningCount(), j.Count)
 	default:
-		finding.Message += fmt.Sprintf("so the policy %s, whatever spec.replicas says", j.moves())
+		finding.Message += fmt.Sprintf("so the policy %s, whatever spec.replicas says", j.policyEffect())
 		finding.Severity, finding.Remedy = api.SeverityInfo, ""
 	}
 	return []api.Finding{j.at(finding, "capacity", "mode")}
 }
 
 func (j judge) Claims() []framework.Claim {
-	if !j.managed() {
+	if !j.policyScales() {
 		return nil
 	}
 	low, high := j.Spec.Capacity.bounds()
 	return []framework.Claim{{
-		Type: api.SourceAutoscaler, Name: policyName, Display: fmt.Sprintf("%d (%s, %d-%d)", j.running(), policyName, low, high),
-		Detail: fmt.Sprintf("mode %s: %s", j.mode(), j.moves()), InForce: true, Count: new(j.running()),
+		Type: api.SourceAutoscaler, Name: policyName, Display: fmt.Sprintf("%d (%s, %d-%d)", j.runningCount(), policyName, low, high),
+		Detail: fmt.Sprintf("mode %s: %s", j.mode(), j.policyEffect()), InForce: true, Count: new(j.runningCount()),
 	}}
 }
 
 func (j judge) Forecast() *api.Forecast {
-	if !j.managed() {
+	if !j.policyScales() {
 		return nil
 	}
 	return &api.Forecast{
 		Verdict: api.VerdictAutoscaled, By: policyName, Remedy: j.removePolicy(),
-		Message: fmt.Sprintf("from %d, the fleet's policy %s; it leaves spec.replicas as it is", j.aim(), j.moves()),
+		Message: fmt.Sprintf("from %d, the fleet's policy %s; it leaves spec.replicas as it is", j.wantedCount(), j.policyEffect()),
 	}
 }
 
@@ -117,7 +117,7 @@ func (j judge) policySection() api.Section {
 		return section
 	case modeScaleOut, modeAutomatic:
 		section.Lines = []string{fmt.Sprintf("Mode %s: a new spec.replicas is applied once, and then the policy %s. It runs %d, and spec.replicas is %d.",
-			j.mode(), j.moves(), j.running(), j.Target.Desired())}
+			j.mode(), j.policyEffect(), j.runningCount(), j.Target.Desired())}
 	default:
 		section.Lines = []string{"Mode Shadow: the policy only recommends. A new spec.replicas is applied, and otherwise the fleet keeps the count that it has."}
 	}

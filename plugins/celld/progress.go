@@ -36,7 +36,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	if tally.Terminating > 0 {
 		progress.Status += fmt.Sprintf(", %d terminating", tally.Terminating)
 	}
-	if condition := f.hindrance(); condition != nil {
+	if condition := f.blockingCondition(); condition != nil {
 		progress.Status += ", " + condition.Reason
 	}
 	if progress.DeadEnd = f.deadEnd(goal); progress.DeadEnd == "" && tally.Total <= goal.Count {
@@ -46,13 +46,13 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 }
 
 func (f *fleet) deadEnd(goal framework.Goal) string {
-	status, condition := f.Status, f.hindrance()
+	status, condition := f.Status, f.blockingCondition()
 	switch {
 	case condition != nil && condition.Reason == "InvalidConfiguration":
 		return fmt.Sprintf("the operator blocks the fleet with the reason %s: %q", condition.Reason, condition.Message)
 	case condition == nil && f.keepsCount() && status.Capacity.Reason != "ManualOverride" &&
-		status.AppliedReplicas == status.DesiredReplicas && !goal.MetBy(f.running()):
-		return fmt.Sprintf("under its capacity policy the fleet runs %d, and spec.replicas counts again only when it changes", f.running())
+		status.AppliedReplicas == status.DesiredReplicas && !goal.MetBy(f.runningCount()):
+		return fmt.Sprintf("under its capacity policy the fleet runs %d, and spec.replicas counts again only when it changes", f.runningCount())
 	default:
 		return ""
 	}

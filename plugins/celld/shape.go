@@ -12,12 +12,12 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// Shape leaves out Strict's spread over the zones, which [judge.capacity] works out from the hosts of each.
+// Shape leaves out Strict's spread over the zones, which [judge.checkCapacity] works out from the hosts of each.
 func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	f := framework.As[fleet](s, t.Object)
 	template := f.template()
 	members, _ := p.Pods(s.ForDetail(), t)
-	addScratch(&template.Spec.Containers[0].Resources, pods.Newest(members))
+	addEphemeralStorage(&template.Spec.Containers[0].Resources, pods.Newest(members))
 	if s.Origin(t.Object) == framework.Manifest && !f.persistent() {
 		template.Spec.Containers[0].Resources.Requests[corev1.ResourceEphemeralStorage] = f.diskSize()
 	}
@@ -64,8 +64,8 @@ func (f *fleet) resources() corev1.ResourceRequirements {
 	return resources
 }
 
-// addScratch takes the node disk that a member asks for from a live one, since releases of the operator differ in it.
-func addScratch(resources *corev1.ResourceRequirements, member *corev1.Pod) {
+// addEphemeralStorage takes the node disk that a member asks for from a live one, since releases of the operator differ in it.
+func addEphemeralStorage(resources *corev1.ResourceRequirements, member *corev1.Pod) {
 	if member == nil || len(member.Spec.Containers) == 0 {
 		return
 	}

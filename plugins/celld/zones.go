@@ -17,7 +17,7 @@ import (
 type zone struct {
 	name string
 	// members run there today, and holds adds the hosts that would take one more.
-	members, holds int32
+	members, hosts int32
 }
 
 // zones are in the order of placement.zones.
@@ -27,15 +27,15 @@ type zones struct {
 	pinned bool
 }
 
-// fit is the highest count at which every member has a host.
-func (z zones) fit() int32 {
-	lowest := slices.MinFunc(z.all, func(a, b zone) int { return int(a.holds - b.holds) })
+// maxMembers is the highest count at which every member has a host.
+func (z zones) maxMembers() int32 {
+	lowest := slices.MinFunc(z.all, func(a, b zone) int { return int(a.hosts - b.hosts) })
 	if z.pinned {
-		return lowest.holds*z.size() + int32(slices.Index(z.all, lowest))
+		return lowest.hosts*z.size() + int32(slices.Index(z.all, lowest))
 	}
 	var total int32
 	for _, zone := range z.all {
-		total += max(zone.members, min(zone.holds, lowest.holds+1))
+		total += max(zone.members, min(zone.hosts, lowest.hosts+1))
 	}
 	return total
 }
@@ -49,7 +49,7 @@ func (z zones) needs(count int32) []int32 {
 		order[i] = i
 	}
 	if !z.pinned {
-		slices.SortStableFunc(order, func(a, b int) int { return int(z.all[b].holds - z.all[a].holds) })
+		slices.SortStableFunc(order, func(a, b int) int { return int(z.all[b].hosts - z.all[a].hosts) })
 	}
 	needs := make([]int32, len(z.all))
 	for rank, i := range order {
@@ -66,8 +66,8 @@ func (plugin) JudgesCapacity(s *framework.Snapshot, t *framework.Target) bool {
 	return framework.As[fleet](s, t.Object).Spec.Placement.strict()
 }
 
-// room is nil unless the fleet is Strict, its room matters now, and the nodes could be read.
-func (j judge) room() (*fit.Room, zones) {
+// zoneCapacity is nil unless the fleet is Strict, its room matters now, and the nodes could be read.
+func (j judge) zoneCapacity() (*fit.Room, zones) {
 	p := j.Spec.Placement
 	if !p.strict() || len(p.Zones) == 0 || len(p.Zones) > maxZones || !fit.Matters(j.Snapshot, j.Target, j.Change) {
 		return nil, zones{}
@@ -82,29 +82,29 @@ func (j judge) room() (*fit.Room, zones) {
 	for i, name := range p.Zones {
 		found.all[i].name = name
 		if at := slices.IndexFunc(domains, func(domain fit.Domain) bool { return domain.Name == name }); at >= 0 {
-			found.all[i].members, found.all[i].holds = int32(domains[at].Placed), int32(domains[at].Placed+domains[at].More)
+			found.all[i].members, found.all[i].hosts = int32(domains[at].Placed), int32(domains[at].Placed+domains[at].More)
 		}
 	}
 	return room, found
 }
 
-func (j judge) capacity() []api.Finding {
-	room, zones := j.room()
-	if room == nil || zones.fit() >= j.aim() {
+func (j judge) checkCapacity() []api.Finding {
+	room, zones := j.zoneCapacity()
+	if room == nil || zones.maxMembers() >= j.wantedCount() {
 		return nil
 	}
 	var short, add []string
-	for i, needed := range zones.needs(j.aim()) {
-		if zone := zones.all[i]; zone.holds < needed {
-			short = append(short, fmt.Sprintf("%s is short, with a host for %d of %d", zone.name, zone.holds, needed))
-			add = append(add, fmt.Sprintf("%s in %s", phrase.Count(needed-zone.holds, "node"), zone.name))
+	for i, needed := range zones.needs(j.wantedCount()) {
+		if zone := zones.all[i]; zone.hosts < needed {
+			short = append(short, fmt.Sprintf("%s is short, with a host for %d of %d", zone.name, zone.hosts, needed))
+			add = append(add, fmt.Sprintf("%s in %s", phrase.Count(needed-zone.hosts, "node"), zone.name))
 		}
 	}
 	remedy := "add " + strings.Join(add, " and ")
-	if fits := zones.fit(); fits >= j.Spec.Placement.AZCount && fits != j.Target.Desired() {
+	if fits := zones.maxMembers(); fits >= j.Spec.Placement.AZCount && fits != j.Target.Desired() {
 		remedy += "\n" + j.ScaleTo("or, for as many as fit", fits)
 	}
-	supply := fit.SupplyFor(j.Snapshot, []*fit.Room{room}, []int32{max(j.aim(), room.Total+1)})
+	supply := fit.SupplyFor(j.Snapshot, []*fit.Room{room}, []int32{max(j.wantedCount(), room.Total+1)})
 	return []api.Finding{supply.Weigh(fit.Rule.Raise(remedy, "%d of %d members fit in the listed zones, one to a host and spread evenly (Strict): %s; %s",
-		zones.fit(), j.aim(), strings.Join(short, "; "), room.Why()))}
+		zones.maxMembers(), j.wantedCount(), strings.Join(short, "; "), room.Why()))}
 }

@@ -13,12 +13,12 @@ func place(z zones) (placed int32) {
 		next := int(placed % z.size())
 		if !z.pinned {
 			for i, zone := range z.all {
-				if members[i] == slices.Min(members) && members[i] < zone.holds {
+				if members[i] == slices.Min(members) && members[i] < zone.hosts {
 					next = i
 				}
 			}
 		}
-		if members[next] >= z.all[next].holds || (!z.pinned && members[next] > slices.Min(members)) {
+		if members[next] >= z.all[next].hosts || (!z.pinned && members[next] > slices.Min(members)) {
 			return placed
 		}
 		members[next]++
@@ -31,18 +31,18 @@ func TestZonesAgreeWithPlacingOneByOne(t *testing.T) {
 	for range 2000 {
 		z := zones{all: make([]zone, 1+random.IntN(maxZones)), pinned: random.IntN(2) == 0}
 		for i := range z.all {
-			z.all[i].holds = random.Int32N(6)
+			z.all[i].hosts = random.Int32N(6)
 		}
 		short := func(count int32) bool {
 			for i, needed := range z.needs(count) {
-				if needed > z.all[i].holds {
+				if needed > z.all[i].hosts {
 					return true
 				}
 			}
 			return false
 		}
-		if want := place(z); z.fit() != want || short(want) || !short(want+1) {
-			t.Fatalf("%+v: %d fit, but fit() is %d, and a zone is short at that count: %t, and at one more: %t", z, want, z.fit(), short(want), short(want+1))
+		if want := place(z); z.maxMembers() != want || short(want) || !short(want+1) {
+			t.Fatalf("%+v: %d fit, but fit() is %d, and a zone is short at that count: %t, and at one more: %t", z, want, z.maxMembers(), short(want), short(want+1))
 		}
 	}
 }

@@ -63,7 +63,7 @@ func (j judge) safeMinimum(count int32) (safe int32, harms []string) {
 	}
 	switch {
 	case count > 1:
-	case j.grouped():
+	case j.groupReplication():
 		require(2, "is a count that Group Replication never shrinks to")
 	case j.switchesOverOnDrain() && j.release() == releaseEarly:
 		require(2, "restarts the primary")
@@ -89,7 +89,7 @@ func (j judge) evictionEffect() string {
 	switch {
 	case j.Count == 1:
 		return causes + "an outage, since it is the only instance"
-	case j.budgeted() && !j.grouped():
+	case j.hasPDBs() && !j.groupReplication():
 		return "the primary's PodDisruptionBudget allows no eviction, so a VPA never resizes it that way"
 	case j.switchesOverOnDrain():
 		return causes + "a switchover"

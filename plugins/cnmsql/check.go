@@ -78,7 +78,7 @@ func (j judge) stranded() []api.Finding {
 			"%s; the operator switches over to an instance that stays, and then removes that pod", above)}
 	}
 	finding := ruleStranded.Raise(j.strandedRemedy(), "%s; the operator keeps that pod but loses sight of it, %s", above, j.strandedEffect())
-	if !j.grouped() && j.release() == releaseUnknown {
+	if !j.groupReplication() && j.release() == releaseUnknown {
 		finding.Severity = api.SeverityWarning
 		finding.Message += ", unless it is a later release, which switches over first"
 	}
@@ -87,7 +87,7 @@ func (j judge) stranded() []api.Finding {
 
 func (j judge) strandedEffect() string {
 	switch {
-	case j.grouped():
+	case j.groupReplication():
 		return "and deletes its ServiceAccount"
 	case j.Count == 1:
 		return "and with one instance it never fails over"
@@ -122,7 +122,7 @@ func (j judge) promote(purpose, instance string) string {
 }
 
 func (j judge) quorum() []api.Finding {
-	if !j.grouped() || j.Count > 1 {
+	if !j.groupReplication() || j.Count > 1 {
 		return nil
 	}
 	if j.Change.Shrinks() {
@@ -163,12 +163,12 @@ func (j judge) restart() []api.Finding {
 }
 
 func (j judge) faultTolerance() []api.Finding {
-	if !j.grouped() || j.Count%2 == 1 {
+	if !j.groupReplication() || j.Count%2 == 1 {
 		return nil
 	}
 	finding := ruleNoGain.Raise(j.ScaleTo("to survive one more failure", j.Count+1),
 		"%d members gain no fault tolerance over %d: the quorum is %d, so the group survives %s",
-		j.Count, j.Count-1, quorum(j.Count), phrase.Count(tolerated(j.Count), "failure"))
+		j.Count, j.Count-1, quorum(j.Count), phrase.Count(toleratedFailures(j.Count), "failure"))
 	if j.Count == 2 {
 		finding.Message += ", and its PodDisruptionBudget allows no eviction"
 	}
@@ -206,7 +206,7 @@ func (j judge) Forecast() *api.Forecast {
 	}
 	var running string
 	switch {
-	case j.grouped() && j.Count == 1 && j.Change.Shrinks():
+	case j.groupReplication() && j.Count == 1 && j.Change.Shrinks():
 		running = fmt.Sprintf("all %d members keep running", j.Change.From)
 	case j.ordinal(j.Status.CurrentPrimary) > j.Count && !j.switchesOver():
 		running = fmt.Sprintf("%s keeps running for as long as it is the primary", j.Status.CurrentPrimary)

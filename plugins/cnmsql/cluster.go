@@ -66,7 +66,7 @@ type clusterStatus struct {
 	Conditions                 []metav1.Condition `json:"conditions"`
 }
 
-func (m *cluster) grouped() bool { return m.Spec.Replication.Mode == "groupReplication" }
+func (m *cluster) groupReplication() bool { return m.Spec.Replication.Mode == "groupReplication" }
 
 func (m *cluster) switchesOverOnDrain() bool { return ptr.Deref(m.Spec.EnableSwitchoverOnDrain, true) }
 
@@ -120,5 +120,5 @@ func (m *cluster) above(instances []*corev1.Pod, count int32) []string {
 
 func quorum(members int32) int32 { return members/2 + 1 }
 
-// tolerated is how many members a Group Replication group can lose and still take writes.
-func tolerated(members int32) int32 { return members - quorum(members) }
+// toleratedFailures is how many members a Group Replication group can lose and still take writes.
+func toleratedFailures(members int32) int32 { return members - quorum(members) }

@@ -50,7 +50,7 @@ func (j judge) instancesSection() api.Section {
 			row[2] = "unknown"
 		}
 		if j.Change.Moves() {
-			row = append(row, j.fate(ordinal, volumes))
+			row = append(row, j.effectOn(ordinal, volumes))
 		}
 		section.Rows = append(section.Rows, row)
 	}
@@ -90,14 +90,14 @@ func (j judge) role(ordinal int32) string {
 	}
 }
 
-func (j judge) fate(ordinal int32, volumes []string) string {
+func (j judge) effectOn(ordinal int32, volumes []string) string {
 	name := j.instance(ordinal)
 	switch {
 	case ordinal > j.Count && name == j.Status.CurrentPrimary && j.switchesOver():
 		return "switched over, then removed"
 	case ordinal > j.Count && name == j.Status.CurrentPrimary:
 		return "stranded"
-	case ordinal > j.Count && j.grouped() && j.Count == 1:
+	case ordinal > j.Count && j.groupReplication() && j.Count == 1:
 		return "left running"
 	case ordinal > j.Count:
 		return "removed; volume " + name + " stays"
@@ -119,8 +119,8 @@ func (j judge) availabilitySection() api.Section {
 func (j judge) replication() string {
 	semiSync := j.Spec.MySQL.SemiSync
 	switch {
-	case j.grouped():
-		return fmt.Sprintf("Group Replication: the quorum is %d, so the group survives %s.", quorum(j.Count), phrase.Count(tolerated(j.Count), "failure"))
+	case j.groupReplication():
+		return fmt.Sprintf("Group Replication: the quorum is %d, so the group survives %s.", quorum(j.Count), phrase.Count(toleratedFailures(j.Count), "failure"))
 	case j.Count == 1:
 		return "A single instance has no replica to fail over to."
 	case semiSync.Enabled:
@@ -131,8 +131,8 @@ func (j judge) replication() string {
 	}
 }
 
-// budgeted says that the operator keeps PodDisruptionBudgets.
-func (m *cluster) budgeted() bool {
+// hasPDBs says that the operator keeps PodDisruptionBudgets.
+func (m *cluster) hasPDBs() bool {
 	window := m.Spec.NodeMaintenanceWindow
 	return ptr.Deref(m.Spec.EnablePDB, true) && (!window.InProgress || !ptr.Deref(window.ReusePVC, true))
 }
@@ -142,12 +142,12 @@ func (j judge) budgets() string {
 	switch {
 	case !ptr.Deref(j.Spec.EnablePDB, true):
 		return none + "spec.enablePDB is false."
-	case !j.budgeted():
+	case !j.hasPDBs():
 		return none + "a node maintenance window is in progress."
-	case j.grouped() && j.Count == 1:
+	case j.groupReplication() && j.Count == 1:
 		return none + "a group of one has none."
-	case j.grouped():
-		return fmt.Sprintf("%s%s-group has maxUnavailable %d.", gate, j.Name, tolerated(j.Count))
+	case j.groupReplication():
+		return fmt.Sprintf("%s%s-group has maxUnavailable %d.", gate, j.Name, toleratedFailures(j.Count))
 	case j.Count == 1:
 		return fmt.Sprintf("%s%s-primary has maxUnavailable 1.", gate, j.Name)
 	}

@@ -27,7 +27,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 		if len(instances) < int(goal.Count) {
 			clones, failedClone = m.clones(s, goal.Count)
 		}
-		waits = m.waits(instances, clones, goal)
+		waits = m.waitingFor(instances, clones, goal)
 	}
 	// Above a floor the cluster may still be growing, and then it is not Ready.
 	ready := meta.IsStatusConditionTrue(m.Status.Conditions, "Ready") || (goal.AtLeast && t.Desired() > goal.Count)
@@ -42,8 +42,8 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	return progress
 }
 
-// waits names each instance that keeps the pods from being exactly the ordinals 1 to the goal, all ready.
-func (m *cluster) waits(instances []*corev1.Pod, clones []string, goal framework.Goal) []string {
+// waitingFor names each instance that keeps the pods from being exactly the ordinals 1 to the goal, all ready.
+func (m *cluster) waitingFor(instances []*corev1.Pod, clones []string, goal framework.Goal) []string {
 	var waits []string
 	wanted := int32(len(clones))
 	for _, pod := range instances {
@@ -77,9 +77,9 @@ func (m *cluster) state(pod *corev1.Pod) string {
 	case state != "not ready":
 		return state
 	// Under an early release, a replica copies the primary's data in an init container.
-	case pod.Name != m.Status.CurrentPrimary && !m.grouped() && pods.Condition(pod, corev1.PodInitialized).Status != corev1.ConditionTrue:
+	case pod.Name != m.Status.CurrentPrimary && !m.groupReplication() && pods.Condition(pod, corev1.PodInitialized).Status != corev1.ConditionTrue:
 		return "cloning"
-	case pod.Name != m.Status.CurrentPrimary && m.grouped():
+	case pod.Name != m.Status.CurrentPrimary && m.groupReplication():
 		return "joining the group"
 	default:
 		return state
@@ -106,7 +106,7 @@ func (m *cluster) deadEnd(instances []*corev1.Pod, count int32) string {
 	switch {
 	case m.Spec.Instances != nil && *m.Spec.Instances > count:
 		return ""
-	case count == 1 && m.grouped() && len(surplus) > 0:
+	case count == 1 && m.groupReplication() && len(surplus) > 0:
 		return "the operator never shrinks a Group Replication group to 1, so it leaves " + strings.Join(surplus, ", ") + " running"
 	case count == 1 && slices.Contains(surplus, m.Status.CurrentPrimary) && m.ordinal(m.Status.TargetPrimary) != 1 &&
 		m.switchesOverOnDrain() && !slices.ContainsFunc(instances, hasLateHook):

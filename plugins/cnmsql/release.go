@@ -33,7 +33,7 @@ func (j judge) release() release {
 }
 
 // switchesOver says that the operator moves a primary that is above the count. Group Replication is left out of that.
-func (j judge) switchesOver() bool { return !j.grouped() && j.release() == releaseLate }
+func (j judge) switchesOver() bool { return !j.groupReplication() && j.release() == releaseLate }
 
 func handoffHook(pod *corev1.Pod) []string {
 	for _, container := range pod.Spec.Containers {

@@ -85,9 +85,9 @@ func (j judge) updateFailure() string {
 	return ""
 }
 
-// applied returns the count that `kubectl apply` last gave an adapter's component in its graph, or nil.
+// lastAppliedCount returns the count that `kubectl apply` last gave an adapter's component in its graph, or nil.
 // The general plugins look only at the object that holds the count.
-func (j judge) applied() *int32 {
+func (j judge) lastAppliedCount() *int32 {
 	if j.component == nil || j.adapter == nil {
 		return nil
 	}

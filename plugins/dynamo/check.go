@@ -12,7 +12,7 @@ import (
 
 // judge holds what the rules look at: a component at the count that it has, or would have.
 type judge struct {
-	place
+	location
 	operator.Case
 }
 
@@ -49,10 +49,10 @@ func (j judge) validCount() []api.Finding {
 	switch {
 	case j.Count < 0:
 		finding = framework.RuleInvalidCount.Raise("choose 0 or more", "%s cannot have %d instances", j.Name, j.Count)
-	case j.single() && j.Count != 1:
+	case j.isEndpointPicker() && j.Count != 1:
 		finding = framework.RuleInvalidCount.Raise("leave the count at 1",
 			"%s is an endpoint picker with an eppConfig, which runs exactly 1 instance, not %d", j.Name, j.Count)
-	case j.kind() == "lpx" && j.Count == 0:
+	case j.componentType() == "lpx" && j.Count == 0:
 		finding = framework.RuleInvalidCount.Raise("choose 1 or more", "%s has the type lpx, which cannot have 0 instances", j.Name)
 	case j.belowMinAvailable(j.Count):
 		finding = ruleBelowMinAvailable.Raise(j.ScaleTo("for the fewest that it can run", minimum),
@@ -87,9 +87,9 @@ func (j judge) multinode() []api.Finding {
 		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode to run one pod per instance",
 			"%s has multinode.nodeCount %d, and the least is 2", j.Name, j.nodeCount()), "multinode", "nodeCount")}
 	// Earlier releases took multinode on a component with no type, and what they stored stays valid.
-	case !j.mayBeMultinode() && (j.kind() != "" || j.Snapshot.Origin(j.owner) == framework.Manifest):
+	case !j.mayBeMultinode() && (j.componentType() != "" || j.Snapshot.Origin(j.owner) == framework.Manifest):
 		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode, or correct the type",
-			"%s has the type %s, and only worker, prefill and decode can be multinode", j.Name, cmp.Or(j.kind(), "(none)")), "multinode")}
+			"%s has the type %s, and only worker, prefill and decode can be multinode", j.Name, cmp.Or(j.componentType(), "(none)")), "multinode")}
 	default:
 		return nil
 	}

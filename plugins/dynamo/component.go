@@ -21,8 +21,8 @@ type component struct {
 	componentSpec
 	// path leads to the component in its object.
 	path []string
-	// listed says that the component is a list entry, as in v1beta1.
-	listed bool
+	// isListEntry says that the component is a list entry, as in v1beta1.
+	isListEntry bool
 	// optsIn says that a scaling adapter is to own the count.
 	optsIn bool
 	// labels select the component's pods.
@@ -37,10 +37,10 @@ func (m *component) field(path ...string) []string { return slices.Concat(m.path
 
 func (m *component) replicas() int32 { return ptr.Deref(m.Replicas, 1) }
 
-func (m *component) kind() string { return cmp.Or(m.Type, m.ComponentType) }
+func (m *component) componentType() string { return cmp.Or(m.Type, m.ComponentType) }
 
 func (m *component) mayBeMultinode() bool {
-	return slices.Contains([]string{"worker", "prefill", "decode"}, m.kind())
+	return slices.Contains([]string{"worker", "prefill", "decode"}, m.componentType())
 }
 
 // nodeCount is the pods of one instance.
@@ -51,9 +51,9 @@ func (m *component) nodeCount() int32 {
 	return ptr.Deref(m.Multinode.NodeCount, defaultNodeCount)
 }
 
-// regular says that an instance is exactly nodeCount pods. Types with other
+// hasOnlyNodePods says that an instance is exactly nodeCount pods. Types with other
 // roles, an engine group, and a GPU memory service in pods of its own, add more.
-func (m *component) regular() bool {
+func (m *component) hasOnlyNodePods() bool {
 	return (m.Multinode != nil || len(m.Roles) == 0) && m.EngineGroup == nil && m.Experimental.GPUMemoryService.Mode != "InterPod"
 }
 
@@ -74,11 +74,11 @@ func (m *component) belowMinAvailable(count int32) bool {
 	return count > 0 && count < minimum
 }
 
-// single says that the component is an endpoint picker, which runs exactly once.
-func (m *component) single() bool { return m.kind() == "epp" && m.EPPConfig != nil }
+// isEndpointPicker says that the component is an endpoint picker, which runs exactly once.
+func (m *component) isEndpointPicker() bool { return m.componentType() == "epp" && m.EPPConfig != nil }
 
-// share returns the pods that a role has in one instance of a multinode component.
-func (m *component) share(role string) (pods int32, known bool) {
+// podsOfRole returns the pods that a role has in one instance of a multinode component.
+func (m *component) podsOfRole(role string) (pods int32, known bool) {
 	switch role {
 	case leaderRole:
 		return 1, true

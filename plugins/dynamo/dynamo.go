@@ -47,7 +47,7 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 	return targets
 }
 
-func (p place) target(s *framework.Snapshot, named framework.Object) *framework.Target {
+func (p location) target(s *framework.Snapshot, named framework.Object) *framework.Target {
 	var t *framework.Target
 	if p.adapter != nil {
 		t = operator.NewTarget(p.adapter, framework.As[adapter](s, p.adapter).Spec.Replicas, 0, "spec", "replicas")
@@ -55,7 +55,7 @@ func (p place) target(s *framework.Snapshot, named framework.Object) *framework.
 	} else {
 		t = operator.NewTarget(p.owner, p.Replicas, 1, p.field("replicas")...)
 		t.Count.Direct = true
-		if p.listed {
+		if p.isListEntry {
 			t.Count.Guards = []framework.Field{{Path: p.field("name"), Value: p.Name}}
 		}
 	}
@@ -64,7 +64,7 @@ func (p place) target(s *framework.Snapshot, named framework.Object) *framework.
 		return t
 	}
 	t.Selector = labels.Set(p.labels).String()
-	if p.regular() {
+	if p.hasOnlyNodePods() {
 		t.Replicas.PodsPerReplica = new(p.nodeCount())
 	}
 	if status := p.status; status != nil {

@@ -27,7 +27,7 @@ func (j judge) Explain() []api.Section {
 
 func (j judge) podsLine() string {
 	switch {
-	case !j.regular():
+	case !j.hasOnlyNodePods():
 		return "An instance has pods beyond its nodes, for other roles or a GPU memory service, so quota and capacity are not checked."
 	case j.Multinode == nil:
 		return fmt.Sprintf("%s of one pod each.", phrase.Count(j.Count, "instance"))
@@ -58,7 +58,7 @@ func (j judge) gpuLine() string {
 	for _, set := range j.podSets() {
 		perInstance += gpusOf(set.Template.Spec) * int64(set.Count)
 	}
-	if perInstance == 0 || !j.regular() {
+	if perInstance == 0 || !j.hasOnlyNodePods() {
 		return ""
 	}
 	return fmt.Sprintf("%s for each instance, %d in all.", phrase.Count(perInstance, "GPU"), perInstance*int64(j.Count))
@@ -76,7 +76,7 @@ func (j judge) writeLine() string {
 }
 
 func (j judge) rangeLine() string {
-	if j.single() {
+	if j.isEndpointPicker() {
 		return "An endpoint picker runs exactly 1 instance."
 	}
 	if minimum, field := j.minAvailable(); minimum > 1 {
@@ -100,7 +100,7 @@ func (j judge) rolesSection() api.Section {
 		Lines:   []string{fmt.Sprintf("A role is a share of one instance, and follows from nodeCount %d. Neither can be scaled or changed.", j.nodeCount())},
 	}
 	for _, name := range j.roleNames() {
-		share, _ := j.share(name)
+		share, _ := j.podsOfRole(name)
 		declared := fmt.Sprintf("omitted, default %d", share)
 		if i := slices.IndexFunc(j.Roles, func(r role) bool { return r.Name == name }); i >= 0 && j.Roles[i].Replicas != nil {
 			declared = strconv.Itoa(int(*j.Roles[i].Replicas))

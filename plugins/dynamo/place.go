@@ -7,8 +7,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// place is a component with the objects that hold its count. A user may name either of them.
-type place struct {
+// location is a component with the objects that hold its count. A user may name either of them.
+type location struct {
 	// component is nil for an adapter whose component is missing or could not be read.
 	*component
 	// owner is the graph, or the standalone component. It is nil where an adapter's graph was not found.
@@ -20,7 +20,7 @@ type place struct {
 }
 
 // locate finds the place of an object of one of our kinds. The component's name is needed only for a graph.
-func locate(s *framework.Snapshot, object framework.Object, component string) place {
+func locate(s *framework.Snapshot, object framework.Object, component string) location {
 	switch framework.KindOf(object) {
 	case graphKind:
 		return inGraph(s, object, framework.As[graph](s, object).component(component))
@@ -28,14 +28,14 @@ func locate(s *framework.Snapshot, object framework.Object, component string) pl
 		return behindAdapter(s, object)
 	default:
 		if d := framework.As[standalone](s, object); d != nil {
-			return place{component: d.component(), owner: object}
+			return location{component: d.component(), owner: object}
 		}
-		return place{}
+		return location{}
 	}
 }
 
-func inGraph(s *framework.Snapshot, owner framework.Object, m *component) place {
-	found := place{component: m, owner: owner}
+func inGraph(s *framework.Snapshot, owner framework.Object, m *component) location {
+	found := location{component: m, owner: owner}
 	// A graph's manifest is judged by its own count, which a new adapter starts from.
 	if m.optsIn && s.Origin(owner) != framework.Manifest {
 		found.adapter = adapterOf(s, owner, m)
@@ -43,12 +43,12 @@ func inGraph(s *framework.Snapshot, owner framework.Object, m *component) place 
 	return found
 }
 
-func behindAdapter(s *framework.Snapshot, object framework.Object) place {
+func behindAdapter(s *framework.Snapshot, object framework.Object) location {
 	a := framework.As[adapter](s, object)
 	if a == nil {
-		return place{}
+		return location{}
 	}
-	found := place{adapter: object}
+	found := location{adapter: object}
 	found.owner, found.graphRead = graphNamed(s, a.Namespace, a.ref().graph)
 	if found.owner != nil {
 		found.component = framework.As[graph](s, found.owner).component(a.ref().component)
@@ -79,7 +79,7 @@ func (a *adapter) ref() componentRef {
 // adapterOf matches by spec.dgdRef. The name that the operator gives an adapter serves a user who may not list them.
 func adapterOf(s *framework.Snapshot, owner framework.Object, m *component) framework.Object {
 	q := framework.Query{Kind: adapterKind, Namespace: owner.GetNamespace(), Optional: true}
-	if !m.listed {
+	if !m.isListEntry {
 		q.Version = "v1alpha1"
 	}
 	if _, read := s.Objects(q); read.Err != nil {

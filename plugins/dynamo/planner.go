@@ -14,19 +14,19 @@ const plannerName = "Dynamo's Planner"
 
 // planner returns the running component that scales this one, or nil. It scales a graph's prefill and decode workers.
 func (j judge) planner() *component {
-	if j.component == nil || framework.KindOf(j.owner) != graphKind || !j.servesPhase() {
+	if j.component == nil || framework.KindOf(j.owner) != graphKind || !j.isPrefillOrDecode() {
 		return nil
 	}
 	for _, other := range framework.As[graph](j.Snapshot, j.owner).components() {
-		if other.kind() == "planner" && other.replicas() > 0 {
+		if other.componentType() == "planner" && other.replicas() > 0 {
 			return other
 		}
 	}
 	return nil
 }
 
-func (m *component) servesPhase() bool {
-	return slices.Contains([]string{"prefill", "decode"}, cmp.Or(m.SubComponentType, m.kind()))
+func (m *component) isPrefillOrDecode() bool {
+	return slices.Contains([]string{"prefill", "decode"}, cmp.Or(m.SubComponentType, m.componentType()))
 }
 
 func (j judge) plannerClaims() []framework.Claim {

@@ -22,7 +22,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	case j.component == nil:
 		return framework.Progress{Status: "the component is unknown", DeadEnd: "the adapter's component cannot be read, so nothing shows whether it has the count"}
 	case !goal.MetBy(j.replicas()):
-		return j.untaken(goal.Count)
+		return j.waitingForAdapter(goal.Count)
 	case j.unseen:
 		return operator.Unseen
 	}
@@ -35,12 +35,12 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 		progress.Status += fmt.Sprintf(", %d updated", status.UpdatedReplicas)
 	}
 	if read.Known() {
-		j.weighPods(&progress, running, goal)
+		j.checkPods(&progress, running, goal)
 	}
 	return progress
 }
 
-func (j judge) untaken(count int32) framework.Progress {
+func (j judge) waitingForAdapter(count int32) framework.Progress {
 	progress := framework.Progress{Status: fmt.Sprintf("the adapter has not passed the count on yet, and the graph has %d", j.replicas())}
 	if minimum, field := j.minAvailable(); j.belowMinAvailable(count) {
 		progress.DeadEnd = fmt.Sprintf("the adapter holds %d, but the graph keeps %d, because %s is %d", count, j.replicas(), field, minimum)
@@ -48,18 +48,18 @@ func (j judge) untaken(count int32) framework.Progress {
 	return progress
 }
 
-// weighPods holds a count back while a pod is surplus, terminating or not ready.
-func (j judge) weighPods(progress *framework.Progress, running []*corev1.Pod, goal framework.Goal) {
+// checkPods holds a count back while a pod is surplus, terminating or not ready.
+func (j judge) checkPods(progress *framework.Progress, running []*corev1.Pod, goal framework.Goal) {
 	tally := pods.Count(running)
 	wanted := int64(goal.Count) * int64(j.nodeCount())
 	surplus := int64(tally.Total) - wanted
-	if !j.regular() && goal.Count > 0 {
+	if !j.hasOnlyNodePods() && goal.Count > 0 {
 		surplus = 0
 	}
 	if !goal.AtLeast && (surplus > 0 || tally.Terminating > 0 || tally.Ready < tally.Total) {
 		progress.Done = false
 	}
-	if j.regular() && j.nodeCount() > 1 {
+	if j.hasOnlyNodePods() && j.nodeCount() > 1 {
 		progress.Status += fmt.Sprintf(" instances, %d/%d pods", tally.Ready, wanted)
 	}
 	if surplus > 0 && !goal.AtLeast {

@@ -24,7 +24,7 @@ func (j judge) roles() []api.Finding {
 	seen := map[string]bool{}
 	for i, role := range j.Roles {
 		entry := strconv.Itoa(i)
-		switch share, known := j.share(role.Name); {
+		switch share, known := j.podsOfRole(role.Name); {
 		case !known:
 			findings = append(findings, j.at(ruleRoleReplicas.Raise(twoRoles, "%s has the unknown role %q", j.Name, role.Name), "roles", entry, "name"))
 		case seen[role.Name]:
@@ -48,7 +48,7 @@ func (j judge) roles() []api.Finding {
 func (j judge) rolesWithoutMultinode() []api.Finding {
 	var findings []api.Finding
 	for i, role := range j.Roles {
-		switch _, ofMultinode := j.share(role.Name); {
+		switch _, ofMultinode := j.podsOfRole(role.Name); {
 		case ofMultinode:
 			findings = append(findings, j.at(ruleRoleReplicas.Raise("add multinode, or remove roles",
 				"%s has the role %s, which only a multinode component has", j.Name, role.Name), "roles"))
@@ -74,7 +74,7 @@ func (plugin) UnknownComponent(s *framework.Snapshot, components []*framework.Ta
 		}
 		finding := ruleRoleNotScalable.Raise(framework.Remedy("to add one whole instance", s.Styrmin("scale", t, "--by=1")),
 			"%s is a role of %s, and only whole instances can be scaled", role, m.Name)
-		if share, _ := m.share(role); m.Multinode != nil {
+		if share, _ := m.podsOfRole(role); m.Multinode != nil {
 			finding.Message += fmt.Sprintf(": nodeCount %d gives each %s, and it runs %s", m.nodeCount(), phrase.Count(share, role), m.layout(t.Desired()))
 		}
 		findings = append(findings, finding)

@@ -40,7 +40,7 @@ type legacyResources struct {
 // Shape makes one replica a whole instance, so that room for half of one is no room.
 func (plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	m := locate(s, t.Object, t.Ref.Component).component
-	if m == nil || !m.regular() || m.nodeCount() < 1 {
+	if m == nil || !m.hasOnlyNodePods() || m.nodeCount() < 1 {
 		return nil
 	}
 	pods := m.podSets()
@@ -57,7 +57,7 @@ func (m *component) podSets() []framework.PodSet {
 	}
 	var pods []framework.PodSet
 	for _, r := range m.Roles {
-		if count, known := m.share(r.Name); known && count > 0 {
+		if count, known := m.podsOfRole(r.Name); known && count > 0 {
 			pods = append(pods, framework.PodSet{Template: m.template(r.PodTemplate), Count: count})
 		}
 	}

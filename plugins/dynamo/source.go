@@ -40,7 +40,7 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 }
 
 func (j judge) Claims() []framework.Claim {
-	applied := j.applied()
+	applied := j.lastAppliedCount()
 	if applied == nil {
 		return j.plannerClaims()
 	}
@@ -51,7 +51,7 @@ func (j judge) Claims() []framework.Claim {
 }
 
 func (j judge) Forecast() *api.Forecast {
-	applied := j.applied()
+	applied := j.lastAppliedCount()
 	if forecast := j.plannerForecast(); forecast != nil || applied == nil || *applied == j.Count {
 		return forecast
 	}

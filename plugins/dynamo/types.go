@@ -119,14 +119,14 @@ func (g *graph) components() []*component {
 		one := &component{
 			componentSpec: spec, path: path, status: status,
 			labels: map[string]string{graphLabel: g.Name, componentLabel: name},
-			unseen: behind(g.Status.ObservedGeneration, g.Generation),
+			unseen: statusIsStale(g.Status.ObservedGeneration, g.Generation),
 		}
 		all = append(all, one)
 		return one
 	}
 	for i, spec := range g.Spec.Components {
 		one := add(spec.Name, spec, g.Status.Components[spec.Name], "spec", "components", strconv.Itoa(i))
-		one.listed, one.optsIn = true, spec.ScalingAdapter != nil
+		one.isListEntry, one.optsIn = true, spec.ScalingAdapter != nil
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Spec.Services)) {
 		spec := g.Spec.Services[name]
@@ -148,7 +148,7 @@ func (g *graph) component(name string) *component {
 func (d *standalone) component() *component {
 	one := &component{
 		componentSpec: d.Spec, path: []string{"spec"}, status: d.Status.Component, labels: d.Status.PodSelector,
-		unseen: behind(d.Status.ObservedGeneration, d.Generation),
+		unseen: statusIsStale(d.Status.ObservedGeneration, d.Generation),
 	}
 	one.Name = d.Name
 	if one.status == nil {
@@ -157,5 +157,5 @@ func (d *standalone) component() *component {
 	return one
 }
 
-// behind is false without an observed generation, which old releases do not write.
-func behind(observed, generation int64) bool { return observed != 0 && observed < generation }
+// statusIsStale is false without an observed generation, which old releases do not write.
+func statusIsStale(observed, generation int64) bool { return observed != 0 && observed < generation }

@@ -18,20 +18,20 @@ import (
 
 const (
 	parallelEvents = 32
-	// eventPatience is how long a command that is otherwise done waits for Events, counted from when they were sent.
-	eventPatience = time.Second
+	// eventTimeout is how long a command that is otherwise done waits for Events, counted from when they were sent.
+	eventTimeout = time.Second
 )
 
-// announce leaves an Event on each workload that the runs have written, beside whatever the command does next.
+// recordEvents leaves an Event on each workload that the runs have written, beside whatever the command does next.
 // Nothing depends on them. Call the function that it returns before the command ends.
-func (w *writer) announce(ctx context.Context, runs []*run) (finish func()) {
+func (w *writer) recordEvents(ctx context.Context, runs []*run) (finish func()) {
 	writes := writesOf(runs)
 	if len(writes) == 0 {
 		return func() {}
 	}
 	// What was written before a signal is still told.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	deadline, sent := time.After(eventPatience), make(chan struct{})
+	deadline, sent := time.After(eventTimeout), make(chan struct{})
 	go func() {
 		defer close(sent)
 		var group errgroup.Group

@@ -22,7 +22,7 @@ func (e *Engine) Wait(ctx context.Context, targets Targets, options WriteOptions
 		err = errors.New("nothing to wait for: no target matches")
 	}
 	if err == nil {
-		err = g.unlisted()
+		err = g.listError()
 	}
 	if err != nil {
 		return Failure(ctx, targets, err)
@@ -40,7 +40,7 @@ func (e *Engine) Wait(ctx context.Context, targets Targets, options WriteOptions
 		reports[i] = r.waitReport(context.Cause(ctx))
 	}
 	result := g.result(targets, reports)
-	result.Findings = append(result.Findings, uncounted(targets.Documents)...)
+	result.Findings = append(result.Findings, daemonSetFindings(targets.Documents)...)
 	return result
 }
 
@@ -55,15 +55,15 @@ func (r *run) waitReport(signal error) api.ReplicaReport {
 		// No count was written, so a workload that is gone has only not been reached.
 		report.Outcome, report.OverwrittenBy = api.OutcomeNotReached, ""
 	case r.ended == api.OutcomeNotReached:
-		if back := r.planner.WayBack(report); back != "" {
+		if back := r.planner.RollbackAdvice(report); back != "" {
 			report.Notes = append(report.Notes, back)
 		}
 	}
 	return report
 }
 
-// uncounted names the DaemonSets among the manifests, which roll out too and must not pass for done.
-func uncounted(documents []framework.Document) (findings []api.Finding) {
+// daemonSetFindings names the DaemonSets among the manifests, which roll out too and must not pass for done.
+func daemonSetFindings(documents []framework.Document) (findings []api.Finding) {
 	for _, document := range documents {
 		if content := document.Content; framework.KindOf(content).String() == "DaemonSet.apps" {
 			findings = append(findings, framework.RuleNotChecked.Raise("wait for it with kubectl rollout status",

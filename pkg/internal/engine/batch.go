@@ -42,20 +42,20 @@ type batch struct {
 func (b *batch) carryOut(ctx context.Context, w *writer) Result {
 	b.carryOutWaves(ctx, w)
 	result := b.result(ctx, w.WriteOptions)
-	b.closeStop(ctx, &result)
+	b.reportStillRunning(ctx, &result)
 	return result
 }
 
 func (b *batch) writeAndWait(ctx context.Context, w *writer) {
 	b.write(ctx, w)
-	defer w.announce(ctx, b.runs)()
+	defer w.recordEvents(ctx, b.runs)()
 	if ctx.Err() == nil && w.DryRun == "" {
 		open := b.where((*run).open)
 		unwatched := b.where(func(r *run) bool { return r.ended == api.OutcomeOverwritten || (r.open() && w.Timeout == 0) })
 		if w.Timeout > 0 && len(open) > 0 {
-			guard(open, func() { b.wait(ctx, w, open) })
+			recoverFor(open, func() { b.wait(ctx, w, open) })
 		}
-		guard(unwatched, func() { b.refresh(ctx, unwatched) })
+		recoverFor(unwatched, func() { b.refresh(ctx, unwatched) })
 	}
 }
 
@@ -111,7 +111,7 @@ func (b *batch) planAgain(ctx context.Context, stale []*run, attempt int) error 
 	planner := b.engine.plannerFor(stale)
 	var set plan.Set
 	var planErr, readErr error
-	guard(stale, func() { readErr = planner.Store().Settle(ctx, func() { set, planErr = b.replan(planner, plans) }) })
+	recoverFor(stale, func() { readErr = planner.Store().Settle(ctx, func() { set, planErr = b.replan(planner, plans) }) })
 	if err := cmp.Or(readErr, planErr); err != nil {
 		return err
 	}
@@ -138,13 +138,13 @@ func (b *batch) writeOnce(ctx context.Context, w *writer) {
 	case b.set.HeldBack != "":
 		endAll(pending, api.OutcomeSkipped, b.set.HeldBack)
 	case b.set.Save != nil:
-		guard(pending, func() { b.writeInOrder(ctx, w, pending) })
+		recoverFor(pending, func() { b.writeInOrder(ctx, w, pending) })
 	default:
 		var group errgroup.Group
 		group.SetLimit(parallelWrites)
 		for _, alike := range byWorkloads(pending) {
 			group.Go(func() error {
-				guard(alike, func() { w.write(ctx, alike...) })
+				recoverFor(alike, func() { w.write(ctx, alike...) })
 				return nil
 			})
 		}
@@ -156,7 +156,7 @@ func (b *batch) writeOnce(ctx context.Context, w *writer) {
 func (b *batch) writeInOrder(ctx context.Context, w *writer, pending []*run) {
 	saved := w.execute(ctx, b.set.Save)
 	if saved.ended != "" {
-		b.runs[0].take(saved)
+		b.runs[0].recordResult(saved)
 		endAll(b.where((*run).pending), api.OutcomeSkipped, "not scaled, because the manifests could not be stored")
 	}
 	if saved.ended != "" || saved.stale {
@@ -189,7 +189,7 @@ func (b *batch) result(ctx context.Context, options WriteOptions) Result {
 	}
 	if len(reports) == 0 {
 		result.Outcome = api.OutcomeSkipped
-		result.Message = "nothing to " + string(b.request.Action) + " in " + b.engine.place()
+		result.Message = "nothing to " + string(b.request.Action) + " in " + b.engine.describeNamespaces()
 	}
 	result.Message = joinClauses(result.Message, plan.LeftAtZero(b.request, reports))
 	return result

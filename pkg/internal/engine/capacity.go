@@ -28,7 +28,7 @@ func (e *Engine) Capacity(ctx context.Context, targets Targets, request *plan.Re
 	result := g.result(targets, list.Items)
 	result.Single, result.Limits, result.Message = false, list.Limits, list.Message
 	result.Findings = plan.Tidy(append(result.Findings, list.Findings...))
-	unread := plan.Impaired(result.Findings) || slices.ContainsFunc(result.Items, func(r api.ReplicaReport) bool { return plan.Impaired(r.Findings) })
+	unread := plan.Degraded(result.Findings) || slices.ContainsFunc(result.Items, func(r api.ReplicaReport) bool { return plan.Degraded(r.Findings) })
 	switch result.Outcome = cmp.Or(result.Outcome, list.Outcome); {
 	case result.Outcome == api.OutcomeFailed:
 		result.Message = "not every target could be judged"

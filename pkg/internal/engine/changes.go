@@ -49,7 +49,7 @@ func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilt
 	})
 	// Beside targets that could be read, one that could not is a row of its own.
 	if err == nil && len(g.subjects) == 1 {
-		err = g.unfound(targets)
+		err = g.ledgerLookupError(targets)
 	}
 	var result Result
 	if err != nil {
@@ -61,8 +61,8 @@ func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilt
 	return result
 }
 
-// unfound says why the ledger did not lead to its targets.
-func (g *gathered) unfound(targets Targets) error {
+// ledgerLookupError says why the ledger did not lead to its targets.
+func (g *gathered) ledgerLookupError(targets Targets) error {
 	for _, subject := range g.subjects {
 		if targets.Changed && subject.Err != nil {
 			return subject.Err
@@ -80,15 +80,15 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 	var idle string
 	var unknown error
 	g, err := e.gather(ctx, targets, func(g *gathered) {
-		idle, unknown = e.accountFor(g, request)
+		idle, unknown = e.explainMissingChanges(g, request)
 		if targets.Changed {
-			g.subjects = slices.DeleteFunc(g.subjects, func(s plan.Subject) bool { return s.Target != nil && !g.planner.Concerns(request, s.Target) })
+			g.subjects = slices.DeleteFunc(g.subjects, func(s plan.Subject) bool { return s.Target != nil && !g.planner.HasChangeToUndo(request, s.Target) })
 		}
 		set = g.planner.MakeUndo(g.subjects, request, e.everythingIn(targets, g.planner))
 		g.planner.TidyLedger(set.Plans)
 	})
 	if err == nil {
-		err = cmp.Or(g.unfound(targets), e.missingNamespace(ctx, targets, g.subjects), unknown)
+		err = cmp.Or(g.ledgerLookupError(targets), e.missingNamespace(ctx, targets, g.subjects), unknown)
 	}
 	var result Result
 	switch {
@@ -104,8 +104,8 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 	return result
 }
 
-// accountFor says what became of the changes of an undo, should no target have them, and fails for a name that is unknown.
-func (e *Engine) accountFor(g *gathered, request plan.Request) (string, error) {
+// explainMissingChanges says what became of the changes of an undo, should no target have them, and fails for a name that is unknown.
+func (e *Engine) explainMissingChanges(g *gathered, request plan.Request) (string, error) {
 	if request.Expired {
 		return "no change has expired", nil
 	}

@@ -25,8 +25,8 @@ type backend interface {
 	handBack(ctx context.Context, step *plan.HandBackStep) (wrote bool, err error)
 }
 
-// executed is how an execution ended.
-type executed struct {
+// executionResult is how an execution ended.
+type executionResult struct {
 	written api.WriteState
 	// ended is "" when every step was made, and when the plan is stale.
 	ended   api.Outcome
@@ -55,15 +55,15 @@ type execution struct {
 	// altered says what admission stored in place of our values.
 	altered string
 
-	executed
+	executionResult
 }
 
-func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) executed {
-	x := &execution{backend: on, dryRun: dryRun, executed: executed{written: api.WrittenNo}}
+func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) executionResult {
+	x := &execution{backend: on, dryRun: dryRun, executionResult: executionResult{written: api.WrittenNo}}
 	for i := 0; i < len(made.Steps); i++ {
 		step := made.Joined(i)
 		switch {
-		case x.altered != "" && made.Tidies(i):
+		case x.altered != "" && made.IsCleanup(i):
 			// The request has not come true, so its record keeps the way back.
 		case step.HandBack != nil:
 			x.runHandBack(ctx, step.HandBack)
@@ -74,10 +74,10 @@ func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) exec
 		case step.Remote != nil:
 			x.runRemote(ctx, step.Remote)
 		default:
-			x.runSwap(ctx, step, made.Yields(i))
+			x.runSwap(ctx, step, made.YieldsOnConflict(i))
 		}
 		if x.ended != "" || x.stale {
-			return x.executed
+			return x.executionResult
 		}
 		if step.With != nil {
 			i++
@@ -86,7 +86,7 @@ func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) exec
 	if x.altered != "" {
 		x.ended, x.message, x.overwrittenBy = api.OutcomeOverwritten, x.altered, "admission"
 	}
-	return x.executed
+	return x.executionResult
 }
 
 func (x *execution) runRemote(ctx context.Context, write *framework.RemoteWrite) {
@@ -131,20 +131,20 @@ func (x *execution) runSwap(ctx context.Context, step plan.Step, yields bool) {
 		return
 	}
 	result, err := x.commit(ctx, s)
-	if result == preempted && step.Count && !x.edited {
+	if result == alreadyDone && step.Count && !x.edited {
 		result = conflicted
 	}
 	switch {
 	case result == landed:
 		x.record(step, s)
-	case result == preempted:
+	case result == alreadyDone:
 		x.committed = x.committed || step.Count
 	case result == conflicted && yields:
 		x.notes = append(x.notes, "another command has changed its record meanwhile, and that record stays")
 	case result == conflicted:
 		x.abort(ctx, "", "someone else wrote "+s.String())
 	case result == uncertain:
-		x.doubt(step, s, err)
+		x.endUncertain(step, s, err)
 	case step.Entry != nil && step.Entry.Optional:
 		x.findings = append(x.findings, plan.NotRecorded(true, err))
 	case step.Entry != nil && !cluster.Transient(err) && !apierrors.IsUnauthorized(err):
@@ -155,9 +155,9 @@ func (x *execution) runSwap(ctx context.Context, step plan.Step, yields bool) {
 	}
 }
 
-func (x *execution) commit(ctx context.Context, s swap) (fate, error) {
+func (x *execution) commit(ctx context.Context, s swap) (swapResult, error) {
 	if x.dryRun {
-		return rehearse(ctx, s)
+		return commitDryRun(ctx, s)
 	}
 	ctx, cancel := withGrace(ctx)
 	defer cancel()
@@ -194,8 +194,8 @@ func (x *execution) noteAltered(step plan.Step, s swap, checked alterable) {
 	}
 }
 
-// doubt ends a plan whose last write may have happened. What was saved before it has to stay.
-func (x *execution) doubt(step plan.Step, s swap, err error) {
+// endUncertain ends a plan whose last write may have happened. What was saved before it has to stay.
+func (x *execution) endUncertain(step plan.Step, s swap, err error) {
 	x.ended, x.written = api.OutcomeFailed, api.WrittenUnknown
 	x.message = fmt.Sprintf("%s may have been written: %v", s, err)
 	switch {

@@ -28,7 +28,7 @@ var (
 type script struct {
 	errs    []error
 	sees    state
-	lookErr error
+	readErr error
 	stores  int64
 }
 
@@ -56,8 +56,8 @@ func (s fakeSwap) send(context.Context, bool) error {
 	return nil
 }
 
-func (s fakeSwap) look(context.Context) (state, error) {
-	return s.scripts[s.name].sees, s.scripts[s.name].lookErr
+func (s fakeSwap) readState(context.Context) (state, error) {
+	return s.scripts[s.name].sees, s.scripts[s.name].readErr
 }
 
 func (s fakeSwap) altered() (ours, stored any, altered bool) {
@@ -108,17 +108,17 @@ func fails(err error, sees state) *script { return &script{errs: []error{err}, s
 func TestCommit(t *testing.T) {
 	for name, c := range map[string]struct {
 		*script
-		want fate
+		want swapResult
 	}{
 		"accepted":                     {&script{}, landed},
 		"lost on the way there":        {fails(errLost, stateBefore), landed},
 		"lost on the way back":         {fails(errLost, stateAfter), landed},
 		"lost, and then overtaken":     {fails(errLost, stateOther), uncertain},
-		"lost, and no look":            {&script{errs: []error{errLost}, lookErr: errLost}, uncertain},
+		"lost, and no look":            {&script{errs: []error{errLost}, readErr: errLost}, uncertain},
 		"still on its way":             {fails(errTimeout, stateBefore), uncertain},
 		"forbidden":                    {fails(errForbidden, stateAfter), rejected},
 		"invalid":                      {fails(errImmutable, stateBefore), rejected},
-		"someone wrote the same":       {fails(errTest, stateAfter), preempted},
+		"someone wrote the same":       {fails(errTest, stateAfter), alreadyDone},
 		"someone wrote something else": {fails(errTest, stateOther), conflicted},
 		"changed and changed back":     {fails(errTest, stateBefore), landed},
 		"never let through":            {&script{errs: []error{errLost, errLost, errLost, errLost}}, rejected},
@@ -183,7 +183,7 @@ func TestExecution(t *testing.T) {
 func TestANewPlanNeverWritesACountTwice(t *testing.T) {
 	r := &run{facts: facts{written: no}}
 	r.adopt(nil, planOf("count save"))
-	r.take(execute(t.Context(), &fakeBackend{scripts: map[string]*script{"save": fails(errTest, stateOther)}}, r.plan, false))
+	r.recordResult(execute(t.Context(), &fakeBackend{scripts: map[string]*script{"save": fails(errTest, stateOther)}}, r.plan, false))
 	if r.adopt(nil, planOf("save")); !r.pending() {
 		t.Error("the rest of the plan is not carried out")
 	}

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	// leastRest lets a burst of events be judged once.
-	leastRest = 50 * time.Millisecond
+	// minDebounce lets a burst of events be judged once.
+	minDebounce = 50 * time.Millisecond
 	// waitPollInterval is how often a wait reads again what it cannot watch.
 	waitPollInterval = time.Second
 )
@@ -24,8 +24,8 @@ type liveView struct {
 	planner *plan.Planner
 	feeds   map[framework.Query]runningFeed
 	news    chan struct{}
-	// rest grows with the cost of judging, so that a large cluster does not keep a core busy.
-	rest         time.Duration
+	// debounce grows with the cost of judging, so that a large cluster does not keep a core busy.
+	debounce     time.Duration
 	pollInterval time.Duration
 	// stale says why what was last evaluated may be out of date.
 	stale error
@@ -94,7 +94,7 @@ func (v *liveView) settle(ctx context.Context, evaluate func()) error {
 			v.feeds[q] = v.start(q, result)
 		}
 	}
-	v.rest = min(max(leastRest, time.Since(started)), time.Second)
+	v.debounce = min(max(minDebounce, time.Since(started)), time.Second)
 	return nil
 }
 
@@ -106,6 +106,6 @@ func (v *liveView) await(ctx context.Context, longest time.Duration) bool {
 	case <-time.After(longest):
 		return true
 	case <-v.news:
-		return cluster.Pause(ctx, v.rest)
+		return cluster.Pause(ctx, v.debounce)
 	}
 }

@@ -54,8 +54,8 @@ func (e *Engine) selectAcross(ctx context.Context, targets Targets, g *gathered)
 	return err
 }
 
-// place names the command's namespaces in a message.
-func (e *Engine) place() string {
+// describeNamespaces names the command's namespaces in a message.
+func (e *Engine) describeNamespaces() string {
 	if len(e.namespaces) > 1 {
 		return fmt.Sprintf("%d namespaces", len(e.namespaces))
 	}

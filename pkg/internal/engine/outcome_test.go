@@ -78,7 +78,7 @@ func TestTheResultOfSeveralTargets(t *testing.T) {
 
 func TestAPanicIsNeverNothingWritten(t *testing.T) {
 	r := &run{facts: facts{written: no}, plan: &plan.Plan{}}
-	guard([]*run{r}, func() { panic("boom") })
+	recoverFor([]*run{r}, func() { panic("boom") })
 	if got := r.finalReport("", nil); got.Outcome != api.OutcomeIncomplete || got.Written != unknown || got.Message != "internal error: boom" {
 		t.Errorf("got %+v", got)
 	}
@@ -93,13 +93,13 @@ func TestAPanicWhileAskingWhoWeAreGivesTheFallback(t *testing.T) {
 
 func TestFreshReadsThatFailAreSpacedOut(t *testing.T) {
 	start := time.Now()
-	pacer, looks := lookPacer{deadline: start.Add(5 * time.Minute)}, 0
+	pacer, reads := readPacer{deadline: start.Add(5 * time.Minute)}, 0
 	for now := start; now.Before(pacer.deadline); now = now.Add(tickInterval) {
 		if pacer.allow(now) {
-			looks++
+			reads++
 		}
 	}
-	if looks < 10 || looks > 30 || !pacer.allow(pacer.deadline) {
-		t.Errorf("%d fresh reads in five minutes, or none at the deadline", looks)
+	if reads < 10 || reads > 30 || !pacer.allow(pacer.deadline) {
+		t.Errorf("%d fresh reads in five minutes, or none at the deadline", reads)
 	}
 }

@@ -75,8 +75,8 @@ func (t Targets) exclusions(namespaces []string, kinds *catalog.Catalog, planner
 	return exclusions, nil
 }
 
-// closeStop ends the result of `--stop --all` with what still runs. It reads the pods afresh.
-func (b *batch) closeStop(ctx context.Context, result *Result) {
+// reportStillRunning ends the result of `--stop --all` with what still runs. It reads the pods afresh.
+func (b *batch) reportStillRunning(ctx context.Context, result *Result) {
 	if !b.request.All || b.request.Action != framework.ActionStop || b.set.HeldBack != "" || ctx.Err() != nil {
 		return
 	}

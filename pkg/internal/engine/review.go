@@ -53,7 +53,7 @@ func (r *run) findingsBefore() []api.Finding {
 func (r *run) review(now api.ReplicaReport, review plan.Review) {
 	r.update(now)
 	r.report.Revisions = now.Revisions
-	if r.ended == api.OutcomeOverwritten || !plan.Impaired(r.report.Findings) {
+	if r.ended == api.OutcomeOverwritten || !plan.Degraded(r.report.Findings) {
 		r.report.Forecast = now.Forecast
 	}
 	review.Checked, review.After = r.report.Findings, now.Findings

@@ -57,8 +57,8 @@ func (r *run) adopt(planner *plan.Planner, made *plan.Plan) {
 	}
 }
 
-// take notes how an execution of the plan ended.
-func (r *run) take(x executed) {
+// recordResult notes how an execution of the plan ended.
+func (r *run) recordResult(x executionResult) {
 	r.report.Findings = plan.Tidy(slices.Concat(r.report.Findings, x.findings))
 	r.report.Notes = slices.Concat(r.report.Notes, x.notes)
 	r.due, r.counted = x.stale, slices.Concat(r.counted, x.counted)
@@ -98,7 +98,7 @@ func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
 	case api.OutcomeDryRun, api.OutcomeOverwritten:
 		report.DryRun = dryRun
 	case api.OutcomeFailed, api.OutcomeRefused, api.OutcomeSkipped:
-		r.dropPromises(&report)
+		r.dropPredictions(&report)
 	}
 	unrecorded := slices.ContainsFunc(report.Findings, func(finding api.Finding) bool { return finding.Code == framework.RuleNotRecorded.Code })
 	if unrecorded || report.Written == api.WrittenNo && report.Outcome != api.OutcomeUnchanged {
@@ -108,8 +108,8 @@ func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
 	return report
 }
 
-// dropPromises takes out of the report on an unwritten target what would only have been so after the write.
-func (r *run) dropPromises(report *api.ReplicaReport) {
+// dropPredictions takes out of the report on an unwritten target what would only have been so after the write.
+func (r *run) dropPredictions(report *api.ReplicaReport) {
 	report.Also = nil
 	if len(r.plan.Steps) > 0 {
 		report.Notes = r.plan.Subject.Notes
@@ -145,8 +145,8 @@ func (r *run) share(first *run) {
 	r.report.Replicas.Requested = first.report.Replicas.Requested
 }
 
-// guard runs work on behalf of runs that may have written. A panic in it must not read as "nothing was written".
-func guard(runs []*run, work func()) {
+// recoverFor runs work on behalf of runs that may have written. A panic in it must not read as "nothing was written".
+func recoverFor(runs []*run, work func()) {
 	if err := snapshot.Recovered(work)(); err != nil {
 		for _, r := range runs {
 			if r.written == api.WrittenNo {

@@ -12,8 +12,8 @@ import (
 // swap is a write that the server makes only while the state that it replaces is still there. So sending it twice is harmless.
 type swap interface {
 	send(ctx context.Context, dryRun bool) error
-	// look reads which state is there now.
-	look(ctx context.Context) (state, error)
+	// readState reads which state is there now.
+	readState(ctx context.Context) (state, error)
 	// String names what is written, for a message.
 	String() string
 }
@@ -34,14 +34,14 @@ const (
 	stateOther
 )
 
-// fate is what became of a swap.
-type fate int
+// swapResult is what became of a swap.
+type swapResult int
 
 const (
 	// landed was written by us.
-	landed fate = iota
-	// preempted was not written by us, because someone else had written the same.
-	preempted
+	landed swapResult = iota
+	// alreadyDone was not written by us, because someone else had written the same.
+	alreadyDone
 	// conflicted was not written, because someone else had written something different.
 	conflicted
 	// rejected was not written, and the error says why.
@@ -55,7 +55,7 @@ const sendAttempts = 4
 var errOvertaken = errors.New("the answer was lost, and someone else has written since")
 
 // commit sends a swap until its fate is known. After any doubtful failure it reads again before deciding.
-func commit(ctx context.Context, s swap) (fate, error) {
+func commit(ctx context.Context, s swap) (swapResult, error) {
 	var mayHaveLanded, mayYetLand bool
 	for attempt := 1; ; attempt++ {
 		err := s.send(ctx, false)
@@ -67,14 +67,14 @@ func commit(ctx context.Context, s swap) (fate, error) {
 		if !mayHaveLanded && apierrors.IsForbidden(err) {
 			return rejected, err
 		}
-		now, lookErr := s.look(ctx)
+		now, readErr := s.readState(ctx)
 		switch {
-		case lookErr != nil && mayHaveLanded:
+		case readErr != nil && mayHaveLanded:
 			return uncertain, err
-		case lookErr != nil:
+		case readErr != nil:
 			return rejected, err
 		case now != stateBefore:
-			return fateOfChange(now, mayHaveLanded)
+			return resultOfChange(now, mayHaveLanded)
 		}
 		mayHaveLanded = mayYetLand
 		// A request that timed out has had its time, and a second would double the wait.
@@ -87,24 +87,24 @@ func commit(ctx context.Context, s swap) (fate, error) {
 	}
 }
 
-// rehearse is commit for a server dry run.
-func rehearse(ctx context.Context, s swap) (fate, error) {
+// commitDryRun is commit for a server dry run.
+func commitDryRun(ctx context.Context, s swap) (swapResult, error) {
 	err := s.send(ctx, true)
 	if err == nil {
 		return landed, nil
 	}
-	if now, lookErr := s.look(ctx); lookErr == nil && now != stateBefore && !apierrors.IsForbidden(err) {
+	if now, readErr := s.readState(ctx); readErr == nil && now != stateBefore && !apierrors.IsForbidden(err) {
 		return conflicted, nil
 	}
 	return rejected, err
 }
 
-func fateOfChange(now state, mayHaveLanded bool) (fate, error) {
+func resultOfChange(now state, mayHaveLanded bool) (swapResult, error) {
 	switch {
 	case now == stateAfter && mayHaveLanded:
 		return landed, nil
 	case now == stateAfter:
-		return preempted, nil
+		return alreadyDone, nil
 	case mayHaveLanded:
 		return uncertain, errOvertaken
 	default:

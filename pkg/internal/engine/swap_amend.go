@@ -23,22 +23,22 @@ import (
 )
 
 const (
-	// controllerPatience is how long a controller is given to take an amendment in.
-	controllerPatience = 15 * time.Second
+	// controllerTimeout is how long a controller is given to take an amendment in.
+	controllerTimeout = 15 * time.Second
 	// amendAttempts is how often an amendment is made that something takes away again.
 	amendAttempts = 4
 )
 
-// errAmended is a conflict, so that [commit] looks whether the edit is really there.
-var errAmended = apierrors.NewConflict(schema.GroupResource{}, "", errors.New("the edit seemed to be made already"))
+// errAlreadyAmended is a conflict, so that [commit] looks whether the edit is really there.
+var errAlreadyAmended = apierrors.NewConflict(schema.GroupResource{}, "", errors.New("the edit seemed to be made already"))
 
 // sharedObject is an object as a command last saw it. The command's plans amend it in turn.
 type sharedObject struct {
 	sync.Mutex
 	// content is replaced, and never changed. It is nil once the object is gone.
 	content map[string]any
-	// unattended says that its controller has let one wait run out, so that no other is begun.
-	unattended atomic.Bool
+	// controllerSilent says that its controller has let one wait run out, so that no other is begun.
+	controllerSilent atomic.Bool
 }
 
 // amendSwap makes an amendment, with a patch that tests only what it replaces.
@@ -69,7 +69,7 @@ func (s *amendSwap) send(ctx context.Context, dryRun bool) error {
 			return apierrors.NewBadRequest(err.Error())
 		}
 		if len(patch) == 0 {
-			return errAmended
+			return errAlreadyAmended
 		}
 		patch = append([]patchOp{test(s.Object.GetUID(), "metadata", "uid")}, patch...)
 		answer, err := s.reader.Patch(ctx, framework.QueryFor(s.Object), types.JSONPatchType, patch, dryRun)
@@ -113,16 +113,16 @@ func (s *amendSwap) read(ctx context.Context) (err error) {
 	return err
 }
 
-func (s *amendSwap) look(ctx context.Context) (state, error) {
+func (s *amendSwap) readState(ctx context.Context) (state, error) {
 	s.shared.Lock()
 	err := s.read(ctx)
 	s.shared.Unlock()
-	now, _ := s.standing()
+	now, _ := s.cachedState()
 	return now, err
 }
 
-// standing judges the object as it was last seen.
-func (s *amendSwap) standing() (now state, seen bool) {
+// cachedState judges the object as it was last seen.
+func (s *amendSwap) cachedState() (now state, seen bool) {
 	s.shared.Lock()
 	defer s.shared.Unlock()
 	switch patch, err := s.patch(); {
@@ -152,7 +152,7 @@ func (x *execution) runAmendment(ctx context.Context, step plan.Step) {
 		switch result, err := x.commit(ctx, s); {
 		case result == landed:
 			x.record(step, s)
-		case result == preempted:
+		case result == alreadyDone:
 		case s.Optional:
 			x.notes = append(x.notes, fmt.Sprintf("%s could not be tidied: %v", s, err))
 			return
@@ -160,33 +160,33 @@ func (x *execution) runAmendment(ctx context.Context, step plan.Step) {
 			x.abort(ctx, "", "someone else wrote "+s.String())
 			return
 		case result == uncertain:
-			x.doubt(step, s, err)
+			x.endUncertain(step, s, err)
 			return
 		default:
 			x.abort(ctx, api.OutcomeFailed, fmt.Sprintf("could not write %s: %v", s, err))
 			return
 		}
-		if x.dryRun || s.Optional || x.outlasts(ctx, s) {
+		if x.dryRun || s.Optional || x.survivesController(ctx, s) {
 			return
 		}
 	}
 	x.abort(ctx, api.OutcomeFailed, fmt.Sprintf("%s does not keep the edit: its schema, a webhook or a controller takes it away", s))
 }
 
-// outlasts waits until the object's controller has taken the edit in, and says whether the edit is still there.
-func (x *execution) outlasts(ctx context.Context, s *amendSwap) bool {
-	patience, cancel := context.WithTimeout(ctx, controllerPatience)
+// survivesController waits until the object's controller has taken the edit in, and says whether the edit is still there.
+func (x *execution) survivesController(ctx context.Context, s *amendSwap) bool {
+	patience, cancel := context.WithTimeout(ctx, controllerTimeout)
 	defer cancel()
 	for attempt := 1; ; attempt++ {
-		if now, seen := s.standing(); now != stateAfter || seen {
+		if now, seen := s.cachedState(); now != stateAfter || seen {
 			return now == stateAfter
 		}
-		if s.shared.unattended.Load() || !cluster.Pause(patience, min(time.Duration(attempt)*50*time.Millisecond, time.Second)) {
-			s.shared.unattended.Store(true)
+		if s.shared.controllerSilent.Load() || !cluster.Pause(patience, min(time.Duration(attempt)*50*time.Millisecond, time.Second)) {
+			s.shared.controllerSilent.Store(true)
 			x.notes = append(x.notes, fmt.Sprintf("the controller of %s has not confirmed the hold; a sync that began before it may still reset the count", s))
 			return true
 		}
 		// A read that fails leaves the object as it was last seen.
-		_, _ = s.look(patience)
+		_, _ = s.readState(patience)
 	}
 }

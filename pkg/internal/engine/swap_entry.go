@@ -100,7 +100,7 @@ func orAbsent(text string) any {
 	return text
 }
 
-func (s entrySwap) look(ctx context.Context) (state, error) {
+func (s entrySwap) readState(ctx context.Context) (state, error) {
 	result := s.reader.Fetch(ctx, framework.QueryFor(s.page()))
 	if !result.Known() {
 		return stateOther, result.Err

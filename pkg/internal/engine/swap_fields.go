@@ -27,14 +27,14 @@ type fieldSwap struct {
 func newFieldSwap(reader cluster.Reader, write framework.FieldWrite) (swap, error) {
 	uid := framework.Field{Path: []string{"metadata", "uid"}, Value: string(write.Object.GetUID())}
 	s := &fieldSwap{reader: reader, object: write.Object, to: write.Set, guards: append([]framework.Field{uid}, write.Guards...)}
-	err := s.see(write.Object)
+	err := s.setContent(write.Object)
 	s.from = s.present()
 	return s, err
 }
 
 func (s *fieldSwap) String() string { return framework.RefOf(s.object).Display }
 
-func (s *fieldSwap) see(object framework.Object) (err error) {
+func (s *fieldSwap) setContent(object framework.Object) (err error) {
 	if s.content, err = runtime.DefaultUnstructuredConverter.ToUnstructured(object); err != nil {
 		return fmt.Errorf("read %s: %w", s, err)
 	}
@@ -85,12 +85,12 @@ func (s *fieldSwap) altered() (ours, stored any, altered bool) {
 	return nil, nil, false
 }
 
-func (s *fieldSwap) look(ctx context.Context) (state, error) {
+func (s *fieldSwap) readState(ctx context.Context) (state, error) {
 	result := s.reader.Fetch(ctx, framework.QueryFor(s.object))
 	if len(result.Objects) == 0 {
 		return stateOther, result.Err
 	}
-	if err := s.see(result.Objects[0]); err != nil {
+	if err := s.setContent(result.Objects[0]); err != nil {
 		return stateOther, err
 	}
 	// Our own write changes the resource version, so a guard on that says nothing about it.

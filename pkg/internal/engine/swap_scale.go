@@ -58,13 +58,13 @@ func (s *scaleSwap) altered() (ours, stored any, altered bool) {
 	return s.To, int64(scale.Spec.Replicas), err == nil && scale.Kind == "Scale" && scale.Spec.Replicas != s.To
 }
 
-func (s *scaleSwap) look(ctx context.Context) (state, error) {
+func (s *scaleSwap) readState(ctx context.Context) (state, error) {
 	result := s.reader.Fetch(ctx, s.query())
 	if result.State == framework.Absent {
 		return stateOther, nil
 	}
 	if result.State != framework.Loaded {
-		return s.lookAtObject(ctx)
+		return s.readStateFromObject(ctx)
 	}
 	scale, ok := result.Objects[0].(*autoscalingv1.Scale)
 	switch {
@@ -79,9 +79,9 @@ func (s *scaleSwap) look(ctx context.Context) (state, error) {
 	}
 }
 
-// lookAtObject serves when the Scale cannot be read: a role may lack the right,
+// readStateFromObject serves when the Scale cannot be read: a role may lack the right,
 // and a custom resource with no count has none. An unchanged generation proves an unchanged count.
-func (s *scaleSwap) lookAtObject(ctx context.Context) (state, error) {
+func (s *scaleSwap) readStateFromObject(ctx context.Context) (state, error) {
 	result := s.reader.Fetch(ctx, framework.QueryFor(s.Object))
 	if !result.Known() {
 		return stateOther, result.Err

@@ -70,7 +70,7 @@ func (e *Engine) planScale(ctx context.Context, targets Targets, request plan.Re
 	if err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(e.missingNamespace(ctx, targets, g.subjects), g.unfitFor(request, targets),
+	if err := cmp.Or(e.missingNamespace(ctx, targets, g.subjects), g.checkRequest(request, targets),
 		excludeErr, plan.CheckOrder(request.Order, set.Plans)); err != nil {
 		return nil, err
 	}
@@ -124,8 +124,8 @@ func (e *Engine) missingNamespace(ctx context.Context, targets Targets, subjects
 	return nil
 }
 
-// unlisted fails where a kind could not be listed, so that a part of the targets does not pass for all.
-func (g *gathered) unlisted() error {
+// listError fails where a kind could not be listed, so that a part of the targets does not pass for all.
+func (g *gathered) listError() error {
 	for _, gap := range g.gaps {
 		if gap.State == framework.Failed && gap.Query != (framework.Query{}) {
 			return fmt.Errorf("not every target could be found: %s", g.planner.GapFindings([]snapshot.Gap{gap})[0].Message)
@@ -134,9 +134,9 @@ func (g *gathered) unlisted() error {
 	return nil
 }
 
-// unfitFor says why the subjects as a whole cannot take the request.
-func (g *gathered) unfitFor(request plan.Request, targets Targets) error {
-	if err := g.unlisted(); err != nil {
+// checkRequest says why the subjects as a whole cannot take the request.
+func (g *gathered) checkRequest(request plan.Request, targets Targets) error {
+	if err := g.listError(); err != nil {
 		return err
 	}
 	// An empty namespace is parked already, but a selector that matches nothing is a mistake.

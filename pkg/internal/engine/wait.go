@@ -17,8 +17,8 @@ import (
 const (
 	// tickInterval is how often a wait is judged without news, since a pod also becomes available with time.
 	tickInterval = 500 * time.Millisecond
-	// longestLookPause bounds the growing pause between fresh reads that fail, or that contradict the watches.
-	longestLookPause = 15 * time.Second
+	// longestReadPause bounds the growing pause between fresh reads that fail, or that contradict the watches.
+	longestReadPause = 15 * time.Second
 	// readGrace is how long a read may outlast --timeout.
 	readGrace = 8 * time.Second
 	// statusLag is how long an autoscaler may take to show in its status that it moved a count.
@@ -32,7 +32,7 @@ type waiter struct {
 	*run
 	standings []plan.Standing
 	// reachedAt is when the counts were first all reached, and doubtedAt when an unclaimed count was first seen.
-	reachedAt, doubtedAt time.Time
+	reachedAt, unclaimedAt time.Time
 	// lost is the first standing in which a count was gone. It stays, even if the count comes back.
 	lost *plan.Standing
 	// dips holds the status at each time that the pods fell short after they were reached.
@@ -46,7 +46,7 @@ func (b *batch) wait(ctx context.Context, w *writer, open []*run) {
 	var hints []api.Finding
 	for i, r := range open {
 		waiters[i] = &waiter{run: r}
-		hints = append(hints, b.planner.Passing(r.report.Findings)...)
+		hints = append(hints, b.planner.Blockers(r.report.Findings)...)
 	}
 	w.Warn(plan.Tidy(hints))
 	reports, err := b.watch(ctx, w, waiters)
@@ -71,20 +71,20 @@ func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.
 	}
 	view := b.engine.follow(ctx, b.engine.planner())
 	defer view.stop()
-	looks := lookPacer{deadline: deadline}
+	reads := readPacer{deadline: deadline}
 	for {
-		err := inTime(ctx, deadline, func(ctx context.Context) error {
-			return view.settle(ctx, func() { judge(view.planner, waiters) })
+		err := withReadDeadline(ctx, deadline, func(ctx context.Context) error {
+			return view.settle(ctx, func() { updateStandings(view.planner, waiters) })
 		})
 		if err != nil {
 			return nil, err
 		}
-		if note(waiters, w); over() && looks.allow(time.Now()) {
-			reports, err := b.lastLook(ctx, deadline, waiters)
+		if reportProgress(waiters, w); over() && reads.allow(time.Now()) {
+			reports, err := b.confirm(ctx, deadline, waiters)
 			if err != nil {
 				return nil, err
 			}
-			if note(waiters, w); over() {
+			if reportProgress(waiters, w); over() {
 				return reports, nil
 			}
 		}
@@ -94,35 +94,35 @@ func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.
 	}
 }
 
-// lookPacer spaces out fresh reads, each of which is some twenty requests to a server that may be sick.
-type lookPacer struct {
+// readPacer spaces out fresh reads, each of which is some twenty requests to a server that may be sick.
+type readPacer struct {
 	deadline, next time.Time
 	pause          time.Duration
 }
 
-func (p *lookPacer) allow(now time.Time) bool {
+func (p *readPacer) allow(now time.Time) bool {
 	if now.Before(p.next) && now.Before(p.deadline) {
 		return false
 	}
-	p.pause = min(max(2*p.pause, tickInterval), longestLookPause)
+	p.pause = min(max(2*p.pause, tickInterval), longestReadPause)
 	p.next = now.Add(p.pause)
 	return true
 }
 
-// inTime keeps a server that does not answer from holding a wait long past its deadline.
-func inTime(ctx context.Context, deadline time.Time, read func(context.Context) error) error {
+// withReadDeadline keeps a server that does not answer from holding a wait long past its deadline.
+func withReadDeadline(ctx context.Context, deadline time.Time, read func(context.Context) error) error {
 	ctx, cancel := context.WithTimeoutCause(ctx, max(time.Until(deadline), 0)+readGrace, errSilent)
 	defer cancel()
 	return read(ctx)
 }
 
-// lastLook reads everything afresh, judges the goals again and works the findings out again.
-func (b *batch) lastLook(ctx context.Context, deadline time.Time, waiters []*waiter) ([]api.ReplicaReport, error) {
+// confirm reads everything afresh, judges the goals again and works the findings out again.
+func (b *batch) confirm(ctx context.Context, deadline time.Time, waiters []*waiter) ([]api.ReplicaReport, error) {
 	planner, reports := b.engine.plannerFor(b.where((*run).open)), make([]api.ReplicaReport, len(waiters))
-	err := inTime(ctx, deadline, func(ctx context.Context) error {
+	err := withReadDeadline(ctx, deadline, func(ctx context.Context) error {
 		return planner.Store().Settle(ctx, func() {
 			planner.Snapshot().Impatient = false
-			judge(planner, waiters)
+			updateStandings(planner, waiters)
 			for i, one := range waiters {
 				planner.Snapshot().Impatient = !one.done() && one.lost == nil && (one.hopeless() || !time.Now().Before(deadline))
 				reports[i] = planner.Assess(planner.Reload(one.plan.Subject))
@@ -136,19 +136,19 @@ func all[T any](items []T, holds func(T) bool) bool {
 	return !slices.ContainsFunc(items, func(item T) bool { return !holds(item) })
 }
 
-func judge(planner *plan.Planner, waiters []*waiter) {
+func updateStandings(planner *plan.Planner, waiters []*waiter) {
 	for _, one := range waiters {
 		one.standings = one.standings[:0]
 		for _, goal := range one.plan.Goals {
-			one.standings = append(one.standings, planner.Stand(goal))
+			one.standings = append(one.standings, planner.StandingOf(goal))
 		}
 	}
 }
 
-// note takes in settled standings, and shows them.
-func note(waiters []*waiter, w *writer) {
+// reportProgress takes in settled standings, and shows them.
+func reportProgress(waiters []*waiter, w *writer) {
 	for _, one := range waiters {
-		one.note(time.Now())
+		one.observe(time.Now())
 		status := one.status()
 		switch {
 		case one.lost != nil, one.done() && w.VerifyFor == 0:
@@ -160,14 +160,14 @@ func note(waiters []*waiter, w *writer) {
 	}
 }
 
-func (w *waiter) note(now time.Time) {
+func (w *waiter) observe(now time.Time) {
 	if !w.any(func(standing plan.Standing) bool { return standing.Unclaimed }) {
-		w.doubtedAt = time.Time{}
-	} else if w.doubtedAt.IsZero() {
-		w.doubtedAt = now
+		w.unclaimedAt = time.Time{}
+	} else if w.unclaimedAt.IsZero() {
+		w.unclaimedAt = now
 	}
 	for i, standing := range w.standings {
-		if standing.Outcome != "" && w.lost == nil && (!standing.Unclaimed || now.Sub(w.doubtedAt) >= statusLag) {
+		if standing.Outcome != "" && w.lost == nil && (!standing.Unclaimed || now.Sub(w.unclaimedAt) >= statusLag) {
 			w.lost = &standing
 		}
 		if standing.Set {
@@ -205,7 +205,7 @@ func (w *waiter) hopeless() bool { return w.lost != nil || w.deadEnd() != "" }
 func (w *waiter) settled(deadline time.Time, verifyFor time.Duration) bool {
 	now := time.Now()
 	verifying := !w.reachedAt.IsZero() && now.Before(w.reachedAt.Add(verifyFor))
-	return w.hopeless() || (!verifying && w.doubtedAt.IsZero() && (w.done() || now.After(deadline)))
+	return w.hopeless() || (!verifying && w.unclaimedAt.IsZero() && (w.done() || now.After(deadline)))
 }
 
 func (w *waiter) status() string {

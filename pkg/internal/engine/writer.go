@@ -70,13 +70,13 @@ func (w *writer) write(ctx context.Context, alike ...*run) {
 	result := w.execute(ctx, alike[0].plan)
 	for _, r := range alike {
 		r.share(alike[0])
-		r.take(result)
+		r.recordResult(result)
 	}
 }
 
-func (w *writer) execute(ctx context.Context, made *plan.Plan) executed {
+func (w *writer) execute(ctx context.Context, made *plan.Plan) executionResult {
 	if w.DryRun == DryRunClient {
-		return executed{written: api.WrittenNo}
+		return executionResult{written: api.WrittenNo}
 	}
 	backend := &liveBackend{writer: w, target: made.Subject.Ref, texts: map[[2]string]string{}}
 	return execute(ctx, backend, made, w.DryRun == DryRunServer)

@@ -19,14 +19,14 @@ func (p *Planner) Assess(subject Subject) api.ReplicaReport {
 	}
 	var report api.ReplicaReport
 	trace := p.store.Observe(func() {
-		p.claim(t)
+		p.fillClaims(t)
 		report = p.describe(subject)
-		p.judge(&report, t, nil)
+		p.runRules(&report, t, nil)
 		for _, member := range t.Members {
-			p.judge(&report, member, nil)
+			p.runRules(&report, member, nil)
 		}
 	})
-	p.conclude(&report, t, slices.Concat(subject.gaps, trace.Gaps))
+	p.finishReport(&report, t, slices.Concat(subject.gaps, trace.Gaps))
 	return report
 }
 
@@ -57,8 +57,8 @@ func (p *Planner) describeSource(report *api.ReplicaReport, t *framework.Target)
 	}
 }
 
-// judge adds what the plugins say about one target: the report's own, or a workload that it stands for.
-func (p *Planner) judge(report *api.ReplicaReport, t *framework.Target, change *framework.Change) {
+// runRules adds what the plugins say about one target: the report's own, or a workload that it stands for.
+func (p *Planner) runRules(report *api.ReplicaReport, t *framework.Target, change *framework.Change) {
 	prefix, first := prefixFor(report, t), len(report.Findings)
 	for _, plugin := range p.pluginsFor(t) {
 		if p.replacedByManifest(t, plugin) {
@@ -102,12 +102,12 @@ func addFindings(report *api.ReplicaReport, prefix string, findings []api.Findin
 	}
 }
 
-// conclude settles the verdict and the findings. A gap that may matter never gives a clean bill.
-func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps []snapshot.Gap) {
+// finishReport settles the verdict and the findings. A gap that may matter never gives a clean bill.
+func (p *Planner) finishReport(report *api.ReplicaReport, t *framework.Target, gaps []snapshot.Gap) {
 	missed := p.GapFindings(gaps)
 	switch {
 	case slices.ContainsFunc(gaps, func(gap snapshot.Gap) bool { return !gap.Harmless }):
-		report.Forecast = inDoubt(report.Forecast)
+		report.Forecast = unknownForecast(report.Forecast)
 	case report.Forecast == nil && p.snapshot.Offline:
 		report.Forecast = &api.Forecast{Verdict: api.VerdictUnknown, Message: "no cluster was read"}
 	case report.Forecast == nil:
@@ -117,13 +117,13 @@ func (p *Planner) conclude(report *api.ReplicaReport, t *framework.Target, gaps 
 		report.Findings = slices.DeleteFunc(report.Findings, func(f api.Finding) bool { return p.rule(f.Code).Inventory })
 	}
 	report.Findings = Tidy(append(report.Findings, missed...))
-	p.place(report.Findings, t.Object, countPath(t)...)
-	neverCommitStop(report)
-	p.explainPast(report, t)
+	p.addPositions(report.Findings, t.Object, countPath(t)...)
+	dropAdviceToCommitStop(report)
+	p.addHistoryAndDiff(report, t)
 }
 
-// inDoubt makes a forecast UNKNOWN, and keeps what the reads that did succeed say against the count.
-func inDoubt(partial *api.Forecast) *api.Forecast {
+// unknownForecast makes a forecast UNKNOWN, and keeps what the reads that did succeed say against the count.
+func unknownForecast(partial *api.Forecast) *api.Forecast {
 	forecast := &api.Forecast{Verdict: api.VerdictUnknown, Message: "not everything could be read"}
 	if partial != nil && partial.Verdict != api.VerdictHolds {
 		forecast.Message = partial.Message + " (" + forecast.Message + ")"
@@ -132,8 +132,8 @@ func inDoubt(partial *api.Forecast) *api.Forecast {
 	return forecast
 }
 
-// place gives findings the file and line of the manifest that their object came from.
-func (p *Planner) place(findings []api.Finding, object framework.Object, path ...string) {
+// addPositions gives findings the file and line of the manifest that their object came from.
+func (p *Planner) addPositions(findings []api.Finding, object framework.Object, path ...string) {
 	for i := range findings {
 		if findings[i].File == "" {
 			findings[i] = p.snapshot.Place(object, findings[i], path...)

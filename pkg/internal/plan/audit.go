@@ -21,7 +21,7 @@ func (p *Planner) Audit(namespace string) ([]AuditReport, []snapshot.Gap) {
 			for _, audited := range auditor.Audit(p.snapshot, namespace) {
 				report := NewReport(audited.Ref)
 				report.Findings = Tidy(audited.Findings)
-				p.place(report.Findings, audited.Object)
+				p.addPositions(report.Findings, audited.Object)
 				all = append(all, AuditReport{Report: report, Object: audited.Object})
 			}
 		}

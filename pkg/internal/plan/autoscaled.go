@@ -11,9 +11,9 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// lagging says that an autoscaler wrote the count from settings that our edits have replaced.
+// autoscalerLags says that an autoscaler wrote the count from settings that our edits have replaced.
 // It corrects that by itself once its cache has the edits, as long as they stand.
-func (p *Planner) lagging(t *framework.Target, goal Goal) bool {
+func (p *Planner) autoscalerLags(t *framework.Target, goal Goal) bool {
 	undone := func(edit framework.FieldWrite) bool {
 		found, _ := p.snapshot.Objects(framework.QueryFor(edit.Object))
 		return len(found) == 0 || !HasFields(found[0], edit.Set...)
@@ -25,8 +25,8 @@ func writtenBy(t *framework.Target, autoscaler *framework.Bounds) bool {
 	return slices.ContainsFunc(t.Writers(), func(writer api.Writer) bool { return slices.Contains(autoscaler.Managers, writer.Manager) })
 }
 
-// autoscaled says whether the present count is the autoscaler's own move.
-func (p *Planner) autoscaled(t *framework.Target, goal Goal) bool {
+// movedByAutoscaler says whether the present count is the autoscaler's own move.
+func (p *Planner) movedByAutoscaler(t *framework.Target, goal Goal) bool {
 	switch bounds := goal.Bounds; {
 	case !bounds.Contains(t.Desired()):
 		return false

@@ -18,7 +18,7 @@ func (p *Planner) Capacity(subjects []Subject, request *Request) (list api.Repli
 	rows := map[api.Target]int{}
 	list.Items = make([]api.ReplicaReport, len(subjects))
 	for i, subject := range subjects {
-		if list.Items[i] = p.aim(subject, request); list.Items[i].Outcome != "" {
+		if list.Items[i] = p.capacityRow(subject, request); list.Items[i].Outcome != "" {
 			continue
 		}
 		for _, t := range workloadsOf(subject.Target) {
@@ -62,18 +62,18 @@ func peakOf(t *framework.Target) int32 {
 	return t.Desired()
 }
 
-// aim reports the count that a subject is judged at.
-func (p *Planner) aim(subject Subject, request *Request) api.ReplicaReport {
+// capacityRow reports the count that a subject is judged at.
+func (p *Planner) capacityRow(subject Subject, request *Request) api.ReplicaReport {
 	t := subject.Target
 	if t == nil {
 		return subject.Failure()
 	}
 	report := NewReport(t.Ref)
 	trace := p.store.Observe(func() {
-		p.claim(t)
+		p.fillClaims(t)
 		report.Replicas = counts(t)
 		report.Sources, report.Source = sources(t)
-		report.Replicas.Previous, report.Replicas.Requested = report.Replicas.Desired, new(base(t))
+		report.Replicas.Previous, report.Replicas.Requested = report.Replicas.Desired, new(baseCount(t))
 		if request == nil {
 			for _, workload := range workloadsOf(t) {
 				report.Replicas.Requested = new(peakOf(workload))

@@ -18,8 +18,8 @@ var ruleUndoPostponed = framework.Rule{
 // Undoes says whether the request is that of the verb undo.
 func (r *Request) Undoes() bool { return len(r.Undo) > 0 || r.Expired }
 
-// Concerns says whether a target has one of the changes that an undo is for.
-func (p *Planner) Concerns(r Request, t *framework.Target) bool {
+// HasChangeToUndo says whether a target has one of the changes that an undo is for.
+func (p *Planner) HasChangeToUndo(r Request, t *framework.Target) bool {
 	return len(r.changesOn(override.StackOf(p.snapshot, t))) > 0
 }
 
@@ -68,8 +68,8 @@ func (p *Planner) postponed(plan *Plan, t *framework.Target, c *framework.Change
 		"%s runs %d, above the maximum of %d that its autoscaler would get back", t, c.From, c.Bounds.Max))
 }
 
-// stack puts a request's change beside its other ledger writes, or takes off the changes that it ends.
-func (p *Planner) stack(plan *Plan, decision *framework.Decision, changes []*framework.Change) (save, forget []framework.Write) {
+// recordChange puts a request's change beside its other ledger writes, or takes off the changes that it ends.
+func (p *Planner) recordChange(plan *Plan, decision *framework.Decision, changes []*framework.Change) (save, forget []framework.Write) {
 	t, request := plan.Subject.Target, plan.Request.Request
 	writes, moves := slices.Clone(decision.Save), len(decision.Also) > 0
 	for _, change := range changes {
@@ -100,7 +100,7 @@ func (p *Planner) TidyLedger(plans []*Plan) {
 			continue
 		}
 		tidied[namespace] = true
-		extra := p.newStepper(&Plan{})
+		extra := p.newStepBuilder(&Plan{})
 		extra.add(override.Outlived(p.snapshot, namespace)...)
 		plan.Steps = append(plan.Steps, extra.plan.Steps...)
 	}
@@ -114,7 +114,7 @@ func (p *Planner) ChangesOf(subject Subject) api.ReplicaReport {
 	}
 	report := NewReport(t.Ref)
 	trace := p.store.Observe(func() {
-		p.claim(t)
+		p.fillClaims(t)
 		p.describeSource(&report, t)
 	})
 	report.Findings = append(report.Findings, p.GapFindings(slices.Concat(subject.gaps, trace.Gaps))...)

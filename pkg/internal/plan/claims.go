@@ -37,8 +37,8 @@ func sameName(plugin framework.Plugin, kind framework.Kind) bool {
 	return ok && named.Name() == plugin.Name()
 }
 
-// claim fills in the claims of a target and of its members.
-func (p *Planner) claim(t *framework.Target) {
+// fillClaims fills in the claims of a target and of its members.
+func (p *Planner) fillClaims(t *framework.Target) {
 	t.Claims = nil
 	gaps := map[string][]snapshot.Gap{}
 	override.FillClaims(p.snapshot, t, p.pluginsFor(t), func(plugin string, question func()) {
@@ -48,13 +48,13 @@ func (p *Planner) claim(t *framework.Target) {
 		p.store.Report(gaps[plugin.Name()])
 	}
 	for _, member := range t.Members {
-		p.claim(member)
+		p.fillClaims(member)
 	}
 }
 
-// covered says whether a listing shows the target under its owner. Owners are
+// listedUnderOwner says whether a listing shows the target under its owner. Owners are
 // known to the plugins that know kinds, so no other is made to read anything.
-func (p *Planner) covered(t *framework.Target) bool {
+func (p *Planner) listedUnderOwner(t *framework.Target) bool {
 	t.Claims = nil
 	for _, plugin := range p.snapshot.Plugins {
 		source, isSource := plugin.(framework.Source)

@@ -15,7 +15,7 @@ func (p *Planner) AssessManifest(manifest Subject) api.ReplicaReport {
 	report := p.Assess(manifest)
 	if t := manifest.Target; t != nil && t.Desired() < 0 && !hasCode(report.Findings, framework.RuleInvalidCount.Code) {
 		negative := []api.Finding{framework.RuleInvalidCount.Raise("set a count of 0 or more", "the count is %d, which is below zero", t.Desired())}
-		p.place(negative, t.Object, countPath(t)...)
+		p.addPositions(negative, t.Object, countPath(t)...)
 		report.Findings = append(negative, report.Findings...)
 	}
 	return report
@@ -40,18 +40,18 @@ func (p *Planner) Compare(manifests []Subject) (reports []api.ReplicaReport, unr
 		report, joint := &reports[i], sizing.Findings[reports[i].Target]
 		if sizing.Resized[report.Target] {
 			// These were about the pods that the manifest replaces.
-			report.Findings = slices.DeleteFunc(report.Findings, func(f api.Finding) bool { return slices.Contains(roomCodes, f.Code) })
+			report.Findings = slices.DeleteFunc(report.Findings, func(f api.Finding) bool { return slices.Contains(capacityCodes, f.Code) })
 		}
 		joint = slices.DeleteFunc(joint, func(f api.Finding) bool { return restates(report.Findings, f) })
 		if len(joint) > 0 {
-			p.place(joint, manifests[i].Target.Object, countPath(manifests[i].Target)...)
+			p.addPositions(joint, manifests[i].Target.Object, countPath(manifests[i].Target)...)
 			report.Findings = Tidy(append(report.Findings, joint...))
 		}
 	}
 	return reports, p.GapFindings(gaps)
 }
 
-var roomCodes = []string{"QUOTA_EXCEEDED", "INSUFFICIENT_CAPACITY", "NO_ROOM_FOR_SURGE", "AUTOSCALER_MAX_UNREACHABLE"}
+var capacityCodes = []string{"QUOTA_EXCEEDED", "INSUFFICIENT_CAPACITY", "NO_ROOM_FOR_SURGE", "AUTOSCALER_MAX_UNREACHABLE"}
 
 // compare also returns the live target, or nil.
 func (p *Planner) compare(manifest Subject) (report api.ReplicaReport, live *framework.Target) {
@@ -62,26 +62,26 @@ func (p *Planner) compare(manifest Subject) (report api.ReplicaReport, live *fra
 	report = NewReport(manifest.Ref)
 	trace := p.store.Observe(func() {
 		var read framework.Read
-		if live, read = p.relocate(t); !read.Known() {
+		if live, read = p.findAgain(t); !read.Known() {
 			return
 		}
 		var change *framework.Change
 		if report.Replicas.Requested = t.Replicas.Desired; live == nil {
-			change = deployment(0, t.Desired())
+			change = deployChange(0, t.Desired())
 		} else {
 			p.compareCount(&report, t, live)
 		}
 		// The manifest has no status or pods, so only the errors count: they are about its spec.
 		own := NewReport(manifest.Ref)
-		p.claim(t)
-		p.judge(&own, t, change)
+		p.fillClaims(t)
+		p.runRules(&own, t, change)
 		for _, finding := range own.Findings {
 			if finding.Severity == api.SeverityError {
 				report.Findings = append(report.Findings, finding)
 			}
 		}
 	})
-	p.conclude(&report, t, trace.Gaps)
+	p.finishReport(&report, t, trace.Gaps)
 	return report, live
 }
 
@@ -93,21 +93,21 @@ func (p *Planner) CompareBeside(manifest framework.Object) api.ReplicaReport {
 	return report
 }
 
-func deployment(from, to int32) *framework.Change {
+func deployChange(from, to int32) *framework.Change {
 	return &framework.Change{Request: framework.Request{Action: framework.ActionApply, Count: to}, From: from, To: to}
 }
 
 func (p *Planner) compareCount(report *api.ReplicaReport, manifest, live *framework.Target) {
-	p.claim(live)
+	p.fillClaims(live)
 	count, lost := override.Deploy(p.snapshot, live, manifest)
 	report.Replicas.Previous, report.Replicas.Requested, report.Findings = live.Replicas.Desired, count, lost
 	var change *framework.Change
 	// A count that falls to its default is not one that anybody asked for, and has its own finding.
 	if count != nil && *count != live.Desired() && manifest.Count != nil && !manifest.Count.Unset {
-		change = deployment(live.Desired(), *count)
+		change = deployChange(live.Desired(), *count)
 		report.Findings = append(report.Findings, p.checkCount(live, change)...)
 	}
-	p.judge(report, live, change)
+	p.runRules(report, live, change)
 }
 
 // replacedByManifest says that the plugin is a deploy tool whose count the given manifest replaces,

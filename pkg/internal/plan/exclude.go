@@ -21,7 +21,7 @@ type Exclusion struct {
 func (p *Planner) Excluded(exclusions []Exclusion) (refs []api.Target, failure error) {
 	// One failure does not end the loop, so that the reads of all names share a round.
 	for _, exclusion := range exclusions {
-		found, err := p.spared(exclusion)
+		found, err := p.resolveExclusion(exclusion)
 		if refs = append(refs, found...); err != nil && failure == nil {
 			failure = fmt.Errorf("--exclude: %w", err)
 		}
@@ -29,14 +29,14 @@ func (p *Planner) Excluded(exclusions []Exclusion) (refs []api.Target, failure e
 	return refs, failure
 }
 
-func (p *Planner) spared(exclusion Exclusion) (refs []api.Target, err error) {
+func (p *Planner) resolveExclusion(exclusion Exclusion) (refs []api.Target, err error) {
 	subjects, _ := p.Select(Selection{Items: exclusion.Items})
 	for _, subject := range subjects {
 		switch t := subject.Target; {
 		case t == nil && subject.Err != nil && (len(subject.gaps) > 0 || len(subjects) == 1):
 			return nil, subject.Err
 		case t == nil:
-		case p.covered(t):
+		case p.listedUnderOwner(t):
 			return nil, fmt.Errorf("%s moves with %s, so exclude that", t, t.Claims[len(t.Claims)-1].Name)
 		default:
 			refs = append(refs, t.Ref)

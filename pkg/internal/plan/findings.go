@@ -48,16 +48,16 @@ func (p *Planner) allow(findings []api.Finding, codes []string) {
 	}
 }
 
-// Passing returns the warnings about pods at this moment, which are what may hold a wait up.
-func (p *Planner) Passing(findings []api.Finding) []api.Finding {
+// Blockers returns the warnings about pods at this moment, which are what may hold a wait up.
+func (p *Planner) Blockers(findings []api.Finding) []api.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(finding api.Finding) bool {
 		return finding.Severity != api.SeverityWarning || !p.rule(finding.Code).Passing
 	})
 }
 
-// Impaired says that a check or the record was missed. The forecast from before the write then
+// Degraded says that a check or the record was missed. The forecast from before the write then
 // stands: a later one would hide the gap, or rest on managed fields that the write has replaced.
-func Impaired(findings []api.Finding) bool {
+func Degraded(findings []api.Finding) bool {
 	return slices.ContainsFunc(findings, func(finding api.Finding) bool {
 		return finding.Severity != api.SeverityInfo && (finding.Code == notChecked || finding.Code == framework.RuleNotRecorded.Code)
 	})
@@ -89,7 +89,7 @@ func (p *Planner) CarryOver(review Review) []api.Finding {
 	after := slices.Clone(findings)
 	for _, finding := range review.Checked {
 		if finding.Code == notChecked || (!restates(after, finding) && !p.outdated(finding, review)) {
-			findings = slices.DeleteFunc(findings, func(other api.Finding) bool { return muted(finding, other) })
+			findings = slices.DeleteFunc(findings, func(other api.Finding) bool { return downgraded(finding, other) })
 			findings = append(findings, finding)
 		}
 	}
@@ -111,15 +111,15 @@ func (p *Planner) outdated(finding api.Finding, review Review) bool {
 		return true
 	}
 	same := func(other api.Finding) bool { return other.Code == finding.Code && other.Message == finding.Message }
-	return slices.ContainsFunc(review.Before, same) && !hasCode(review.After, finding.Code) && !Impaired(review.After)
+	return slices.ContainsFunc(review.Before, same) && !hasCode(review.After, finding.Code) && !Degraded(review.After)
 }
 
 func restates(findings []api.Finding, old api.Finding) bool {
-	return slices.ContainsFunc(findings, func(finding api.Finding) bool { return finding.Code == old.Code && !muted(old, finding) })
+	return slices.ContainsFunc(findings, func(finding api.Finding) bool { return finding.Code == old.Code && !downgraded(old, finding) })
 }
 
-// muted says that a warning about the change came back as mere info about the state, which must not hide it.
-func muted(old, now api.Finding) bool {
+// downgraded says that a warning about the change came back as mere info about the state, which must not hide it.
+func downgraded(old, now api.Finding) bool {
 	return now.Code == old.Code && now.Severity == api.SeverityInfo && old.Severity != api.SeverityInfo
 }
 

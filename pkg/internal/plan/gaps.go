@@ -83,8 +83,8 @@ func (p *Planner) access(q framework.Query) string {
 	}
 }
 
-// weighDenials marks as harmless each denied list of a custom kind that owns no pod or workload which can be read.
-func (p *Planner) weighDenials(gaps []snapshot.Gap) {
+// markHarmlessDenials marks as harmless each denied list of a custom kind that owns no pod or workload which can be read.
+func (p *Planner) markHarmlessDenials(gaps []snapshot.Gap) {
 	for i, gap := range gaps {
 		if q := gap.Query; gap.State == framework.Denied && q.Name == "" && strings.Contains(q.Kind.Group, ".") {
 			owners, known := p.ownerKinds(q.Namespace)

@@ -77,9 +77,9 @@ type Standing struct {
 	Unchecked []api.Finding
 }
 
-// Stand judges a goal against the snapshot.
-func (p *Planner) Stand(goal Goal) Standing {
-	t, read := p.relocate(goal.Target)
+// StandingOf judges a goal against the snapshot.
+func (p *Planner) StandingOf(goal Goal) Standing {
+	t, read := p.findAgain(goal.Target)
 	switch {
 	case !read.Known():
 		return Standing{Err: read.Err}
@@ -99,10 +99,10 @@ func (p *Planner) Stand(goal Goal) Standing {
 	case goal.Awaited:
 		standing.Status = fmt.Sprintf("waiting for the count to be set, now %d", desired)
 		return standing
-	case p.autoscaled(t, goal):
+	case p.movedByAutoscaler(t, goal):
 		standing.Note = fmt.Sprintf("the autoscaler moved %s to %d, inside its bounds of %d-%d", t, desired, goal.Bounds.Min, goal.Bounds.Max)
 		aim = framework.Goal{Count: desired}
-	case p.lagging(t, goal):
+	case p.autoscalerLags(t, goal):
 		standing.Status = fmt.Sprintf("waiting for the autoscaler to act on its new settings, now %d", desired)
 		return standing
 	default:

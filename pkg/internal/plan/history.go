@@ -20,21 +20,21 @@ import (
 
 const (
 	historyRows = 12
-	// followerRows keeps the many steps of a rollout from pushing all else out of a history.
-	followerRows = 4
+	// rolloutRows keeps the many steps of a rollout from pushing all else out of a history.
+	rolloutRows = 4
 	// echoDelay is how soon after a write its controller's Event is taken to tell of that write.
-	echoDelay = time.Minute
-	follower  = "deployment-controller"
+	echoDelay            = time.Minute
+	deploymentController = "deployment-controller"
 )
 
-// moment is one row of a count's history. Its time is zero where it is not known.
-type moment struct {
+// historyEntry is one row of a count's history. Its time is zero where it is not known.
+type historyEntry struct {
 	at         time.Time
 	from, what string
 }
 
-// explainPast adds the sections of the explain page that look back. It needs the report's changes.
-func (p *Planner) explainPast(report *api.ReplicaReport, t *framework.Target) {
+// addHistoryAndDiff adds the sections of the explain page that look back. It needs the report's changes.
+func (p *Planner) addHistoryAndDiff(report *api.ReplicaReport, t *framework.Target) {
 	if !p.Explain || p.snapshot.Offline {
 		return
 	}
@@ -78,20 +78,20 @@ func (p *Planner) history(t *framework.Target, changes []api.Change) api.Section
 	}
 	own, read := events.On(p.snapshot, t.Object)
 	told := slices.Concat(withoutEchoes(own), p.autoscalerEvents(t))
-	moments := slices.Concat(eventMoments(told), recordMoments(changes, told))
-	if len(moments) == 0 && !slices.ContainsFunc(t.Writers(), func(writer api.Writer) bool { return writer.Subresource == "scale" }) {
+	entries := slices.Concat(eventEntries(told), changeEntries(changes, told))
+	if len(entries) == 0 && !slices.ContainsFunc(t.Writers(), func(writer api.Writer) bool { return writer.Subresource == "scale" }) {
 		return section
 	}
-	moments = append(moments, p.writerMoments(t, len(moments) > 0)...)
+	entries = append(entries, p.managerEntries(t, len(entries) > 0)...)
 	// The present owner of the count wrote it last, so with no time it stands last.
-	slices.SortStableFunc(moments, func(a, b moment) int { return cmp.Or(a.at, p.snapshot.Now).Compare(cmp.Or(b.at, p.snapshot.Now)) })
-	if hidden := len(moments) - historyRows; hidden > 0 {
-		section.Lines, moments = append(section.Lines, fmt.Sprintf("the last %d of %d entries", historyRows, len(moments))), moments[hidden:]
+	slices.SortStableFunc(entries, func(a, b historyEntry) int { return cmp.Or(a.at, p.snapshot.Now).Compare(cmp.Or(b.at, p.snapshot.Now)) })
+	if hidden := len(entries) - historyRows; hidden > 0 {
+		section.Lines, entries = append(section.Lines, fmt.Sprintf("the last %d of %d entries", historyRows, len(entries))), entries[hidden:]
 	}
 	if read.Err != nil {
 		section.Lines = append(section.Lines, "Events could not be read, so only records and managed fields are shown")
 	}
-	for _, m := range moments {
+	for _, m := range entries {
 		age := "?"
 		if !m.at.IsZero() {
 			age = duration.HumanDuration(max(p.snapshot.Now.Sub(m.at), 0))
@@ -112,14 +112,14 @@ func withoutEchoes(all []*corev1.Event) []*corev1.Event {
 		}
 		switch {
 		case !events.AboutCount(event):
-		case events.Reporter(event) != follower:
+		case events.Reporter(event) != deploymentController:
 			kept = append(kept, event)
 		case i == 0 && strings.Contains(event.Message, " from 0 to "), slices.ContainsFunc(all, echoes):
 		default:
 			followed = append(followed, event)
 		}
 	}
-	followed = followed[max(len(followed)-followerRows, 0):]
+	followed = followed[max(len(followed)-rolloutRows, 0):]
 	return slices.DeleteFunc(slices.Clone(all), func(event *corev1.Event) bool {
 		return !slices.Contains(kept, event) && !slices.Contains(followed, event)
 	})
@@ -141,21 +141,21 @@ func (p *Planner) autoscalerEvents(t *framework.Target) []*corev1.Event {
 	})
 }
 
-func eventMoments(told []*corev1.Event) []moment {
-	moments := make([]moment, len(told))
+func eventEntries(told []*corev1.Event) []historyEntry {
+	entries := make([]historyEntry, len(told))
 	for i, event := range told {
 		what := event.Message
 		if events.Reporter(event) == events.Component {
 			what = event.Reason + ": " + what
 		}
-		moments[i] = moment{events.Time(event), events.Reporter(event), what}
+		entries[i] = historyEntry{events.Time(event), events.Reporter(event), what}
 	}
-	return moments
+	return entries
 }
 
-// recordMoments tells of the changes that have outlived their Events, or never had any.
-func recordMoments(changes []api.Change, told []*corev1.Event) []moment {
-	var moments []moment
+// changeEntries tells of the changes that have outlived their Events, or never had any.
+func changeEntries(changes []api.Change, told []*corev1.Event) []historyEntry {
+	var entries []historyEntry
 	for _, change := range changes {
 		if slices.ContainsFunc(told, func(event *corev1.Event) bool { return event.Annotations[events.ChangeAnnotation] == change.Name }) {
 			continue
@@ -164,14 +164,14 @@ func recordMoments(changes []api.Change, told []*corev1.Event) []moment {
 		for _, field := range change.Fields {
 			parts = append(parts, fmt.Sprintf("%s %s from %s to %s", field.Object, field.Path, spell(field.Before), spell(field.After)))
 		}
-		m := moment{at: ptr.Deref(change.At, time.Time{}), from: "our record"}
+		m := historyEntry{at: ptr.Deref(change.At, time.Time{}), from: "our record"}
 		m.what = fmt.Sprintf("%s; by %s, change %s", cmp.Or(strings.Join(parts, ", "), "No field"), cmp.Or(change.By, "an unknown user"), change.Name)
 		if change.Reason != "" {
 			m.what += ": " + change.Reason
 		}
-		moments = append(moments, m)
+		entries = append(entries, m)
 	}
-	return moments
+	return entries
 }
 
 func spell(value *intstr.IntOrString) string {
@@ -181,18 +181,18 @@ func spell(value *intstr.IntOrString) string {
 	return value.String()
 }
 
-// writerMoments tells who owns the count. Our own write is left out where something else has told of it.
-func (p *Planner) writerMoments(t *framework.Target, told bool) []moment {
-	var moments []moment
+// managerEntries tells who owns the count. Our own write is left out where something else has told of it.
+func (p *Planner) managerEntries(t *framework.Target, told bool) []historyEntry {
+	var entries []historyEntry
 	for _, writer := range t.Writers() {
-		m := moment{from: "managed fields", what: fmt.Sprintf("%s set %d through /scale, which is not dated", writer.Manager, t.Desired())}
+		m := historyEntry{from: "managed fields", what: fmt.Sprintf("%s set %d through /scale, which is not dated", writer.Manager, t.Desired())}
 		switch {
 		case told && writer.Manager == framework.FieldManager:
 			continue
 		case writer.Time != nil:
 			m.at, m.what = *writer.Time, fmt.Sprintf("%s last wrote the object, and owns its count of %d", writer.Manager, t.Desired())
 		}
-		moments = append(moments, m)
+		entries = append(entries, m)
 	}
-	return moments
+	return entries
 }

@@ -167,7 +167,7 @@ func (p *Planner) MakeUndo(subjects []Subject, request Request, everything func(
 	for _, namespace := range slices.Sorted(maps.Keys(names)) {
 		all, _ := p.Select(everything(namespace))
 		for _, subject := range all {
-			if !p.Concerns(request, subject.Target) && slices.ContainsFunc(names[namespace], override.StackOf(p.snapshot, subject.Target).Ended) {
+			if !p.HasChangeToUndo(request, subject.Target) && slices.ContainsFunc(names[namespace], override.StackOf(p.snapshot, subject.Target).Ended) {
 				undone = append(undone, subject)
 			}
 		}

@@ -55,25 +55,25 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 	}
 	var err error
 	trace := p.store.Observe(func() {
-		p.claim(t)
+		p.fillClaims(t)
 		plan.Report = p.describe(subject)
 		plan.Report.Replicas.Previous = plan.Report.Replicas.Desired
-		plan.Report.Notes = append(plan.Report.Notes, request.overtaken(t)...)
+		plan.Report.Notes = append(plan.Report.Notes, request.raceNotes(t)...)
 		if decision := plan.Request.resolve(p.snapshot, t); decision != nil {
 			plan.Report.Findings, err = decision.Findings, decision.Err
 			plan.Report.Notes = append(plan.Report.Notes, decision.Notes...)
 			plan.skip(decision.Skip)
 		} else if err = plan.Request.precondition(t); err == nil {
-			err = p.follow(plan, decide(plan))
+			err = p.checkDecision(plan, decide(plan))
 		}
 	})
 	p.allow(plan.Report.Findings, request.Allow)
-	p.conclude(&plan.Report, t, slices.Concat(subject.gaps, trace.Gaps))
+	p.finishReport(&plan.Report, t, slices.Concat(subject.gaps, trace.Gaps))
 	if plan.exclude() {
 		return plan
 	}
-	if plan.settle(err); plan.Report.Outcome == api.OutcomeRefused {
-		p.neverRepeatRefusal(plan)
+	if plan.endIfBlocked(err); plan.Report.Outcome == api.OutcomeRefused {
+		p.dropAdviceToRepeat(plan)
 	}
 	return plan
 }
@@ -108,8 +108,8 @@ func (p *Planner) decide(plan *Plan) *framework.Decision {
 	return override.Decide(p.snapshot, t, request)
 }
 
-// follow checks each move of a decision and lines up the steps.
-func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
+// checkDecision checks each move of a decision and lines up the steps.
+func (p *Planner) checkDecision(plan *Plan, decision *framework.Decision) error {
 	report, t := &plan.Report, plan.Subject.Target
 	report.Findings = slices.Clone(decision.Findings)
 	report.Notes = append(report.Notes, decision.Notes...)
@@ -128,7 +128,7 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 	held := len(decision.Moves) == 0
 	var changes []*framework.Change
 	for _, move := range decision.Moves {
-		change := p.move(plan, decision, move)
+		change := p.checkMove(plan, decision, move)
 		if change.Err != nil {
 			return change.Err
 		}
@@ -139,23 +139,23 @@ func (p *Planner) follow(plan *Plan, decision *framework.Decision) error {
 		}
 		held, changes = held || change.Held, append(changes, change)
 	}
-	err := p.lineUp(plan, decision, changes)
+	err := p.buildSteps(plan, decision, changes)
 	if request := plan.Request; report.Replicas.Requested == nil && request.Action == framework.ActionSet {
 		report.Replicas.Requested = new(request.Count)
 	}
 	if !slices.ContainsFunc(decision.Moves, func(move framework.Move) bool { return move.Target.Ref.Display == t.Ref.Display }) {
-		p.judgeUnmoved(plan, decision)
+		p.checkUnscaled(plan, decision)
 	}
 	if plan.Request.Hold != "" && !held && len(Errors(report.Findings)) == 0 {
-		return errors.New("--autoscaler needs " + anAutoscaler)
+		return errors.New("--autoscaler needs " + noAutoscalerFound)
 	}
 	return err
 }
 
-// lineUp makes the steps: what is saved, each move's edits and count, and what is forgotten.
-func (p *Planner) lineUp(plan *Plan, decision *framework.Decision, changes []*framework.Change) error {
-	save, forget := p.stack(plan, decision, changes)
-	steps := p.newStepper(plan)
+// buildSteps makes the steps: what is saved, each move's edits and count, and what is forgotten.
+func (p *Planner) buildSteps(plan *Plan, decision *framework.Decision, changes []*framework.Change) error {
+	save, forget := p.recordChange(plan, decision, changes)
+	steps := p.newStepBuilder(plan)
 	steps.add(save...)
 	for i, change := range changes {
 		steps.add(change.Save...)
@@ -173,23 +173,23 @@ func (p *Planner) lineUp(plan *Plan, decision *framework.Decision, changes []*fr
 	return steps.err
 }
 
-// judgeUnmoved runs the rules on a subject that is not scaled itself, such as a component.
-func (p *Planner) judgeUnmoved(plan *Plan, decision *framework.Decision) {
+// checkUnscaled runs the rules on a subject that is not scaled itself, such as a component.
+func (p *Planner) checkUnscaled(plan *Plan, decision *framework.Decision) {
 	t := plan.Subject.Target
 	var change *framework.Change
 	if t.Count == nil {
 		change = &framework.Change{
-			Request: plan.Request.Request, From: base(t), To: ptr.Deref(plan.Report.Replicas.Requested, base(t)),
+			Request: plan.Request.Request, From: baseCount(t), To: ptr.Deref(plan.Report.Replicas.Requested, baseCount(t)),
 			Restores: decision.Restores, Delegated: decision.Delegated,
 		}
 	}
-	p.judge(&plan.Report, t, change)
+	p.runRules(&plan.Report, t, change)
 }
 
-func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.Move) *framework.Change {
+func (p *Planner) checkMove(plan *Plan, decision *framework.Decision, move framework.Move) *framework.Change {
 	report, t := &plan.Report, move.Target
 	if t != plan.Subject.Target && !slices.Contains(plan.Subject.Target.Members, t) {
-		p.claim(t)
+		p.fillClaims(t)
 	}
 	change := &framework.Change{
 		Request: plan.Request.Request, From: t.Desired(), To: move.To,
@@ -208,7 +208,7 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	general := slices.DeleteFunc(p.checkCount(t, change), func(finding api.Finding) bool { return hasCode(decision.Findings, finding.Code) })
 	addFindings(report, prefixFor(report, t), slices.Concat(change.Findings, general))
 	report.Notes, report.Also = append(report.Notes, change.Notes...), append(report.Also, change.Also...)
-	p.judge(report, t, change)
+	p.runRules(report, t, change)
 	if report.Replicas.Requested == nil && !move.Open {
 		report.Replicas.Requested = new(change.To)
 	}
@@ -216,8 +216,8 @@ func (p *Planner) move(plan *Plan, decision *framework.Decision, move framework.
 	return change
 }
 
-// settle gives an outcome to a plan that cannot go ahead.
-func (plan *Plan) settle(err error) {
+// endIfBlocked gives an outcome to a plan that cannot go ahead.
+func (plan *Plan) endIfBlocked(err error) {
 	report, request := &plan.Report, plan.Request
 	errs := Errors(report.Findings)
 	parking := request.All && request.Action == framework.ActionStop && !request.Strict

@@ -23,7 +23,7 @@ func targetOfPod(s *framework.Snapshot, pod framework.Object) (*framework.Target
 		return nil, "", fmt.Errorf("%s has no controller, so no replica count applies to it", name)
 	}
 	for _, owner := range slices.Backward(chain) {
-		if t := running(s, owner.Targets(s), pod); t != nil {
+		if t := targetWithPod(s, owner.Targets(s), pod); t != nil {
 			return t, fmt.Sprintf("%s belongs to %s%s", name, t, revisionNote(s, chain, pod)), nil
 		}
 	}
@@ -37,8 +37,8 @@ func targetOfPod(s *framework.Snapshot, pod framework.Object) (*framework.Target
 	}
 }
 
-// running returns an object's one target, or that one of its components which has the pod.
-func running(s *framework.Snapshot, targets []*framework.Target, pod framework.Object) *framework.Target {
+// targetWithPod returns an object's one target, or that one of its components which has the pod.
+func targetWithPod(s *framework.Snapshot, targets []*framework.Target, pod framework.Object) *framework.Target {
 	if len(targets) == 1 {
 		return targets[0]
 	}

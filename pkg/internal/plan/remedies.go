@@ -29,13 +29,13 @@ func dropRemedies(report *api.ReplicaReport, unfit func(line string) bool, fallb
 	}
 }
 
-// neverCommitStop keeps a stop, which is for a night or a window, out of charts and repositories.
-func neverCommitStop(report *api.ReplicaReport) {
+// dropAdviceToCommitStop keeps a stop, which is for a night or a window, out of charts and repositories.
+func dropAdviceToCommitStop(report *api.ReplicaReport) {
 	dropRemedies(report, commitsStop.MatchString, "if a deploy wakes it, stop it again")
 }
 
-// neverRepeatRefusal drops the advice to run the command that was just refused.
-func (p *Planner) neverRepeatRefusal(plan *Plan) {
+// dropAdviceToRepeat drops the advice to run the command that was just refused.
+func (p *Planner) dropAdviceToRepeat(plan *Plan) {
 	request := plan.Request
 	flags := []string{"--" + string(request.Action)}
 	if request.Action == framework.ActionSet {

@@ -17,7 +17,7 @@ func TestARefusalKeepsOnlyTheRemediesThatDifferFromIt(t *testing.T) {
 		Request: Request{Request: framework.Request{Action: framework.ActionSet, Count: 9, Lasting: true}},
 		Report:  api.ReplicaReport{Findings: []api.Finding{{Remedy: same + "\n" + other}}},
 	}
-	(&Planner{snapshot: &framework.Snapshot{}}).neverRepeatRefusal(refused)
+	(&Planner{snapshot: &framework.Snapshot{}}).dropAdviceToRepeat(refused)
 	if got := refused.Report.Findings[0].Remedy; got != other {
 		t.Errorf("got %q", got)
 	}

@@ -52,7 +52,7 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 	case r.Undoes():
 		return r.resolveUndo(s, t)
 	case r.AnyKind:
-		if reason := r.passesOver(t, extension.TraitsOf(s, t)); reason != "" {
+		if reason := r.skipReason(t, extension.TraitsOf(s, t)); reason != "" {
 			return &framework.Decision{Skip: reason}
 		}
 	}
@@ -60,9 +60,9 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 	switch {
 	case decision != nil || r.Resolved:
 	case r.Times != nil:
-		decision = r.multiply(s, t)
+		decision = r.resolveTimes(s, t)
 	case r.By != nil:
-		decision = r.step(t)
+		decision = r.resolveBy(t)
 	}
 	switch {
 	case decision != nil || r.Action != framework.ActionSet:
@@ -75,8 +75,8 @@ func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework
 	return decision
 }
 
-// passesOver says why a command that names no kind leaves a target out, or is "".
-func (r *Request) passesOver(t *framework.Target, traits extension.Traits) string {
+// skipReason says why a command that names no kind leaves a target out, or is "".
+func (r *Request) skipReason(t *framework.Target, traits extension.Traits) string {
 	switch {
 	case traits.OnlyByKind && r.Action == framework.ActionStart && t.Desired() > 0:
 		return "it is not stopped"
@@ -110,16 +110,16 @@ func (r *Request) resolveAutoscaler(s *framework.Snapshot, t *framework.Target) 
 	case r.Batch && known:
 		r.Hold, r.Min, r.Max = "", nil, nil
 	case bounds:
-		return &framework.Decision{Err: errors.New("--min and --max need " + anAutoscaler)}
+		return &framework.Decision{Err: errors.New("--min and --max need " + noAutoscalerFound)}
 	}
 	return nil
 }
 
-const anAutoscaler = "an HPA or a ScaledObject that targets it, and none was found among those that can be read"
+const noAutoscalerFound = "an HPA or a ScaledObject that targets it, and none was found among those that can be read"
 
-// step turns --by into a count.
-func (r *Request) step(t *framework.Target) *framework.Decision {
-	from := base(t)
+// resolveBy turns --by into a count.
+func (r *Request) resolveBy(t *framework.Target) *framework.Decision {
+	from := baseCount(t)
 	switch count := int64(from) + *r.By; {
 	case count < 0:
 		return refuse(framework.RuleInvalidCount.Raise(fmt.Sprintf("lower it by at most %d", from),
@@ -132,7 +132,7 @@ func (r *Request) step(t *framework.Target) *framework.Decision {
 	}
 }
 
-func base(t *framework.Target) int32 {
+func baseCount(t *framework.Target) int32 {
 	if t.Base != nil {
 		return *t.Base
 	}
@@ -147,12 +147,12 @@ func base(t *framework.Target) int32 {
 	return 0
 }
 
-// overtaken says that the count has moved since --by became absolute, so that the step is no longer the one asked for.
-func (r *Request) overtaken(t *framework.Target) []string {
-	if !r.Resolved || r.By == nil || int64(base(t))+*r.By == int64(r.Count) {
+// raceNotes says that the count has moved since --by became absolute, so that the step is no longer the one asked for.
+func (r *Request) raceNotes(t *framework.Target) []string {
+	if !r.Resolved || r.By == nil || int64(baseCount(t))+*r.By == int64(r.Count) {
 		return nil
 	}
-	return []string{fmt.Sprintf("--by=%d came to %d, and the count was set to %d meanwhile; it is not added again", *r.By, r.Count, base(t))}
+	return []string{fmt.Sprintf("--by=%d came to %d, and the count was set to %d meanwhile; it is not added again", *r.By, r.Count, baseCount(t))}
 }
 
 // precondition returns why the target is not in the state that the request was made for.
@@ -176,7 +176,7 @@ func (r *Request) precondition(t *framework.Target) error {
 			return fmt.Errorf("expected resource version %s (--resource-version), but it has %s", r.ResourceVersion, version)
 		}
 	}
-	if from := base(t); r.Resolved && r.By != nil && ((*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from)) {
+	if from := baseCount(t); r.Resolved && r.By != nil && ((*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from)) {
 		return fmt.Errorf("someone else set %d meanwhile, so the %d that --by=%d came to would move it the other way", from, r.Count, *r.By)
 	}
 	return nil

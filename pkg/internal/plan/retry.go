@@ -8,8 +8,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// passing returns the flags that pass the errors of the refused plans. To allow a revert would be a write in vain, so that takes --hold.
-func passing(refused []*Plan, codes []string) (flags []string) {
+// retryFlags returns the flags that pass the errors of the refused plans. To allow a revert would be a write in vain, so that takes --hold.
+func retryFlags(refused []*Plan, codes []string) (flags []string) {
 	cannotHold := func(plan *Plan) bool {
 		r := plan.Request
 		return r.Lasting || r.Action != framework.ActionSet && r.Action != framework.ActionStop || slices.Contains(r.Allow, override.CodeWillRevert)

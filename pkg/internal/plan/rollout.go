@@ -70,8 +70,8 @@ func (p *Planner) workloadsBelow(t *framework.Target) (children []*framework.Tar
 	return children
 }
 
-// WayBack says how to return to what ran before a rollout or a change that has not been reached. It is "" where a finding does, or nothing would.
-func (p *Planner) WayBack(report api.ReplicaReport) string {
+// RollbackAdvice says how to return to what ran before a rollout or a change that has not been reached. It is "" where a finding does, or nothing would.
+func (p *Planner) RollbackAdvice(report api.ReplicaReport) string {
 	if hasCode(report.Findings, "ROLLOUT_STALLED") {
 		return ""
 	}

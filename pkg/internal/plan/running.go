@@ -22,8 +22,8 @@ var ruleStillRunning = framework.Rule{
 	Advice: "Stop or delete what is named, or wait for it to end. With `--strict`, the warning makes the command exit 3.",
 }
 
-// runner is something that has pods, or will have, after a stop.
-type runner struct {
+// leftover is something that has pods, or will have, after a stop.
+type leftover struct {
 	namespace, name string
 	// why is "" for what is no target.
 	why string
@@ -40,7 +40,7 @@ func (p *Planner) StillRunning(namespaces []string, plans []*Plan, reports []api
 			pods = append(pods, found...)
 		}
 	})
-	var runners []runner
+	var leftovers []leftover
 	ofTargets := map[types.UID]bool{}
 	for i, plan := range plans {
 		if plan.Subject.Target == nil {
@@ -51,17 +51,17 @@ func (p *Planner) StillRunning(namespaces []string, plans []*Plan, reports []api
 			ofTargets[pod.UID] = true
 		}
 		if why := whyRunning(plan, reports[i], len(own)); why != "" {
-			runners = append(runners, runner{plan.Subject.Ref.Namespace, plan.Subject.Target.String(), why, plan.excluded})
+			leftovers = append(leftovers, leftover{plan.Subject.Ref.Namespace, plan.Subject.Target.String(), why, plan.excluded})
 		}
 	}
-	seen := map[runner]bool{}
+	seen := map[leftover]bool{}
 	for _, pod := range pods {
 		finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
-		if r := runnerOf(pod); !finished && !ofTargets[pod.UID] && !seen[r] {
-			seen[r], runners = true, append(runners, r)
+		if r := leftoverOf(pod); !finished && !ofTargets[pod.UID] && !seen[r] {
+			seen[r], leftovers = true, append(leftovers, r)
 		}
 	}
-	return append(p.GapFindings(trace.Gaps), runningFindings(runners, len(namespaces) > 1)...)
+	return append(p.GapFindings(trace.Gaps), runningFindings(leftovers, len(namespaces) > 1)...)
 }
 
 // podsOf drops its gaps: the list of all pods has the same.
@@ -99,9 +99,9 @@ func whyRunning(plan *Plan, report api.ReplicaReport, pods int) string {
 	}
 }
 
-// runnerOf names a pod after its controller, which takes no further read.
-func runnerOf(pod *corev1.Pod) runner {
-	r := runner{namespace: pod.Namespace, name: "pod/" + pod.Name}
+// leftoverOf names a pod after its controller, which takes no further read.
+func leftoverOf(pod *corev1.Pod) leftover {
+	r := leftover{namespace: pod.Namespace, name: "pod/" + pod.Name}
 	if annotatedExcluded(pod) {
 		r.why, r.expected = "excluded", true
 	}
@@ -117,12 +117,12 @@ func runnerOf(pod *corev1.Pod) runner {
 	return r
 }
 
-func runningFindings(runners []runner, qualified bool) []api.Finding {
-	if len(runners) == 0 {
+func runningFindings(leftovers []leftover, qualified bool) []api.Finding {
+	if len(leftovers) == 0 {
 		return nil
 	}
 	var wrong, expected []string
-	for _, r := range runners {
+	for _, r := range leftovers {
 		name := r.name
 		if qualified {
 			name += " -n " + r.namespace

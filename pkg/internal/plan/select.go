@@ -71,7 +71,7 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 		for _, subject := range found {
 			if !selection.Everything || item.Suspender != nil {
 				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
-			} else if !profile.IsUsers(subject.Err) && (subject.Target == nil || subject.Target.Unlisted || p.covered(subject.Target)) {
+			} else if !profile.IsUsers(subject.Err) && (subject.Target == nil || subject.Target.Unlisted || p.listedUnderOwner(subject.Target)) {
 				continue
 			}
 			if !seen[subject.Ref] {
@@ -83,7 +83,7 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 			gaps = append(gaps, trace.Gaps...)
 		}
 	}
-	p.weighDenials(gaps)
+	p.markHarmlessDenials(gaps)
 	return subjects, gaps
 }
 
@@ -242,7 +242,7 @@ func (p *Planner) readError(item Item, q framework.Query, read framework.Read) e
 func (p *Planner) Reload(subject Subject) Subject {
 	again := Subject{Ref: subject.Ref, Notes: subject.Notes}
 	var read framework.Read
-	again.gaps = p.store.Observe(func() { again.Target, read = p.relocate(subject.Target) }).Gaps
+	again.gaps = p.store.Observe(func() { again.Target, read = p.findAgain(subject.Target) }).Gaps
 	switch {
 	case again.Target != nil:
 	case read.Err != nil:
@@ -253,7 +253,7 @@ func (p *Planner) Reload(subject Subject) Subject {
 	return again
 }
 
-func (p *Planner) relocate(old *framework.Target) (*framework.Target, framework.Read) {
+func (p *Planner) findAgain(old *framework.Target) (*framework.Target, framework.Read) {
 	if old.Reload != nil {
 		return old.Reload(p.snapshot), framework.Read{State: framework.Loaded}
 	}

@@ -83,8 +83,8 @@ type HandBackStep struct {
 	Then []Step
 }
 
-// stepper turns the plugins' writes into steps, leaving out those that change nothing.
-type stepper struct {
+// stepBuilder turns the plugins' writes into steps, leaving out those that change nothing.
+type stepBuilder struct {
 	planner *Planner
 	plan    *Plan
 	// entries holds what earlier steps of the plan will have stored.
@@ -94,13 +94,13 @@ type stepper struct {
 	err   error
 }
 
-func (p *Planner) newStepper(plan *Plan) *stepper {
-	return &stepper{planner: p, plan: plan, entries: map[[2]string]string{}}
+func (p *Planner) newStepBuilder(plan *Plan) *stepBuilder {
+	return &stepBuilder{planner: p, plan: plan, entries: map[[2]string]string{}}
 }
 
 // push appends a step. An entry that stays the same is stamped again if, and only if, the plan writes the cluster:
 // another command may be about to delete that entry or take it back, and its test must then fail.
-func (s *stepper) push(step Step) {
+func (s *stepBuilder) push(step Step) {
 	s.steps = append(s.steps, step)
 	s.plan.Steps = s.steps
 	if !slices.ContainsFunc(s.steps, Step.writesCluster) {
@@ -108,7 +108,7 @@ func (s *stepper) push(step Step) {
 	}
 }
 
-func (s *stepper) add(writes ...framework.Write) {
+func (s *stepBuilder) add(writes ...framework.Write) {
 	for _, write := range writes {
 		switch write := write.(type) {
 		case framework.FieldWrite:
@@ -128,14 +128,14 @@ func (s *stepper) add(writes ...framework.Write) {
 }
 
 // addHandBack drops the findings of the writes that follow it: a ledger that cannot be tidied is no fault.
-func (s *stepper) addHandBack(write override.HandBack) {
-	then := &stepper{planner: s.planner, plan: &Plan{}, entries: s.entries}
+func (s *stepBuilder) addHandBack(write override.HandBack) {
+	then := &stepBuilder{planner: s.planner, plan: &Plan{}, entries: s.entries}
 	then.add(write.Then...)
 	entries := slices.DeleteFunc(then.plan.Steps, func(step Step) bool { return step.Entry == nil })
 	s.push(Step{HandBack: &HandBackStep{HandBack: write, Then: entries}})
 }
 
-func (s *stepper) addCount(t *framework.Target, change *framework.Change) {
+func (s *stepBuilder) addCount(t *framework.Target, change *framework.Change) {
 	count := t.Count
 	if count == nil {
 		s.err = fmt.Errorf("%s has no count to write", t)
@@ -160,7 +160,7 @@ func (s *stepper) addCount(t *framework.Target, change *framework.Change) {
 	s.push(Step{Fields: write, Count: true})
 }
 
-func (s *stepper) addEntry(write framework.LedgerWrite) {
+func (s *stepBuilder) addEntry(write framework.LedgerWrite) {
 	page, err := s.page(write)
 	if err != nil {
 		s.unrecorded(write, err)
@@ -192,7 +192,7 @@ func (s *stepper) addEntry(write framework.LedgerWrite) {
 }
 
 // page returns the ConfigMap that a write goes to, which is nil before the first entry.
-func (s *stepper) page(write framework.LedgerWrite) (*corev1.ConfigMap, error) {
+func (s *stepBuilder) page(write framework.LedgerWrite) (*corev1.ConfigMap, error) {
 	if write.Namespace == "" {
 		return nil, errors.New("a cluster-scoped object has no namespace to keep a ledger in")
 	}
@@ -212,7 +212,7 @@ func (s *stepper) page(write framework.LedgerWrite) (*corev1.ConfigMap, error) {
 	}
 }
 
-func (s *stepper) unrecorded(write framework.LedgerWrite, cause error) {
+func (s *stepBuilder) unrecorded(write framework.LedgerWrite, cause error) {
 	findings := &s.plan.Report.Findings
 	if format, ok := errors.AsType[*ledger.FormatError](cause); ok {
 		*findings = append(*findings, formatFinding(format))
@@ -268,16 +268,16 @@ func (plan *Plan) Joined(index int) Step {
 	return step
 }
 
-// Tidies says that the step at an index comes after all the plan's writes to the cluster, of which there are some.
-func (plan *Plan) Tidies(index int) bool {
+// IsCleanup says that the step at an index comes after all the plan's writes to the cluster, of which there are some.
+func (plan *Plan) IsCleanup(index int) bool {
 	return slices.ContainsFunc(plan.Steps[:index], Step.writesCluster) && !slices.ContainsFunc(plan.Steps[index:], Step.writesCluster)
 }
 
-// Yields says that the step at an index ends a record once the cluster is written. If another command has written
+// YieldsOnConflict says that the step at an index ends a record once the cluster is written. If another command has written
 // that record meanwhile, it is that command's now, and planning again would end it while it is still needed.
-func (plan *Plan) Yields(index int) bool {
+func (plan *Plan) YieldsOnConflict(index int) bool {
 	entry := plan.Steps[index].Entry
-	return entry != nil && plan.Tidies(index) && (entry.To == "" || override.Ends(plan.Request.Request))
+	return entry != nil && plan.IsCleanup(index) && (entry.To == "" || override.Ends(plan.Request.Request))
 }
 
 // HasFields says whether an object, or decoded JSON, has every field. As JSON, all integer types are one.

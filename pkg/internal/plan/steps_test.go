@@ -41,7 +41,7 @@ func TestAnUnchangedEntryIsStampedAgainOnlyBesideAWriteToTheCluster(t *testing.T
 	} {
 		store := onePage{page: ledger.NewPage("shop", same.Key, `{"count":2,"writeId":"theirs"}`)}
 		planner, plan := &Planner{snapshot: &framework.Snapshot{Store: store}}, &Plan{}
-		planner.newStepper(plan).add(c.writes...)
+		planner.newStepBuilder(plan).add(c.writes...)
 		var kinds []string
 		for _, step := range plan.Steps {
 			kinds = append(kinds, map[bool]string{true: "E", false: "F"}[step.Entry != nil])

@@ -38,11 +38,11 @@ func multiplied(count int32, factor *big.Rat) (int32, bool) {
 	return int32(min(product, math.MaxInt32)), product <= math.MaxInt32 //nolint:gosec // It is clamped.
 }
 
-// multiply turns --times into a count, and for a floor into a maximum too. It returns nil where the request goes on.
-func (r *Request) multiply(s *framework.Snapshot, t *framework.Target) *framework.Decision {
+// resolveTimes turns --times into a count, and for a floor into a maximum too. It returns nil where the request goes on.
+func (r *Request) resolveTimes(s *framework.Snapshot, t *framework.Target) *framework.Decision {
 	from, maximum := override.StackOf(s, t).Before(r.Change)
 	if from == nil {
-		from = new(base(t))
+		from = new(baseCount(t))
 	}
 	owner := t.Claim(api.SourceOwner)
 	switch desired := counts(t).Desired; {

@@ -33,7 +33,7 @@ func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
 		set.Plans = append(set.Plans, p.makeInWave(subject, request))
 	}
 	p.awaitEarlierWaves(set.Plans, request)
-	p.join(set.Plans)
+	p.checkTogether(set.Plans)
 	// One workload that cannot start must not keep a whole namespace parked, nor one expiry all the others standing.
 	if !startsAll(request) && !request.Expired || request.Strict {
 		set.HeldBack = heldBack(set.Plans)
@@ -48,14 +48,14 @@ func (p *Planner) Remake(stale []*Plan) Set {
 		old.Request.Replanned = true
 		set.Plans = append(set.Plans, p.Make(p.Reload(old.Subject), old.Request))
 	}
-	p.join(set.Plans)
+	p.checkTogether(set.Plans)
 	return set
 }
 
 // MakeApplication plans `apply` for the snapshot's documents.
 func (p *Planner) MakeApplication(request Request) (Set, error) {
 	set := Set{Save: &Plan{Request: request, Report: NewReport(api.Target{})}}
-	save := p.newStepper(set.Save)
+	save := p.newStepBuilder(set.Save)
 	for _, applier := range framework.Implementing[extension.Applier](p.snapshot) {
 		application, err := applier.Apply(p.snapshot, request.Request)
 		if err != nil {
@@ -75,11 +75,11 @@ func (p *Planner) MakeApplication(request Request) (Set, error) {
 	if len(set.Plans) == 0 {
 		return set, errors.New("the manifests hold nothing to apply")
 	}
-	p.join(set.Plans)
+	p.checkTogether(set.Plans)
 	// The save has no row of its own, so the first row says what stands in its way.
 	if first, found := set.Plans[0], set.Save.Report.Findings; len(found) > 0 || save.err != nil {
 		first.Report.Findings = Tidy(append(first.Report.Findings, found...))
-		first.settle(save.err)
+		first.endIfBlocked(save.err)
 	}
 	set.HeldBack = heldBack(set.Plans)
 	return set, nil
@@ -96,8 +96,8 @@ func heldBack(plans []*Plan) string {
 	return ""
 }
 
-// join completes the goals of the plans, and checks their moves together.
-func (p *Planner) join(plans []*Plan) {
+// checkTogether completes the goals of the plans, and checks their moves together.
+func (p *Planner) checkTogether(plans []*Plan) {
 	var moves []framework.Move
 	// Each workload of a component brings its siblings along, and each must count once.
 	seen := map[api.Target]bool{}
@@ -130,7 +130,7 @@ func (p *Planner) addJoint(plan *Plan, found map[*framework.Target][]api.Finding
 		if findings := found[goal.Target]; len(findings) > 0 {
 			p.allow(findings, plan.Request.Allow)
 			plan.Report.Findings = Tidy(append(plan.Report.Findings, findings...))
-			plan.settle(nil)
+			plan.endIfBlocked(nil)
 		}
 	}
 }
@@ -169,7 +169,7 @@ func (p *Planner) Retry(refused []*Plan, words []string) string {
 		codes = slices.Concat(codes, errs, plan.Request.Allow)
 	}
 	slices.Sort(codes)
-	return p.snapshot.Kubectl("", slices.Concat([]string{"styrmin"}, words, passing(refused, slices.Compact(codes)))...)
+	return p.snapshot.Kubectl("", slices.Concat([]string{"styrmin"}, words, retryFlags(refused, slices.Compact(codes)))...)
 }
 
 // WaitAgain spells the command that waits for a plan's count once more. It is "" where the same command does.

@@ -48,7 +48,7 @@ func (e *editor) change(node *yaml.Node, old, next any) error {
 	oldItems, _ := old.([]any)
 	switch {
 	case node.Kind == yaml.AliasNode, node.Kind == yaml.ScalarNode && (old == nil || !wantsMapping):
-		e.splices = append(e.splices, splice{node, over, inline(next)})
+		e.splices = append(e.splices, splice{node, replaceValue, inline(next)})
 		return nil
 	case node.Kind == yaml.MappingNode && wantsMapping:
 		return e.changeFields(node, oldFields, fields)
@@ -134,7 +134,7 @@ func (e *editor) insert(mapping *yaml.Node, index int, fields map[string]any) {
 // keepAliases spells out the aliases of changed nodes, which would otherwise change with them.
 func (e *editor) keepAliases(node *yaml.Node) {
 	if old, changed := e.anchored[node.Alias]; changed {
-		e.splices = append(e.splices, splice{node, over, inline(old)})
+		e.splices = append(e.splices, splice{node, replaceValue, inline(old)})
 	}
 	for _, child := range node.Content {
 		e.keepAliases(child)

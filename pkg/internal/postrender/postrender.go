@@ -73,7 +73,7 @@ func isNote(r Replacement) bool { return r.Reason == "" }
 func editPart(ctx context.Context, part *manifest.Part, text []byte, wanted []Replacement) (_ []byte, made []Replacement, _ error) {
 	expected := part.Value
 	for _, r := range wanted {
-		changed, rendered := with(expected, slices.Concat(r.at.Path, r.Path), r.Value)
+		changed, rendered := withValue(expected, slices.Concat(r.at.Path, r.Path), r.Value)
 		if r.Rendered = rendered; rendered != r.Value {
 			expected, made = changed, append(made, r)
 		}
@@ -94,23 +94,23 @@ func editPart(ctx context.Context, part *manifest.Part, text []byte, wanted []Re
 	return text, made, nil
 }
 
-// with returns a value that has leaf at the path, and what stood there. It copies what it changes.
+// withValue returns a value that has leaf at the path, and what stood there. It copies what it changes.
 // Where a list lacks the item, it returns a mapping, for which the manifest then has no place.
-func with(value any, path []string, leaf any) (changed, previous any) {
+func withValue(value any, path []string, leaf any) (changed, previous any) {
 	if len(path) == 0 {
 		return leaf, value
 	}
 	items, _ := value.([]any)
 	if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(items) {
 		items = slices.Clone(items)
-		items[i], previous = with(items[i], path[1:], leaf)
+		items[i], previous = withValue(items[i], path[1:], leaf)
 		return items, previous
 	}
 	fields := map[string]any{}
 	if present, ok := value.(map[string]any); ok {
 		maps.Copy(fields, present)
 	}
-	fields[path[0]], previous = with(fields[path[0]], path[1:], leaf)
+	fields[path[0]], previous = withValue(fields[path[0]], path[1:], leaf)
 	return fields, previous
 }
 
@@ -130,11 +130,11 @@ func Objects(stream *manifest.Stream, namespace string) []framework.Object {
 
 func (r Replacement) String() string {
 	return fmt.Sprintf("%s: %s %s → %s (%s)",
-		framework.RefOf(r.Object).Display, strings.Join(r.Path, "."), shown(r.Rendered), shown(r.Value), r.Reason)
+		framework.RefOf(r.Object).Display, strings.Join(r.Path, "."), displayValue(r.Rendered), displayValue(r.Value), r.Reason)
 }
 
-// shown spells a boolean or a count, also one in quotes. Other text is withheld, since it may be a secret.
-func shown(value any) string {
+// displayValue spells a boolean or a count, also one in quotes. Other text is withheld, since it may be a secret.
+func displayValue(value any) string {
 	if value == nil {
 		return "unset"
 	}

@@ -30,10 +30,10 @@ type splice struct {
 type place int
 
 const (
-	lineBefore  place = iota // on a line of its own, before a key of a block mapping
-	entryBefore              // before a key of a flow mapping
-	insideBrace              // into an empty mapping
-	over                     // in place of a scalar or an alias
+	lineBefore   place = iota // on a line of its own, before a key of a block mapping
+	entryBefore               // before a key of a flow mapping
+	insideBrace               // into an empty mapping
+	replaceValue              // in place of a scalar or an alias
 )
 
 // spliced returns the text with the splices made. Of two over one node, the first counts.
@@ -54,7 +54,7 @@ func spliced(text []byte, splices []splice) []byte {
 		case insideBrace:
 			start += bytes.IndexByte(text[start:], '{') + 1
 			end = start
-		case over:
+		case replaceValue:
 			if s.node.Value == "" && s.node.Style == 0 {
 				// An absent value stands right behind its colon, or its anchor.
 				if s.node.Anchor != "" {

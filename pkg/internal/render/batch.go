@@ -178,7 +178,7 @@ func (b *batch) lastCell(r *api.ReplicaReport) cell {
 	f := r.Forecast
 	text := words(f.Verdict)
 	switch {
-	case f.Verdict == api.VerdictHolds, f.Verdict == api.VerdictAutoscaled && b.sets() && floored(r):
+	case f.Verdict == api.VerdictHolds, f.Verdict == api.VerdictAutoscaled && b.sets() && keptByMinimum(r):
 		text = "yes"
 	case f.Verdict == api.VerdictUntilNextDeploy && strings.HasPrefix(f.By, "Helm"):
 		text = "until the next upgrade"
@@ -190,8 +190,8 @@ func (b *batch) lastCell(r *api.ReplicaReport) cell {
 	return styled(verdictStyle(f.Verdict), text)
 }
 
-// floored says that an autoscaler's minimum keeps the count that was asked for.
-func floored(r *api.ReplicaReport) bool {
+// keptByMinimum says that an autoscaler's minimum keeps the count that was asked for.
+func keptByMinimum(r *api.ReplicaReport) bool {
 	fields := slices.Clone(r.Also)
 	for _, change := range r.Changes {
 		if change.State == api.ChangeInEffect {

@@ -21,14 +21,14 @@ func editsOf(r *api.ReplicaReport) []edit {
 	var edits []edit
 	for _, group := range groupBy(r.Also, func(field api.ChangedField) string { return field.Object }) {
 		if object := group[0].Object; object != r.Target.Display {
-			edits = append(edits, edit{object, cmp.Or(settingsOf(group), standingOf(group[0]))})
+			edits = append(edits, edit{object, cmp.Or(autoscalerEffect(group), deployToolEffect(group[0]))})
 		}
 	}
 	return edits
 }
 
-// settingsOf spells the fields of one autoscaler. It is "" for any other object.
-func settingsOf(fields []api.ChangedField) string {
+// autoscalerEffect spells the fields of one autoscaler. It is "" for any other object.
+func autoscalerEffect(fields []api.ChangedField) string {
 	find := func(name string) *api.ChangedField {
 		if i := slices.IndexFunc(fields, func(field api.ChangedField) bool { return strings.Contains(field.Path, name) }); i >= 0 {
 			return &fields[i]
@@ -55,8 +55,8 @@ func settingsOf(fields []api.ChangedField) string {
 	return strings.Join(parts, ", ")
 }
 
-// standingOf says what an edit of a deploy tool's object is for.
-func standingOf(field api.ChangedField) string {
+// deployToolEffect says what an edit of a deploy tool's object is for.
+func deployToolEffect(field api.ChangedField) string {
 	if field.After == nil {
 		return "is in charge again"
 	}
@@ -95,7 +95,7 @@ func untilExpiry(change api.Change, now time.Time) string {
 	return ageOf(change.Expires, now) + " ago"
 }
 
-func (p *page) standingChanges(changes []api.Change, now time.Time) {
+func (p *page) changesSection(changes []api.Change, now time.Time) {
 	if len(changes) == 0 {
 		return
 	}

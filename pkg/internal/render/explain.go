@@ -36,7 +36,7 @@ func (p *page) explain(r *api.ReplicaReport, now time.Time) {
 	p.blank()
 	p.facts(r, now)
 	p.sources(r.Sources)
-	p.standingChanges(r.Changes, now)
+	p.changesSection(r.Changes, now)
 	p.revisions(r.Revisions, now)
 	for _, section := range r.Details {
 		p.section(section)
@@ -91,7 +91,7 @@ func (p *page) causes(r *api.ReplicaReport) {
 	for _, finding := range bySeverity(joinPermissions(r.Findings)) {
 		p.finding(labelOf(finding), "", finding)
 	}
-	if r.Retry != "" && !offers(r.Findings, r.Retry) {
+	if r.Retry != "" && !hasRemedy(r.Findings, r.Retry) {
 		p.text(0, retryPurpose+commandMark+r.Retry)
 	}
 }
@@ -102,7 +102,7 @@ func (p *page) facts(r *api.ReplicaReport, now time.Time) {
 	p.fact("Written by", writersOf(r.WrittenBy, now))
 	if f := r.Forecast; f != nil {
 		p.fact("Forecast", joinPresent(": ", words(f.Verdict), f.Message))
-		if !offers(r.Findings, f.Remedy) {
+		if !hasRemedy(r.Findings, f.Remedy) {
 			p.remedy(f.Remedy)
 		}
 	}

@@ -121,7 +121,7 @@ func (r repeats) take(f api.Finding, name string) (subject string, first bool) {
 // retryPurpose introduces the command that passes every error of a refusal.
 const retryPurpose = "to go ahead anyway"
 
-// offers says whether a remedy of one of the findings ends in the given advice or command.
-func offers(findings []api.Finding, advice string) bool {
+// hasRemedy says whether a remedy of one of the findings ends in the given advice or command.
+func hasRemedy(findings []api.Finding, advice string) bool {
 	return slices.ContainsFunc(findings, func(f api.Finding) bool { return strings.Contains(f.Remedy+"\n", advice+"\n") })
 }

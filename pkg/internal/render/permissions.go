@@ -37,7 +37,7 @@ func joinPermissions(findings []api.Finding) []api.Finding {
 	}
 	joined := slices.Concat(needed, harmless)[0]
 	if len(needed) > 1 {
-		joined.Message, joined.Remedy = "missing permissions: "+rightsByPlace(needed), ""
+		joined.Message, joined.Remedy = "missing permissions: "+permissionsByScope(needed), ""
 	}
 	switch kinds := unreadKinds(harmless, needed); {
 	case len(needed) == 0:
@@ -48,18 +48,18 @@ func joinPermissions(findings []api.Finding) []api.Finding {
 	return append(others, joined)
 }
 
-// splitRight takes "list pods in namespace shop" apart before " in ".
-func splitRight(f api.Finding) (right, place string) {
+// splitPermission takes "list pods in namespace shop" apart before " in ".
+func splitPermission(f api.Finding) (right, place string) {
 	right, place, _ = strings.Cut(strings.TrimPrefix(f.Message, missingPermission), " in ")
 	return right, prefixed(" in ", place)
 }
 
-func rightsByPlace(findings []api.Finding) string {
+func permissionsByScope(findings []api.Finding) string {
 	var clauses []string
-	for _, group := range groupBy(findings, func(f api.Finding) string { _, place := splitRight(f); return place }) {
+	for _, group := range groupBy(findings, func(f api.Finding) string { _, place := splitPermission(f); return place }) {
 		rights, place := make([]string, len(group)), ""
 		for i, finding := range group {
-			rights[i], place = splitRight(finding)
+			rights[i], place = splitPermission(finding)
 		}
 		clauses = append(clauses, strings.Join(rights, ", ")+place)
 	}
@@ -71,7 +71,7 @@ func unreadKinds(harmless, needed []api.Finding) string {
 	const shown = 3
 	var names []string
 	for _, finding := range harmless {
-		right, _ := splitRight(finding)
+		right, _ := splitPermission(finding)
 		_, resource, _ := strings.Cut(right, " ")
 		name, _, _ := strings.Cut(resource, ".")
 		if name = cmp.Or(consequences[name], name); !slices.Contains(names, name) &&

@@ -124,10 +124,10 @@ func writtenState(r *api.ReplicaReport) string {
 func needsForecast(r *api.ReplicaReport) bool {
 	f := r.Forecast
 	return wentAhead(r.Outcome) && f != nil && f.Verdict != api.VerdictHolds &&
-		!slices.ContainsFunc(r.Findings, func(finding api.Finding) bool { return tells(finding, f) })
+		!slices.ContainsFunc(r.Findings, func(finding api.Finding) bool { return repeatsForecast(finding, f) })
 }
 
-func tells(finding api.Finding, forecast *api.Forecast) bool {
+func repeatsForecast(finding api.Finding, forecast *api.Forecast) bool {
 	return strings.HasPrefix(forecast.Message, finding.Message) ||
 		forecast.Remedy != "" && strings.Contains(finding.Remedy, forecast.Remedy) ||
 		forecast.Remedy == "" && forecast.By != "" && strings.Contains(finding.Message, forecast.By) ||
@@ -138,7 +138,7 @@ func tells(finding api.Finding, forecast *api.Forecast) bool {
 func (p *problemPage) finish(passed string) {
 	list := p.list
 	p.listFindings(true)
-	switch message := p.unsaid(list.Message); {
+	switch message := p.remainingMessage(list.Message); {
 	case message == "":
 	case isSuccess(list.Outcome):
 		p.text(0, message)
@@ -147,7 +147,7 @@ func (p *problemPage) finish(passed string) {
 	}
 	var retries []string
 	for i := range list.Items {
-		if r := &list.Items[i]; r.Retry != "" && !offers(r.Findings, r.Retry) && !slices.Contains(retries, r.Retry) {
+		if r := &list.Items[i]; r.Retry != "" && !hasRemedy(r.Findings, r.Retry) && !slices.Contains(retries, r.Retry) {
 			retries = append(retries, r.Retry)
 			p.text(0, retryPurpose+commandMark+r.Retry)
 		}
@@ -157,8 +157,8 @@ func (p *problemPage) finish(passed string) {
 	}
 }
 
-// unsaid returns what is left of the list's message once its targets and findings have spoken.
-func (p *problemPage) unsaid(message string) string {
+// remainingMessage returns what is left of the list's message once its targets and findings have spoken.
+func (p *problemPage) remainingMessage(message string) string {
 	if slices.ContainsFunc(p.list.Items, func(r api.ReplicaReport) bool { return r.Message == message && !isSuccess(r.Outcome) }) {
 		return ""
 	}
