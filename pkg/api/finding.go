@@ -19,9 +19,9 @@ type Finding struct {
 	Severity Severity `json:"severity"`
 	// Message names the cause with its numbers.
 	Message string `json:"message"`
-	// Remedy says what to do. A command in it stands last, after a colon and two spaces.
+	// Remedy says what to do. If it has a command, that comes last, after a colon and two spaces.
 	Remedy string `json:"remedy,omitempty"`
-	// File and Line place a finding in a manifest.
+	// File and Line locate the finding in a manifest.
 	File string `json:"file,omitempty"`
 	Line int    `json:"line,omitempty"`
 	// Allowed marks a finding that --allow or an annotation let through.

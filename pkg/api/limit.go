@@ -11,11 +11,11 @@ const (
 	LimitNodes LimitType = "NODES"
 	// LimitPlacement counts the new pods that find a node today, under all the scheduler's rules.
 	LimitPlacement LimitType = "PLACEMENT"
-	// LimitNodePool is what a pool may still add, for the pods that today's nodes cannot take.
+	// LimitNodePool is the capacity that a node pool may still add, for pods that fit on no existing node.
 	LimitNodePool LimitType = "NODE_POOL"
 )
 
-// Limit is one thing that a set of counts draws on.
+// Limit is a quota or a node resource that the requested counts use up.
 type Limit struct {
 	Type      LimitType `json:"type"`
 	Namespace string    `json:"namespace,omitempty"`
@@ -28,10 +28,11 @@ type Limit struct {
 	Short  string `json:"short"`
 }
 
-// Skipped is what `check` was given and did not judge.
+// Skipped counts the input that `check` did not check.
 type Skipped struct {
 	// Paths counts files and folders.
 	Paths int `json:"paths,omitempty"`
-	// Kinds counts, by kind, the custom resources that no rule reads, and the objects that wait for a value to be filled in.
+	// Kinds counts the skipped objects by kind: custom resources that no rule reads, and objects with an unfilled
+	// placeholder.
 	Kinds map[string]int `json:"kinds,omitempty"`
 }

@@ -21,14 +21,14 @@ type ReplicaReport struct {
 	Replicas Replicas `json:"replicas"`
 	// Source is the one of Sources that decides the count.
 	Source *Source `json:"source,omitempty"`
-	// Sources lists all that have a say in the count, strongest first.
+	// Sources lists everything that sets or limits the count, strongest first.
 	Sources []Source `json:"sources,omitempty"`
 	// WrittenBy lists the field managers that own the count.
 	WrittenBy []Writer   `json:"writtenBy,omitempty"`
 	Forecast  *Forecast  `json:"forecast,omitempty"`
 	Revisions []Revision `json:"revisions,omitempty"`
 	Findings  []Finding  `json:"findings"`
-	// Changes are those that stand on the target, oldest first.
+	// Changes are the target's changes that have not been undone, oldest first.
 	Changes []Change `json:"changes,omitempty"`
 	// Also lists what a command wrote besides the count, such as an autoscaler's bounds.
 	Also []ChangedField `json:"also,omitempty"`
@@ -49,11 +49,13 @@ type ReplicaReport struct {
 	DryRun string `json:"dryRun,omitempty"`
 	// OverwrittenBy names who changed the count after it was written.
 	OverwrittenBy string `json:"overwrittenBy,omitempty"`
-	// Retry is one command that passes every error of a refusal.
+	// Retry is the refused command with the flags that let it go ahead.
 	Retry string `json:"retry,omitempty"`
-	// WaitAgain is the command that waits once more for a count that was not reached, where the same command would not.
+	// WaitAgain is a command that resumes the wait for a count that was not reached. It is absent if repeating the
+	// original command does that.
 	WaitAgain string `json:"waitAgain,omitempty"`
-	// StoredOnly says that the requested count is kept for later, as for a stopped component, and that no workload gets it now.
+	// StoredOnly says that the requested count was saved for later, as for a stopped component, and no workload was
+	// scaled.
 	StoredOnly bool `json:"storedOnly,omitempty"`
 }
 

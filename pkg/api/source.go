@@ -16,7 +16,7 @@ const (
 	SourceUnknown       SourceType = "UNKNOWN"
 )
 
-// Source is something that has a say in a count.
+// Source is something that sets or limits a count, such as an HPA or a Helm release.
 type Source struct {
 	Type SourceType `json:"type"`
 	// Display is the whole REPLICAS cell, such as "4 (hpa/search, 2-8)".

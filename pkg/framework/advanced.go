@@ -14,14 +14,13 @@ type Resizer interface {
 	Resize(s *Snapshot, t *Target, spec *corev1.PodSpec)
 }
 
-// JointChecker judges the moves of one command as a whole, for what their targets share.
+// JointChecker checks all the moves of one command together, against what their targets share, such as a quota.
 type JointChecker interface {
 	// CheckTogether is given two or more moves, each of which has passed its own checks.
 	CheckTogether(s *Snapshot, r Request, moves []Move) map[*Target][]api.Finding
 }
 
-// ComponentJudge is a [Kind] that has its own finding for a
-// --component which names none of its components.
+// ComponentJudge is a [Kind] that raises its own finding when --component names none of its components.
 type ComponentJudge interface {
 	// UnknownComponent is given the components that exist. With no finding, the engine lists them in a plain error.
 	UnknownComponent(s *Snapshot, components []*Target, name string) []api.Finding

@@ -36,16 +36,17 @@ type Request struct {
 	Count int32
 	// Hold is "" without --autoscaler.
 	Hold HoldMode
-	// Lasting is --hold: nothing is to undo the count. [Request.Hold] is then set for a target that has an autoscaler.
+	// Lasting is --hold: no autoscaler or GitOps tool may revert the count. If the target has an autoscaler,
+	// [Request.Hold] is set too.
 	Lasting bool
-	// Change and Reason are those of --change and --reason. A request that makes a change always has a name.
+	// Change and Reason are --change and --reason. Without --change, the name is generated.
 	Change, Reason string
-	// Named says that the user chose the name. ExpiresIn is 0 without --expires-in.
+	// Named says that the user gave --change. ExpiresIn is --expires-in, or 0.
 	Named     bool
 	ExpiresIn time.Duration
 	// Min and Max are the autoscaler's new bounds, or nil.
 	Min, Max *int32
-	// Undo names the changes to take back. Action is then the one that does the same to the pods: a clear, a start or a stop.
+	// Undo names the changes to revert. Action is then the clear, start or stop that has the same effect on the pods.
 	Undo []string
 	// Limit is nil without --limit.
 	Limit *int32
@@ -58,8 +59,8 @@ type Request struct {
 	Allow []string
 }
 
-// Decision is what a request comes to for one target. Its writes run in this
-// order: Save, then for each move its hold and its count, then Forget.
+// Decision is what a request will do to one target. Its writes run in this order: Save, then each move's autoscaler
+// edits and count, then Forget.
 type Decision struct {
 	// Moves are the workloads to check, scale and wait for: the target itself, or its members.
 	Moves []Move
@@ -67,17 +68,17 @@ type Decision struct {
 	Requested *int32
 	// Restores says that the count is one that was recorded or declared before.
 	Restores bool
-	// Save records what the moves would destroy. Forget removes what they have made needless.
+	// Save records the values that the moves overwrite. Forget deletes the records that are obsolete after the moves.
 	Save, Forget []Write
-	// Delegated says that a write in Save brings the counts about, so the engine only waits for them.
+	// Delegated says that a write in Save makes another system set the counts, so the engine only waits for them.
 	Delegated bool
 	Findings  []api.Finding
 	Notes     []string
-	// Wave is that of the stop which the target has before the request.
+	// Wave is the wave in which the target was stopped, if it is stopped.
 	Wave Wave
 	// Also describes, for the report, writes that belong to no move.
 	Also []api.ChangedField
-	// Skip says why the request passes over a target that the user did not name.
+	// Skip says why a target that the user did not name is skipped.
 	Skip string
 	// Err says why the request cannot be carried out, where no finding does.
 	Err error
@@ -99,19 +100,19 @@ type Change struct {
 	// Restores and Delegated are those of the [Decision].
 	Restores, Delegated bool
 
-	// Lasts says that a --hold stands once the change is made, be it this request's or an earlier one's.
-	// Ends says that the request takes something back, so that a hold which no longer stands is released.
+	// Lasts says that a --hold is in effect after the change, from this request or an earlier one.
+	// Ends says that the request reverts something, so holds that are no longer needed are released.
 	Lasts, Ends bool
 
-	// The fields below are a Holder's to set, as is To.
+	// A [Holder] may set To and the fields below.
 
-	// Held says that a holder has taken care of Request.Hold.
+	// Held says that the autoscaler's floor or pin for Request.Hold has been planned.
 	Held bool
 	// AtLeast says that the change is done at Request.Count or more.
 	AtLeast bool
 	// Bounds are the autoscaler's once the edits are made.
 	Bounds *Bounds
-	// Save runs before Edits, they before the count is written, and Forget after it.
+	// The writes run in this order: Save, Edits, the count, Forget.
 	Save     []Write
 	Edits    []FieldWrite
 	Forget   []Write
@@ -123,7 +124,7 @@ type Change struct {
 	Err error
 }
 
-// Count returns the count that a rule has to judge: the changed one, or without a change the present one.
+// Count returns the count that a rule should check: c.To, or the target's present count if c is nil.
 func (c *Change) Count(t *Target) int32 {
 	if c == nil {
 		return t.Desired()
@@ -140,14 +141,14 @@ func (c *Change) Grows() bool { return c != nil && c.To > c.From }
 // Shrinks says whether there is a change, and it lowers the count.
 func (c *Change) Shrinks() bool { return c != nil && c.To < c.From }
 
-// Application is what `apply` comes to. Nothing is written unless every part passes its checks.
+// Application is the plan of `apply`. Nothing is written unless every part passes its checks.
 type Application struct {
 	// Save runs before any part.
 	Save  []Write
 	Parts []Part
 }
 
-// Part is one row of an application: a component, or a thing that is only stored, with no moves.
+// Part is one row of an [Application]: a component, or something with no moves that is only stored.
 type Part struct {
 	Target   *Target
 	Decision Decision
@@ -155,7 +156,7 @@ type Part struct {
 	Changed bool
 }
 
-// Override is a count that replaces a rendered one.
+// Override is a count that `post-render` puts in place of the one that Helm rendered.
 type Override struct {
 	Count int32
 	// Path leads to the count in the rendered object.

@@ -6,10 +6,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-// Claim is the say that one source has in the count of a target.
+// Claim describes how one source, such as an HPA or a Helm release, sets or limits the count of a target.
 //
-// Of the claims that are InForce, the first in this order of types decides:
-// OWNER, AUTOSCALER, OVERRIDE, DRIVER_DEFAULT, GITOPS, CHART, MANIFEST, MANUAL, UNKNOWN.
+// Among the claims that are InForce, the type decides, in this order: OWNER, AUTOSCALER, OVERRIDE, DRIVER_DEFAULT,
+// GITOPS, CHART, MANIFEST, MANUAL, UNKNOWN.
 type Claim struct {
 	Type api.SourceType
 	// Name is the source itself, such as "hpa/search" or "Helm release shop".
@@ -25,14 +25,15 @@ type Claim struct {
 	Declares bool
 	// Count is the count that the source asks for, where that is known.
 	Count *int32
-	// Base is the count that --by starts from, where the source would store the result and leave the target's count alone.
+	// Base is the count that --by starts from, if the source stores new counts instead of scaling the target.
 	Base *int32
 	// Bounds is set for an autoscaler, or a policy, that moves the count by itself.
 	Bounds *Bounds
-	// Covers says that the source is a target itself, under which this one is listed.
+	// Covers says that the source is itself a target, such as an operator's resource. A listing shows it instead of
+	// this one.
 	Covers bool
-	// Supersedes names plugins that have nothing to add for this target, because
-	// this source drives their system. Their claims, checks and forecasts are left out.
+	// Supersedes names the plugins whose system this source drives, as Argo CD drives Helm. Their claims, checks and
+	// forecasts are left out for this target.
 	Supersedes []string
 	// Replaced is set on an override that recorded what it took the place of.
 	Replaced *Replaced
@@ -40,7 +41,8 @@ type Claim struct {
 	Plugin string
 }
 
-// Replaced is a count and its owners before an override, whose write erased them from the managed fields.
+// Replaced is the count and its field managers from before an override. The override's write removed them from
+// managedFields.
 type Replaced struct {
 	Count   int32
 	Writers []api.Writer

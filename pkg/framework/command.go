@@ -20,7 +20,7 @@ func ShellCommand(words ...string) string {
 	return strings.Join(quoted, " ")
 }
 
-// Kubectl spells a kubectl command that keeps the user's context. The namespace is "" where none applies.
+// Kubectl formats a kubectl command with the user's connection flags. With an empty namespace it has no -n.
 func (s *Snapshot) Kubectl(namespace string, args ...string) string {
 	words := slices.Concat([]string{"kubectl"}, args)
 	if namespace != "" {
@@ -32,7 +32,7 @@ func (s *Snapshot) Kubectl(namespace string, args ...string) string {
 	return ShellCommand(append(words, s.Flags...)...)
 }
 
-// Styrmin spells a command of this plugin for a target, such as scale with "--replicas=3".
+// Styrmin formats a `kubectl styrmin` command for a target, such as scale with "--replicas=3".
 func (s *Snapshot) Styrmin(verb string, t *Target, flags ...string) string {
 	return s.Kubectl(t.Ref.Namespace, slices.Concat([]string{"styrmin", verb}, t.Args(), flags)...)
 }

@@ -7,9 +7,9 @@ import (
 // The engine still calls every interface of this file.
 
 // Keeper remembers counts, and so decides what a request means for a target.
-// The first that returns a decision has it. With none, ActionSet moves the target to the count.
+// The first decision returned is used. With none, ActionSet moves the target to the count.
 //
-// Deprecated: the core remembers counts. A plugin has its say through [Source] and [Checker].
+// Deprecated: the core remembers counts. Implement [Source] and [Checker].
 type Keeper interface {
 	Decide(s *Snapshot, t *Target, r Request) *Decision
 }

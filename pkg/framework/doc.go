@@ -4,7 +4,7 @@
 // the engine calls in this order:
 //
 //   - [Kind] turns objects into targets, and says when their count is reached.
-//   - [Source] says who has a say in a count.
+//   - [Source] says what sets or limits a count.
 //   - [Checker] raises findings.
 //   - [Forecaster] predicts what its system does to a count.
 //   - [Explainer] adds sections to the explain page.

@@ -43,7 +43,7 @@ func (s *Snapshot) DocumentOf(object Object) *Document {
 	})[identify(object)]
 }
 
-// Place gives a finding the file and line of a field in the object's manifest, where it has one.
+// Place sets a finding's file and line to those of a field in the object's manifest, if the object has one.
 func (s *Snapshot) Place(object Object, finding api.Finding, path ...string) api.Finding {
 	if document := s.DocumentOf(object); document != nil && document.Line != nil {
 		finding.File, finding.Line = document.File, document.Line(path...)

@@ -17,9 +17,8 @@ type Kind interface {
 	Targets(s *Snapshot, object Object) []*Target
 	// Pods returns the pods that belong to the target, terminating ones included and finished ones not.
 	Pods(s *Snapshot, t *Target) ([]*corev1.Pod, Read)
-	// Progress judges the target against a goal. All that it reads is watched
-	// during a wait. Watches lag independently, so it must not call a count
-	// reached on the strength of one object when another still disagrees.
+	// Progress compares the target with a goal. During a wait, everything that it reads is watched. Each watch can lag,
+	// so report Done only when all the objects agree.
 	Progress(s *Snapshot, t *Target, goal Goal) Progress
 }
 
@@ -28,13 +27,13 @@ type Goal struct {
 	Count int32
 	// AtLeast accepts any higher count too.
 	AtLeast bool
-	// Raised says that the write raised the count, so a terminating pod is not one that it made surplus.
+	// Raised says that the count went up, so terminating pods are not from this change and need not be waited for.
 	Raised bool
-	// Updated also asks that the pods be of the newest revision, and makes a stalled rollout a dead end.
+	// Updated also requires the pods to be of the newest revision. A stalled rollout then ends the wait.
 	Updated bool
 }
 
-// MetBy says whether a count is the goal's, or one that the goal accepts too.
+// MetBy says whether a count satisfies the goal.
 func (g Goal) MetBy(count int32) bool { return count == g.Count || (g.AtLeast && count > g.Count) }
 
 // Progress is how far a target is from a goal.
@@ -48,8 +47,8 @@ type Progress struct {
 
 // Historian is a [Kind] whose objects have revisions.
 type Historian interface {
-	// Revisions returns the revisions, oldest first. A table needs only the numbers and counts of those
-	// that have pods, and of the current one. It skips the reads that are [Query.Detail], and no other output does.
+	// Revisions returns the revisions, oldest first. A plain table needs only the numbers and counts of the current
+	// revision and of those with pods, so [Query.Detail] reads are skipped for that output alone.
 	Revisions(s *Snapshot, t *Target) []api.Revision
 }
 

@@ -46,8 +46,8 @@ type StoredEntry[T any] struct {
 	Entry          *T
 }
 
-// AllStored reads every sound entry of one family, in one namespace or with ""
-// in all. The read is Loaded unless a part of the ledger could not be read.
+// AllStored reads every undamaged entry of one family, in one namespace or with "" in all. The read is Loaded unless a
+// part of the ledger could not be read.
 func AllStored[T any](s *Snapshot, namespace, family string) ([]StoredEntry[T], Read) {
 	type result struct {
 		entries []StoredEntry[T]
@@ -107,8 +107,8 @@ func ledgerPage(s *Snapshot, namespace, name string) (*corev1.ConfigMap, Read) {
 	return page, read
 }
 
-// ledgerNamespaces returns the namespaces that may have a ledger. A role that names the ledger's ConfigMaps
-// cannot list them, so for its user that is every namespace.
+// ledgerNamespaces returns the namespaces that may have a ledger. A role with resourceNames cannot list ConfigMaps, so
+// if that list is forbidden it returns every namespace.
 func ledgerNamespaces(s *Snapshot) (names []string, read Read) {
 	q := LedgerQueries("")[0]
 	q.Optional = true
@@ -123,7 +123,7 @@ func ledgerNamespaces(s *Snapshot) (names []string, read Read) {
 		}
 	}
 	if read.Err != nil {
-		// Asked as a read that matters, it is reported.
+		// Repeat the read without Optional, so that its failure is reported.
 		s.Objects(LedgerQueries("")[0])
 	}
 	for _, page := range pages {

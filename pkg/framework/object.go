@@ -68,7 +68,7 @@ const (
 	LiveBeingReplaced
 )
 
-// Origin says where an object came from. A nil object is as live as the snapshot is.
+// Origin says where an object came from. A nil object is a Manifest offline, and Live otherwise.
 func (s *Snapshot) Origin(object Object) Origin {
 	switch {
 	case s.Offline || (object != nil && object.GetResourceVersion() == ""):

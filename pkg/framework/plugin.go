@@ -19,8 +19,7 @@ type Prefetcher interface {
 	Prefetch(s *Snapshot, namespace string) []Query
 }
 
-// Source finds out who has a say in a count. It sees the claims of the plugins
-// that are listed before it in t.Claims.
+// Source finds what sets or limits a count. t.Claims holds the claims of the plugins that are listed before it.
 type Source interface {
 	Claims(s *Snapshot, t *Target) []Claim
 }
@@ -33,7 +32,7 @@ type Checker interface {
 }
 
 // Forecaster predicts what its system does to the count: c.To, or the present
-// one when c is nil. It returns nil when its system has no say. The least
+// one when c is nil. It returns nil if its system plays no part. The least
 // favourable forecast wins: REVERTS, UNKNOWN, AUTOSCALED, UNTIL_NEXT_DEPLOY, HOLDS.
 type Forecaster interface {
 	Forecast(s *Snapshot, t *Target, c *Change) *api.Forecast

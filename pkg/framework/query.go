@@ -10,8 +10,8 @@ type Query struct {
 	Version string
 	// Namespace is "" for all namespaces, and for a kind that has none.
 	Namespace string
-	// Name selects one object. Labels and Fields are selectors for a list.
-	// Queries with different Fields are never merged, so keep those few. Those for one metadata.name are.
+	// Name selects one object. Labels and Fields are selectors for a list. Queries with different Fields are not
+	// merged, unless they select on metadata.name, so use few different ones.
 	Name, Labels, Fields string
 	// Within is a label selector that every wanted object matches. A merged list
 	// is narrowed by it. ConfigMaps are merged only with it, and whole Secrets never.
@@ -27,15 +27,16 @@ type Query struct {
 	// DryRunCreate is the JSON of an object to create in a server dry run. It gives the object as admission
 	// leaves it, and otherwise behaves as DryRunPatch does.
 	DryRunCreate string
-	// Footprint gives pods with only what the scheduler reads of them.
+	// Footprint trims pods to the fields that the scheduler reads.
 	Footprint bool
 	// Limit makes a list of more objects than this Skipped. It is 0 for no limit.
 	Limit int
 	// Optional keeps a read that is denied or fails from raising NOT_CHECKED,
 	// for a rule that has another way to know, or that only adds detail.
 	Optional bool
-	// Speculative marks a read that no sign points at, or that takes cluster-wide rights. Where it is
-	// denied, NOT_CHECKED is info and the verdict stands. Use [Snapshot.Require] once a sign shows.
+	// Speculative marks a read that is made just in case, or that needs cluster-wide rights. If it is denied,
+	// NOT_CHECKED is only info and the verdict is kept. Call [Snapshot.Require] once there is evidence that the read
+	// matters.
 	Speculative bool
 	// Detail makes the read Skipped in a listing, which may have thousands of targets. Use it
 	// where the target shows no need for the read. Skipping it may hide a finding or make the
@@ -76,5 +77,5 @@ type Read struct {
 	Err error
 }
 
-// Known says whether the objects that came with the read are the whole truth.
+// Known says whether the read succeeded, so that an empty result means that there are no such objects.
 func (r Read) Known() bool { return r.State == Loaded || r.State == Absent }

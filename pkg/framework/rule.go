@@ -14,9 +14,9 @@ type Rule struct {
 	// Meaning says when the finding is raised, and Advice what to do then.
 	Meaning string
 	Advice  string
-	// Passing marks a finding about pods at this moment. It is dropped when it no longer holds after a wait.
+	// Passing marks a transient finding about pods. It is dropped if it is no longer true after a wait.
 	Passing bool
-	// Final marks an error that --allow cannot pass, because no write could carry the request out.
+	// Final marks an error that --allow cannot waive, because no write could carry the request out.
 	Final bool
 	// Inventory marks a finding that only `check` shows, such as a reminder of what is easily forgotten.
 	Inventory bool

@@ -21,7 +21,7 @@ type Snapshot struct {
 	Namespace string
 	// Flags are the user's connection flags that a suggested command has to keep.
 	Flags []string
-	// PluginFlags are further ones, which only a command of this plugin takes.
+	// PluginFlags are like Flags, but only a suggested `kubectl styrmin` command keeps them.
 	PluginFlags []string
 	// Documents are the manifests that the command was given.
 	Documents []Document
@@ -35,7 +35,7 @@ type Snapshot struct {
 	Brief bool
 	// Audit is set for `check`, which also lists as info what is easily forgotten.
 	Audit bool
-	// Impatient is set when a wait has run out: name every blocker, however young.
+	// Impatient is set when a wait has timed out. Rules then report every blocker, with no grace period.
 	Impatient bool
 	// ShowValues is --show-values: a comparison of templates prints the values that may hold secrets too.
 	ShowValues bool
@@ -47,10 +47,10 @@ type Snapshot struct {
 // Manager returns the field manager of this command's writes.
 func (s *Snapshot) Manager() string { return cmp.Or(s.FieldManager, FieldManager) }
 
-// Overdue says whether a grace period that ends at the given time is over. A wait that runs out ends every one.
+// Overdue says whether a grace period that ends at due is over. All are over once a wait has timed out.
 func (s *Snapshot) Overdue(due time.Time) bool { return s.Impatient || !s.Now.Before(due) }
 
-// Require makes an optional or speculative read count after all, so that its failure gives NOT_CHECKED as a warning.
+// Require repeats an optional or speculative read as a required one, so that its failure raises a NOT_CHECKED warning.
 func (s *Snapshot) Require(q Query) {
 	q.Optional, q.Speculative = false, false
 	s.Objects(q)
@@ -73,7 +73,8 @@ func (d detailStore) Objects(q Query) ([]Object, Read) {
 	return d.Store.Objects(q)
 }
 
-// Remember keeps what is built from skipped reads apart from what is built from real ones.
+// Remember uses keys of its own, so that a value built from skipped reads is never served to a caller that reads in
+// full.
 func (d detailStore) Remember(key any, build func() any) any {
 	type detailKey struct{ key any }
 	return d.Store.Remember(detailKey{key}, build)
@@ -133,8 +134,8 @@ func As[T any](s *Snapshot, object Object) *T {
 	})
 }
 
-// convert takes a manifest through JSON, which names a field of the wrong type and rejects a number
-// that is too large. An object of the cluster has passed its schema, and takes the quicker way.
+// convert decodes an object into a struct. A manifest goes through JSON, whose errors name a field of the wrong type
+// and catch a number that is too large. The API server has validated a live object, so it takes the faster converter.
 func convert(object Object, into any) error {
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(object)
 	if err != nil {

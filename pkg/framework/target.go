@@ -8,10 +8,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
-// Target is one thing that has a count.
+// Target is something that has a replica count: a workload, a custom resource, or one component of one.
 type Target struct {
 	Ref api.Target
-	// Object is the object that the user names. It is nil for a target that is only the sum of its Members.
+	// Object is the object that the user names. It is nil for a target that only groups its Members.
 	Object Object
 	// Kind is the plugin that made the target. It is nil for the targets of a [Finder].
 	Kind Kind
@@ -56,7 +56,7 @@ func (t *Target) Desired() int32 {
 	return *t.Replicas.Desired
 }
 
-// Args spells the target as the arguments of a command.
+// Args returns the command-line arguments that name the target.
 func (t *Target) Args() []string {
 	if t.Ref.Component == "" {
 		return []string{t.Ref.Display}
@@ -80,7 +80,7 @@ func RefOf(object Object) api.Target {
 	}
 }
 
-// DisplayName spells an object as commands accept it. A custom kind carries
+// DisplayName names an object as commands accept it. A custom kind carries
 // the first label of its group, since kinds such as Cluster recur across groups.
 func DisplayName(kind schema.GroupKind, name string) string {
 	word := strings.ToLower(kind.Kind)

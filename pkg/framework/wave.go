@@ -1,6 +1,6 @@
 package framework
 
-// Wave is a stop's place among the waves of --order. The zero value is a stop that had no order.
+// Wave is the group in which --order stops a target. It is the zero value for a stop without --order.
 type Wave struct {
 	// Number counts from 1, in the order of stopping.
 	Number int32 `json:"number"`

@@ -8,12 +8,11 @@ import (
 
 // Write is one step of a plan: a [FieldWrite], a [LedgerWrite] or a [RemoteWrite].
 //
-// Each is made only if what it replaces is still what the snapshot showed.
-// Otherwise the earlier steps are taken back and the plan is made again. When
-// the server refuses a step, the earlier ones are taken back too.
+// A write succeeds only if the value that it replaces is still the one in the snapshot. Otherwise the engine rolls back
+// the earlier steps and plans again. It also rolls them back when the server rejects a step.
 type Write interface{ isWrite() }
 
-// Field is a place in an object and its value: a string, a number, a boolean, or nil for absent.
+// Field is a path in an object and the value there: a string, a number, a boolean, or nil for absent.
 type Field struct {
 	Path  []string
 	Value any
