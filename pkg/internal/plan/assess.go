@@ -36,7 +36,7 @@ func (p *Planner) describe(subject Subject) api.ReplicaReport {
 	report.Notes = slices.Clone(subject.Notes)
 	p.describeSource(&report, t)
 	report.Replicas.Terminating = p.terminating(t)
-	// Every output but the plain table shows each revision, in a listing too.
+	// Only the plain table may skip the reads for revisions. Other outputs show them all, even in a listing.
 	listing := p.store.SkipDetail
 	p.store.SkipDetail = p.snapshot.Brief
 	report.Revisions = revisions(p.snapshot, t)
@@ -57,7 +57,8 @@ func (p *Planner) describeSource(report *api.ReplicaReport, t *framework.Target)
 	}
 }
 
-// runRules adds what the plugins say about one target: the report's own, or a workload that it stands for.
+// runRules adds the plugins' findings, forecast and explain sections for t, which is the report's target or one of its
+// workloads.
 func (p *Planner) runRules(report *api.ReplicaReport, t *framework.Target, change *framework.Change) {
 	prefix, first := prefixFor(report, t), len(report.Findings)
 	for _, plugin := range p.pluginsFor(t) {
@@ -66,7 +67,7 @@ func (p *Planner) runRules(report *api.ReplicaReport, t *framework.Target, chang
 		}
 		if checker, ok := plugin.(framework.Checker); ok {
 			found := checker.Check(p.snapshot, t, change)
-			// An operator's plugin and its schema both know the range. The first to say so is enough.
+			// An operator's plugin and its CRD schema may both reject the count. Report that once.
 			if invalid := framework.RuleInvalidCount.Code; hasCode(report.Findings[first:], invalid) {
 				found = slices.DeleteFunc(found, func(finding api.Finding) bool { return finding.Code == invalid })
 			}
@@ -84,7 +85,7 @@ func (p *Planner) runRules(report *api.ReplicaReport, t *framework.Target, chang
 	}
 }
 
-// prefixFor names a workload in the report of another target.
+// prefixFor returns the prefix, such as "deployment/web: ", for a message about t in another target's report.
 func prefixFor(report *api.ReplicaReport, t *framework.Target) string {
 	if t.Ref.Display == report.Target.Display {
 		return ""
@@ -102,7 +103,7 @@ func addFindings(report *api.ReplicaReport, prefix string, findings []api.Findin
 	}
 }
 
-// finishReport settles the verdict and the findings. A gap that may matter never gives a clean bill.
+// finishReport sets the final verdict and findings. If a read that could matter failed, the verdict is UNKNOWN.
 func (p *Planner) finishReport(report *api.ReplicaReport, t *framework.Target, gaps []snapshot.Gap) {
 	missed := p.GapFindings(gaps)
 	switch {
@@ -122,7 +123,7 @@ func (p *Planner) finishReport(report *api.ReplicaReport, t *framework.Target, g
 	p.addHistoryAndDiff(report, t)
 }
 
-// unknownForecast makes a forecast UNKNOWN, and keeps what the reads that did succeed say against the count.
+// unknownForecast returns an UNKNOWN forecast that keeps any warning from the reads that did succeed.
 func unknownForecast(partial *api.Forecast) *api.Forecast {
 	forecast := &api.Forecast{Verdict: api.VerdictUnknown, Message: "not everything could be read"}
 	if partial != nil && partial.Verdict != api.VerdictHolds {

@@ -11,14 +11,17 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// autoscalerLags says that an autoscaler wrote the count from settings that our edits have replaced.
-// It corrects that by itself once its cache has the edits, as long as they stand.
+// autoscalerLags says whether the autoscaler wrote the count before it saw our edits to it. As long as the edits are
+// still in place, it corrects the count once its cache catches up.
 func (p *Planner) autoscalerLags(t *framework.Target, goal Goal) bool {
 	undone := func(edit framework.FieldWrite) bool {
 		found, _ := p.snapshot.Objects(framework.QueryFor(edit.Object))
 		return len(found) == 0 || !HasFields(found[0], edit.Set...)
 	}
-	return len(goal.Edits) > 0 && goal.Bounds != nil && writtenBy(t, goal.Bounds) && !slices.ContainsFunc(goal.Edits, undone)
+	if len(goal.Edits) == 0 || goal.Bounds == nil {
+		return false
+	}
+	return writtenBy(t, goal.Bounds) && !slices.ContainsFunc(goal.Edits, undone)
 }
 
 func writtenBy(t *framework.Target, autoscaler *framework.Bounds) bool {
@@ -33,10 +36,10 @@ func (p *Planner) movedByAutoscaler(t *framework.Target, goal Goal) bool {
 	case len(t.Writers()) > 0:
 		return len(bounds.Managers) == 0 || writtenBy(t, bounds)
 	case t.Desired() == 0 || goal.Count == 0:
-		// No HPA makes these moves, so there is no status to ask.
+		// An HPA never scales to or from 0, so its status cannot tell.
 		return true
 	}
-	// Once a count has been 0, Kubernetes records no writer of /scale. An HPA dates its own moves.
+	// Once a count has been 0, managedFields no longer records writes to /scale. Use the HPA's lastScaleTime instead.
 	at, known := p.lastScale(t)
 	return !known || at.After(goal.lastScale)
 }

@@ -14,7 +14,7 @@ import (
 // Capacity says whether the counts of a request fit together. With a nil request, each autoscaler is at its maximum.
 func (p *Planner) Capacity(subjects []Subject, request *Request) (list api.ReplicaReportList) {
 	var loads []extension.Load
-	// rows leads from a workload to the report that stands for it.
+	// rows maps each workload to the index of its report.
 	rows := map[api.Target]int{}
 	list.Items = make([]api.ReplicaReport, len(subjects))
 	for i, subject := range subjects {
@@ -23,7 +23,8 @@ func (p *Planner) Capacity(subjects []Subject, request *Request) (list api.Repli
 		}
 		for _, t := range workloadsOf(subject.Target) {
 			if _, seen := rows[t.Ref]; !seen {
-				rows[t.Ref], loads = i, append(loads, extension.Load{Target: t, Count: countFor(t, list.Items[i], request)})
+				rows[t.Ref] = i
+				loads = append(loads, extension.Load{Target: t, Count: countFor(t, list.Items[i], request)})
 			}
 		}
 	}
@@ -47,6 +48,14 @@ func workloadsOf(t *framework.Target) []*framework.Target {
 	return []*framework.Target{t}
 }
 
+// scalableWorkloads returns the target if it has a count field, and otherwise its members.
+func scalableWorkloads(t *framework.Target) []*framework.Target {
+	if t.Count != nil {
+		return []*framework.Target{t}
+	}
+	return t.Members
+}
+
 func countFor(t *framework.Target, report api.ReplicaReport, request *Request) int32 {
 	if request == nil {
 		return peakOf(t)
@@ -54,7 +63,7 @@ func countFor(t *framework.Target, report api.ReplicaReport, request *Request) i
 	return *report.Replicas.Requested
 }
 
-// peakOf leaves a workload that is stopped, or whose autoscaler is paused, at its count.
+// peakOf returns the count at the autoscaler's maximum. A workload with no active autoscaler keeps its count.
 func peakOf(t *framework.Target) int32 {
 	if scaler := t.Autoscaler(); scaler != nil && scaler.InForce {
 		return max(scaler.Bounds.Max, t.Desired())
@@ -62,7 +71,7 @@ func peakOf(t *framework.Target) int32 {
 	return t.Desired()
 }
 
-// capacityRow reports the count that a subject is judged at.
+// capacityRow returns a subject's report, with the count to check in Replicas.Requested.
 func (p *Planner) capacityRow(subject Subject, request *Request) api.ReplicaReport {
 	t := subject.Target
 	if t == nil {
@@ -103,8 +112,9 @@ func (p *Planner) size(loads []extension.Load, withLimits bool) (sizing extensio
 
 func sizingVerdict(sizing extension.Sizing, loads []extension.Load) string {
 	grows := slices.ContainsFunc(loads, func(load extension.Load) bool { return load.Count > load.Target.Desired() })
-	// On nodes that come on demand, it is their pool that runs out.
-	pooled := slices.ContainsFunc(slices.Concat(slices.Collect(maps.Values(sizing.Findings))...), func(f api.Finding) bool {
+	// INSUFFICIENT_CAPACITY is only info if a node autoscaler can add nodes. Today's nodes are then no limit.
+	findings := slices.Concat(slices.Collect(maps.Values(sizing.Findings))...)
+	pooled := slices.ContainsFunc(findings, func(f api.Finding) bool {
 		return f.Code == "INSUFFICIENT_CAPACITY" && f.Severity == api.SeverityInfo
 	})
 	first := slices.IndexFunc(sizing.Limits, func(l api.Limit) bool {

@@ -15,7 +15,7 @@ var ruleUndoPostponed = framework.Rule{
 	Advice:  "Let a later run end it once the load has fallen, or take it back now with `undo NAME`.",
 }
 
-// Undoes says whether the request is that of the verb undo.
+// Undoes says whether the request comes from the undo command.
 func (r *Request) Undoes() bool { return len(r.Undo) > 0 || r.Expired }
 
 // HasChangeToUndo says whether a target has one of the changes that an undo is for.
@@ -30,7 +30,7 @@ func (r *Request) changesOn(stack *override.Stack) []string {
 	return slices.DeleteFunc(slices.Clone(r.Undo), func(name string) bool { return !stack.Has(name) })
 }
 
-// resolveUndo keeps the names that the target has, and finds the action that the undo is like.
+// resolveUndo narrows r.Undo to the changes that the target has, and sets the action with the same effect.
 func (r *Request) resolveUndo(s *framework.Snapshot, t *framework.Target) *framework.Decision {
 	stack := override.StackOf(s, t)
 	names := r.changesOn(stack)
@@ -47,20 +47,20 @@ func (r *Request) resolveUndo(s *framework.Snapshot, t *framework.Target) *frame
 
 // decideBounds leaves the counts as they are, so that only the autoscaler's new bounds move them.
 func decideBounds(t *framework.Target) *framework.Decision {
-	workloads := t.Members
-	if t.Count != nil {
-		workloads = []*framework.Target{t}
-	}
 	decision := &framework.Decision{}
-	for _, workload := range workloads {
+	for _, workload := range scalableWorkloads(t) {
 		decision.Moves = append(decision.Moves, framework.Move{Target: workload, To: workload.Desired()})
 	}
 	return decision
 }
 
-// postponed returns the warning for an expiry that would take pods from an autoscaler under load, or nil. Nobody is watching then.
+// postponed returns a warning if `undo --expired` would lower an autoscaler's maximum below the running count, or nil.
+// That command runs unattended, so it must not take pods from a workload under load.
 func (p *Planner) postponed(plan *Plan, t *framework.Target, c *framework.Change) *api.Finding {
-	if !plan.Request.Expired || len(c.Edits) == 0 || c.To == 0 || c.Bounds == nil || c.From <= c.Bounds.Max {
+	if !plan.Request.Expired || len(c.Edits) == 0 || c.To == 0 {
+		return nil
+	}
+	if c.Bounds == nil || c.From <= c.Bounds.Max {
 		return nil
 	}
 	undo := p.snapshot.Kubectl(t.Ref.Namespace, slices.Concat([]string{"styrmin", "undo"}, plan.Request.Undo)...)
@@ -68,7 +68,8 @@ func (p *Planner) postponed(plan *Plan, t *framework.Target, c *framework.Change
 		"%s runs %d, above the maximum of %d that its autoscaler would get back", t, c.From, c.Bounds.Max))
 }
 
-// recordChange puts a request's change beside its other ledger writes, or takes off the changes that it ends.
+// recordChange returns the decision's ledger writes, plus those that record the request's change or remove the changes
+// that it ends.
 func (p *Planner) recordChange(plan *Plan, decision *framework.Decision, changes []*framework.Change) (save, forget []framework.Write) {
 	t, request := plan.Subject.Target, plan.Request.Request
 	writes, moves := slices.Clone(decision.Save), len(decision.Also) > 0
@@ -84,14 +85,16 @@ func (p *Planner) recordChange(plan *Plan, decision *framework.Decision, changes
 	case plan.keeper == "":
 		stacked = override.StackOf(p.snapshot, t).Next(request, append(writes, decision.Forget...), moves)
 	}
-	if plan.Report.Findings = append(plan.Report.Findings, stacked.Findings...); stacked.Made {
+	plan.Report.Findings = append(plan.Report.Findings, stacked.Findings...)
+	if stacked.Made {
 		plan.Report.Change = request.Change
 		plan.Report.Undo = p.snapshot.Kubectl(t.Ref.Namespace, "styrmin", "undo", request.Change)
 	}
 	return slices.Concat(decision.Save, stacked.Save), slices.Concat(stacked.Forget, decision.Forget)
 }
 
-// TidyLedger lets the first plan that writes in each namespace also delete what is left there of changes that ended long ago.
+// TidyLedger adds steps that delete the records of changes that ended long ago. They go into the first plan that writes
+// in each namespace.
 func (p *Planner) TidyLedger(plans []*Plan) {
 	tidied := map[string]bool{}
 	for _, plan := range plans {

@@ -18,8 +18,8 @@ var precedence = []api.SourceType{
 	api.SourceGitOps, api.SourceChart, api.SourceManifest, api.SourceManual, api.SourceUnknown,
 }
 
-// pluginsFor returns the plugins that have something to say about a target.
-// A sum of members is known only to its maker; the others see the members.
+// pluginsFor returns the plugins whose rules run on a target. A target with no count field is shown only to the plugin
+// that made it; the others see its members.
 func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
 	var plugins []framework.Plugin
 	for _, plugin := range p.snapshot.Plugins {
@@ -52,8 +52,8 @@ func (p *Planner) fillClaims(t *framework.Target) {
 	}
 }
 
-// listedUnderOwner says whether a listing shows the target under its owner. Owners are
-// known to the plugins that know kinds, so no other is made to read anything.
+// listedUnderOwner says whether a listing shows the target's owner instead of the target. It asks only the plugins that
+// implement Kind, since they know the owners, and so saves the other plugins' reads.
 func (p *Planner) listedUnderOwner(t *framework.Target) bool {
 	t.Claims = nil
 	for _, plugin := range p.snapshot.Plugins {
@@ -71,7 +71,8 @@ func (p *Planner) listedUnderOwner(t *framework.Target) bool {
 	return false
 }
 
-// ownerIsUnlistable says that the target's controller gets no row, so that the target has to stand for it.
+// ownerIsUnlistable says whether the user is forbidden to list the target's controller. The target then keeps its own
+// row.
 func (p *Planner) ownerIsUnlistable(t *framework.Target) bool {
 	owner, owned := owners.Controller(t.Object)
 	if !owned || p.snapshot.KindFor(owner.Kind) == nil || owner.Kind.Group == "apps" {

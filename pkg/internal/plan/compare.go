@@ -14,7 +14,9 @@ import (
 func (p *Planner) AssessManifest(manifest Subject) api.ReplicaReport {
 	report := p.Assess(manifest)
 	if t := manifest.Target; t != nil && t.Desired() < 0 && !hasCode(report.Findings, framework.RuleInvalidCount.Code) {
-		negative := []api.Finding{framework.RuleInvalidCount.Raise("set a count of 0 or more", "the count is %d, which is below zero", t.Desired())}
+		negative := []api.Finding{
+			framework.RuleInvalidCount.Raise("set a count of 0 or more", "the count is %d, which is below zero", t.Desired()),
+		}
 		p.addPositions(negative, t.Object, countPath(t)...)
 		report.Findings = append(negative, report.Findings...)
 	}
@@ -27,7 +29,8 @@ func (p *Planner) Compare(manifests []Subject) (reports []api.ReplicaReport, unr
 	var loads []extension.Load
 	for _, manifest := range manifests {
 		report, live := p.compare(manifest)
-		if reports = append(reports, report); report.Replicas.Requested != nil {
+		reports = append(reports, report)
+		if report.Replicas.Requested != nil {
 			count := *report.Replicas.Requested
 			if scaler := cmp.Or(live, manifest.Target).Autoscaler(); scaler != nil && count > 0 {
 				count = max(count, scaler.Bounds.Min)
@@ -39,7 +42,7 @@ func (p *Planner) Compare(manifests []Subject) (reports []api.ReplicaReport, unr
 	for i := range reports {
 		report, joint := &reports[i], sizing.Findings[reports[i].Target]
 		if sizing.Resized[report.Target] {
-			// These were about the pods that the manifest replaces.
+			// The live pods differ from the manifest's, so the capacity findings about them do not apply.
 			report.Findings = slices.DeleteFunc(report.Findings, func(f api.Finding) bool { return slices.Contains(capacityCodes, f.Code) })
 		}
 		joint = slices.DeleteFunc(joint, func(f api.Finding) bool { return restates(report.Findings, f) })
@@ -53,7 +56,7 @@ func (p *Planner) Compare(manifests []Subject) (reports []api.ReplicaReport, unr
 
 var capacityCodes = []string{"QUOTA_EXCEEDED", "INSUFFICIENT_CAPACITY", "NO_ROOM_FOR_SURGE", "AUTOSCALER_MAX_UNREACHABLE"}
 
-// compare also returns the live target, or nil.
+// compare checks one manifest against the cluster. It also returns the live target, or nil if there is none.
 func (p *Planner) compare(manifest Subject) (report api.ReplicaReport, live *framework.Target) {
 	t := manifest.Target
 	if t == nil {
@@ -71,7 +74,8 @@ func (p *Planner) compare(manifest Subject) (report api.ReplicaReport, live *fra
 		} else {
 			p.compareCount(&report, t, live)
 		}
-		// The manifest has no status or pods, so only the errors count: they are about its spec.
+		// Keep only the errors, which are about the spec. Other findings assume a status and pods, and a manifest has
+		// neither.
 		own := NewReport(manifest.Ref)
 		p.fillClaims(t)
 		p.runRules(&own, t, change)
@@ -85,7 +89,7 @@ func (p *Planner) compare(manifest Subject) (report api.ReplicaReport, live *fra
 	return report, live
 }
 
-// CompareBeside reports on the manifest of an object that has no count. The report has no findings where nothing is lost.
+// CompareBeside reports what deploying an object with no count, such as an HPA, would undo of our changes.
 func (p *Planner) CompareBeside(manifest framework.Object) api.ReplicaReport {
 	report := NewReport(framework.RefOf(manifest))
 	trace := p.store.Observe(func() { report.Findings = override.DeployBeside(p.snapshot, manifest) })
@@ -102,16 +106,17 @@ func (p *Planner) compareCount(report *api.ReplicaReport, manifest, live *framew
 	count, lost := override.Deploy(p.snapshot, live, manifest)
 	report.Replicas.Previous, report.Replicas.Requested, report.Findings = live.Replicas.Desired, count, lost
 	var change *framework.Change
-	// A count that falls to its default is not one that anybody asked for, and has its own finding.
-	if count != nil && *count != live.Desired() && manifest.Count != nil && !manifest.Count.Unset {
+	// A manifest that omits the count is not checked as a change: override.Deploy has reported the fall to the default.
+	declared := manifest.Count != nil && !manifest.Count.Unset
+	if declared && count != nil && *count != live.Desired() {
 		change = deployChange(live.Desired(), *count)
 		report.Findings = append(report.Findings, p.checkCount(live, change)...)
 	}
 	p.runRules(report, live, change)
 }
 
-// replacedByManifest says that the plugin is a deploy tool whose count the given manifest replaces,
-// so that it will not put the old one back.
+// replacedByManifest says whether the plugin is the deploy tool of a live target whose new manifest is being checked.
+// Its rules are skipped, because it will deploy that manifest and not restore the old count.
 func (p *Planner) replacedByManifest(t *framework.Target, plugin framework.Plugin) bool {
 	return p.snapshot.Origin(t.Object) == framework.LiveBeingReplaced &&
 		slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool {

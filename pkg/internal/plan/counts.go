@@ -9,7 +9,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// counts returns a target's counts. Where a component leaves one open, the member that is furthest behind gives it.
+// counts returns a target's counts. One that the target lacks is taken from the member that is furthest from ready.
 func counts(t *framework.Target) api.Replicas {
 	replicas := t.Replicas
 	fill := func(field func(*api.Replicas) **int32, pick func([]int32) int32) {
@@ -34,8 +34,8 @@ func counts(t *framework.Target) api.Replicas {
 	return replicas
 }
 
-// terminating counts the pods that are on their way out. It is only a detail,
-// so a listing does not read pods for it, and a failed read is no gap.
+// terminating counts the target's terminating pods. A listing does not read pods for this, and a failed read is not
+// reported.
 func (p *Planner) terminating(t *framework.Target) *int32 {
 	if p.store.SkipDetail || p.snapshot.Brief || t.Kind == nil || t.Count == nil {
 		return t.Replicas.Terminating

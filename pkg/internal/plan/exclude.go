@@ -17,12 +17,13 @@ type Exclusion struct {
 	Items []Item
 }
 
-// Excluded returns the targets that --exclude names. A name that would spare nothing is an error.
+// Excluded returns the targets that --exclude names. A name that matches nothing is an error.
 func (p *Planner) Excluded(exclusions []Exclusion) (refs []api.Target, failure error) {
-	// One failure does not end the loop, so that the reads of all names share a round.
+	// Go on after a failure, so that the reads for all names are fetched in one round.
 	for _, exclusion := range exclusions {
 		found, err := p.resolveExclusion(exclusion)
-		if refs = append(refs, found...); err != nil && failure == nil {
+		refs = append(refs, found...)
+		if err != nil && failure == nil {
 			failure = fmt.Errorf("--exclude: %w", err)
 		}
 	}
@@ -57,16 +58,18 @@ func annotatedExcluded(object framework.Object) bool {
 
 // exclusion says why the request leaves a target alone, or is "".
 func (r *Request) exclusion(t *framework.Target) string {
-	switch {
-	case slices.Contains(r.Excluded, t.Ref):
+	if slices.Contains(r.Excluded, t.Ref) {
 		return "excluded by --exclude"
-	case r.Selected && r.Action != framework.ActionStart && r.Action != framework.ActionClear && annotatedExcluded(t.Object):
+	}
+	restores := r.Action == framework.ActionStart || r.Action == framework.ActionClear
+	if r.Selected && !restores && annotatedExcluded(t.Object) {
 		return "excluded by the annotation " + ExcludeAnnotation
 	}
 	return ""
 }
 
-// exclude skips a plan for an excluded target, and one that would move such a target along, as a component's does.
+// exclude marks the plan SKIPPED if its target, or any workload that it would scale, is excluded. It says whether it
+// did.
 func (plan *Plan) exclude() bool {
 	reason := plan.Request.exclusion(plan.Subject.Target)
 	for _, goal := range plan.Goals {

@@ -11,7 +11,7 @@ import (
 
 var severityOrder = []api.Severity{api.SeverityError, api.SeverityWarning, api.SeverityInfo}
 
-// Tidy drops repeated findings and puts the gravest first. The result is never nil.
+// Tidy removes duplicate findings and sorts the most severe first. The result is never nil.
 func Tidy(findings []api.Finding) []api.Finding {
 	sorted := slices.Clone(findings)
 	slices.SortStableFunc(sorted, func(a, b api.Finding) int {
@@ -28,7 +28,7 @@ func Tidy(findings []api.Finding) []api.Finding {
 	return tidy
 }
 
-// Errors returns the codes of the findings that refuse, each once.
+// Errors returns the distinct codes of the findings with severity error.
 func Errors(findings []api.Finding) []string {
 	var codes []string
 	for _, finding := range findings {
@@ -48,35 +48,36 @@ func (p *Planner) allow(findings []api.Finding, codes []string) {
 	}
 }
 
-// Blockers returns the warnings about pods at this moment, which are what may hold a wait up.
+// Blockers returns the transient warnings about pods, which may delay a wait.
 func (p *Planner) Blockers(findings []api.Finding) []api.Finding {
 	return slices.DeleteFunc(slices.Clone(findings), func(finding api.Finding) bool {
 		return finding.Severity != api.SeverityWarning || !p.rule(finding.Code).Passing
 	})
 }
 
-// Degraded says that a check or the record was missed. The forecast from before the write then
-// stands: a later one would hide the gap, or rest on managed fields that the write has replaced.
+// Degraded says whether a check could not run or the ledger could not be written. The report then keeps its forecast
+// from before the write: a new one would hide that, or rely on managedFields that the write has replaced.
 func Degraded(findings []api.Finding) bool {
 	return slices.ContainsFunc(findings, func(finding api.Finding) bool {
 		return finding.Severity != api.SeverityInfo && (finding.Code == notChecked || finding.Code == framework.RuleNotRecorded.Code)
 	})
 }
 
-// Review holds the findings on a target around a write.
+// Review holds a target's findings from before and after a write.
 type Review struct {
-	// Checked are those of the plan and its writes. Before and After are those of the state alone.
+	// Checked come from checking the change and writing it. Before and After come from assessing the target with no
+	// change.
 	Checked, Before, After []api.Finding
-	// Waited says that the pods have had their time to follow.
+	// Waited says that the command waited for the pods.
 	Waited bool
 }
 
-// CarryOver joins the findings of the state after a write with those that the change itself raised.
-// What has been written can no longer be refused, so no error is left.
+// CarryOver merges the findings from after a write with those that the change raised and that still apply. Errors
+// become warnings, since it is too late to refuse.
 func (p *Planner) CarryOver(review Review) []api.Finding {
 	var findings []api.Finding
 	for _, finding := range review.After {
-		// Without a wait the pods are as they were, and the checks have said what that means for the new count.
+		// Without a wait the pods have not changed yet, and Checked already covers them.
 		if !review.Waited && p.rule(finding.Code).Passing {
 			continue
 		}
@@ -94,7 +95,7 @@ func (p *Planner) CarryOver(review Review) []api.Finding {
 		}
 	}
 	for i, finding := range findings {
-		// After a write, the same command may move the count again.
+		// Do not advise a rerun after a write: with --by it would scale again.
 		if finding.Code == notChecked && strings.HasSuffix(finding.Remedy, "the command again") {
 			findings[i].Remedy = "run explain to check again"
 		}
@@ -102,7 +103,7 @@ func (p *Planner) CarryOver(review Review) []api.Finding {
 	return Tidy(findings)
 }
 
-// outdated says that a finding of the checks was about a state that is no more.
+// outdated says whether a finding from before the write describes a state that is gone.
 func (p *Planner) outdated(finding api.Finding, review Review) bool {
 	switch {
 	case finding.Allowed:
@@ -114,11 +115,12 @@ func (p *Planner) outdated(finding api.Finding, review Review) bool {
 	return slices.ContainsFunc(review.Before, same) && !hasCode(review.After, finding.Code) && !Degraded(review.After)
 }
 
+// restates says whether the findings have the code of old, other than downgraded to info.
 func restates(findings []api.Finding, old api.Finding) bool {
 	return slices.ContainsFunc(findings, func(finding api.Finding) bool { return finding.Code == old.Code && !downgraded(old, finding) })
 }
 
-// downgraded says that a warning about the change came back as mere info about the state, which must not hide it.
+// downgraded says whether now is an info finding with the code of a more severe old one, which it must not replace.
 func downgraded(old, now api.Finding) bool {
 	return now.Code == old.Code && now.Severity == api.SeverityInfo && old.Severity != api.SeverityInfo
 }

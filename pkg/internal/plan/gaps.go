@@ -16,7 +16,7 @@ import (
 
 var notChecked = framework.RuleNotChecked.Code
 
-// GapFindings says what could not be read. Reads that lack one permission give one finding.
+// GapFindings turns denied and failed reads into findings. Reads that lack the same permission share one.
 func (p *Planner) GapFindings(gaps []snapshot.Gap) []api.Finding {
 	var findings []api.Finding
 	for _, gap := range gaps {
@@ -55,7 +55,7 @@ func formatFinding(err *ledger.FormatError) api.Finding {
 	return ruleLedgerFormat.Raise("upgrade kubectl-styrmin to the release that wrote it", "%v", err)
 }
 
-// access spells a query as RBAC does, such as "list pods in namespace shop".
+// access describes a query in RBAC terms, such as "list pods in namespace shop".
 func (p *Planner) access(q framework.Query) string {
 	verb, resource := "list", q.Kind.Kind
 	kind, served := p.snapshot.APIKind(q.Kind)
@@ -83,7 +83,8 @@ func (p *Planner) access(q framework.Query) string {
 	}
 }
 
-// markHarmlessDenials marks as harmless each denied list of a custom kind that owns no pod or workload which can be read.
+// markHarmlessDenials marks a forbidden list of a custom kind as harmless if no pod or workload has an owner of that
+// kind.
 func (p *Planner) markHarmlessDenials(gaps []snapshot.Gap) {
 	for i, gap := range gaps {
 		if q := gap.Query; gap.State == framework.Denied && q.Name == "" && strings.Contains(q.Kind.Group, ".") {
@@ -118,4 +119,5 @@ func (p *Planner) ownerKinds(namespace string) (kinds map[schema.GroupKind]bool,
 	return kinds, kinds != nil
 }
 
+// ownersIn is the memo key of [Planner.ownerKinds]: a namespace.
 type ownersIn string

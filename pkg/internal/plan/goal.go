@@ -20,13 +20,14 @@ type Goal struct {
 	Bounds *framework.Bounds
 	// Open accepts whatever count another system sets.
 	Open bool
-	// Awaited says that another system has yet to set the count, so a different one is no overwrite.
+	// Awaited says that another system has yet to set the count, so a different count does not mean that ours was
+	// overwritten.
 	Awaited bool
 	// Edits are those made to the autoscaler before the count was written.
 	Edits []framework.FieldWrite
 	// unmoved says that the workload had the count already.
 	unmoved bool
-	// lastScale is when an HPA had last moved the count as the plan was made.
+	// lastScale is the HPA's lastScaleTime when the plan was made.
 	lastScale time.Time
 }
 
@@ -42,32 +43,39 @@ func (plan *Plan) StoresOnly() bool {
 }
 
 func newGoal(t *framework.Target, change *framework.Change, open bool) Goal {
-	goal := Goal{Target: t, Goal: framework.Goal{Count: change.To, Raised: change.Grows()}, Bounds: change.Bounds, Open: open, Awaited: change.Delegated}
-	goal.Edits, goal.unmoved = change.Edits, change.From == change.To
+	goal := Goal{
+		Target:  t,
+		Goal:    framework.Goal{Count: change.To, Raised: change.Grows()},
+		Bounds:  change.Bounds,
+		Open:    open,
+		Awaited: change.Delegated,
+		Edits:   change.Edits,
+		unmoved: change.From == change.To,
+	}
 	if goal.Bounds == nil {
 		goal.Bounds = boundsOf(t)
 	}
 	if change.AtLeast {
 		goal.Count, goal.AtLeast = change.Request.Count, true
 	}
-	// A count that was allowed outside the bounds is overwritten when the autoscaler pulls it back in.
+	// If --allow let a count outside the bounds through, the autoscaler's correction has to be reported as OVERWRITTEN.
 	if !goal.Bounds.Contains(goal.Count) && len(change.Edits) == 0 {
 		goal.Bounds = nil
 	}
 	return goal
 }
 
-// Standing is where a workload stands against its goal.
+// Standing is the state of a workload during a wait, compared with its goal.
 type Standing struct {
 	framework.Progress
-	// Set says that the workload has the goal's count, reached or not.
+	// Set says that the workload's spec has the goal's count, whether or not the pods are ready.
 	Set bool
-	// Outcome is set when the count is gone, and Message says how.
+	// Outcome is set when the count was overwritten or the workload deleted. Message says how.
 	Outcome api.Outcome
 	Message string
 	// By is who overwrote the count.
 	By string
-	// Unclaimed says that the Outcome rests on an autoscaler not having reported a move, which it may yet do.
+	// Unclaimed says that Outcome is provisional: the autoscaler may have set the count and not updated its status yet.
 	Unclaimed bool
 	// Note says that an autoscaler has moved the count.
 	Note string
@@ -77,7 +85,7 @@ type Standing struct {
 	Unchecked []api.Finding
 }
 
-// StandingOf judges a goal against the snapshot.
+// StandingOf compares a goal with the snapshot.
 func (p *Planner) StandingOf(goal Goal) Standing {
 	t, read := p.findAgain(goal.Target)
 	switch {
@@ -110,7 +118,7 @@ func (p *Planner) StandingOf(goal Goal) Standing {
 	}
 	trace := p.store.Observe(func() { standing.Progress = p.progress(t, aim, goal.unmoved) })
 	standing.Unchecked = p.GapFindings(trace.Gaps)
-	// Status is enough for a user who may never read more. A read that only failed is worth waiting for.
+	// A forbidden read will not succeed later, so the status alone decides. A failed read may, so keep waiting.
 	for _, gap := range trace.Gaps {
 		if gap.State == framework.Failed {
 			standing.Done, standing.Err = false, gap.Err
@@ -139,7 +147,7 @@ func (p *Planner) progress(t *framework.Target, aim framework.Goal, unmoved bool
 	if aim.Updated {
 		progress = p.awaitRollouts(t, progress)
 	}
-	// A floor is reached at its own count, but the pods are counted against the one that the workload has.
+	// A floor is reached at its own count, but the status line shows the pods against the workload's higher count.
 	if aim.AtLeast && t.Desired() > aim.Count {
 		aim.Count = t.Desired()
 		progress.Status = t.Kind.Progress(p.snapshot, t, aim).Status
@@ -147,8 +155,8 @@ func (p *Planner) progress(t *framework.Target, aim framework.Goal, unmoved bool
 	return progress
 }
 
-// grewPastTerminating says that a pod was created after each terminating one was told to go.
-// Those are then no surplus of the present count, so repeating a raise does not wait for them either.
+// grewPastTerminating says whether a pod was created after the last deletion began. The terminating pods are then not
+// from a scale-down to the present count, so a repeated scale-up does not wait for them.
 func (p *Planner) grewPastTerminating(t *framework.Target) bool {
 	var created, deleted time.Time
 	pods, _ := t.Kind.Pods(p.snapshot, t)

@@ -20,9 +20,9 @@ import (
 
 const (
 	historyRows = 12
-	// rolloutRows keeps the many steps of a rollout from pushing all else out of a history.
+	// rolloutRows limits the Deployment controller's Events, so that one rollout does not fill the history.
 	rolloutRows = 4
-	// echoDelay is how soon after a write its controller's Event is taken to tell of that write.
+	// echoDelay is how close in time a controller's Event must be to ours to count as a report of the same write.
 	echoDelay            = time.Minute
 	deploymentController = "deployment-controller"
 )
@@ -33,15 +33,12 @@ type historyEntry struct {
 	from, what string
 }
 
-// addHistoryAndDiff adds the sections of the explain page that look back. It needs the report's changes.
+// addHistoryAndDiff adds the count's history and the --diff section to the explain page. report.Changes must be set.
 func (p *Planner) addHistoryAndDiff(report *api.ReplicaReport, t *framework.Target) {
 	if !p.Explain || p.snapshot.Offline {
 		return
 	}
-	workloads := t.Members
-	if t.Count != nil {
-		workloads = []*framework.Target{t}
-	}
+	workloads := scalableWorkloads(t)
 	for _, workload := range workloads {
 		if section := p.history(workload, report.Changes); len(section.Rows) > 0 {
 			section.Title = prefixFor(report, workload) + section.Title
@@ -70,23 +67,28 @@ func (p *Planner) diff(workloads []*framework.Target) (api.Section, error) {
 	return differ.Diff(p.snapshot, workloads[0], p.Diff[0], p.Diff[1])
 }
 
-// history has no rows for a workload of which nothing is known but that it was created.
+// history merges Events, ledger changes and managedFields into one table. It has no rows if the workload was never
+// scaled.
 func (p *Planner) history(t *framework.Target, changes []api.Change) api.Section {
 	section := api.Section{Title: "History of the count", Columns: []string{"AGE", "FROM", "WHAT"}}
 	if t.Object == nil || t.Count == nil {
 		return section
 	}
 	own, read := events.On(p.snapshot, t.Object)
-	told := slices.Concat(withoutEchoes(own), p.autoscalerEvents(t))
-	entries := slices.Concat(eventEntries(told), changeEntries(changes, told))
-	if len(entries) == 0 && !slices.ContainsFunc(t.Writers(), func(writer api.Writer) bool { return writer.Subresource == "scale" }) {
+	all := slices.Concat(withoutEchoes(own), p.autoscalerEvents(t))
+	entries := slices.Concat(eventEntries(all), changeEntries(changes, all))
+	scaled := slices.ContainsFunc(t.Writers(), func(writer api.Writer) bool { return writer.Subresource == "scale" })
+	if len(entries) == 0 && !scaled {
 		return section
 	}
 	entries = append(entries, p.managerEntries(t, len(entries) > 0)...)
-	// The present owner of the count wrote it last, so with no time it stands last.
-	slices.SortStableFunc(entries, func(a, b historyEntry) int { return cmp.Or(a.at, p.snapshot.Now).Compare(cmp.Or(b.at, p.snapshot.Now)) })
+	// An entry with no time sorts last: it is the count's present field manager, which wrote last.
+	slices.SortStableFunc(entries, func(a, b historyEntry) int {
+		return cmp.Or(a.at, p.snapshot.Now).Compare(cmp.Or(b.at, p.snapshot.Now))
+	})
 	if hidden := len(entries) - historyRows; hidden > 0 {
-		section.Lines, entries = append(section.Lines, fmt.Sprintf("the last %d of %d entries", historyRows, len(entries))), entries[hidden:]
+		section.Lines = append(section.Lines, fmt.Sprintf("the last %d of %d entries", historyRows, len(entries)))
+		entries = entries[hidden:]
 	}
 	if read.Err != nil {
 		section.Lines = append(section.Lines, "Events could not be read, so only records and managed fields are shown")
@@ -101,9 +103,10 @@ func (p *Planner) history(t *framework.Target, changes []api.Change) api.Section
 	return section
 }
 
-// withoutEchoes keeps the Events about the count, but not a Deployment's first pods, or its account of a write of ours.
+// withoutEchoes keeps the Events about the count. It drops the Deployment controller's Events for the initial scale-up
+// and for our own writes, which have an Event already.
 func withoutEchoes(all []*corev1.Event) []*corev1.Event {
-	var kept, followed []*corev1.Event
+	var kept, rollout []*corev1.Event
 	for i, event := range all {
 		echoes := func(ours *corev1.Event) bool {
 			counts, _, _ := strings.Cut(strings.ReplaceAll(strings.TrimPrefix(ours.Message, "Replicas"), ",", ";"), ";")
@@ -116,16 +119,16 @@ func withoutEchoes(all []*corev1.Event) []*corev1.Event {
 			kept = append(kept, event)
 		case i == 0 && strings.Contains(event.Message, " from 0 to "), slices.ContainsFunc(all, echoes):
 		default:
-			followed = append(followed, event)
+			rollout = append(rollout, event)
 		}
 	}
-	followed = followed[max(len(followed)-rolloutRows, 0):]
+	rollout = rollout[max(len(rollout)-rolloutRows, 0):]
 	return slices.DeleteFunc(slices.Clone(all), func(event *corev1.Event) bool {
-		return !slices.Contains(kept, event) && !slices.Contains(followed, event)
+		return !slices.Contains(kept, event) && !slices.Contains(rollout, event)
 	})
 }
 
-// autoscalerEvents returns the moves of the target's HPA, which reports them on itself. KEDA scales through one too.
+// autoscalerEvents returns the SuccessfulRescale Events of the target's HPA, or of the HPA that KEDA made for it.
 func (p *Planner) autoscalerEvents(t *framework.Target) []*corev1.Event {
 	claim := t.Claim(api.SourceAutoscaler)
 	if claim == nil {
@@ -141,9 +144,9 @@ func (p *Planner) autoscalerEvents(t *framework.Target) []*corev1.Event {
 	})
 }
 
-func eventEntries(told []*corev1.Event) []historyEntry {
-	entries := make([]historyEntry, len(told))
-	for i, event := range told {
+func eventEntries(all []*corev1.Event) []historyEntry {
+	entries := make([]historyEntry, len(all))
+	for i, event := range all {
 		what := event.Message
 		if events.Reporter(event) == events.Component {
 			what = event.Reason + ": " + what
@@ -153,16 +156,17 @@ func eventEntries(told []*corev1.Event) []historyEntry {
 	return entries
 }
 
-// changeEntries tells of the changes that have outlived their Events, or never had any.
-func changeEntries(changes []api.Change, told []*corev1.Event) []historyEntry {
+// changeEntries returns an entry for each change in the ledger that has no Event.
+func changeEntries(changes []api.Change, all []*corev1.Event) []historyEntry {
 	var entries []historyEntry
 	for _, change := range changes {
-		if slices.ContainsFunc(told, func(event *corev1.Event) bool { return event.Annotations[events.ChangeAnnotation] == change.Name }) {
+		ofChange := func(event *corev1.Event) bool { return event.Annotations[events.ChangeAnnotation] == change.Name }
+		if slices.ContainsFunc(all, ofChange) {
 			continue
 		}
 		var parts []string
 		for _, field := range change.Fields {
-			parts = append(parts, fmt.Sprintf("%s %s from %s to %s", field.Object, field.Path, spell(field.Before), spell(field.After)))
+			parts = append(parts, fmt.Sprintf("%s %s from %s to %s", field.Object, field.Path, valueOrUnset(field.Before), valueOrUnset(field.After)))
 		}
 		m := historyEntry{at: ptr.Deref(change.At, time.Time{}), from: "our record"}
 		m.what = fmt.Sprintf("%s; by %s, change %s", cmp.Or(strings.Join(parts, ", "), "No field"), cmp.Or(change.By, "an unknown user"), change.Name)
@@ -174,20 +178,20 @@ func changeEntries(changes []api.Change, told []*corev1.Event) []historyEntry {
 	return entries
 }
 
-func spell(value *intstr.IntOrString) string {
+func valueOrUnset(value *intstr.IntOrString) string {
 	if value == nil {
 		return "unset"
 	}
 	return value.String()
 }
 
-// managerEntries tells who owns the count. Our own write is left out where something else has told of it.
-func (p *Planner) managerEntries(t *framework.Target, told bool) []historyEntry {
+// managerEntries returns an entry for each field manager of the count.
+func (p *Planner) managerEntries(t *framework.Target, skipOurs bool) []historyEntry {
 	var entries []historyEntry
 	for _, writer := range t.Writers() {
 		m := historyEntry{from: "managed fields", what: fmt.Sprintf("%s set %d through /scale, which is not dated", writer.Manager, t.Desired())}
 		switch {
-		case told && writer.Manager == framework.FieldManager:
+		case skipOurs && writer.Manager == framework.FieldManager:
 			continue
 		case writer.Time != nil:
 			m.at, m.what = *writer.Time, fmt.Sprintf("%s last wrote the object, and owns its count of %d", writer.Manager, t.Desired())

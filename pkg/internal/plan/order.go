@@ -22,7 +22,7 @@ const (
 	OrderRecorded = "recorded"
 )
 
-// longestOrder keeps the ledger's entries small, each of which repeats the order.
+// longestOrder limits the length of --order, because every stop's ledger entry stores it.
 const longestOrder = 200
 
 // Order is the value of --order. The zero value is no order.
@@ -84,7 +84,8 @@ func (o Order) numberOf(workload framework.Object) int32 {
 	return 0
 }
 
-// makeInWave records a stop's wave with it. The workloads of a component move in one write, so in the latest of their waves.
+// makeInWave is [Planner.Make] that also records the wave of a stop. It plans twice, since the first plan tells which
+// workloads move. A component's workloads are written together, so they all take the latest of their waves.
 func (p *Planner) makeInWave(subject Subject, request Request) *Plan {
 	if request.Order.text == "" || request.Action != framework.ActionStop {
 		return p.Make(subject, request)
@@ -102,25 +103,30 @@ func (p *Planner) makeInWave(subject Subject, request Request) *Plan {
 	return made
 }
 
-// CheckOrder refuses an order by label that does not fit the workloads. A slip in it would stop a database in the first wave.
+// CheckOrder rejects an order by label if no workload has the label, or one has a value that is not listed. A typo
+// would otherwise stop a database in the first wave.
 func CheckOrder(order Order, plans []*Plan) error {
+	if order.key == "" {
+		return nil
+	}
 	var stopping, labelled bool
 	for _, plan := range plans {
 		for _, goal := range plan.Goals {
 			value, found := goal.Target.Object.GetLabels()[order.key]
-			if stopping, labelled = true, labelled || found; order.key != "" && order.numberOf(goal.Target.Object) == 0 {
+			if order.numberOf(goal.Target.Object) == 0 {
 				return fmt.Errorf("--order does not list %s=%s, which %s has: add it where it belongs", order.key, value, goal.Target)
 			}
+			stopping, labelled = true, labelled || found
 		}
 	}
-	if order.key != "" && stopping && !labelled {
+	if stopping && !labelled {
 		return fmt.Errorf("--order: none of the workloads has the label %s", order.key)
 	}
 	return nil
 }
 
-// awaitEarlierWaves makes a start wait for the running workloads that belong before a stopped one.
-// A start that ended at a wave has dropped that wave's stops, and running it again must not jump the wave.
+// awaitEarlierWaves makes a start also wait for running workloads whose wave starts before a stopped one's. A start
+// that timed out in a wave has already deleted that wave's stop records, and a rerun must still wait for that wave.
 func (p *Planner) awaitEarlierWaves(plans []*Plan, request Request) {
 	if request.Order.text != OrderRecorded && !request.Undoes() {
 		return
@@ -135,7 +141,7 @@ func (p *Planner) awaitEarlierWaves(plans []*Plan, request Request) {
 	for _, plan := range plans {
 		t, next := plan.Subject.Target, first[plan.Subject.Ref.Namespace]
 		order, err := ParseOrder(next.Order)
-		if err != nil || !plan.idlesOnRunning() {
+		if err != nil || !plan.skipsRunningWorkload() {
 			continue
 		}
 		if number := order.numberOf(t.Object); number > next.Number {
@@ -146,15 +152,21 @@ func (p *Planner) awaitEarlierWaves(plans []*Plan, request Request) {
 	}
 }
 
-// idlesOnRunning says that the plan has nothing to write to a workload that runs, and that a stop would not have spared.
-func (plan *Plan) idlesOnRunning() bool {
+// skipsRunningWorkload says whether the plan writes nothing to a running workload that a stop would have included.
+func (plan *Plan) skipsRunningWorkload() bool {
 	t, outcome := plan.Subject.Target, plan.Report.Outcome
-	return t != nil && t.Count != nil && t.Desired() > 0 && !plan.excluded && !annotatedExcluded(t.Object) &&
-		len(plan.Steps) == 0 && plan.Wave.Order == "" && (outcome == "" || outcome == api.OutcomeSkipped)
+	if t == nil || t.Count == nil || t.Desired() <= 0 {
+		return false
+	}
+	if plan.excluded || annotatedExcluded(t.Object) {
+		return false
+	}
+	unblocked := outcome == "" || outcome == api.OutcomeSkipped
+	return unblocked && len(plan.Steps) == 0 && plan.Wave.Order == ""
 }
 
-// MakeUndo is [Planner.MakeAll] for an undo. One that ended at a wave has left that wave's workloads without the
-// change, so those are looked for among everything, to be waited for again.
+// MakeUndo is [Planner.MakeAll] for an undo. An undo that timed out in a wave has already removed the change from that
+// wave's workloads. A rerun finds them among all workloads of the namespace, and waits for them again.
 func (p *Planner) MakeUndo(subjects []Subject, request Request, everything func(namespace string) Selection) Set {
 	set := p.MakeAll(subjects, request)
 	names := map[string][]string{}
@@ -167,7 +179,10 @@ func (p *Planner) MakeUndo(subjects []Subject, request Request, everything func(
 	for _, namespace := range slices.Sorted(maps.Keys(names)) {
 		all, _ := p.Select(everything(namespace))
 		for _, subject := range all {
-			if !p.HasChangeToUndo(request, subject.Target) && slices.ContainsFunc(names[namespace], override.StackOf(p.snapshot, subject.Target).Ended) {
+			if p.HasChangeToUndo(request, subject.Target) {
+				continue
+			}
+			if slices.ContainsFunc(names[namespace], override.StackOf(p.snapshot, subject.Target).Ended) {
 				undone = append(undone, subject)
 			}
 		}
@@ -178,15 +193,16 @@ func (p *Planner) MakeUndo(subjects []Subject, request Request, everything func(
 	return p.MakeAll(slices.Concat(subjects, undone), request)
 }
 
-// Waves splits items into the waves of their plans, in the order in which those run. An undo goes by the recorded ones.
-// What has no wave, such as a CronJob, stops first and starts last.
+// Waves groups items by the wave of their plan, in the order in which the waves run. An undo uses the recorded waves.
+// An item with no wave, such as a CronJob, stops first and starts last.
 func Waves[T any](request Request, items []T, planOf func(T) *Plan) [][]T {
 	if request.Order.text == "" && !request.Undoes() {
 		return [][]T{items}
 	}
 	number := func(item T) int32 { return planOf(item).Wave.Number }
 	var waves [][]T
-	for _, item := range slices.SortedStableFunc(slices.Values(items), func(a, b T) int { return cmp.Compare(number(a), number(b)) }) {
+	byWave := func(a, b T) int { return cmp.Compare(number(a), number(b)) }
+	for _, item := range slices.SortedStableFunc(slices.Values(items), byWave) {
 		if len(waves) == 0 || number(waves[len(waves)-1][0]) != number(item) {
 			waves = append(waves, nil)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Plan is what a request comes to for one subject.
+// Plan is a checked request for one subject: its report, the writes to make, and the goals to wait for.
 type Plan struct {
 	Subject Subject
 	// Request is the one that was made, with --by resolved.
@@ -25,7 +25,7 @@ type Plan struct {
 	// Wave is the one in which the plan runs under --order.
 	Wave framework.Wave
 
-	// keeper names the outside plugin that has decided, and so keeps the record itself.
+	// keeper names the Keeper plugin that made the decision, if it keeps its own records instead of using our ledger.
 	keeper   string
 	excluded bool
 }
@@ -35,7 +35,7 @@ func (p *Planner) Make(subject Subject, request Request) *Plan {
 	return p.make(subject, request, p.decide)
 }
 
-// MakePart is [Planner.Make] for a part of an application, whose decision is made.
+// MakePart is [Planner.Make] for one part of `apply`, which comes with its decision.
 func (p *Planner) MakePart(part framework.Part, request Request) *Plan {
 	decided := func(*Plan) *framework.Decision { return &part.Decision }
 	return p.make(Subject{Ref: part.Target.Ref, Target: part.Target}, request, decided)
@@ -72,19 +72,21 @@ func (p *Planner) make(subject Subject, request Request, decide decider) *Plan {
 	if plan.exclude() {
 		return plan
 	}
-	if plan.endIfBlocked(err); plan.Report.Outcome == api.OutcomeRefused {
+	plan.endIfBlocked(err)
+	if plan.Report.Outcome == api.OutcomeRefused {
 		p.dropAdviceToRepeat(plan)
 	}
 	return plan
 }
 
-// skip gives the plan its outcome, unless the reason is "".
+// skip marks the plan SKIPPED, unless the reason is "".
 func (plan *Plan) skip(reason string) {
 	if reason != "" {
 		plan.Report.Outcome, plan.Report.Message = api.OutcomeSkipped, reason
 	}
 }
 
+// decide works out which workloads move to which count. A Keeper plugin decides if one wants to, else package override.
 func (p *Planner) decide(plan *Plan) *framework.Decision {
 	t, request := plan.Subject.Target, plan.Request.Request
 	if request.Action == framework.ActionBound {
@@ -108,7 +110,7 @@ func (p *Planner) decide(plan *Plan) *framework.Decision {
 	return override.Decide(p.snapshot, t, request)
 }
 
-// checkDecision checks each move of a decision and lines up the steps.
+// checkDecision checks each move of a decision and builds the plan's steps.
 func (p *Planner) checkDecision(plan *Plan, decision *framework.Decision) error {
 	report, t := &plan.Report, plan.Subject.Target
 	report.Findings = slices.Clone(decision.Findings)
@@ -133,17 +135,20 @@ func (p *Planner) checkDecision(plan *Plan, decision *framework.Decision) error 
 			return change.Err
 		}
 		if warning := p.postponed(plan, move.Target, change); warning != nil {
-			report.Findings, report.Notes, report.Also, report.Replicas.Requested = []api.Finding{*warning}, nil, nil, nil
+			report.Findings = []api.Finding{*warning}
+			report.Notes, report.Also, report.Replicas.Requested = nil, nil, nil
 			plan.skip("its autoscaler still needs the room")
 			return nil
 		}
-		held, changes = held || change.Held, append(changes, change)
+		held = held || change.Held
+		changes = append(changes, change)
 	}
 	err := p.buildSteps(plan, decision, changes)
 	if request := plan.Request; report.Replicas.Requested == nil && request.Action == framework.ActionSet {
 		report.Replicas.Requested = new(request.Count)
 	}
-	if !slices.ContainsFunc(decision.Moves, func(move framework.Move) bool { return move.Target.Ref.Display == t.Ref.Display }) {
+	scalesSubject := func(move framework.Move) bool { return move.Target.Ref.Display == t.Ref.Display }
+	if !slices.ContainsFunc(decision.Moves, scalesSubject) {
 		p.checkUnscaled(plan, decision)
 	}
 	if plan.Request.Hold != "" && !held && len(Errors(report.Findings)) == 0 {
@@ -152,7 +157,8 @@ func (p *Planner) checkDecision(plan *Plan, decision *framework.Decision) error 
 	return err
 }
 
-// buildSteps makes the steps: what is saved, each move's edits and count, and what is forgotten.
+// buildSteps orders the writes: save the records, edit each autoscaler and write its count, then delete obsolete
+// records.
 func (p *Planner) buildSteps(plan *Plan, decision *framework.Decision, changes []*framework.Change) error {
 	save, forget := p.recordChange(plan, decision, changes)
 	steps := p.newStepBuilder(plan)
@@ -186,15 +192,17 @@ func (p *Planner) checkUnscaled(plan *Plan, decision *framework.Decision) {
 	p.runRules(&plan.Report, t, change)
 }
 
+// checkMove plans the autoscaler and GitOps edits of one move, runs the rules on it, and adds its goal to the plan.
 func (p *Planner) checkMove(plan *Plan, decision *framework.Decision, move framework.Move) *framework.Change {
 	report, t := &plan.Report, move.Target
 	if t != plan.Subject.Target && !slices.Contains(plan.Subject.Target.Members, t) {
 		p.fillClaims(t)
 	}
+	request := plan.Request.Request
 	change := &framework.Change{
-		Request: plan.Request.Request, From: t.Desired(), To: move.To,
+		Request: request, From: t.Desired(), To: move.To,
 		Restores: decision.Restores, Delegated: decision.Delegated,
-		Lasts: override.StackOf(p.snapshot, plan.Subject.Target).Lasts(plan.Request.Request), Ends: override.Ends(plan.Request.Request),
+		Lasts: override.StackOf(p.snapshot, plan.Subject.Target).Lasts(request), Ends: override.Ends(request),
 	}
 	if move.Open {
 		change.To = change.From
@@ -205,7 +213,9 @@ func (p *Planner) checkMove(plan *Plan, decision *framework.Decision, move frame
 			holder.Hold(p.snapshot, t, change)
 		}
 	}
-	general := slices.DeleteFunc(p.checkCount(t, change), func(finding api.Finding) bool { return hasCode(decision.Findings, finding.Code) })
+	general := slices.DeleteFunc(p.checkCount(t, change), func(finding api.Finding) bool {
+		return hasCode(decision.Findings, finding.Code)
+	})
 	addFindings(report, prefixFor(report, t), slices.Concat(change.Findings, general))
 	report.Notes, report.Also = append(report.Notes, change.Notes...), append(report.Also, change.Also...)
 	p.runRules(report, t, change)
@@ -216,7 +226,8 @@ func (p *Planner) checkMove(plan *Plan, decision *framework.Decision, move frame
 	return change
 }
 
-// endIfBlocked gives an outcome to a plan that cannot go ahead.
+// endIfBlocked gives the plan an outcome and drops its steps if it has an error finding or err is set. Without
+// --strict, `--stop --all` skips such a target instead of refusing.
 func (plan *Plan) endIfBlocked(err error) {
 	report, request := &plan.Report, plan.Request
 	errs := Errors(report.Findings)
@@ -224,7 +235,7 @@ func (plan *Plan) endIfBlocked(err error) {
 	switch {
 	case len(errs) > 0 && parking && !slices.Contains(errs, framework.RuleNotRecorded.Code):
 		report.Outcome, report.Message = api.OutcomeSkipped, report.Findings[0].Code+": "+report.Findings[0].Message
-		// The skip says the reason, and nothing of the plan comes true.
+		// The message has the reason, and the notes describe writes that will not happen.
 		report.Notes = nil
 		for i := range report.Findings {
 			if report.Findings[i].Severity == api.SeverityError {

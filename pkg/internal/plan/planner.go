@@ -1,5 +1,5 @@
-// Package plan is the pure middle of every command: a snapshot and a request
-// go in, and the source, forecast, findings and writes come out.
+// Package plan runs the plugins' rules over a snapshot. For a request it returns each target's source, forecast and
+// findings, and the writes to make. It does no I/O.
 package plan
 
 import (
@@ -44,7 +44,7 @@ func (p *Planner) Prefetch(namespace string) {
 	}
 }
 
-// Subject is a target that was asked for, or the reason why there is none.
+// Subject is a target that the user asked for, or the reason why it was not found.
 type Subject struct {
 	Ref api.Target
 	// Target is nil when Err or Findings say why.
@@ -53,9 +53,10 @@ type Subject struct {
 	Findings []api.Finding
 	Notes    []string
 
-	// standIn takes the place of a missing component in a request, so that its own rules refuse it.
+	// standIn is a placeholder for a component that does not exist, so that the plugin's own rules can refuse the
+	// request.
 	standIn *framework.Target
-	// gaps are the reads that were missed while the target was made.
+	// gaps are the reads that were denied or failed while the target was looked up.
 	gaps []snapshot.Gap
 }
 

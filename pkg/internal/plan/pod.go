@@ -37,7 +37,7 @@ func targetOfPod(s *framework.Snapshot, pod framework.Object) (*framework.Target
 	}
 }
 
-// targetWithPod returns an object's one target, or that one of its components which has the pod.
+// targetWithPod returns the only target, or among several components the one that owns the pod.
 func targetWithPod(s *framework.Snapshot, targets []*framework.Target, pod framework.Object) *framework.Target {
 	if len(targets) == 1 {
 		return targets[0]

@@ -14,7 +14,7 @@ import (
 // commitsStop matches each deploy tool's advice to declare a count, or a pause, of 0.
 var commitsStop = regexp.MustCompile(`set (the count|\S*paused-replicas of \S+) to 0 in `)
 
-// dropRemedies takes lines out of a report's remedies, and gives one that has none left the fallback.
+// dropRemedies removes the unfit lines from a report's remedies. A remedy with no line left becomes the fallback.
 func dropRemedies(report *api.ReplicaReport, unfit func(line string) bool, fallback string) {
 	fit := func(remedy *string) {
 		if *remedy != "" {
@@ -29,7 +29,7 @@ func dropRemedies(report *api.ReplicaReport, unfit func(line string) bool, fallb
 	}
 }
 
-// dropAdviceToCommitStop keeps a stop, which is for a night or a window, out of charts and repositories.
+// dropAdviceToCommitStop removes advice to put a count of 0 in a chart or repository, since a stop is temporary.
 func dropAdviceToCommitStop(report *api.ReplicaReport) {
 	dropRemedies(report, commitsStop.MatchString, "if a deploy wakes it, stop it again")
 }
@@ -51,6 +51,7 @@ func (p *Planner) dropAdviceToRepeat(plan *Plan) {
 	dropRemedies(&plan.Report, func(line string) bool {
 		_, command, _ := strings.Cut(line, framework.Remedy("", ""))
 		words := strings.Fields(command)
-		return slices.Contains(words, flags[0]) && !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(refused, word) })
+		differs := slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(refused, word) })
+		return slices.Contains(words, flags[0]) && !differs
 	}, "this command cannot make the count last: change it where the message says that it is set")
 }

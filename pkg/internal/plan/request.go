@@ -24,11 +24,12 @@ type Request struct {
 	AnyKind bool
 	// Expired is --expired. Each target then has its own names in Undo.
 	Expired bool
-	// Batch says that the command has, or may have, other targets. Replanned says that its plan went stale once.
+	// Batch says that the command may have other targets. Replanned says that a write conflicted and the plan was made
+	// again.
 	Batch, Replanned bool
 	// Resolved says that By or Times has become Count. A plan that is made again keeps that count.
 	Resolved bool
-	// Malformed is the text of a count that is no whole number in range.
+	// Malformed is the user's text for a count that is not a whole number in range.
 	Malformed string
 	// CurrentReplicas and ResourceVersion are kubectl's preconditions.
 	CurrentReplicas *int32
@@ -43,7 +44,8 @@ func refuse(finding api.Finding) *framework.Decision {
 	return &framework.Decision{Findings: []api.Finding{finding}}
 }
 
-// resolve works out what the request asks of one target. It returns a decision only where that is nothing, or cannot be.
+// resolve fits the request to one target, and turns --by and --times into a count. It returns nil to go on, or a
+// decision that skips the target or refuses the request.
 func (r *Request) resolve(s *framework.Snapshot, t *framework.Target) *framework.Decision {
 	switch {
 	case r.Malformed != "":
@@ -89,19 +91,21 @@ func (r *Request) skipReason(t *framework.Target, traits extension.Traits) strin
 }
 
 func (r *Request) shrinks() bool {
-	return r.By != nil && *r.By < 0 || r.Times != nil && r.Times.Cmp(big.NewRat(1, 1)) < 0
+	return (r.By != nil && *r.By < 0) || (r.Times != nil && r.Times.Cmp(big.NewRat(1, 1)) < 0)
 }
 
 // resolveAutoscaler fits --hold, --autoscaler, --min and --max to a target, which may have no autoscaler.
 func (r *Request) resolveAutoscaler(s *framework.Snapshot, t *framework.Target) *framework.Decision {
 	bounds := r.Min != nil || r.Max != nil
-	if !bounds && r.Hold == "" && (!r.Lasting || r.Action != framework.ActionSet) {
+	holdsCount := r.Lasting && r.Action == framework.ActionSet
+	if !bounds && r.Hold == "" && !holdsCount {
 		return nil
 	}
 	found, known := override.StackOf(s, t).Autoscaled()
 	switch {
-	case found && r.Lasting && r.Hold == "" && r.Action == framework.ActionSet:
-		if r.Hold = framework.HoldFloor; r.shrinks() {
+	case found && holdsCount && r.Hold == "":
+		r.Hold = framework.HoldFloor
+		if r.shrinks() {
 			r.Hold = framework.HoldPin
 		}
 	case found:
@@ -132,6 +136,7 @@ func (r *Request) resolveBy(t *framework.Target) *framework.Decision {
 	}
 }
 
+// baseCount returns the count that --by and --times start from.
 func baseCount(t *framework.Target) int32 {
 	if t.Base != nil {
 		return *t.Base
@@ -147,7 +152,7 @@ func baseCount(t *framework.Target) int32 {
 	return 0
 }
 
-// raceNotes says that the count has moved since --by became absolute, so that the step is no longer the one asked for.
+// raceNotes returns a note if someone changed the count after --by was resolved. The step is not added a second time.
 func (r *Request) raceNotes(t *framework.Target) []string {
 	if !r.Resolved || r.By == nil || int64(baseCount(t))+*r.By == int64(r.Count) {
 		return nil
@@ -176,7 +181,10 @@ func (r *Request) precondition(t *framework.Target) error {
 			return fmt.Errorf("expected resource version %s (--resource-version), but it has %s", r.ResourceVersion, version)
 		}
 	}
-	if from := baseCount(t); r.Resolved && r.By != nil && ((*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from)) {
+	if !r.Resolved || r.By == nil {
+		return nil
+	}
+	if from := baseCount(t); (*r.By > 0 && r.Count < from) || (*r.By < 0 && r.Count > from) {
 		return fmt.Errorf("someone else set %d meanwhile, so the %d that --by=%d came to would move it the other way", from, r.Count, *r.By)
 	}
 	return nil
@@ -209,10 +217,8 @@ func (p *Planner) checkCount(t *framework.Target, c *framework.Change) []api.Fin
 }
 
 func boundsOf(t *framework.Target) *framework.Bounds {
-	for _, claim := range t.Claims {
-		if claim.Bounds != nil {
-			return claim.Bounds
-		}
+	if scaler := t.Autoscaler(); scaler != nil {
+		return scaler.Bounds
 	}
 	return nil
 }

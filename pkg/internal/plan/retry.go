@@ -8,11 +8,13 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// retryFlags returns the flags that pass the errors of the refused plans. To allow a revert would be a write in vain, so that takes --hold.
+// retryFlags returns the flags that let the refused plans go ahead. For GITOPS_WILL_REVERT it prefers --hold to --allow, since
+// an allowed count would still be reverted.
 func retryFlags(refused []*Plan, codes []string) (flags []string) {
 	cannotHold := func(plan *Plan) bool {
 		r := plan.Request
-		return r.Lasting || r.Action != framework.ActionSet && r.Action != framework.ActionStop || slices.Contains(r.Allow, override.CodeWillRevert)
+		holdable := r.Action == framework.ActionSet || r.Action == framework.ActionStop
+		return !holdable || r.Lasting || slices.Contains(r.Allow, override.CodeWillRevert)
 	}
 	if i := slices.Index(codes, override.CodeWillRevert); i >= 0 && !slices.ContainsFunc(refused, cannotHold) {
 		flags, codes = []string{"--hold"}, slices.Delete(codes, i, i+1)

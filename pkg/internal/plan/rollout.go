@@ -19,12 +19,15 @@ import (
 func (p *Planner) MakeWaits(subjects []Subject) (set Set) {
 	for _, subject := range subjects {
 		made := &Plan{Subject: subject, Report: p.Assess(subject)}
-		if set.Plans = append(set.Plans, made); subject.Target == nil {
-			made.Report.Outcome, made.Report.Message = api.OutcomeFailed, cmp.Or(made.Report.Message, subject.Ref.Display+" has no such component")
+		set.Plans = append(set.Plans, made)
+		if subject.Target == nil {
+			made.Report.Outcome = api.OutcomeFailed
+			made.Report.Message = cmp.Or(made.Report.Message, subject.Ref.Display+" has no such component")
 			continue
 		}
 		for _, t := range workloadsOf(subject.Target) {
-			made.Goals = append(made.Goals, Goal{Target: t, Goal: framework.Goal{Count: t.Desired(), Raised: true, Updated: true}, Open: true})
+			goal := framework.Goal{Count: t.Desired(), Raised: true, Updated: true}
+			made.Goals = append(made.Goals, Goal{Target: t, Goal: goal, Open: true})
 		}
 		if len(made.Goals) == 0 {
 			made.Report.Outcome, made.Report.Message = api.OutcomeFailed, fmt.Sprintf("%s has no workload to wait for", subject.Target)
@@ -33,14 +36,17 @@ func (p *Planner) MakeWaits(subjects []Subject) (set Set) {
 	return set
 }
 
-// awaitRollouts holds the progress of a custom kind back until its status, and the built-in workloads that run its pods, are up to date.
+// awaitRollouts keeps a custom resource from being Done until its status.updatedReplicas has caught up, and its
+// Deployments and StatefulSets have rolled out.
 func (p *Planner) awaitRollouts(t *framework.Target, progress framework.Progress) framework.Progress {
 	if _, custom := t.Object.(*unstructured.Unstructured); !custom {
 		return progress
 	}
-	// Most kinds that roll their own pods out report it under this name.
+	// Most operators that replace pods themselves report it in this field.
 	reported, _ := framework.ValueAt(t.Object, "status", "updatedReplicas")
-	if updated, known := reported.(int64); known && t.Ref.Component == "" && updated < int64(t.Desired()) && progress.Done && !extension.TraitsOf(p.snapshot, t).OwnRollout {
+	updated, known := reported.(int64)
+	behind := known && t.Ref.Component == "" && updated < int64(t.Desired())
+	if progress.Done && behind && !extension.TraitsOf(p.snapshot, t).OwnRollout {
 		progress.Done, progress.Status = false, fmt.Sprintf("%s, %d of %d updated", progress.Status, updated, t.Desired())
 	}
 	for _, child := range p.workloadsBelow(t) {
@@ -63,14 +69,16 @@ func (p *Planner) workloadsBelow(t *framework.Target) (children []*framework.Tar
 		for _, owner := range owners.Chain(p.snapshot, pod) {
 			rolls := owner.Kind.Group == "apps" && (owner.Kind.Kind == "Deployment" || owner.Kind.Kind == "StatefulSet")
 			if rolls && owner.Object != nil && !seen[owner.Object.GetUID()] {
-				seen[owner.Object.GetUID()], children = true, append(children, owner.Targets(p.snapshot)...)
+				seen[owner.Object.GetUID()] = true
+				children = append(children, owner.Targets(p.snapshot)...)
 			}
 		}
 	}
 	return children
 }
 
-// RollbackAdvice says how to return to what ran before a rollout or a change that has not been reached. It is "" where a finding does, or nothing would.
+// RollbackAdvice returns the command that rolls back the rollout or change that a wait timed out on. It is "" if there
+// is none, or if ROLLOUT_STALLED already gives it.
 func (p *Planner) RollbackAdvice(report api.ReplicaReport) string {
 	if hasCode(report.Findings, "ROLLOUT_STALLED") {
 		return ""
@@ -84,7 +92,8 @@ func (p *Planner) RollbackAdvice(report api.ReplicaReport) string {
 	}
 	for _, change := range slices.Backward(report.Changes) {
 		if change.State == api.ChangeInEffect {
-			return framework.Remedy("to take back change "+change.Name, p.snapshot.Kubectl(report.Target.Namespace, "styrmin", "undo", change.Name))
+			return framework.Remedy("to take back change "+change.Name,
+				p.snapshot.Kubectl(report.Target.Namespace, "styrmin", "undo", change.Name))
 		}
 	}
 	return ""

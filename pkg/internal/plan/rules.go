@@ -34,7 +34,7 @@ var (
 	}
 )
 
-// withOverrides puts the core's own record first, so that every source sees its claim.
+// withOverrides puts the override plugin first in the list, so that every other source sees its claim.
 func withOverrides(plugins []framework.Plugin) []framework.Plugin {
 	if len(plugins) > 0 && plugins[0].Name() == (override.Plugin{}).Name() {
 		return plugins

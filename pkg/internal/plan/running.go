@@ -22,16 +22,16 @@ var ruleStillRunning = framework.Rule{
 	Advice: "Stop or delete what is named, or wait for it to end. With `--strict`, the warning makes the command exit 3.",
 }
 
-// leftover is something that has pods, or will have, after a stop.
+// leftover is a workload or pod that still runs, or will run again, after `--stop --all`.
 type leftover struct {
 	namespace, name string
-	// why is "" for what is no target.
+	// why says why a target was not stopped. It is "" for pods that belong to no target.
 	why string
-	// expected is set for what a stop is not meant to reach.
+	// expected marks what a stop is not meant to touch: DaemonSets and excluded objects.
 	expected bool
 }
 
-// StillRunning closes a stop of everything with what runs all the same. The reports are those of the plans, once carried out.
+// StillRunning reports what still runs after `--stop --all`. reports[i] is the final report of plans[i].
 func (p *Planner) StillRunning(namespaces []string, plans []*Plan, reports []api.ReplicaReport) []api.Finding {
 	var pods []*corev1.Pod
 	trace := p.store.Observe(func() {
@@ -58,13 +58,15 @@ func (p *Planner) StillRunning(namespaces []string, plans []*Plan, reports []api
 	for _, pod := range pods {
 		finished := pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 		if r := leftoverOf(pod); !finished && !ofTargets[pod.UID] && !seen[r] {
-			seen[r], leftovers = true, append(leftovers, r)
+			seen[r] = true
+			leftovers = append(leftovers, r)
 		}
 	}
 	return append(p.GapFindings(trace.Gaps), runningFindings(leftovers, len(namespaces) > 1)...)
 }
 
-// podsOf drops its gaps: the list of all pods has the same.
+// podsOf returns the pods of a target and its members. It ignores failed reads, which the list of all pods reports
+// already.
 func (p *Planner) podsOf(t *framework.Target) (pods []*corev1.Pod) {
 	p.store.Observe(func() {
 		for _, workload := range append([]*framework.Target{t}, t.Members...) {
@@ -82,7 +84,7 @@ func whyRunning(plan *Plan, report api.ReplicaReport, pods int) string {
 	t := plan.Subject.Target
 	suspended, _ := framework.ValueAt(t.Object, "spec", "suspend")
 	_, scheduled := t.Kind.(suspender)
-	wanted := t.Desired() > 0 || scheduled && suspended != true
+	wanted := t.Desired() > 0 || (scheduled && suspended != true)
 	switch report.Outcome {
 	case api.OutcomeScaled, api.OutcomeWritten, api.OutcomeUnchanged, api.OutcomeDryRun:
 		return ""
@@ -99,7 +101,7 @@ func whyRunning(plan *Plan, report api.ReplicaReport, pods int) string {
 	}
 }
 
-// leftoverOf names a pod after its controller, which takes no further read.
+// leftoverOf names a pod's workload from its owner reference and labels alone, to avoid another read.
 func leftoverOf(pod *corev1.Pod) leftover {
 	r := leftover{namespace: pod.Namespace, name: "pod/" + pod.Name}
 	if annotatedExcluded(pod) {
@@ -111,7 +113,8 @@ func leftoverOf(pod *corev1.Pod) leftover {
 	}
 	r.name = framework.DisplayName(schema.FromAPIVersionAndKind(owner.APIVersion, owner.Kind).GroupKind(), owner.Name)
 	r.expected = r.expected || owner.Kind == "DaemonSet"
-	if name, ok := strings.CutSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]); ok && owner.Kind == "ReplicaSet" {
+	hash := pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+	if name, ok := strings.CutSuffix(owner.Name, "-"+hash); ok && owner.Kind == "ReplicaSet" {
 		r.name = "deployment/" + name
 	}
 	return r

@@ -20,12 +20,12 @@ type Selection struct {
 	Items     []Item
 	Labels    string
 	Component string
-	// Everything says that the items stand for all that is scalable. Children
-	// are then left out, and a kind that cannot be listed is only a gap.
+	// Everything says that the user named no kind, or a category such as "all". Workloads that an owner stands for are
+	// then left out, and a kind that cannot be listed is a finding instead of an error.
 	Everything bool
 	// Follow leads from an object that has no count, such as a pod, to its workload.
 	Follow bool
-	// MainCount narrows an object that has a count of its own beside those of components to that one.
+	// MainCount selects only an object's own count, if it has both that and components.
 	MainCount bool
 }
 
@@ -45,7 +45,7 @@ func (i Item) query(labels string) framework.Query {
 	return framework.Query{Kind: i.Kind.GroupKind(), Version: i.Kind.Version, Namespace: i.Namespace, Name: i.Name, Labels: labels}
 }
 
-// Ref identifies the item in a report, for want of a target.
+// Ref identifies the item in a report when no target was found for it.
 func (i Item) Ref() api.Target {
 	if i.Finder != nil {
 		return api.Target{Kind: i.Finder.Word(), Namespace: i.Namespace, Name: i.Name, Display: i.Finder.Word() + "/" + i.Name}
@@ -60,7 +60,7 @@ func (i Item) Ref() api.Target {
 	return ref
 }
 
-// Select finds the subjects of a selection. The gaps are those of a listing of everything.
+// Select finds the subjects of a selection. With Everything, it also returns the lists that were denied or failed.
 func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 	var subjects []Subject
 	var gaps []snapshot.Gap
@@ -71,7 +71,7 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 		for _, subject := range found {
 			if !selection.Everything || item.Suspender != nil {
 				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
-			} else if !profile.IsUsers(subject.Err) && (subject.Target == nil || subject.Target.Unlisted || p.listedUnderOwner(subject.Target)) {
+			} else if p.hiddenInListing(subject) {
 				continue
 			}
 			if !seen[subject.Ref] {
@@ -85,6 +85,16 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 	}
 	p.markHarmlessDenials(gaps)
 	return subjects, gaps
+}
+
+// hiddenInListing says whether a listing of everything has no row for the subject.
+// An error in a user's profile always gets one.
+func (p *Planner) hiddenInListing(subject Subject) bool {
+	if profile.IsUsers(subject.Err) {
+		return false
+	}
+	t := subject.Target
+	return t == nil || t.Unlisted || p.listedUnderOwner(t)
 }
 
 func (p *Planner) find(item Item, selection Selection) []Subject {
@@ -123,11 +133,13 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 	var subjects []Subject
 	trace := p.store.Observe(func() {
 		kind := framework.KindOf(object)
-		if selection.Follow && p.LeadsToTarget(kind) || item.Kind.GroupKind() == kind && override.IsAutoscaler(p.snapshot, kind) {
+		follows := selection.Follow && p.LeadsToTarget(kind)
+		if follows || (item.Kind.GroupKind() == kind && override.IsAutoscaler(p.snapshot, kind)) {
 			subjects = []Subject{p.redirect(object)}
 			return
 		}
-		subjects = p.components(item, p.snapshot.KindFor(kind), selection.narrow(p.snapshot.Targets(object)), selection.Component)
+		maker := p.snapshot.KindFor(kind)
+		subjects = p.components(item, maker, selection.narrow(p.snapshot.Targets(object)), selection.Component)
 	})
 	if len(subjects) == 0 {
 		p.store.Report(trace.Gaps)
@@ -278,7 +290,7 @@ func (p *Planner) findAgain(old *framework.Target) (*framework.Target, framework
 	return nil, read
 }
 
-// Unlistable returns an error when a listing of everything could list nothing at all.
+// Unlistable returns an error if a listing of everything failed for every kind.
 func (p *Planner) Unlistable(selection Selection) error {
 	var first error
 	for _, item := range selection.Items {

@@ -15,17 +15,18 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/ledger"
 )
 
-// Step is one write, with the state that it expects to replace. It is of exactly one kind.
+// Step is one write, with the state that it expects to replace. Exactly one of Scale, Fields, Entry, Remote, HandBack
+// and Amend is set.
 type Step struct {
 	Scale  *ScaleStep
 	Fields *framework.FieldWrite
 	Entry  *EntryStep
-	// With is an entry on the page of Entry that the same patch writes.
+	// With is a second entry in the same ConfigMap as Entry. One patch writes both.
 	With     *EntryStep
 	Remote   *framework.RemoteWrite
 	HandBack *HandBackStep
 	Amend    *override.Amendment
-	// Count marks a step that writes a count. It is never taken back.
+	// Count marks a step that writes a count. It is never rolled back.
 	Count bool
 }
 
@@ -76,7 +77,7 @@ type EntryStep struct {
 	restamp bool
 }
 
-// HandBackStep gives up the ownership of fields.
+// HandBackStep removes our field manager's ownership of fields from managedFields.
 type HandBackStep struct {
 	override.HandBack
 	// Then holds the entry steps that are tried afterwards.
@@ -89,7 +90,7 @@ type stepBuilder struct {
 	plan    *Plan
 	// entries holds what earlier steps of the plan will have stored.
 	entries map[[2]string]string
-	// steps also holds the restamps, which the plan may not need.
+	// steps is like plan.Steps, but always includes the restamps.
 	steps []Step
 	err   error
 }
@@ -98,8 +99,8 @@ func (p *Planner) newStepBuilder(plan *Plan) *stepBuilder {
 	return &stepBuilder{planner: p, plan: plan, entries: map[[2]string]string{}}
 }
 
-// push appends a step. An entry that stays the same is stamped again if, and only if, the plan writes the cluster:
-// another command may be about to delete that entry or take it back, and its test must then fail.
+// push appends a step. If the plan writes a workload or autoscaler, unchanged ledger entries are rewritten with a new
+// write id. A concurrent command that is about to delete or roll back such an entry then fails its patch test.
 func (s *stepBuilder) push(step Step) {
 	s.steps = append(s.steps, step)
 	s.plan.Steps = s.steps
@@ -127,7 +128,7 @@ func (s *stepBuilder) add(writes ...framework.Write) {
 	}
 }
 
-// addHandBack drops the findings of the writes that follow it: a ledger that cannot be tidied is no fault.
+// addHandBack ignores findings from the ledger writes in write.Then, which are only cleanup.
 func (s *stepBuilder) addHandBack(write override.HandBack) {
 	then := &stepBuilder{planner: s.planner, plan: &Plan{}, entries: s.entries}
 	then.add(write.Then...)
@@ -141,7 +142,8 @@ func (s *stepBuilder) addCount(t *framework.Target, change *framework.Change) {
 		s.err = fmt.Errorf("%s has no count to write", t)
 		return
 	}
-	if change.From == change.To && (!count.Unset || change.Request.Action != framework.ActionSet) {
+	setsFirstCount := count.Unset && change.Request.Action == framework.ActionSet
+	if change.From == change.To && !setsFirstCount {
 		return
 	}
 	version := s.plan.Request.ResourceVersion
@@ -153,9 +155,11 @@ func (s *stepBuilder) addCount(t *framework.Target, change *framework.Change) {
 		s.push(Step{Scale: step, Count: true})
 		return
 	}
-	write := &framework.FieldWrite{Object: count.Object, Set: []framework.Field{{Path: count.Path, Value: change.To}}, Guards: count.Guards}
+	set := []framework.Field{{Path: count.Path, Value: change.To}}
+	write := &framework.FieldWrite{Object: count.Object, Set: set, Guards: count.Guards}
 	if version != "" {
-		write.Guards = append(slices.Clone(write.Guards), framework.Field{Path: []string{"metadata", "resourceVersion"}, Value: version})
+		sameVersion := framework.Field{Path: []string{"metadata", "resourceVersion"}, Value: version}
+		write.Guards = append(slices.Clone(write.Guards), sameVersion)
 	}
 	s.push(Step{Fields: write, Count: true})
 }
@@ -180,7 +184,7 @@ func (s *stepBuilder) addEntry(write framework.LedgerWrite) {
 			s.err = err
 		}
 	}
-	// One stamp from this plan is enough.
+	// An entry that an earlier step of this plan writes has a new stamp already.
 	step.restamp = !changed && write.Entry != nil && !planned
 	if step.restamp {
 		step.To = step.From
@@ -260,7 +264,8 @@ func (plan *Plan) Joined(index int) Step {
 	if step.Entry == nil || index+1 == len(plan.Steps) {
 		return step
 	}
-	if next := plan.Steps[index+1].Entry; next != nil && next.Namespace == step.Entry.Namespace && ledger.Companions(step.Entry.Key, next.Key) {
+	next := plan.Steps[index+1].Entry
+	if next != nil && next.Namespace == step.Entry.Namespace && ledger.Companions(step.Entry.Key, next.Key) {
 		entry := *step.Entry
 		entry.Optional = entry.Optional && next.Optional
 		step.Entry, step.With = &entry, next
@@ -268,19 +273,20 @@ func (plan *Plan) Joined(index int) Step {
 	return step
 }
 
-// IsCleanup says that the step at an index comes after all the plan's writes to the cluster, of which there are some.
+// IsCleanup says whether the plan writes a workload or autoscaler, and the step at index comes after all those writes.
 func (plan *Plan) IsCleanup(index int) bool {
-	return slices.ContainsFunc(plan.Steps[:index], Step.writesCluster) && !slices.ContainsFunc(plan.Steps[index:], Step.writesCluster)
+	done, left := plan.Steps[:index], plan.Steps[index:]
+	return slices.ContainsFunc(done, Step.writesCluster) && !slices.ContainsFunc(left, Step.writesCluster)
 }
 
-// YieldsOnConflict says that the step at an index ends a record once the cluster is written. If another command has written
-// that record meanwhile, it is that command's now, and planning again would end it while it is still needed.
+// YieldsOnConflict says whether a conflict on the step at index is ignored instead of planned again. That holds for
+// cleanup that ends a ledger record: another command has rewritten the record, and still needs it.
 func (plan *Plan) YieldsOnConflict(index int) bool {
 	entry := plan.Steps[index].Entry
 	return entry != nil && plan.IsCleanup(index) && (entry.To == "" || override.Ends(plan.Request.Request))
 }
 
-// HasFields says whether an object, or decoded JSON, has every field. As JSON, all integer types are one.
+// HasFields says whether an object, or decoded JSON, has all the values. It compares as JSON, so int32 equals int64.
 func HasFields(content any, fields ...framework.Field) bool {
 	return !slices.ContainsFunc(fields, func(field framework.Field) bool {
 		value, _ := framework.ValueAt(content, field.Path...)

@@ -13,7 +13,7 @@ type suspender = override.Suspender
 func (p *Planner) findSuspendable(item Item, labels string) []Subject {
 	var ours []string
 	if item.OnlySuspended {
-		// Where we suspended nothing, the kind is not read, and needs no rights.
+		// If we suspended nothing, do not list the kind, so that the user needs no permission for it.
 		if ours = item.Suspender.Suspended(p.snapshot, item.Namespace); len(ours) == 0 {
 			return nil
 		}

@@ -71,7 +71,8 @@ func (r *Request) resolveTimes(s *framework.Snapshot, t *framework.Target) *fram
 
 var statefulSetKind = schema.GroupKind{Group: "apps", Kind: "StatefulSet"}
 
-// holdsData says that another replica may be another copy of some data, which nobody should get by the way.
+// holdsData says whether each replica may hold a copy of data. --times skips such targets unless the user names their
+// kind.
 func holdsData(s *framework.Snapshot, t *framework.Target) bool {
 	if t.Object == nil {
 		return slices.ContainsFunc(t.Members, func(member *framework.Target) bool { return holdsData(s, member) })
@@ -83,7 +84,7 @@ func holdsData(s *framework.Snapshot, t *framework.Target) bool {
 	if extension.TraitsOf(s, t).HoldsData {
 		return true
 	}
-	// Of an operator that we do not know, only the pods can tell.
+	// For an unknown operator, look for PersistentVolumeClaims in its pods.
 	pods, _ := t.Kind.Pods(s, t)
 	return slices.ContainsFunc(pods, func(pod *corev1.Pod) bool {
 		return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.PersistentVolumeClaim != nil })

@@ -17,7 +17,7 @@ import (
 // Set is the plans of one command, which have also been checked together.
 type Set struct {
 	Plans []*Plan
-	// HeldBack says why none of them may be written.
+	// HeldBack is set when one plan failed its checks, and says why none of the plans is written.
 	HeldBack string
 	// Save, where set, is written first, and the plans then one after another.
 	Save *Plan
@@ -34,14 +34,16 @@ func (p *Planner) MakeAll(subjects []Subject, request Request) Set {
 	}
 	p.awaitEarlierWaves(set.Plans, request)
 	p.checkTogether(set.Plans)
-	// One workload that cannot start must not keep a whole namespace parked, nor one expiry all the others standing.
-	if !startsAll(request) && !request.Expired || request.Strict {
+	// Under `--start --all` and `undo --expired`, one refused target must not block all the others.
+	independent := startsAll(request) || request.Expired
+	if !independent || request.Strict {
 		set.HeldBack = heldBack(set.Plans)
 	}
 	return set
 }
 
-// Remake makes plans again, from this planner's snapshot. Their command has begun to write, so none holds another back.
+// Remake plans again from this planner's snapshot, after a conflict. The command has begun to write, so a refusal no
+// longer blocks the other plans.
 func (p *Planner) Remake(stale []*Plan) Set {
 	var set Set
 	for _, old := range stale {
@@ -67,7 +69,8 @@ func (p *Planner) MakeApplication(request Request) (Set, error) {
 		save.add(application.Save...)
 		for _, part := range application.Parts {
 			made := p.MakePart(part, request)
-			if set.Plans = append(set.Plans, made); part.Changed {
+			set.Plans = append(set.Plans, made)
+			if part.Changed {
 				set.Saved = append(set.Saved, made)
 			}
 		}
@@ -76,7 +79,7 @@ func (p *Planner) MakeApplication(request Request) (Set, error) {
 		return set, errors.New("the manifests hold nothing to apply")
 	}
 	p.checkTogether(set.Plans)
-	// The save has no row of its own, so the first row says what stands in its way.
+	// Save has no row in the output, so its findings and error go on the first row.
 	if first, found := set.Plans[0], set.Save.Report.Findings; len(found) > 0 || save.err != nil {
 		first.Report.Findings = Tidy(append(first.Report.Findings, found...))
 		first.endIfBlocked(save.err)
@@ -96,10 +99,10 @@ func heldBack(plans []*Plan) string {
 	return ""
 }
 
-// checkTogether completes the goals of the plans, and checks their moves together.
+// checkTogether notes each HPA's lastScaleTime in the goals, and runs the JointCheckers on the moves of all plans.
 func (p *Planner) checkTogether(plans []*Plan) {
 	var moves []framework.Move
-	// Each workload of a component brings its siblings along, and each must count once.
+	// Several plans may move the same workloads of a component. Count each workload once.
 	seen := map[api.Target]bool{}
 	for _, plan := range plans {
 		for i, goal := range plan.Goals {
@@ -117,7 +120,7 @@ func (p *Planner) checkTogether(plans []*Plan) {
 	}
 	for _, checker := range framework.Implementing[framework.JointChecker](p.snapshot) {
 		var found map[*framework.Target][]api.Finding
-		// Each plan has its own finding for a read that failed.
+		// Ignore failed reads here: each plan has reported them already.
 		p.store.Observe(func() { found = checker.CheckTogether(p.snapshot, plans[0].Request.Request, moves) })
 		for _, plan := range plans {
 			p.addJoint(plan, found)
@@ -135,7 +138,7 @@ func (p *Planner) addJoint(plan *Plan, found map[*framework.Target][]api.Finding
 	}
 }
 
-// LeftAtZero names what runs no pods after `--start --all`, which an exit code of 0 would hide.
+// LeftAtZero names the targets that are still at 0 after `--start --all`, since the exit code does not show them.
 func LeftAtZero(request Request, reports []api.ReplicaReport) string {
 	var names []string
 	for _, report := range reports {
@@ -156,8 +159,8 @@ func LeftAtZero(request Request, reports []api.ReplicaReport) string {
 	return "still at 0: " + strings.Join(names, ", ")
 }
 
-// Retry spells the command that passes every error of the refused plans, or returns "" where none does.
-// The words are the command's own, without --allow.
+// Retry returns the command that lets all the refused plans go ahead, or "" if no flag can. words are the original
+// command's arguments, without --allow.
 func (p *Planner) Retry(refused []*Plan, words []string) string {
 	var codes []string
 	for _, plan := range refused {
@@ -172,7 +175,8 @@ func (p *Planner) Retry(refused []*Plan, words []string) string {
 	return p.snapshot.Kubectl("", slices.Concat([]string{"styrmin"}, words, retryFlags(refused, slices.Compact(codes)))...)
 }
 
-// WaitAgain spells the command that waits for a plan's count once more. It is "" where the same command does.
+// WaitAgain returns a command that resumes the wait for a plan's count, or "" if repeating the original command does
+// that.
 func (p *Planner) WaitAgain(plan *Plan) string {
 	request := plan.Request
 	var flags []string
