@@ -18,18 +18,18 @@ import (
 
 const (
 	parallelEvents = 32
-	// eventTimeout is how long a command that is otherwise done waits for Events, counted from when they were sent.
+	// eventTimeout limits how long sending Events may delay the command's exit, counted from when sending began.
 	eventTimeout = time.Second
 )
 
-// recordEvents leaves an Event on each workload that the runs have written, beside whatever the command does next.
-// Nothing depends on them. Call the function that it returns before the command ends.
+// recordEvents creates an Event on each workload that the runs wrote, in the background and on a best-effort basis.
+// Call finish before the command exits.
 func (w *writer) recordEvents(ctx context.Context, runs []*run) (finish func()) {
 	writes := writesOf(runs)
 	if len(writes) == 0 {
 		return func() {}
 	}
-	// What was written before a signal is still told.
+	// Writes that were made before a signal still get their Event.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	deadline, sent := time.After(eventTimeout), make(chan struct{})
 	go func() {
@@ -40,7 +40,10 @@ func (w *writer) recordEvents(ctx context.Context, runs []*run) (finish func()) 
 		for _, write := range writes {
 			group.Go(snapshot.Recovered(func() {
 				event := write.Event(w.author())
-				if _, skip := denied.Load(event.Namespace); !skip && apierrors.IsForbidden(w.engine.Client.Record(ctx, event)) {
+				if _, skip := denied.Load(event.Namespace); skip {
+					return
+				}
+				if apierrors.IsForbidden(w.engine.Client.Record(ctx, event)) {
 					denied.Store(event.Namespace, true)
 				}
 			}))
@@ -65,7 +68,9 @@ func writesOf(runs []*run) []events.Write {
 			continue
 		}
 		if t := r.plan.Subject.Target; len(r.plan.Goals) == 0 && len(r.report.Also) > 0 && t.Object != nil {
-			writes = append(writes, events.Write{Object: t.Object, Request: r.plan.Request.Request, Countless: true, Also: r.report.Also, At: time.Now()})
+			writes = append(writes, events.Write{
+				Object: t.Object, Request: r.plan.Request.Request, Countless: true, Also: r.report.Also, At: time.Now(),
+			})
 		}
 		for _, goal := range r.plan.Goals {
 			if t := goal.Target; t.Object != nil && t.Count != nil && !goal.Open && !seen[t.Ref] {
@@ -79,7 +84,10 @@ func writesOf(runs []*run) []events.Write {
 
 func (r *run) writeOf(goal plan.Goal) events.Write {
 	t := goal.Target
-	write := events.Write{Object: t.Object, Request: r.plan.Request.Request, From: t.Desired(), To: t.Desired(), Also: r.report.Also, At: time.Now()}
+	write := events.Write{
+		Object: t.Object, Request: r.plan.Request.Request,
+		From: t.Desired(), To: t.Desired(), Also: r.report.Also, At: time.Now(),
+	}
 	counted := slices.Contains(r.counted, framework.RefOf(t.Count.Object))
 	switch own := t.Ref == r.plan.Subject.Ref; {
 	case !counted && !r.open():
@@ -89,7 +97,7 @@ func (r *run) writeOf(goal plan.Goal) events.Write {
 	case !goal.AtLeast || goal.Count > write.From:
 		write.To = goal.Count
 	}
-	// A plan that was made again starts from our own write.
+	// After a replan, t already has the count that we wrote. The report still has the original one.
 	if previous := r.report.Replicas.Previous; counted && previous != nil && t.Ref == r.plan.Subject.Ref {
 		write.From = *previous
 	}

@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"sync"
-	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -28,7 +26,7 @@ func (e *Engine) Wait(ctx context.Context, targets Targets, options WriteOptions
 		return Failure(ctx, targets, err)
 	}
 	b := e.newBatch(g, targets, plan.Request{}, set)
-	w := &writer{WriteOptions: options, engine: e, deadline: sync.OnceValue(func() time.Time { return time.Now().Add(options.Timeout) })}
+	w := &writer{WriteOptions: options, engine: e, deadline: lazyDeadline(options.Timeout)}
 	if open := b.where((*run).open); len(open) == len(b.runs) {
 		b.failFast = true
 		b.wait(ctx, w, open)
@@ -52,7 +50,7 @@ func (r *run) waitReport(signal error) api.ReplicaReport {
 	case r.reached:
 		report.Outcome = api.OutcomeReached
 	case r.ended == api.OutcomeOverwritten:
-		// No count was written, so a workload that is gone has only not been reached.
+		// This command wrote nothing, so a deleted workload is NOT_REACHED and not OVERWRITTEN.
 		report.Outcome, report.OverwrittenBy = api.OutcomeNotReached, ""
 	case r.ended == api.OutcomeNotReached:
 		if back := r.planner.RollbackAdvice(report); back != "" {
@@ -62,7 +60,7 @@ func (r *run) waitReport(signal error) api.ReplicaReport {
 	return report
 }
 
-// daemonSetFindings names the DaemonSets among the manifests, which roll out too and must not pass for done.
+// daemonSetFindings warns of each DaemonSet in the manifests. It has no count, so its rollout is not waited for.
 func daemonSetFindings(documents []framework.Document) (findings []api.Finding) {
 	for _, document := range documents {
 		if content := document.Content; framework.KindOf(content).String() == "DaemonSet.apps" {

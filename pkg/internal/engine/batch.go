@@ -27,15 +27,16 @@ var errContended = errors.New("someone else keeps writing it between our check a
 type batch struct {
 	engine  *Engine
 	request plan.Request
-	// replan plans again after someone else has written. It covers at least the plans that it is given.
+	// replan makes new plans after a conflict, for at least the stale ones.
 	replan func(planner *plan.Planner, stale []*plan.Plan) (plan.Set, error)
-	wrap   func([]api.ReplicaReport) Result
+	// wrap turns the final reports into the command's result.
+	wrap func([]api.ReplicaReport) Result
 
 	// planner has the snapshot of the first plans, and set holds the latest ones.
 	planner *plan.Planner
 	set     plan.Set
 	runs    []*run
-	// failFast ends the wait for all the runs once one is at a dead end.
+	// failFast ends the wait for all runs as soon as one can no longer succeed.
 	failFast bool
 }
 
@@ -51,7 +52,9 @@ func (b *batch) writeAndWait(ctx context.Context, w *writer) {
 	defer w.recordEvents(ctx, b.runs)()
 	if ctx.Err() == nil && w.DryRun == "" {
 		open := b.where((*run).open)
-		unwatched := b.where(func(r *run) bool { return r.ended == api.OutcomeOverwritten || (r.open() && w.Timeout == 0) })
+		unwatched := b.where(func(r *run) bool {
+			return r.ended == api.OutcomeOverwritten || (r.open() && w.Timeout == 0)
+		})
 		if w.Timeout > 0 && len(open) > 0 {
 			recoverFor(open, func() { b.wait(ctx, w, open) })
 		}
@@ -103,7 +106,7 @@ func (b *batch) planAgain(ctx context.Context, stale []*run, attempt int) error 
 	var plans []*plan.Plan
 	for _, r := range stale {
 		if r.written != api.WrittenNo {
-			// The preconditions held when the count was written, and our own write has ended them.
+			// The preconditions held for the first write, which has itself made them false.
 			r.plan.Request.CurrentReplicas, r.plan.Request.ResourceVersion = nil, ""
 		}
 		plans = append(plans, r.plan)
@@ -111,7 +114,9 @@ func (b *batch) planAgain(ctx context.Context, stale []*run, attempt int) error 
 	planner := b.engine.plannerFor(stale)
 	var set plan.Set
 	var planErr, readErr error
-	recoverFor(stale, func() { readErr = planner.Store().Settle(ctx, func() { set, planErr = b.replan(planner, plans) }) })
+	recoverFor(stale, func() {
+		readErr = planner.Store().Settle(ctx, func() { set, planErr = b.replan(planner, plans) })
+	})
 	if err := cmp.Or(readErr, planErr); err != nil {
 		return err
 	}
@@ -119,7 +124,7 @@ func (b *batch) planAgain(ctx context.Context, stale []*run, attempt int) error 
 	return nil
 }
 
-// plannerFor returns a planner on a new snapshot, which will read the usual things of the runs' namespaces.
+// plannerFor returns a planner on a new snapshot, with the plugins' prefetches queued for the runs' namespaces.
 func (e *Engine) plannerFor(runs []*run) *plan.Planner {
 	planner, seen := e.planner(), map[string]bool{}
 	for _, r := range runs {
@@ -152,7 +157,8 @@ func (b *batch) writeOnce(ctx context.Context, w *writer) {
 	}
 }
 
-// writeInOrder serves plans that rest on one save. When any write is stale, all that follow it are too.
+// writeInOrder writes b.set.Save, and then the plans that depend on it, one at a time. After a conflict, the remaining
+// plans stay pending and are made again.
 func (b *batch) writeInOrder(ctx context.Context, w *writer, pending []*run) {
 	saved := w.execute(ctx, b.set.Save)
 	if saved.ended != "" {
@@ -195,7 +201,7 @@ func (b *batch) result(ctx context.Context, options WriteOptions) Result {
 	return result
 }
 
-// suggestRetry gives the refusals one command that passes all their errors, where one does.
+// suggestRetry sets Retry on the refused reports: one command that lets all of them go ahead.
 func (b *batch) suggestRetry(reports []api.ReplicaReport, again []string) {
 	var refused []*plan.Plan
 	for i, r := range b.runs {

@@ -23,13 +23,14 @@ type ChangeFilter struct {
 
 func (f ChangeFilter) rejects(change api.Change, now time.Time) bool {
 	expired := change.Expires != nil && !now.Before(*change.Expires)
-	return f.Name != "" && change.Name != f.Name || f.Expired && !expired
+	return (f.Name != "" && change.Name != f.Name) || (f.Expired && !expired)
 }
 
 // Changes reports on the targets that have changes.
 func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilter) Result {
 	targets.Changed = len(targets.Names) == 0 && targets.Labels == ""
-	if targets.CronJobs = NamedCronJobs; len(targets.Names) == 0 && !targets.Changed {
+	targets.CronJobs = NamedCronJobs
+	if len(targets.Names) == 0 && !targets.Changed {
 		targets.CronJobs = SuspendedCronJobs
 	}
 	if filter.Name != "" {
@@ -47,7 +48,7 @@ func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilt
 			}
 		}
 	})
-	// Beside targets that could be read, one that could not is a row of its own.
+	// A lookup error fails the command only if it is the sole subject. Otherwise it gets a row.
 	if err == nil && len(g.subjects) == 1 {
 		err = g.ledgerLookupError(targets)
 	}
@@ -61,7 +62,7 @@ func (e *Engine) Changes(ctx context.Context, targets Targets, filter ChangeFilt
 	return result
 }
 
-// ledgerLookupError says why the ledger did not lead to its targets.
+// ledgerLookupError returns the first error from finding the changed targets through the ledger.
 func (g *gathered) ledgerLookupError(targets Targets) error {
 	for _, subject := range g.subjects {
 		if targets.Changed && subject.Err != nil {
@@ -82,7 +83,9 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 	g, err := e.gather(ctx, targets, func(g *gathered) {
 		idle, unknown = e.explainMissingChanges(g, request)
 		if targets.Changed {
-			g.subjects = slices.DeleteFunc(g.subjects, func(s plan.Subject) bool { return s.Target != nil && !g.planner.HasChangeToUndo(request, s.Target) })
+			g.subjects = slices.DeleteFunc(g.subjects, func(s plan.Subject) bool {
+				return s.Target != nil && !g.planner.HasChangeToUndo(request, s.Target)
+			})
 		}
 		set = g.planner.MakeUndo(g.subjects, request, e.everythingIn(targets, g.planner))
 		g.planner.TidyLedger(set.Plans)
@@ -104,7 +107,8 @@ func (e *Engine) Undo(ctx context.Context, targets Targets, request plan.Request
 	return result
 }
 
-// explainMissingChanges says what became of the changes of an undo, should no target have them, and fails for a name that is unknown.
+// explainMissingChanges returns the message to print if an undo finds nothing to do, or an error for an unknown change
+// name.
 func (e *Engine) explainMissingChanges(g *gathered, request plan.Request) (string, error) {
 	if request.Expired {
 		return "no change has expired", nil
@@ -148,7 +152,7 @@ func (g *gathered) changeHint(typed string) string {
 	return spelling.Hint(typed, "", names)
 }
 
-// undoOverall spells the one command that takes back what a command has changed. It is "" where that was nothing.
+// undoOverall returns one command that undoes everything the batch changed, or "" if it changed nothing.
 func (b *batch) undoOverall(reports []api.ReplicaReport) string {
 	var undo string
 	for _, report := range reports {

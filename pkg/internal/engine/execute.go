@@ -18,7 +18,7 @@ import (
 // signalGrace is how long a write, or its undo, may go on after a signal, so that the report can say what happened.
 const signalGrace = 3 * time.Second
 
-// backend makes the single writes of an execution.
+// backend makes the individual writes of an execution. Tests replace it.
 type backend interface {
 	swapFor(step plan.Step) (swap, error)
 	remote(ctx context.Context, write *framework.RemoteWrite) framework.RemoteResult
@@ -28,7 +28,7 @@ type backend interface {
 // executionResult is how an execution ended.
 type executionResult struct {
 	written api.WriteState
-	// ended is "" when every step was made, and when the plan is stale.
+	// ended is the outcome that cut the plan short. It is "" on success, and when stale is set.
 	ended   api.Outcome
 	message string
 	// stale says that the cluster is no longer as the plan saw it.
@@ -50,7 +50,7 @@ type execution struct {
 	undoable []swap
 	// edited says that an autoscaler was edited, and may set the count before we do.
 	edited bool
-	// committed says that a count was written. From then on nothing is taken back.
+	// committed says that a count was written. From then on nothing is rolled back.
 	committed bool
 	// altered says what admission stored in place of our values.
 	altered string
@@ -64,7 +64,7 @@ func execute(ctx context.Context, on backend, made *plan.Plan, dryRun bool) exec
 		step := made.Joined(i)
 		switch {
 		case x.altered != "" && made.IsCleanup(i):
-			// The request has not come true, so its record keeps the way back.
+			// Admission changed our value, so skip the cleanup: the ledger record is still needed for an undo.
 		case step.HandBack != nil:
 			x.runHandBack(ctx, step.HandBack)
 		case ctx.Err() != nil:
@@ -103,7 +103,7 @@ func (x *execution) runRemote(ctx context.Context, write *framework.RemoteWrite)
 	}
 }
 
-// runHandBack cannot fail the plan. What it leaves undone shows in the object's managed fields.
+// runHandBack is best effort and never fails the plan. What it could not hand back stays visible in managedFields.
 func (x *execution) runHandBack(ctx context.Context, step *plan.HandBackStep) {
 	if x.dryRun || ctx.Err() != nil {
 		return
@@ -123,7 +123,7 @@ func (x *execution) runHandBack(ctx context.Context, step *plan.HandBackStep) {
 	}
 }
 
-// runSwap makes one write. With yields, a conflict leaves the entry to the command that wrote it.
+// runSwap makes one write. With yields, a conflict keeps the other command's entry and the plan goes on.
 func (x *execution) runSwap(ctx context.Context, step plan.Step, yields bool) {
 	s, err := x.swapFor(step)
 	if err != nil {
@@ -131,6 +131,7 @@ func (x *execution) runSwap(ctx context.Context, step plan.Step, yields bool) {
 		return
 	}
 	result, err := x.commit(ctx, s)
+	// If we edited the autoscaler, it may have set our count first. Otherwise another writer did, so plan again.
 	if result == alreadyDone && step.Count && !x.edited {
 		result = conflicted
 	}
@@ -194,7 +195,8 @@ func (x *execution) noteAltered(step plan.Step, s swap, checked alterable) {
 	}
 }
 
-// endUncertain ends a plan whose last write may have happened. What was saved before it has to stay.
+// endUncertain ends a plan whose last write may or may not have landed. It rolls nothing back, because the saved
+// records are needed if it did.
 func (x *execution) endUncertain(step plan.Step, s swap, err error) {
 	x.ended, x.written = api.OutcomeFailed, api.WrittenUnknown
 	x.message = fmt.Sprintf("%s may have been written: %v", s, err)
@@ -206,7 +208,8 @@ func (x *execution) endUncertain(step plan.Step, s swap, err error) {
 	}
 }
 
-// abort ends a plan, and takes back its steps unless a count was written. With no reason, the plan is stale.
+// abort ends a plan, and rolls back its steps unless a count was written. An empty reason marks the plan as stale, so
+// that it is made again.
 func (x *execution) abort(ctx context.Context, reason api.Outcome, message string) {
 	x.ended, x.message, x.stale = reason, message, reason == ""
 	if x.committed {
@@ -220,7 +223,8 @@ func (x *execution) abort(ctx context.Context, reason api.Outcome, message strin
 	}
 }
 
-// undo stops at the first step that cannot be taken back, so that the record of what that step replaced stays.
+// undo rolls back the landed steps, last first. It stops at the first failure, so that the ledger keeps the value which
+// that step replaced.
 func (x *execution) undo(ctx context.Context) error {
 	ctx, cancel := withGrace(ctx)
 	defer cancel()
@@ -229,7 +233,8 @@ func (x *execution) undo(ctx context.Context) error {
 		if !ok {
 			continue
 		}
-		if result, err := commit(ctx, back.reversed()); result == rejected || (result == uncertain && !errors.Is(err, errOvertaken)) {
+		result, err := commit(ctx, back.reversed())
+		if result == rejected || (result == uncertain && !errors.Is(err, errOvertaken)) {
 			return fmt.Errorf("the write to %s could not be taken back: %w", s, err)
 		}
 	}

@@ -17,7 +17,8 @@ import (
 // handBackAttempts allows for a controller whose status updates reorder the managed fields.
 const handBackAttempts = 6
 
-// handBack gives up the ownership of fields. It reads afresh before each attempt, so a lost answer does no harm.
+// handBack removes our ownership of fields from managedFields. It reads the object before each attempt, so retrying
+// after a lost response is safe.
 func (b *liveBackend) handBack(ctx context.Context, back *plan.HandBackStep) (wrote bool, err error) {
 	reader := b.engine.reader()
 	reader.Lean = false
@@ -34,14 +35,15 @@ func (b *liveBackend) handBack(ctx context.Context, back *plan.HandBackStep) (wr
 		if _, err = reader.Patch(ctx, q, types.JSONPatchType, patch, false); err == nil {
 			return true, nil
 		}
-		if !worthRepeating(err) || cluster.Lingering(err) || attempt == handBackAttempts ||
-			!cluster.Pause(ctx, cluster.Backoff(err, 1)) {
+		lastAttempt := !worthRepeating(err) || cluster.Lingering(err) || attempt == handBackAttempts
+		if lastAttempt || !cluster.Pause(ctx, cluster.Backoff(err, 1)) {
 			return false, err
 		}
 	}
 }
 
-// handBackPatch tests only the entries that it changes. It is nil when there is nothing to change.
+// handBackPatch returns the JSON patch, or nil if there is nothing to change. It tests only the managedFields entries
+// that it changes.
 func handBackPatch(object framework.Object, back *plan.HandBackStep) ([]patchOp, error) {
 	patch := []patchOp{test(object.GetUID(), "metadata", "uid")}
 	var fields []framework.Field

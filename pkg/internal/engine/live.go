@@ -13,18 +13,18 @@ import (
 )
 
 const (
-	// minDebounce lets a burst of events be judged once.
+	// minDebounce is the shortest pause after a watch event, so that a burst of events causes one evaluation.
 	minDebounce = 50 * time.Millisecond
 	// waitPollInterval is how often a wait reads again what it cannot watch.
 	waitPollInterval = time.Second
 )
 
-// liveView is a snapshot that keeps itself up to date: whatever an evaluation reads is watched, until one no longer does.
+// liveView keeps a snapshot up to date by watching everything that the last evaluation read.
 type liveView struct {
 	planner *plan.Planner
 	feeds   map[framework.Query]runningFeed
 	news    chan struct{}
-	// debounce grows with the cost of judging, so that a large cluster does not keep a core busy.
+	// debounce grows with the time that an evaluation takes, so that a large cluster does not keep a core busy.
 	debounce     time.Duration
 	pollInterval time.Duration
 	// stale says why what was last evaluated may be out of date.
@@ -66,12 +66,12 @@ func (v *liveView) notify() {
 	}
 }
 
-// settle takes in the news and evaluates.
+// settle copies the watches' updates into the snapshot, evaluates, and starts and stops watches to match what was read.
 func (v *liveView) settle(ctx context.Context, evaluate func()) error {
 	store, started := v.planner.Store(), time.Now()
 	v.stale = nil
 	for q, feed := range v.feeds {
-		// The error is asked for first: once it is gone, the news has what the feed missed.
+		// Call Err before News: if the error has cleared by then, News includes what the feed had missed.
 		v.stale = cmp.Or(v.stale, feed.Err())
 		if result, changed := feed.News(); changed {
 			store.Replace(q, result)
@@ -98,7 +98,7 @@ func (v *liveView) settle(ctx context.Context, evaluate func()) error {
 	return nil
 }
 
-// await returns when there is news or the time is up, and says whether ctx is still alive.
+// await blocks until a watch has an update or longest has passed. It returns false if ctx has ended.
 func (v *liveView) await(ctx context.Context, longest time.Duration) bool {
 	select {
 	case <-ctx.Done():

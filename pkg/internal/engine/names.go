@@ -21,9 +21,9 @@ func (e *Engine) Identify(ctx context.Context, targets Targets) []api.Target {
 		if err != nil {
 			return nil
 		}
-		// A listing shows a finder's targets through their workloads, but they can still be named.
-		finders := plan.Selection{Items: slices.DeleteFunc(slices.Clone(selection.Items), func(item plan.Item) bool { return item.Finder == nil })}
-		return append(identify(planner, selection), identify(planner, finders)...)
+		// A listing shows a Finder's targets through their workloads. Add them, since the user can name them too.
+		finders := slices.DeleteFunc(slices.Clone(selection.Items), func(item plan.Item) bool { return item.Finder == nil })
+		return append(identify(planner, selection), identify(planner, plan.Selection{Items: finders})...)
 	})
 }
 

@@ -22,7 +22,7 @@ func (e *Engine) findNamespaces(ctx context.Context, targets Targets) ([]string,
 	}
 	var names []string
 	for _, namespace := range listed.Objects {
-		// One that is being deleted takes no ledger, and would hold all the others back.
+		// A terminating namespace rejects new ConfigMaps, and that refusal would block all the others.
 		if namespace.GetDeletionTimestamp() == nil {
 			names = append(names, namespace.GetName())
 		}
@@ -30,12 +30,13 @@ func (e *Engine) findNamespaces(ctx context.Context, targets Targets) ([]string,
 	return names, nil
 }
 
-// selectAcross resolves the targets in each namespace of the command, and has its usual things read.
+// selectAcross resolves the targets in each namespace of the command, and queues the plugins' prefetches there.
 func (e *Engine) selectAcross(ctx context.Context, targets Targets, g *gathered) (err error) {
 	if e.namespaces, err = e.findNamespaces(ctx, targets); err != nil {
 		return err
 	}
-	if e.spanFlag = "-A"; targets.NamespaceSelector != "" {
+	e.spanFlag = "-A"
+	if targets.NamespaceSelector != "" {
 		e.spanFlag = "--namespace-selector=" + targets.NamespaceSelector
 	}
 	var items []plan.Item

@@ -2,13 +2,13 @@ package engine
 
 import "github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 
-// facts are what has happened to one target. The pipeline only notes them, and [outcome] says what they come to.
+// facts record what has happened to one target. [outcome] alone turns them into the reported outcome.
 type facts struct {
-	// ended is the reason why the run was cut short, whatever had been written by then. It is "" while all is well.
+	// ended is why the run was cut short, whether or not anything was written. It is "" while the run goes on.
 	ended   api.Outcome
 	written api.WriteState
 	dryRun  bool
-	// reached says that there were pods to wait for, and that the wait saw them.
+	// reached says that the wait saw the pods reach the count.
 	reached bool
 	// signalled says that SIGINT or SIGTERM came before the report.
 	signalled bool
@@ -34,7 +34,7 @@ func outcome(f facts) api.Outcome {
 	}
 }
 
-// unfinished says that a signal may be why the run got no further.
+// unfinished says whether a signal may be what cut the run short.
 func (f facts) unfinished() bool {
 	switch f.ended {
 	case api.OutcomeFailed, api.OutcomeIncomplete, api.OutcomeNotReached:
@@ -48,14 +48,18 @@ func promisesNoWrite(outcome api.Outcome) bool {
 	return outcome == api.OutcomeFailed || outcome == api.OutcomeRefused || outcome == api.OutcomeSkipped
 }
 
-// writtenOverall says what a command has changed. Beside a target that failed, a write is only a part of it.
+// writtenOverall combines the targets' write states. If one was written and another failed, it is PARTLY.
 func writtenOverall(reports []api.ReplicaReport) api.WriteState {
 	seen := map[api.WriteState]bool{}
 	failed := false
 	for _, report := range reports {
 		seen[report.Written] = true
-		failed = failed || report.Outcome == api.OutcomeFailed || report.Outcome == api.OutcomeRefused ||
-			(report.Outcome == api.OutcomeInterrupted && report.Written == api.WrittenNo)
+		switch report.Outcome {
+		case api.OutcomeFailed, api.OutcomeRefused:
+			failed = true
+		case api.OutcomeInterrupted:
+			failed = failed || report.Written == api.WrittenNo
+		}
 	}
 	switch {
 	case seen[api.WrittenPartly], seen[api.WrittenYes] && (failed || seen[api.WrittenUnknown]):

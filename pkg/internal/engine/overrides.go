@@ -58,17 +58,19 @@ func editsFor(planner *plan.Planner, rendered []override.Rendered) ([][]postrend
 			}
 			for _, overrider := range framework.Implementing[extension.Overrider](s) {
 				found, err := overrider.Override(s, object.Object)
-				if failure = cmp.Or(failure, err); found != nil {
+				failure = cmp.Or(failure, err)
+				if found != nil {
 					edits[i] = editsOf(*found)
 				}
 			}
 		}
 	})
-	// Leaving a count to the chart because of a failed read would lose it. Where a damaged
-	// entry or an unreadable autoscaler matters, the failure above says so.
+	// Fail on a failed read, or the chart's count would silently replace an override. Damaged entries and unreadable
+	// autoscalers are exceptions: override.Render has returned an error for those that matter.
 	for _, gap := range trace.Gaps {
 		_, damaged := errors.AsType[*ledger.DamagedError](gap.Err)
-		if !damaged && !slices.ContainsFunc(override.Systems(s), func(y *override.System) bool { return y.Kind == gap.Query.Kind }) {
+		ofGap := func(system *override.System) bool { return system.Kind == gap.Query.Kind }
+		if !damaged && !slices.ContainsFunc(override.Systems(s), ofGap) {
 			return nil, fmt.Errorf("cannot read the overrides: %s", planner.GapFindings([]snapshot.Gap{gap})[0].Message)
 		}
 	}

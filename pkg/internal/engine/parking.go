@@ -38,11 +38,13 @@ func (t Targets) suspendable(kind framework.APIKind, name string, s *framework.S
 	return nil
 }
 
-// listedCronJobs returns the items that a listing gains.
+// listedCronJobs returns the CronJob items to add when the targets are listed and not named.
 func (t Targets) listedCronJobs(s *framework.Snapshot) (items []plan.Item) {
 	for _, suspender := range framework.Implementing[override.Suspender](s) {
 		if kind, served := s.APIKind(suspender.Suspends()); served && t.listed() && t.CronJobs >= SuspendedCronJobs {
-			items = append(items, plan.Item{Kind: kind, Suspender: suspender, Namespace: t.scope(), OnlySuspended: t.CronJobs != AllCronJobs})
+			items = append(items, plan.Item{
+				Kind: kind, Suspender: suspender, Namespace: t.scope(), OnlySuspended: t.CronJobs != AllCronJobs,
+			})
 		}
 	}
 	return items
@@ -54,7 +56,8 @@ func (e *Engine) everythingIn(targets Targets, planner *plan.Planner) func(names
 		if targets.Named() {
 			return plan.Selection{}
 		}
-		return plan.Selection{Items: Targets{Namespace: namespace}.everything(e.Client.Catalog(), planner.Snapshot()), Everything: true}
+		items := Targets{Namespace: namespace}.everything(e.Client.Catalog(), planner.Snapshot())
+		return plan.Selection{Items: items, Everything: true}
 	}
 }
 
@@ -77,7 +80,8 @@ func (t Targets) exclusions(namespaces []string, kinds *catalog.Catalog, planner
 
 // reportStillRunning ends the result of `--stop --all` with what still runs. It reads the pods afresh.
 func (b *batch) reportStillRunning(ctx context.Context, result *Result) {
-	if !b.request.All || b.request.Action != framework.ActionStop || b.set.HeldBack != "" || ctx.Err() != nil {
+	stopsAll := b.request.All && b.request.Action == framework.ActionStop
+	if !stopsAll || b.set.HeldBack != "" || ctx.Err() != nil {
 		return
 	}
 	plans := make([]*plan.Plan, len(b.runs))
@@ -95,7 +99,8 @@ func (b *batch) reportStillRunning(ctx context.Context, result *Result) {
 	}
 	result.Findings = plan.Tidy(append(result.Findings, findings...))
 	i := slices.IndexFunc(findings, func(finding api.Finding) bool { return finding.Severity != api.SeverityInfo })
-	if !b.request.Strict || i < 0 || slices.Index(outcomeOrder, result.Outcome) <= slices.Index(outcomeOrder, api.OutcomeRefused) {
+	alreadyFailed := slices.Index(outcomeOrder, result.Outcome) <= slices.Index(outcomeOrder, api.OutcomeRefused)
+	if !b.request.Strict || i < 0 || alreadyFailed {
 		return
 	}
 	result.Outcome, result.Message = api.OutcomeNotReached, "--strict: not everything is stopped"

@@ -32,7 +32,7 @@ func (b *batch) refresh(ctx context.Context, unwatched []*run) {
 		switch now := reports[i]; {
 		case err != nil || now.Outcome != "":
 		case r.plan.Delegated():
-			// The count has yet to move, so what the checks said of it is the latest word.
+			// Another system has yet to set the count, so keep the forecast and findings from the checks.
 			r.update(now)
 		default:
 			r.review(now, plan.Review{Before: before[i]})
@@ -40,7 +40,8 @@ func (b *batch) refresh(ctx context.Context, unwatched []*run) {
 	}
 }
 
-// findingsBefore returns what was found on the target as it stood, whatever was asked of it. It reads nothing.
+// findingsBefore returns the target's findings before the write, without the change. It uses the plan's snapshot and
+// makes no request.
 func (r *run) findingsBefore() []api.Finding {
 	t := r.plan.Subject.Target
 	if len(r.report.Findings) == 0 || (t.Object == nil && t.Reload == nil) {
@@ -49,7 +50,7 @@ func (r *run) findingsBefore() []api.Finding {
 	return r.planner.Assess(r.plan.Subject).Findings
 }
 
-// review replaces what the report says of the state before the write.
+// review updates the report with the target's state after the write.
 func (r *run) review(now api.ReplicaReport, review plan.Review) {
 	r.update(now)
 	r.report.Revisions = now.Revisions

@@ -26,6 +26,7 @@ type run struct {
 	counted []api.Target
 }
 
+// open says whether nothing has ended the run yet.
 func (r *run) open() bool { return r.ended == "" }
 
 func (r *run) pending() bool { return r.open() && r.due }
@@ -38,7 +39,8 @@ func endAll(runs []*run, reason api.Outcome, message string) {
 	}
 }
 
-// adopt takes a plan, and keeps what earlier ones wrote. It never writes a count twice: whoever changed it came later.
+// adopt gives the run a new plan, and remembers what earlier plans wrote. If the new plan would write a count a second
+// time, someone changed it after us, and the run ends as OVERWRITTEN.
 func (r *run) adopt(planner *plan.Planner, made *plan.Plan) {
 	for _, step := range made.Steps {
 		if step.Count && slices.Contains(r.counted, step.Ref()) {
@@ -48,7 +50,8 @@ func (r *run) adopt(planner *plan.Planner, made *plan.Plan) {
 		}
 	}
 	previous := r.report.Replicas.Previous
-	r.planner, r.plan, r.report, r.ended, r.due = planner, made, made.Report, made.Report.Outcome, true
+	r.planner, r.plan, r.report = planner, made, made.Report
+	r.ended, r.due = made.Report.Outcome, true
 	if r.written != api.WrittenNo {
 		r.report.Replicas.Previous = previous
 	}
@@ -57,7 +60,7 @@ func (r *run) adopt(planner *plan.Planner, made *plan.Plan) {
 	}
 }
 
-// recordResult notes how an execution of the plan ended.
+// recordResult merges the result of an execution into the run.
 func (r *run) recordResult(x executionResult) {
 	r.report.Findings = plan.Tidy(slices.Concat(r.report.Findings, x.findings))
 	r.report.Notes = slices.Concat(r.report.Notes, x.notes)
@@ -100,15 +103,18 @@ func (r *run) finalReport(dryRun string, signal error) api.ReplicaReport {
 	case api.OutcomeFailed, api.OutcomeRefused, api.OutcomeSkipped:
 		r.dropPredictions(&report)
 	}
-	unrecorded := slices.ContainsFunc(report.Findings, func(finding api.Finding) bool { return finding.Code == framework.RuleNotRecorded.Code })
-	if unrecorded || report.Written == api.WrittenNo && report.Outcome != api.OutcomeUnchanged {
+	unrecorded := slices.ContainsFunc(report.Findings, func(finding api.Finding) bool {
+		return finding.Code == framework.RuleNotRecorded.Code
+	})
+	unwritten := report.Written == api.WrittenNo && report.Outcome != api.OutcomeUnchanged
+	if unrecorded || unwritten {
 		report.Change, report.Undo = "", ""
 	}
 	report.StoredOnly = r.open() && r.plan.StoresOnly()
 	return report
 }
 
-// dropPredictions takes out of the report on an unwritten target what would only have been so after the write.
+// dropPredictions removes the edits, notes and warnings that describe a write which did not happen.
 func (r *run) dropPredictions(report *api.ReplicaReport) {
 	report.Also = nil
 	if len(r.plan.Steps) > 0 {
@@ -139,13 +145,14 @@ func byWorkloads(runs []*run) [][]*run {
 	return groups
 }
 
-// share makes a run's plan that of the run which wrote for both.
+// share copies the steps and goals of first, whose write also served this run.
 func (r *run) share(first *run) {
 	r.plan.Steps, r.plan.Goals = first.plan.Steps, slices.Clone(first.plan.Goals)
 	r.report.Replicas.Requested = first.report.Replicas.Requested
 }
 
-// recoverFor runs work on behalf of runs that may have written. A panic in it must not read as "nothing was written".
+// recoverFor runs work and turns a panic into a failure of the runs. They may have written by then, so their write
+// state is at least UNKNOWN.
 func recoverFor(runs []*run, work func()) {
 	if err := snapshot.Recovered(work)(); err != nil {
 		for _, r := range runs {

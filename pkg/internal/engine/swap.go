@@ -9,16 +9,17 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
 )
 
-// swap is a write that the server makes only while the state that it replaces is still there. So sending it twice is harmless.
+// swap is a compare-and-swap: the server applies the write only if the state that it replaces is still there. Sending
+// it twice is therefore harmless.
 type swap interface {
 	send(ctx context.Context, dryRun bool) error
-	// readState reads which state is there now.
+	// readState reads the object and compares it with the swap's old and new values.
 	readState(ctx context.Context) (state, error)
 	// String names what is written, for a message.
 	String() string
 }
 
-// reversible is a swap that can be taken back.
+// reversible is a swap that can be rolled back.
 type reversible interface{ reversed() swap }
 
 // alterable is a swap that can tell whether admission changed what it sent.
@@ -26,12 +27,13 @@ type alterable interface {
 	altered() (ours, stored any, altered bool)
 }
 
+// state is what an object holds, seen from a swap.
 type state int
 
 const (
-	stateBefore state = iota
-	stateAfter
-	stateOther
+	stateBefore state = iota // the value that the swap replaces
+	stateAfter               // the value that the swap writes
+	stateOther               // any other value, or the object is gone
 )
 
 // swapResult is what became of a swap.
@@ -54,7 +56,7 @@ const sendAttempts = 4
 
 var errOvertaken = errors.New("the answer was lost, and someone else has written since")
 
-// commit sends a swap until its fate is known. After any doubtful failure it reads again before deciding.
+// commit sends a swap, with retries. After an error it reads the object to learn whether the write landed.
 func commit(ctx context.Context, s swap) (swapResult, error) {
 	var mayHaveLanded, mayYetLand bool
 	for attempt := 1; ; attempt++ {
@@ -77,8 +79,9 @@ func commit(ctx context.Context, s swap) (swapResult, error) {
 			return resultOfChange(now, mayHaveLanded)
 		}
 		mayHaveLanded = mayYetLand
-		// A request that timed out has had its time, and a second would double the wait.
-		if !worthRepeating(err) || cluster.Lingering(err) || attempt == sendAttempts || !cluster.Pause(ctx, cluster.Backoff(err, attempt)) {
+		// Do not retry a request that timed out: that would double the wait.
+		lastAttempt := !worthRepeating(err) || cluster.Lingering(err) || attempt == sendAttempts
+		if lastAttempt || !cluster.Pause(ctx, cluster.Backoff(err, attempt)) {
 			if mayYetLand {
 				return uncertain, err
 			}
@@ -112,8 +115,8 @@ func resultOfChange(now state, mayHaveLanded bool) (swapResult, error) {
 	}
 }
 
-// worthRepeating includes a failed patch test, which the server reports as
-// invalid with no cause: the state went away and came back before we looked.
+// worthRepeating says whether a retry may succeed. That includes a failed JSON patch test, which the server reports as
+// Invalid with no cause: the value may have changed and changed back.
 func worthRepeating(err error) bool {
 	if status, ok := errors.AsType[*apierrors.StatusError](err); ok && apierrors.IsInvalid(err) {
 		return status.ErrStatus.Details == nil || len(status.ErrStatus.Details.Causes) == 0

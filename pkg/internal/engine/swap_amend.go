@@ -23,21 +23,21 @@ import (
 )
 
 const (
-	// controllerTimeout is how long a controller is given to take an amendment in.
+	// controllerTimeout is how long to wait for a controller to observe an amendment.
 	controllerTimeout = 15 * time.Second
-	// amendAttempts is how often an amendment is made that something takes away again.
+	// amendAttempts limits how often an amendment is repeated when something keeps reverting it.
 	amendAttempts = 4
 )
 
-// errAlreadyAmended is a conflict, so that [commit] looks whether the edit is really there.
+// errAlreadyAmended is a Conflict error, so that [commit] reads the object to confirm that the edit is there.
 var errAlreadyAmended = apierrors.NewConflict(schema.GroupResource{}, "", errors.New("the edit seemed to be made already"))
 
-// sharedObject is an object as a command last saw it. The command's plans amend it in turn.
+// sharedObject caches an object that several plans of one command amend, such as an Argo CD Application.
 type sharedObject struct {
 	sync.Mutex
 	// content is replaced, and never changed. It is nil once the object is gone.
 	content map[string]any
-	// controllerSilent says that its controller has let one wait run out, so that no other is begun.
+	// controllerSilent says that one wait for the object's controller has timed out, so later plans do not wait.
 	controllerSilent atomic.Bool
 }
 
@@ -121,7 +121,7 @@ func (s *amendSwap) readState(ctx context.Context) (state, error) {
 	return now, err
 }
 
-// cachedState judges the object as it was last seen.
+// cachedState returns the state of the cached object, and whether its controller has observed the edit.
 func (s *amendSwap) cachedState() (now state, seen bool) {
 	s.shared.Lock()
 	defer s.shared.Unlock()
@@ -140,7 +140,7 @@ func (s *amendSwap) reversed() swap {
 	return &back
 }
 
-// runAmendment makes the edit, and makes it again if a controller that had not yet heard of it takes it away.
+// runAmendment makes the edit, and repeats it if a controller with a stale cache reverts it.
 func (x *execution) runAmendment(ctx context.Context, step plan.Step) {
 	made, err := x.swapFor(step)
 	s, ok := made.(*amendSwap)
@@ -173,20 +173,23 @@ func (x *execution) runAmendment(ctx context.Context, step plan.Step) {
 	x.abort(ctx, api.OutcomeFailed, fmt.Sprintf("%s does not keep the edit: its schema, a webhook or a controller takes it away", s))
 }
 
-// survivesController waits until the object's controller has taken the edit in, and says whether the edit is still there.
+// survivesController waits until the object's controller has observed the edit, and says whether the edit is still
+// there.
 func (x *execution) survivesController(ctx context.Context, s *amendSwap) bool {
-	patience, cancel := context.WithTimeout(ctx, controllerTimeout)
+	waitCtx, cancel := context.WithTimeout(ctx, controllerTimeout)
 	defer cancel()
 	for attempt := 1; ; attempt++ {
 		if now, seen := s.cachedState(); now != stateAfter || seen {
 			return now == stateAfter
 		}
-		if s.shared.controllerSilent.Load() || !cluster.Pause(patience, min(time.Duration(attempt)*50*time.Millisecond, time.Second)) {
+		pause := min(time.Duration(attempt)*50*time.Millisecond, time.Second)
+		if s.shared.controllerSilent.Load() || !cluster.Pause(waitCtx, pause) {
 			s.shared.controllerSilent.Store(true)
-			x.notes = append(x.notes, fmt.Sprintf("the controller of %s has not confirmed the hold; a sync that began before it may still reset the count", s))
+			x.notes = append(x.notes,
+				fmt.Sprintf("the controller of %s has not confirmed the hold; a sync that began before it may still reset the count", s))
 			return true
 		}
 		// A read that fails leaves the object as it was last seen.
-		_, _ = s.readState(patience)
+		_, _ = s.readState(waitCtx)
 	}
 }

@@ -16,9 +16,9 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
-// entrySwap replaces one ledger entry, or two of one page. It tests only those and the
-// format, so commands on different targets never collide. A text holds our write id,
-// so the reverse swap takes back only what is still ours.
+// entrySwap replaces one ledger entry, or two in the same ConfigMap. It tests only those keys and the format, so
+// commands on different targets never conflict. Each entry holds our write id, so a rollback never reverts another
+// command's write.
 type entrySwap struct {
 	reader  cluster.Reader
 	entries []plan.EntryStep
@@ -37,7 +37,8 @@ func newEntrySwap(reader cluster.Reader, step plan.Step, author string, texts ma
 		if text, again := texts[idOf(*entry)]; again {
 			entry.From = text
 		}
-		if texts[idOf(*entry)] = entry.From; entry.To != "" && err == nil {
+		texts[idOf(*entry)] = entry.From
+		if entry.To != "" && err == nil {
 			entry.To, err = ledger.Stamp(entry.To, rand.Text()[:12], author, time.Now())
 		}
 	}
@@ -48,12 +49,8 @@ func idOf(entry plan.EntryStep) [2]string { return [2]string{entry.Namespace, en
 
 func (s entrySwap) String() string { return "the ledger" }
 
-func (s entrySwap) all(holds func(plan.EntryStep) bool) bool {
-	return !slices.ContainsFunc(s.entries, func(entry plan.EntryStep) bool { return !holds(entry) })
-}
-
 func (s entrySwap) createsPage() bool {
-	return s.all(func(entry plan.EntryStep) bool { return entry.NewPage && entry.From == "" })
+	return all(s.entries, func(entry plan.EntryStep) bool { return entry.NewPage && entry.From == "" })
 }
 
 func (s entrySwap) page() *corev1.ConfigMap {
@@ -115,9 +112,9 @@ func (s entrySwap) readState(ctx context.Context) (state, error) {
 	switch {
 	case !ok || page.Data[ledger.FormatKey] != ledger.Format:
 		return stateOther, nil
-	case s.all(func(entry plan.EntryStep) bool { return page.Data[entry.Key] == entry.From }):
+	case all(s.entries, func(entry plan.EntryStep) bool { return page.Data[entry.Key] == entry.From }):
 		return stateBefore, nil
-	case s.all(func(entry plan.EntryStep) bool { return page.Data[entry.Key] == entry.To }):
+	case all(s.entries, func(entry plan.EntryStep) bool { return page.Data[entry.Key] == entry.To }):
 		s.noteLanded()
 		return stateAfter, nil
 	default:

@@ -20,7 +20,7 @@ type fieldSwap struct {
 	object framework.Object
 	// from and to hold the same paths.
 	from, to, guards []framework.Field
-	// content is the object as it was last seen. It shows which maps have to be made on the way to a field.
+	// content is the object as it was last seen. It shows which parent maps the patch has to create.
 	content map[string]any
 }
 
@@ -60,7 +60,8 @@ func (s *fieldSwap) send(ctx context.Context, dryRun bool) error {
 		for depth := 1; depth < len(field.Path) && field.Value != nil; depth++ {
 			parent := field.Path[:depth]
 			if value, _ := framework.ValueAt(s.content, parent...); value == nil && !made[pointer(parent)] {
-				made[pointer(parent)], patch = true, append(patch, test(nil, parent...), add(struct{}{}, parent...))
+				made[pointer(parent)] = true
+				patch = append(patch, test(nil, parent...), add(struct{}{}, parent...))
 			}
 		}
 		if s.from[i].Value != nil || field.Value != nil {
@@ -75,7 +76,7 @@ func (s *fieldSwap) send(ctx context.Context, dryRun bool) error {
 	return json.Unmarshal(answer, &s.content)
 }
 
-// altered passes over a field that we removed, which the server may rightly fill with its default.
+// altered ignores a field that we removed, since the server may fill in its default.
 func (s *fieldSwap) altered() (ours, stored any, altered bool) {
 	for i, field := range s.present() {
 		if s.to[i].Value != nil && field.Value != nil && !plan.HasFields(s.content, s.to[i]) {
@@ -107,7 +108,7 @@ func (s *fieldSwap) readState(ctx context.Context) (state, error) {
 	}
 }
 
-// reversed replaces what the server stored, which need not be what we sent.
+// reversed expects the values that the server stored, which admission may have changed. It keeps only the UID guard.
 func (s *fieldSwap) reversed() swap {
 	back := *s
 	back.from, back.to, back.guards = s.present(), s.from, s.guards[:1]

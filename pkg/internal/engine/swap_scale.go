@@ -79,15 +79,16 @@ func (s *scaleSwap) readState(ctx context.Context) (state, error) {
 	}
 }
 
-// readStateFromObject serves when the Scale cannot be read: a role may lack the right,
-// and a custom resource with no count has none. An unchanged generation proves an unchanged count.
+// readStateFromObject is the fallback when /scale cannot be read: the role may forbid it, or a custom resource may have
+// no count yet. An unchanged generation proves that the count is unchanged.
 func (s *scaleSwap) readStateFromObject(ctx context.Context) (state, error) {
 	result := s.reader.Fetch(ctx, framework.QueryFor(s.Object))
 	if !result.Known() {
 		return stateOther, result.Err
 	}
 	for _, object := range result.Objects {
-		if object.GetUID() == s.Object.GetUID() && object.GetGeneration() == s.Object.GetGeneration() && s.sameVersion(object) {
+		sameSpec := object.GetUID() == s.Object.GetUID() && object.GetGeneration() == s.Object.GetGeneration()
+		if sameSpec && s.sameVersion(object) {
 			return stateBefore, nil
 		}
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
-// Targets are the targets of a command as the user spelled them.
+// Targets are the targets of a command as the user typed them.
 type Targets struct {
 	Names []Name
 	// Documents name targets by their manifests.
@@ -29,7 +29,7 @@ type Targets struct {
 	Component     string
 	// Follow leads from a pod to its workload.
 	Follow bool
-	// Changed stands for the targets that have changes.
+	// Changed selects the targets that have changes in the ledger.
 	Changed bool
 	// NamespaceSelector, where set, stands in place of Namespace.
 	NamespaceSelector string
@@ -144,7 +144,8 @@ func (t Targets) resolve(kinds *catalog.Catalog, planner *plan.Planner) (plan.Se
 			return selection, fmt.Errorf("%s:%d: the cluster has no kind %s", document.File, document.Line(), framework.KindOf(content))
 		}
 		if planner.Snapshot().KindFor(kind.GroupKind()) != nil && content.GetName() != "" {
-			selection.Items = append(selection.Items, plan.Item{Kind: kind, Namespace: cmp.Or(content.GetNamespace(), t.Namespace), Name: content.GetName()})
+			namespace := cmp.Or(content.GetNamespace(), t.Namespace)
+			selection.Items = append(selection.Items, plan.Item{Kind: kind, Namespace: namespace, Name: content.GetName()})
 		}
 	}
 	if len(selection.Items) == 0 {
@@ -167,7 +168,7 @@ func (t Targets) everything(kinds *catalog.Catalog, s *framework.Snapshot) []pla
 	return items
 }
 
-// listsOf lists those of the kinds that have counts, with the apps group first, where most are.
+// listsOf returns an item for each of the kinds that has a count. The apps group comes first.
 func (t Targets) listsOf(kinds []framework.APIKind, s *framework.Snapshot) []plan.Item {
 	var apps, others []plan.Item
 	for _, kind := range kinds {
@@ -204,7 +205,7 @@ func (t Targets) itemsOf(name Name, kinds *catalog.Catalog, planner *plan.Planne
 	if items := t.suspendable(kind, name.Name, s); items != nil {
 		return items, nil
 	}
-	leads := t.Follow && planner.LeadsToTarget(kind.GroupKind()) || override.IsAutoscaler(s, kind.GroupKind())
+	leads := (t.Follow && planner.LeadsToTarget(kind.GroupKind())) || override.IsAutoscaler(s, kind.GroupKind())
 	if s.KindFor(kind.GroupKind()) == nil && !leads {
 		return nil, noCount(s, kind)
 	}

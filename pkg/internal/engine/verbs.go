@@ -85,7 +85,7 @@ func (e *Engine) newBatch(g *gathered, targets Targets, request plan.Request, se
 	return b
 }
 
-// planApply makes a batch that is planned again as a whole, which finds less to do each time.
+// planApply plans `apply`. After a conflict the whole batch is planned again, without the steps that have landed.
 func (e *Engine) planApply(ctx context.Context, request plan.Request) (*batch, error) {
 	b := &batch{engine: e, request: request, wrap: newResult}
 	b.replan = func(planner *plan.Planner, _ []*plan.Plan) (plan.Set, error) { return planner.MakeApplication(request) }
@@ -124,7 +124,7 @@ func (e *Engine) missingNamespace(ctx context.Context, targets Targets, subjects
 	return nil
 }
 
-// listError fails where a kind could not be listed, so that a part of the targets does not pass for all.
+// listError returns an error if listing a kind failed, so that a command never acts on only some of its targets.
 func (g *gathered) listError() error {
 	for _, gap := range g.gaps {
 		if gap.State == framework.Failed && gap.Query != (framework.Query{}) {
@@ -134,16 +134,17 @@ func (g *gathered) listError() error {
 	return nil
 }
 
-// checkRequest says why the subjects as a whole cannot take the request.
+// checkRequest returns an error if the request does not fit the set of subjects.
 func (g *gathered) checkRequest(request plan.Request, targets Targets) error {
 	if err := g.listError(); err != nil {
 		return err
 	}
 	// An empty namespace is parked already, but a selector that matches nothing is a mistake.
-	if len(g.subjects) == 0 && (request.Action == framework.ActionSet || request.Action == framework.ActionBound || !request.All) {
+	setsNumber := request.Action == framework.ActionSet || request.Action == framework.ActionBound
+	if len(g.subjects) == 0 && (setsNumber || !request.All) {
 		return errors.New("no objects passed to scale: nothing matches")
 	}
-	if request.Action != framework.ActionSet || request.Times != nil && request.ResourceVersion == "" {
+	if request.Action != framework.ActionSet || (request.Times != nil && request.ResourceVersion == "") {
 		return nil
 	}
 	if request.ResourceVersion != "" && len(g.subjects) > 1 {

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// tickInterval is how often a wait is judged without news, since a pod also becomes available with time.
+	// tickInterval is how often a wait is evaluated without a watch event, since minReadySeconds passes without one.
 	tickInterval = 500 * time.Millisecond
 	// longestReadPause bounds the growing pause between fresh reads that fail, or that contradict the watches.
 	longestReadPause = 15 * time.Second
@@ -31,11 +31,12 @@ var errSilent = errors.New("the server did not answer in time")
 type waiter struct {
 	*run
 	standings []plan.Standing
-	// reachedAt is when the counts were first all reached, and doubtedAt when an unclaimed count was first seen.
+	// reachedAt is when all counts were first reached. unclaimedAt is when a standing first became Unclaimed.
 	reachedAt, unclaimedAt time.Time
-	// lost is the first standing in which a count was gone. It stays, even if the count comes back.
+	// lost is the first standing whose count was overwritten or workload deleted. It is kept even if the count comes
+	// back.
 	lost *plan.Standing
-	// dips holds the status at each time that the pods fell short after they were reached.
+	// dips holds the status line from each time that pods became unready after the count was reached.
 	dips    []string
 	wasDone bool
 }
@@ -62,12 +63,13 @@ func (b *batch) wait(ctx context.Context, w *writer, open []*run) {
 	}
 }
 
-// watch returns the reports of the last look. Watches say when to look; only a fresh read of everything decides.
+// watch blocks until the wait is over, and returns the final reports. Watches can lag, so they only trigger
+// [batch.confirm], whose fresh read decides.
 func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.ReplicaReport, error) {
 	deadline := w.deadline()
 	settled := func(one *waiter) bool { return one.settled(deadline, w.VerifyFor) }
 	over := func() bool {
-		return all(waiters, settled) || b.failFast && slices.ContainsFunc(waiters, (*waiter).hopeless)
+		return all(waiters, settled) || (b.failFast && slices.ContainsFunc(waiters, (*waiter).hopeless))
 	}
 	view := b.engine.follow(ctx, b.engine.planner())
 	defer view.stop()
@@ -79,12 +81,14 @@ func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.
 		if err != nil {
 			return nil, err
 		}
-		if reportProgress(waiters, w); over() && reads.allow(time.Now()) {
+		reportProgress(waiters, w)
+		if over() && reads.allow(time.Now()) {
 			reports, err := b.confirm(ctx, deadline, waiters)
 			if err != nil {
 				return nil, err
 			}
-			if reportProgress(waiters, w); over() {
+			reportProgress(waiters, w)
+			if over() {
 				return reports, nil
 			}
 		}
@@ -94,7 +98,7 @@ func (b *batch) watch(ctx context.Context, w *writer, waiters []*waiter) ([]api.
 	}
 }
 
-// readPacer spaces out fresh reads, each of which is some twenty requests to a server that may be sick.
+// readPacer backs off between fresh reads, since each sends about twenty requests to a server that may be overloaded.
 type readPacer struct {
 	deadline, next time.Time
 	pause          time.Duration
@@ -116,7 +120,7 @@ func withReadDeadline(ctx context.Context, deadline time.Time, read func(context
 	return read(ctx)
 }
 
-// confirm reads everything afresh, judges the goals again and works the findings out again.
+// confirm reads everything again without the watches, updates the standings, and returns new reports.
 func (b *batch) confirm(ctx context.Context, deadline time.Time, waiters []*waiter) ([]api.ReplicaReport, error) {
 	planner, reports := b.engine.plannerFor(b.where((*run).open)), make([]api.ReplicaReport, len(waiters))
 	err := withReadDeadline(ctx, deadline, func(ctx context.Context) error {
@@ -124,7 +128,8 @@ func (b *batch) confirm(ctx context.Context, deadline time.Time, waiters []*wait
 			planner.Snapshot().Impatient = false
 			updateStandings(planner, waiters)
 			for i, one := range waiters {
-				planner.Snapshot().Impatient = !one.done() && one.lost == nil && (one.hopeless() || !time.Now().Before(deadline))
+				givingUp := one.hopeless() || !time.Now().Before(deadline)
+				planner.Snapshot().Impatient = givingUp && !one.done() && one.lost == nil
 				reports[i] = planner.Assess(planner.Reload(one.plan.Subject))
 			}
 		})
@@ -145,7 +150,7 @@ func updateStandings(planner *plan.Planner, waiters []*waiter) {
 	}
 }
 
-// reportProgress takes in settled standings, and shows them.
+// reportProgress has each waiter observe its standings, and prints its status.
 func reportProgress(waiters []*waiter, w *writer) {
 	for _, one := range waiters {
 		one.observe(time.Now())
@@ -160,6 +165,7 @@ func reportProgress(waiters []*waiter, w *writer) {
 	}
 }
 
+// observe records when the count was reached, when it was lost, and when pods became unready again.
 func (w *waiter) observe(now time.Time) {
 	if !w.any(func(standing plan.Standing) bool { return standing.Unclaimed }) {
 		w.unclaimedAt = time.Time{}
@@ -167,7 +173,8 @@ func (w *waiter) observe(now time.Time) {
 		w.unclaimedAt = now
 	}
 	for i, standing := range w.standings {
-		if standing.Outcome != "" && w.lost == nil && (!standing.Unclaimed || now.Sub(w.unclaimedAt) >= statusLag) {
+		certain := !standing.Unclaimed || now.Sub(w.unclaimedAt) >= statusLag
+		if standing.Outcome != "" && certain && w.lost == nil {
 			w.lost = &standing
 		}
 		if standing.Set {
@@ -177,7 +184,8 @@ func (w *waiter) observe(now time.Time) {
 	if w.done() && w.reachedAt.IsZero() {
 		w.reachedAt = now
 	}
-	if w.wasDone && w.any(func(standing plan.Standing) bool { return standing.Set && !standing.Done && standing.Err == nil }) {
+	fellShort := func(standing plan.Standing) bool { return standing.Set && !standing.Done && standing.Err == nil }
+	if w.wasDone && w.any(fellShort) {
 		w.dips = append(w.dips, w.status())
 	}
 	w.wasDone = w.done()
@@ -202,10 +210,17 @@ func (w *waiter) deadEnd() string {
 
 func (w *waiter) hopeless() bool { return w.lost != nil || w.deadEnd() != "" }
 
+// settled says whether the wait is over for this run.
 func (w *waiter) settled(deadline time.Time, verifyFor time.Duration) bool {
+	if w.hopeless() {
+		return true
+	}
 	now := time.Now()
 	verifying := !w.reachedAt.IsZero() && now.Before(w.reachedAt.Add(verifyFor))
-	return w.hopeless() || (!verifying && w.unclaimedAt.IsZero() && (w.done() || now.After(deadline)))
+	if verifying || !w.unclaimedAt.IsZero() {
+		return false
+	}
+	return w.done() || now.After(deadline)
 }
 
 func (w *waiter) status() string {
@@ -223,14 +238,15 @@ func (w *waiter) status() string {
 	return strings.Join(parts, "; ")
 }
 
-// finish takes in the report of the last look.
+// finish sets the run's outcome, and merges in the report from [batch.confirm].
 func (w *waiter) finish(now api.ReplicaReport, options *writer) {
 	w.conclude(options.deadline().Add(-options.Timeout), options.Timeout)
 	if now.Outcome == "" {
 		w.review(now, plan.Review{Before: w.findingsBefore(), Waited: true})
 	} else if w.lost != nil {
 		// The target is gone, and its counts with it.
-		w.update(api.ReplicaReport{Replicas: api.Replicas{PodsPerReplica: w.report.Replicas.PodsPerReplica, Unit: w.report.Replicas.Unit}})
+		counts := api.Replicas{PodsPerReplica: w.report.Replicas.PodsPerReplica, Unit: w.report.Replicas.Unit}
+		w.update(api.ReplicaReport{Replicas: counts})
 	}
 	for _, standing := range w.standings {
 		w.report.Findings = plan.Tidy(append(w.report.Findings, standing.Unchecked...))

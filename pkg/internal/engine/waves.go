@@ -4,14 +4,13 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"sync"
-	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 )
 
-// carryOutWaves takes each wave of --order through the pipeline. One that is not reached ends the run.
+// carryOutWaves writes and waits for one wave of --order at a time. If a wave is not reached, the later ones are
+// skipped.
 func (b *batch) carryOutWaves(ctx context.Context, w *writer) {
 	waves := plan.Waves(b.request, b.runs, func(r *run) *plan.Plan { return r.plan })
 	if len(waves) < 2 || b.set.HeldBack != "" || w.Timeout == 0 {
@@ -27,19 +26,23 @@ func (b *batch) carryOutWaves(ctx context.Context, w *writer) {
 				r.end(api.OutcomeSkipped, fmt.Sprintf("not written, because %s of an earlier wave was not reached", behind[i].report.Target.Display))
 			}
 		}
-		timed.deadline = sync.OnceValue(func() time.Time { return time.Now().Add(w.Timeout) })
+		timed.deadline = lazyDeadline(w.Timeout)
 		wave.writeAndWait(ctx, &timed)
 		behind = append(behind, wave.where(func(r *run) bool { return !r.open() && r.ended != api.OutcomeSkipped })...)
 	}
 	numberWaves(waves)
 }
 
-// holdsUp says whether a run that was not reached ends a later one. Expired changes have nothing to do with each other.
+// holdsUp says whether an earlier run that was not reached blocks a later one. Under --expired the changes are
+// unrelated, so it blocks only ordered runs in its own namespace.
 func (b *batch) holdsUp(earlier, later *run) bool {
-	return !b.request.Expired || later.plan.Wave.Order != "" && earlier.report.Target.Namespace == later.report.Target.Namespace
+	if !b.request.Expired {
+		return true
+	}
+	return later.plan.Wave.Order != "" && earlier.report.Target.Namespace == later.report.Target.Namespace
 }
 
-// numberWaves tells each report its wave. Targets that were skipped from the start belong to none.
+// numberWaves adds a note such as "wave 1 of 3" to each report. Targets that were skipped in planning get none.
 func numberWaves(waves [][]*run) {
 	for i := range waves {
 		waves[i] = slices.DeleteFunc(waves[i], func(r *run) bool { return r.plan.Report.Outcome == api.OutcomeSkipped })

@@ -26,9 +26,9 @@ type WriteOptions struct {
 	Timeout time.Duration
 	// VerifyFor is how long a reached count is watched further.
 	VerifyFor time.Duration
-	// Again is the command's verb, arguments and own flags but --allow, for suggesting it again.
+	// Again is the command's verb, arguments and own flags except --allow. A suggested retry starts with it.
 	Again []string
-	// FallbackAuthor stands in the ledger when the cluster does not say who we are.
+	// FallbackAuthor is recorded in the ledger if the API server does not say who the user is.
 	FallbackAuthor string
 
 	// Progress is told the state of each wait, from any goroutine. It is "" for one that is over.
@@ -51,7 +51,7 @@ type writer struct {
 func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
 	e.NoAdmission = options.DryRun == DryRunClient
 	w := &writer{WriteOptions: options, engine: e, amended: new(sync.Map), author: func() string { return options.FallbackAuthor }}
-	w.deadline = sync.OnceValue(func() time.Time { return time.Now().Add(options.Timeout) })
+	w.deadline = lazyDeadline(options.Timeout)
 	if options.DryRun == "" {
 		w.author = sync.OnceValue(func() string {
 			var user string
@@ -59,10 +59,15 @@ func (e *Engine) newWriter(ctx context.Context, options WriteOptions) *writer {
 			_ = snapshot.Recovered(func() { user, _ = e.Client.User(ctx) })()
 			return cmp.Or(user, options.FallbackAuthor)
 		})
-		// Asked beside the first reads, so that it costs no round trip.
+		// Look the user up during the first reads, so that it costs no extra round trip.
 		go w.author()
 	}
 	return w
+}
+
+// lazyDeadline returns a deadline whose timeout starts at the first call.
+func lazyDeadline(timeout time.Duration) func() time.Time {
+	return sync.OnceValue(func() time.Time { return time.Now().Add(timeout) })
 }
 
 // write carries out the plan of the first run, on behalf of all.
