@@ -49,7 +49,7 @@ func TestTenantsGetVerdictsAndNoWarning(t *testing.T) {
 				h.WantReplicas("deploy/web", 2)
 				h.WriteFile("shop.yaml", faultManifests)
 				h.Apply(harness.Deployment("web", 2))
-				tenant.Styrmin("apply -f shop.yaml --dry-run=client -o json").LacksFinding("NOT_RECORDED").Lacks("UNKNOWN")
+				tenant.Styrmin("apply -f shop.yaml --dry-run=client -o json").LacksFinding("NOT_RECORDED").Lacks(`"verdict": "UNKNOWN"`, `"warning"`)
 			})
 		})
 	}

@@ -48,7 +48,7 @@ func New(lists []*metav1.APIResourceList, failed map[schema.GroupVersion]error) 
 }
 
 func (c *Catalog) add(version schema.GroupVersion, resources []metav1.APIResource) {
-	// Not every server keeps an order, and the same kinds must give an equal catalog.
+	// Servers may list resources in any order. Sort them, so that the same kinds always give an equal catalog.
 	slices.SortFunc(resources, func(a, b metav1.APIResource) int { return strings.Compare(a.Name, b.Name) })
 	for _, resource := range resources {
 		if resource.Kind == "" || strings.Contains(resource.Name, "/") {
@@ -71,7 +71,10 @@ func (c *Catalog) add(version schema.GroupVersion, resources []metav1.APIResourc
 
 // Equal says whether other, which may be nil, lists the same.
 func (c *Catalog) Equal(other *Catalog) bool {
-	return c == other || (other != nil && slices.Equal(c.Broken, other.Broken) && equality.Semantic.DeepEqual(c.Kinds, other.Kinds))
+	if c == other {
+		return true
+	}
+	return other != nil && slices.Equal(c.Broken, other.Broken) && equality.Semantic.DeepEqual(c.Kinds, other.Kinds)
 }
 
 // Index prepares a decoded catalog for [Catalog.Lookup].

@@ -23,9 +23,11 @@ func (c *Catalog) Resolve(word string) (framework.APIKind, error) {
 	if len(matches) == 0 {
 		return framework.APIKind{}, c.unknown(word)
 	}
-	// Only built-in groups have no dot, and a custom kind never hides one of theirs.
-	if builtIn := slices.IndexFunc(matches, func(kind framework.APIKind) bool { return !strings.Contains(kind.Group, ".") }); builtIn >= 0 {
-		return matches[builtIn], nil
+	for _, kind := range matches {
+		// A built-in kind wins over a custom one of the same name. Only built-in groups have no dot.
+		if !strings.Contains(kind.Group, ".") {
+			return kind, nil
+		}
 	}
 	if len(matches) == 1 {
 		return matches[0], nil
@@ -43,7 +45,8 @@ func (c *Catalog) Category(word string) []framework.APIKind {
 	return c.matching("", func(kind Kind) bool { return slices.Contains(kind.Categories, word) })
 }
 
-// matching returns the named kinds whose group the qualifier spells: whole, after a version, or else by its first labels.
+// matching returns the kinds that pass named and whose group fits the qualifier. The qualifier is GROUP or
+// VERSION.GROUP, or, if neither matches anything, the first labels of a group.
 func (c *Catalog) matching(qualifier string, named func(Kind) bool) []framework.APIKind {
 	var exact, abbreviated []framework.APIKind
 	version, group, _ := strings.Cut(qualifier, ".")

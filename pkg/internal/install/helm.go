@@ -27,14 +27,14 @@ runtimeConfig:
 // PostRenderer installs what the given helm program needs, and returns the file that it wrote.
 // It never installs both forms: Helm 3 cannot load its plugins once one of Helm 4 is among them.
 func PostRenderer(ctx context.Context, helm, binDir string) (string, error) {
-	version, err := ask(ctx, helm, "version", "--template={{.Version}}")
+	version, err := helmOutput(ctx, helm, "version", "--template={{.Version}}")
 	if err != nil {
 		return "", err
 	}
 	if strings.HasPrefix(version, "v3.") {
 		return Launcher{Name: helmName, Verb: "post-render"}.Install(binDir)
 	}
-	folders, err := ask(ctx, helm, "env", "HELM_PLUGINS")
+	folders, err := helmOutput(ctx, helm, "env", "HELM_PLUGINS")
 	if err != nil {
 		return "", err
 	}
@@ -45,7 +45,7 @@ func PostRenderer(ctx context.Context, helm, binDir string) (string, error) {
 	return path, write(path, helmPlugin, 0o644)
 }
 
-func ask(ctx context.Context, helm string, args ...string) (string, error) {
+func helmOutput(ctx context.Context, helm string, args ...string) (string, error) {
 	answer, err := exec.CommandContext(ctx, helm, args...).Output()
 	if err != nil {
 		return "", fmt.Errorf("cannot run %s %s: %w; name the program with --helm", helm, args[0], err)

@@ -53,10 +53,10 @@ func (l Launcher) Install(dir string) (string, error) {
 	return path, err
 }
 
-// write never replaces a file that someone else made.
+// write creates a file, or replaces one that has our signature.
 func write(path, text string, mode fs.FileMode) error {
 	if _, err := os.Lstat(path); err == nil {
-		// A link to the plugin itself holds the signature too, but not at its start.
+		// Look only at the start of the file: a symlink to the plugin's binary contains the signature too.
 		present, err := os.ReadFile(path)
 		if err != nil || !bytes.Contains(present[:min(len(present), len(text))], []byte(signature)) {
 			return fmt.Errorf("%s exists and was not written by kubectl styrmin; move it away first", path)

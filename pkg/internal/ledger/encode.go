@@ -17,7 +17,9 @@ func Merge(stored string, entry any) (text string, changed bool, err error) {
 		return "", false, err
 	}
 	known := reflect.New(reflect.TypeOf(entry).Elem()).Interface()
-	if sound := json.Unmarshal([]byte(stored), known) == nil && stored != "null"; !sound {
+	decodes := json.Unmarshal([]byte(stored), known) == nil && stored != "null"
+	if !decodes {
+		// The entry is missing or damaged, so there is nothing to keep.
 		return string(wanted), true, nil
 	}
 	before, err := unstamped(known)
@@ -41,7 +43,8 @@ func Stamp(text, writeID, by string, at time.Time) (string, error) {
 		WriteID string `json:"writeId"`
 		By      string `json:"by"`
 		At      string `json:"at"`
-		// Bound is the part that counts only together with this write.
+		// Bound holds the fields that older releases do not know. It repeats the write id, so that it is ignored once
+		// an older release has rewritten the entry.
 		Bound *struct {
 			WriteID string `json:"writeId"`
 		} `json:"bound,omitempty"`

@@ -1,5 +1,5 @@
-// Package ledger is the stored format of overrides, stops and holds: which
-// ConfigMap an entry lives in, and how it is encoded. docs/development/ledger.md describes it.
+// Package ledger defines how overrides, stops and holds are stored: which ConfigMap (a "page") holds an entry, and how
+// the entry is encoded. docs/development/ledger.md describes the format.
 package ledger
 
 import (
@@ -10,10 +10,11 @@ import (
 	"strings"
 )
 
-// companionPrefix makes of a key another that lives on the same page, so that one patch can write both entries.
+// companionPrefix marks the key that holds the changes of another key's target. Both keys are in the same ConfigMap, so
+// that one patch can write both.
 const companionPrefix = "changes-"
 
-// Companions says whether one key is the other's companion.
+// Companions says whether one key holds the changes of the other.
 func Companions(a, b string) bool { return a == companionPrefix+b || b == companionPrefix+a }
 
 // Label marks the ledger's ConfigMaps, and Selector finds them across namespaces.
@@ -34,7 +35,8 @@ const (
 
 var unsafeInKey = regexp.MustCompile(`[^a-zA-Z0-9.-]`)
 
-// Key joins parts into a ConfigMap key. Where that loses something, a hash of the parts keeps keys apart.
+// Key joins parts into a ConfigMap key. If it has to replace characters or truncate, it adds a hash to keep keys
+// unique.
 func Key(family string, parts ...string) string {
 	key, exact := family, true
 	for _, part := range parts {

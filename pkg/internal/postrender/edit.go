@@ -14,7 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 )
 
-// plainKey is too long to be read as a boolean or null.
+// plainKey matches keys that need no quotes: they are too long for YAML to read as a boolean or null.
 var plainKey = regexp.MustCompile(`^[a-z][A-Za-z]{5,}$`)
 
 var errShape = errors.New("the manifest has no place for it")
@@ -22,7 +22,7 @@ var errShape = errors.New("the manifest has no place for it")
 // editor finds the splices that give nodes new values.
 type editor struct {
 	splices []splice
-	// anchored holds what each changed node with an anchor stood for before.
+	// anchored holds the old value of each changed node that has a YAML anchor.
 	anchored map[*yaml.Node]any
 }
 
@@ -100,8 +100,8 @@ func (e *editor) changeFields(mapping *yaml.Node, old, next map[string]any) erro
 	return err
 }
 
-// setterOf returns the index of the key or merge that gives a field its value, or -1.
-// In Kubernetes that is the last one, even where it is a merge.
+// setterOf returns the index of the key or YAML merge (<<) that sets a field, or -1. Kubernetes' parser lets the last
+// one win, even if it is a merge.
 func setterOf(mapping *yaml.Node, key string) int {
 	isKey := func(field manifest.Field) bool { return field.Key.Value == key }
 	for i := len(mapping.Content) - 2; i >= 0; i -= 2 {
@@ -131,7 +131,7 @@ func (e *editor) insert(mapping *yaml.Node, index int, fields map[string]any) {
 	}
 }
 
-// keepAliases spells out the aliases of changed nodes, which would otherwise change with them.
+// keepAliases replaces each alias of a changed node with the old value, so that the alias does not change too.
 func (e *editor) keepAliases(node *yaml.Node) {
 	if old, changed := e.anchored[node.Alias]; changed {
 		e.splices = append(e.splices, splice{node, replaceValue, inline(old)})
@@ -141,7 +141,7 @@ func (e *editor) keepAliases(node *yaml.Node) {
 	}
 }
 
-// inline spells a value on one line, in a form that is both YAML and JSON.
+// inline formats a value on one line, in a form that is both YAML and JSON.
 func inline(value any) string {
 	text, _ := json.MarshalIndent(value, "", "") // What was read from a manifest has a JSON form.
 	return strings.NewReplacer(",\n", ", ", "\n", "").Replace(string(text))

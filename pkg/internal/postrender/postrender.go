@@ -25,8 +25,8 @@ type Edit struct {
 	Path []string
 	// Value is an int64, a string, a boolean, or nil for null. A field that is absent counts as null already.
 	Value any
-	// Reason says where the value comes from. An edit without one is a note of our own:
-	// it is not reported, and it is dropped where the manifest has no place for it.
+	// Reason says where the value comes from. An edit without one is our own bookkeeping: it is not reported, and it is
+	// dropped if the manifest has no place for it.
 	Reason string
 }
 
@@ -34,12 +34,12 @@ type Edit struct {
 type Replacement struct {
 	Edit
 	Object framework.Object
-	// Rendered is the value that stood there, or nil for none.
+	// Rendered is the value that Helm rendered, or nil.
 	Rendered any
 	at       manifest.Object
 }
 
-// Apply returns the text of the stream with the edits made. They stand in the order of its documents.
+// Apply returns the text of the stream with the edits made. edits[i] belongs to stream.Documents[i].
 func Apply(ctx context.Context, stream *manifest.Stream, edits [][]Edit) ([]byte, []Replacement, error) {
 	result, done := make([]byte, 0, len(stream.Text)), 0
 	var replaced []Replacement
@@ -86,7 +86,7 @@ func editPart(ctx context.Context, part *manifest.Part, text []byte, wanted []Re
 		return nil, made, err
 	}
 	text = spliced(text, splices)
-	// The result is read again, since an edit that changed anything else would go straight to a cluster.
+	// Parse the result to prove that nothing else changed, since it goes straight to a cluster.
 	again, err := manifest.ReadStream(ctx, bytes.NewReader(text))
 	if err != nil || len(again.Parts) != 1 || !reflect.DeepEqual(again.Parts[0].Value, expected) {
 		return nil, made, cmp.Or(context.Cause(ctx), errSideEffect)
@@ -94,8 +94,8 @@ func editPart(ctx context.Context, part *manifest.Part, text []byte, wanted []Re
 	return text, made, nil
 }
 
-// withValue returns a value that has leaf at the path, and what stood there. It copies what it changes.
-// Where a list lacks the item, it returns a mapping, for which the manifest then has no place.
+// withValue returns a copy of value with leaf at the path, and the value that was there. If a list index is out of
+// range it puts a mapping in the list's place, which [splicesFor] then rejects.
 func withValue(value any, path []string, leaf any) (changed, previous any) {
 	if len(path) == 0 {
 		return leaf, value
@@ -133,7 +133,7 @@ func (r Replacement) String() string {
 		framework.RefOf(r.Object).Display, strings.Join(r.Path, "."), displayValue(r.Rendered), displayValue(r.Value), r.Reason)
 }
 
-// displayValue spells a boolean or a count, also one in quotes. Other text is withheld, since it may be a secret.
+// displayValue formats a boolean or a count, quoted or not. It hides any other text, which may be a secret.
 func displayValue(value any) string {
 	if value == nil {
 		return "unset"

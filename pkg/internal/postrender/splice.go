@@ -36,7 +36,7 @@ const (
 	replaceValue              // in place of a scalar or an alias
 )
 
-// spliced returns the text with the splices made. Of two over one node, the first counts.
+// spliced returns the text with the splices made. If two replace the same node, the first wins.
 func spliced(text []byte, splices []splice) []byte {
 	slices.SortStableFunc(splices, func(a, b splice) int {
 		return cmp.Or(cmp.Compare(a.node.Line, b.node.Line), cmp.Compare(a.node.Column, b.node.Column))

@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// notStopped is why a start passes over a workload that runs. It is not worth a row.
+// notStopped is the skip message of `--start` for a running workload. Such a target gets no row.
 const notStopped = "it is not stopped"
 
 // batch is the result of a command with several targets.
@@ -23,13 +23,14 @@ type batch struct {
 	notes footnotes
 	// rows are the reports that have a row in the table.
 	rows []*api.ReplicaReport
-	// heldBack says that the command was stopped before it got anywhere, so that a table would only say so again and again.
+	// heldBack says that the command stopped before any write. No table is printed, since every row would say the same.
 	heldBack bool
 }
 
 func newBatch(list api.ReplicaReportList, command Command) *batch {
 	b := &batch{Command: command, list: list}
-	b.heldBack = wroteNothing(list) && !slices.ContainsFunc(list.Items, func(r api.ReplicaReport) bool { return headlineOf(&r) != "" })
+	hasHeadline := func(r api.ReplicaReport) bool { return headlineOf(&r) != "" }
+	b.heldBack = wroteNothing(list) && !slices.ContainsFunc(list.Items, hasHeadline)
 	name := namer(list.Items)
 	for i := range list.Items {
 		r := &list.Items[i]
@@ -42,7 +43,7 @@ func newBatch(list api.ReplicaReportList, command Command) *batch {
 	return b
 }
 
-// print writes the table and the closing line on results, and all that is wrong on problems.
+// print writes the table and the summary line to results, and the warnings and errors to problems.
 func (b *batch) print(results *page, problems *problemPage) error {
 	first := results
 	if b.heldBack {
@@ -67,7 +68,7 @@ func (b *batch) print(results *page, problems *problemPage) error {
 	}
 	for _, step := range steps {
 		step()
-		// Both streams may be one terminal or one log, where the order has to stay.
+		// Flush after each step, so that the order is right when both streams go to one terminal or log.
 		if err := cmp.Or(results.flush(), problems.flush()); err != nil {
 			return err
 		}
@@ -164,7 +165,7 @@ func alsoCell(r *api.ReplicaReport) string {
 	return joinPresent(", ", append(parts, idleNote(r))...)
 }
 
-// lastCell says whether the count lasts, or else what kept the command from it.
+// lastCell returns the LASTS cell: whether the count will last, or why the target was not scaled.
 func (b *batch) lastCell(r *api.ReplicaReport) cell {
 	switch {
 	case r.Outcome == api.OutcomeSkipped:
@@ -190,7 +191,7 @@ func (b *batch) lastCell(r *api.ReplicaReport) cell {
 	return styled(verdictStyle(f.Verdict), text)
 }
 
-// keptByMinimum says that an autoscaler's minimum keeps the count that was asked for.
+// keptByMinimum says whether we have raised the autoscaler's minimum to at least the requested count.
 func keptByMinimum(r *api.ReplicaReport) bool {
 	fields := slices.Clone(r.Also)
 	for _, change := range r.Changes {
@@ -198,8 +199,9 @@ func keptByMinimum(r *api.ReplicaReport) bool {
 			fields = append(fields, change.Fields...)
 		}
 	}
-	return slices.ContainsFunc(fields, func(f api.ChangedField) bool {
-		return strings.HasPrefix(f.Path, "spec.minReplica") && f.After != nil && r.Replicas.Requested != nil && f.After.IntVal >= *r.Replicas.Requested
+	requested := r.Replicas.Requested
+	return requested != nil && slices.ContainsFunc(fields, func(f api.ChangedField) bool {
+		return strings.HasPrefix(f.Path, "spec.minReplica") && f.After != nil && f.After.IntVal >= *requested
 	})
 }
 
@@ -226,7 +228,7 @@ func (b *batch) with(outcomes ...api.Outcome) []*api.ReplicaReport {
 	return slices.DeleteFunc(slices.Clone(b.rows), func(r *api.ReplicaReport) bool { return !slices.Contains(outcomes, r.Outcome) })
 }
 
-// closing counts what was done, skipped and left, and gives the way back.
+// closing prints the summary line, with the number of targets for each outcome, and the undo command.
 func (b *batch) closing(p *page) {
 	switch {
 	case b.heldBack:
@@ -243,7 +245,8 @@ func (b *batch) closing(p *page) {
 		parts = append(parts, fmt.Sprintf("left %d unchanged", left))
 	}
 	for _, outcome := range []api.Outcome{
-		api.OutcomeNotReached, api.OutcomeOverwritten, api.OutcomeIncomplete, api.OutcomeInterrupted, api.OutcomeFailed, api.OutcomeRefused,
+		api.OutcomeNotReached, api.OutcomeOverwritten, api.OutcomeIncomplete,
+		api.OutcomeInterrupted, api.OutcomeFailed, api.OutcomeRefused,
 	} {
 		if count := len(b.with(outcome)); count > 0 {
 			parts = append(parts, fmt.Sprintf("%d %s", count, words(outcome)))
@@ -283,7 +286,8 @@ func (b *batch) done() string {
 	return text
 }
 
-// podsGained gives "+9 pods". It is "" where the counts do not tell, since a component may stand for several workloads.
+// podsGained gives "+9 pods". It is "" if the counts do not tell the number of pods, as for a component with several
+// workloads.
 func podsGained(reports []*api.ReplicaReport) string {
 	var gained int64
 	for _, r := range reports {
@@ -317,7 +321,7 @@ func (b *batch) undos() []string {
 	return commands
 }
 
-// passed counts the targets that only another one's refusal kept from being written.
+// passed gives "3 others passed", for the targets that were skipped only because another one was refused.
 func (b *batch) passed() string {
 	passed := 0
 	for i := range b.list.Items {

@@ -16,7 +16,8 @@ func Capacity(w io.Writer, list api.ReplicaReportList) error {
 	counts := [][]cell{cells(plain, "TARGET", "NOW", "THEN")}
 	for i := range list.Items {
 		r := &list.Items[i]
-		if r.Outcome == "" && (!ptr.Equal(r.Replicas.Previous, r.Replicas.Requested) || len(r.Notes) > 0 || len(list.Items) == 1) {
+		moves := !ptr.Equal(r.Replicas.Previous, r.Replicas.Requested)
+		if r.Outcome == "" && (moves || len(r.Notes) > 0 || len(list.Items) == 1) {
 			then := joinPresent("  ", countOf(r.Replicas.Requested), strings.Join(r.Notes, "; "))
 			counts = append(counts, cells(plain, name(r.Target), replicasOf(r), then))
 		}
@@ -57,12 +58,15 @@ func (p *page) block(rows [][]cell) {
 
 func limitRows(limits []api.Limit) [][]cell {
 	rows := [][]cell{cells(plain, "LIMIT", "RESOURCE", "FREE", "NEEDED", "SHORT")}
-	spans := slices.ContainsFunc(limits, func(l api.Limit) bool {
-		return l.Namespace != "" && slices.ContainsFunc(limits, func(other api.Limit) bool { return other.Namespace != "" && other.Namespace != l.Namespace })
-	})
+	namespaces := map[string]bool{}
+	for _, l := range limits {
+		if l.Namespace != "" {
+			namespaces[l.Namespace] = true
+		}
+	}
 	for _, l := range limits {
 		name, short := l.Name, styled(red, l.Short)
-		if spans {
+		if len(namespaces) > 1 {
 			name += prefixed(" -n ", l.Namespace)
 		}
 		if l.Short == "0" {

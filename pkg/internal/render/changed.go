@@ -2,6 +2,7 @@ package render
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -16,7 +17,8 @@ import (
 // edit is what a command did to one object besides its target, such as "3-10 → 6-20" to "hpa/api".
 type edit struct{ object, effect string }
 
-// editsOf leaves out the target's own fields, such as a CronJob's suspend, of which a note tells.
+// editsOf returns the edits to objects other than the target. The notes cover the target's own fields, such as a
+// CronJob's suspend.
 func editsOf(r *api.ReplicaReport) []edit {
 	var edits []edit
 	for _, group := range groupBy(r.Also, func(field api.ChangedField) string { return field.Object }) {
@@ -27,7 +29,7 @@ func editsOf(r *api.ReplicaReport) []edit {
 	return edits
 }
 
-// autoscalerEffect spells the fields of one autoscaler. It is "" for any other object.
+// autoscalerEffect describes the edits to one autoscaler, such as "3-10 → 6-20". It is "" for any other object.
 func autoscalerEffect(fields []api.ChangedField) string {
 	find := func(name string) *api.ChangedField {
 		if i := slices.IndexFunc(fields, func(field api.ChangedField) bool { return strings.Contains(field.Path, name) }); i >= 0 {
@@ -35,14 +37,17 @@ func autoscalerEffect(fields []api.ChangedField) string {
 		}
 		return nil
 	}
-	low, high, pause, idle := find("spec.minReplica"), find("spec.maxReplica"), find("paused-replicas"), find("spec.idleReplica")
+	low, high := find("spec.minReplica"), find("spec.maxReplica")
+	pause, idle := find("paused-replicas"), find("spec.idleReplica")
 	var parts []string
 	if low != nil && high != nil && !slices.Contains([]*intstr.IntOrString{low.Before, low.After, high.Before, high.After}, nil) {
-		parts, low, high = []string{valueOf(low.Before) + "-" + valueOf(high.Before) + " → " + valueOf(low.After) + "-" + valueOf(high.After)}, nil, nil
+		parts = append(parts, fmt.Sprintf("%s-%s → %s-%s", low.Before, high.Before, low.After, high.After))
+		low, high = nil, nil
 	}
+	names := []string{"min", "max", "idle"}
 	for i, field := range []*api.ChangedField{low, high, idle} {
 		if field != nil && !ptr.Equal(field.Before, field.After) {
-			parts = append(parts, []string{"min ", "max ", "idle "}[i]+valueOf(field.Before)+" → "+valueOf(field.After))
+			parts = append(parts, names[i]+" "+valueOf(field.Before)+" → "+valueOf(field.After))
 		}
 	}
 	switch {
@@ -55,7 +60,7 @@ func autoscalerEffect(fields []api.ChangedField) string {
 	return strings.Join(parts, ", ")
 }
 
-// deployToolEffect says what an edit of a deploy tool's object is for.
+// deployToolEffect describes an edit to an Argo CD or Flux object: a hold that was placed or released.
 func deployToolEffect(field api.ChangedField) string {
 	if field.After == nil {
 		return "is in charge again"
@@ -78,7 +83,8 @@ func changesCell(changes []api.Change, now time.Time) string {
 		if change.Reason != "" {
 			reason = `"` + change.Reason + `"`
 		}
-		facts := joinPresent(", ", change.By, suffixed(ageOf(change.At, now), " ago"), prefixed("expires ", untilExpiry(change, now)), words(change.State))
+		age, expiry := suffixed(ageOf(change.At, now), " ago"), prefixed("expires ", untilExpiry(change, now))
+		facts := joinPresent(", ", change.By, age, expiry, words(change.State))
 		described[i] = joinPresent(" ", change.Name, reason, "("+facts+")")
 	}
 	return strings.Join(described, "; ")
@@ -102,8 +108,8 @@ func (p *page) changesSection(changes []api.Change, now time.Time) {
 	p.heading("Changes, oldest first")
 	rows := [][]cell{cells(plain, "CHANGE", "BY", "AGE", "EXPIRES", "STATE", "REASON")}
 	for _, change := range changes {
-		state := cmp.Or(change.Message, words(change.State))
-		rows = append(rows, cells(plain, change.Name, change.By, ageOf(change.At, now), cmp.Or(untilExpiry(change, now), "-"), state, change.Reason))
+		state, expiry := cmp.Or(change.Message, words(change.State)), cmp.Or(untilExpiry(change, now), "-")
+		rows = append(rows, cells(plain, change.Name, change.By, ageOf(change.At, now), expiry, state, change.Reason))
 	}
 	p.table(2, rows)
 }

@@ -32,7 +32,11 @@ func Changes(w io.Writer, reports []api.ReplicaReport, namespaces bool, now time
 		return nil
 	}
 	slices.SortStableFunc(all, func(a, b made) int {
-		return cmp.Or(cmp.Compare(a.target.Namespace, b.target.Namespace), began[a.Name].Compare(began[b.Name]), cmp.Compare(a.Name, b.Name))
+		return cmp.Or(
+			cmp.Compare(a.target.Namespace, b.target.Namespace),
+			began[a.Name].Compare(began[b.Name]),
+			cmp.Compare(a.Name, b.Name),
+		)
 	})
 	row := func(s style, namespace string, texts ...string) []cell {
 		if namespaces {
@@ -76,18 +80,19 @@ func objectsOf(fields []api.ChangedField) (objects []heldObject) {
 	return objects
 }
 
-// stateOf spells one side of an object's fields. A maximum joins the minimum before it.
+// stateOf formats an object's fields as they were before or after a change. A minimum and a maximum become "3-10".
 func stateOf(fields []api.ChangedField, side func(api.ChangedField) *intstr.IntOrString) string {
 	var parts []string
 	for _, field := range fields {
-		value, bound := "", strings.HasPrefix(field.Path, "spec.minReplica") || strings.HasPrefix(field.Path, "spec.maxReplica")
+		value := ""
+		bound := strings.HasPrefix(field.Path, "spec.minReplica") || strings.HasPrefix(field.Path, "spec.maxReplica")
 		if side(field) != nil {
 			value = side(field).String()
 		} else if bound {
 			value = "unset"
 		}
 		switch {
-		case value == "" || !bound && slices.Contains(parts, value):
+		case value == "", !bound && slices.Contains(parts, value):
 		case strings.HasPrefix(field.Path, "spec.maxReplica") && len(parts) > 0:
 			parts[len(parts)-1] += "-" + value
 		case strings.HasSuffix(field.Path, "paused-replicas"):

@@ -16,7 +16,7 @@ import (
 // checkLine is a finding of `check`, with the thing that it is about.
 type checkLine struct {
 	api.Finding
-	// subject is "" for a finding on no one thing.
+	// subject is "" for a finding that is not about a single object.
 	subject string
 }
 
@@ -66,13 +66,14 @@ func deployRows(reports []api.ReplicaReport) [][]cell {
 	rows, name := [][]cell{cells(plain, "TARGET", "NOW", "AFTER THE DEPLOY")}, namer(reports)
 	for i := range reports {
 		if counts := reports[i].Replicas; !ptr.Equal(counts.Previous, counts.Requested) {
-			rows = append(rows, cells(plain, name(reports[i].Target), cmp.Or(countOf(counts.Previous), "new"), cmp.Or(countOf(counts.Requested), "its default")))
+			now, after := cmp.Or(countOf(counts.Previous), "new"), cmp.Or(countOf(counts.Requested), "its default")
+			rows = append(rows, cells(plain, name(reports[i].Target), now, after))
 		}
 	}
 	return rows
 }
 
-// closingLine is "" where a failure left nothing to sum up.
+// closingLine gives "checked 3 targets: no findings". It is "" if the check failed before any target.
 func closingLine(list api.ReplicaReportList, lines []checkLine) string {
 	targets := 0
 	for i := range list.Items {
@@ -88,7 +89,8 @@ func closingLine(list api.ReplicaReportList, lines []checkLine) string {
 		tally[labelOf(line.Finding)]++
 	}
 	found, skipped := summary(tally), skippedClause(list.Skipped)
-	if targets == 0 && list.Skipped != nil && tally[string(api.SeverityError)]+tally[string(api.SeverityWarning)] == 0 {
+	problems := tally[string(api.SeverityError)] + tally[string(api.SeverityWarning)]
+	if targets == 0 && problems == 0 && list.Skipped != nil {
 		found = "no count was checked"
 	}
 	return joinPresent("; ", fmt.Sprintf("checked %s: %s", plural(targets, "target"), found), skipped)
@@ -105,7 +107,9 @@ func skippedClause(skipped *api.Skipped) string {
 	case skipped.Paths > 1:
 		paths = fmt.Sprintf("%d files or folders", skipped.Paths)
 	}
-	kinds := slices.SortedFunc(maps.Keys(skipped.Kinds), func(a, b string) int { return cmp.Or(skipped.Kinds[b]-skipped.Kinds[a], cmp.Compare(a, b)) })
+	kinds := slices.SortedFunc(maps.Keys(skipped.Kinds), func(a, b string) int {
+		return cmp.Or(skipped.Kinds[b]-skipped.Kinds[a], cmp.Compare(a, b))
+	})
 	total := 0
 	for _, count := range skipped.Kinds {
 		total += count

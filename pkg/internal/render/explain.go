@@ -155,7 +155,8 @@ func writersOf(writers []api.Writer, now time.Time) string {
 		if age := ageOf(writer.Time, now); age != "" {
 			how = append(how, age+" ago")
 		}
-		if described[i] = writer.Manager; len(how) > 0 {
+		described[i] = writer.Manager
+		if len(how) > 0 {
 			described[i] += " (" + strings.Join(how, ", ") + ")"
 		}
 	}
@@ -192,10 +193,12 @@ func (p *page) revisions(revisions []api.Revision, now time.Time) {
 	p.heading("Revisions")
 	rows := [][]cell{revisionHeader(false)}
 	for _, revision := range revisions {
-		if revision.Current > 0 || revision.Desired > 0 || revision.IsCurrent || revision.IsRollbackTarget {
+		hasPods := revision.Current > 0 || revision.Desired > 0
+		if hasPods || revision.IsCurrent || revision.IsRollbackTarget {
 			rows = append(rows, revisionRow(revision, false, now))
 		}
 	}
+	// Drop the CHANGE-CAUSE header if no revision has one.
 	if !slices.ContainsFunc(rows[1:], func(row []cell) bool { return row[len(row)-1].text != "" }) {
 		rows[0] = rows[0][:len(rows[0])-1]
 	}

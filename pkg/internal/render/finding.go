@@ -83,8 +83,8 @@ func bySeverity(findings []api.Finding) []api.Finding {
 	return slices.SortedStableFunc(slices.Values(findings), func(a, b api.Finding) int { return cmp.Compare(rank(a), rank(b)) })
 }
 
-// repeats counts the targets that share a finding about the command's own access, so that it is printed once.
-// Any other finding is printed for each target, since a reader has to know which ones have it.
+// repeats counts the targets that share a finding about permissions or the ledger, so that it is printed once. Any
+// other finding is printed for each target, since the reader has to know which ones have it.
 type repeats map[[2]string]int
 
 func isShared(f api.Finding) bool {
@@ -105,7 +105,8 @@ func repeatsIn(list api.ReplicaReportList) repeats {
 	return counts
 }
 
-// take returns whom to name beside a finding, or false when it has been printed already.
+// take returns the subject to print with a finding, such as "deployment/web and 2 more". first is false if the finding
+// has been printed already.
 func (r repeats) take(f api.Finding, name string) (subject string, first bool) {
 	if !isShared(f) {
 		return name, true
@@ -118,7 +119,7 @@ func (r repeats) take(f api.Finding, name string) (subject string, first bool) {
 	return name, count > 0 || !known
 }
 
-// retryPurpose introduces the command that passes every error of a refusal.
+// retryPurpose introduces the command that lets a refused request go ahead.
 const retryPurpose = "to go ahead anyway"
 
 // hasRemedy says whether a remedy of one of the findings ends in the given advice or command.

@@ -49,15 +49,14 @@ func (line checkLine) text() string {
 		subject = ""
 	}
 	parts := []string{Escape(joinPresent(": ", subject, line.Message))}
-	for remedy := line.Remedy; remedy != ""; {
-		end := remedyEnd(remedy)
-		parts, remedy = append(parts, Escape(remedy[:end])), remedy[min(end+1, len(remedy)):]
+	for _, remedy := range remedyLines(line.Remedy) {
+		parts = append(parts, Escape(remedy))
 	}
 	return strings.Join(parts, "\n")
 }
 
-// repositoryPath spells a file as CI systems look it up: from the top of the checkout, with slashes.
-// It is "" for what is no file, such as stdin or a URL.
+// repositoryPath returns a file's path as CI systems expect it: relative to the checkout, with slashes. It is "" for
+// anything but a file, such as stdin or a URL.
 func repositoryPath(file string) string {
 	absolute, err := filepath.Abs(file)
 	if _, missing := os.Stat(file); err != nil || missing != nil {
@@ -85,8 +84,11 @@ func GitHub(w io.Writer, run CheckRun) error {
 		}
 		if path := repositoryPath(line.File); path == "" {
 			text = joinPresent(": ", Escape(placeOf(line.Finding)), text)
-		} else if properties += ",file=" + githubProperty.Replace(Escape(path)); line.Line > 0 {
-			properties += ",line=" + strconv.Itoa(line.Line)
+		} else {
+			properties += ",file=" + githubProperty.Replace(Escape(path))
+			if line.Line > 0 {
+				properties += ",line=" + strconv.Itoa(line.Line)
+			}
 		}
 		p.write("::", level, " ", properties, "::", githubData.Replace(text), "\n")
 	}

@@ -13,7 +13,7 @@ import (
 // pageColumns is the most that prose takes on a terminal.
 const pageColumns = 100
 
-// style is the parameter of an SGR sequence. Words always say what a style only stresses.
+// style is the parameter of an ANSI SGR sequence. It only adds emphasis: the text must be complete without it.
 type style string
 
 const (
@@ -24,7 +24,7 @@ const (
 	yellow style = "33"
 )
 
-// page is the one way out to a stream: all its methods take raw text and escape it.
+// page writes to one stream. Its methods escape the text that they are given, except write and paint.
 type page struct {
 	out    *bufio.Writer
 	colour bool
@@ -111,16 +111,23 @@ func (p *page) text(indent int, text string) {
 	}
 }
 
-// commandMark stands between the purpose of a remedy and its command.
+// commandMark separates the purpose of a remedy from its command.
 const commandMark = ":  "
 
-// remedy prints each of its lines. A line break inside the quotes of a command is data, and ends no line.
 func (p *page) remedy(remedy string) {
+	for _, line := range remedyLines(remedy) {
+		p.text(2, line)
+	}
+}
+
+// remedyLines splits a remedy at line breaks, except those inside a quoted argument of a command.
+func remedyLines(remedy string) (lines []string) {
 	for remedy != "" {
 		end := remedyEnd(remedy)
-		p.text(2, remedy[:end])
+		lines = append(lines, remedy[:end])
 		remedy = remedy[min(end+1, len(remedy)):]
 	}
+	return lines
 }
 
 func remedyEnd(remedy string) int {

@@ -18,6 +18,11 @@ func LacksPermission(f api.Finding) bool {
 
 func harmlessDenial(f api.Finding) bool { return LacksPermission(f) && f.Severity == api.SeverityInfo }
 
+// permissionFindings returns the findings that name a forbidden read.
+func permissionFindings(findings []api.Finding) []api.Finding {
+	return slices.DeleteFunc(slices.Clone(findings), func(f api.Finding) bool { return !LacksPermission(f) })
+}
+
 // joinPermissions makes one finding of all that name a missing permission.
 func joinPermissions(findings []api.Finding) []api.Finding {
 	var others, needed, harmless []api.Finding
@@ -66,7 +71,8 @@ func permissionsByScope(findings []api.Finding) string {
 	return strings.Join(clauses, "; ")
 }
 
-// unreadKinds names a few resources, without those that are named as needed. Nodes come first, since a whole check rests on them.
+// unreadKinds names a few of the resources in harmless that are not also in needed. Nodes come first, since the
+// capacity check depends on them.
 func unreadKinds(harmless, needed []api.Finding) string {
 	const shown = 3
 	var names []string
@@ -74,8 +80,9 @@ func unreadKinds(harmless, needed []api.Finding) string {
 		right, _ := splitPermission(finding)
 		_, resource, _ := strings.Cut(right, " ")
 		name, _, _ := strings.Cut(resource, ".")
-		if name = cmp.Or(consequences[name], name); !slices.Contains(names, name) &&
-			!slices.ContainsFunc(needed, func(f api.Finding) bool { return f.Message == finding.Message }) {
+		name = cmp.Or(consequences[name], name)
+		isNeeded := slices.ContainsFunc(needed, func(f api.Finding) bool { return f.Message == finding.Message })
+		if !isNeeded && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -20,13 +20,13 @@ func (p *problemPage) report(r *api.ReplicaReport, command Command) {
 		p.message(red, label+": ", cmp.Or(message, nameOf(r.Target)))
 		p.remedy(writtenState(r))
 	}
-	// What an unreadable system will probably do stands before the permission that is missing for it.
+	// An UNKNOWN forecast comes first, so that the missing permission which caused it follows.
 	doubtful := r.Forecast != nil && r.Forecast.Verdict == api.VerdictUnknown
 	if doubtful {
 		p.forecast(r)
 	}
 	findings := slices.DeleteFunc(command.news(r.Findings), idlesHPA)
-	p.findings(slices.Concat(findings, slices.DeleteFunc(slices.Clone(p.list.Findings), func(f api.Finding) bool { return !LacksPermission(f) })), r.Outcome)
+	p.findings(slices.Concat(findings, permissionFindings(p.list.Findings)), r.Outcome)
 	p.list.Findings = slices.DeleteFunc(slices.Clone(p.list.Findings), LacksPermission)
 	if !doubtful {
 		p.forecast(r)
@@ -43,7 +43,7 @@ func (p *problemPage) forecast(r *api.ReplicaReport) {
 func (p *problemPage) findings(findings []api.Finding, outcome api.Outcome) {
 	findings = bySeverity(joinPermissions(findings))
 	if first := slices.IndexFunc(findings, func(f api.Finding) bool { return !blocks(f) }); first > 0 {
-		// What refused stands last, next to the command that passes it, where a terminal or a log ends.
+		// Errors come last, next to the retry command, because the end of the output is what people read.
 		findings = slices.Concat(findings[first:], findings[:first])
 	}
 	for _, finding := range findings {
@@ -58,7 +58,8 @@ func labelIn(outcome api.Outcome, f api.Finding) string {
 	return labelOf(f)
 }
 
-// listFindings prints the findings that are about no one target: those that end the output, or all the others.
+// listFindings prints the findings that are not about a single target. With last it prints those that end the output,
+// and without it all the others.
 func (p *problemPage) listFindings(last bool) {
 	findings := slices.Clone(p.list.Findings)
 	if len(p.list.Items) > 1 {
@@ -75,14 +76,15 @@ func (p *problemPage) listFindings(last bool) {
 
 func endsOutput(f api.Finding) bool { return blocks(f) || f.Code == "STILL_RUNNING" }
 
-// failureOf says how a target ended, where that was not well and no finding says so.
+// failureOf returns the label and message for a target that did not succeed. Both are "" if it did, or if a finding
+// says why not.
 func failureOf(r *api.ReplicaReport, list api.ReplicaReportList) (label, message string) {
 	switch r.Outcome {
 	case api.OutcomeFailed:
 		return "error", r.Message
 	case api.OutcomeRefused:
-		// Its findings speak for it, or those of the target that held it back.
-		if slices.ContainsFunc(r.Findings, blocks) || r.Message == "" && len(list.Items) > 1 {
+		// An error finding gives the reason, on this target or on the one that blocked it.
+		if slices.ContainsFunc(r.Findings, blocks) || (r.Message == "" && len(list.Items) > 1) {
 			return "", ""
 		}
 	case api.OutcomeOverwritten:
@@ -127,14 +129,21 @@ func needsForecast(r *api.ReplicaReport) bool {
 		!slices.ContainsFunc(r.Findings, func(finding api.Finding) bool { return repeatsForecast(finding, f) })
 }
 
+// repeatsForecast says whether a finding already tells the reader what the forecast would.
 func repeatsForecast(finding api.Finding, forecast *api.Forecast) bool {
-	return strings.HasPrefix(forecast.Message, finding.Message) ||
-		forecast.Remedy != "" && strings.Contains(finding.Remedy, forecast.Remedy) ||
-		forecast.Remedy == "" && forecast.By != "" && strings.Contains(finding.Message, forecast.By) ||
-		forecast.Verdict == api.VerdictUnknown && forecast.By == "" && finding.Code == "NOT_CHECKED" && finding.Severity != api.SeverityInfo
+	if strings.HasPrefix(forecast.Message, finding.Message) {
+		return true
+	}
+	if forecast.Remedy != "" && strings.Contains(finding.Remedy, forecast.Remedy) {
+		return true
+	}
+	if forecast.By != "" {
+		return forecast.Remedy == "" && strings.Contains(finding.Message, forecast.By)
+	}
+	return forecast.Verdict == api.VerdictUnknown && finding.Code == "NOT_CHECKED" && finding.Severity != api.SeverityInfo
 }
 
-// finish prints the last lines. Passed tells of the targets that a refusal held back.
+// finish prints the last lines. passed is the text of [batch.passed], or "".
 func (p *problemPage) finish(passed string) {
 	list := p.list
 	p.listFindings(true)
@@ -157,7 +166,7 @@ func (p *problemPage) finish(passed string) {
 	}
 }
 
-// remainingMessage returns what is left of the list's message once its targets and findings have spoken.
+// remainingMessage returns the part of the list's message that no target or finding has printed yet.
 func (p *problemPage) remainingMessage(message string) string {
 	if slices.ContainsFunc(p.list.Items, func(r api.ReplicaReport) bool { return r.Message == message && !isSuccess(r.Outcome) }) {
 		return ""

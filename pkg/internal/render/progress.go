@@ -15,7 +15,8 @@ import (
 
 const (
 	redrawInterval = 100 * time.Millisecond
-	// Off a terminal, most waits end before their first line, and a long one does not fill the log.
+	// Without a terminal, progress is logged late and rarely: most waits print nothing, and a long one does not fill
+	// the log.
 	firstLineAfter = 2 * time.Second
 	lineInterval   = 10 * time.Second
 	targetsInALine = 3
@@ -35,7 +36,7 @@ type Progress struct {
 	status  map[api.Target]string
 	// drawn counts the lines on the terminal.
 	drawn int
-	// timer brings the next line off a terminal.
+	// timer schedules the next line when the stream is not a terminal.
 	timer  *time.Timer
 	closed bool
 }
@@ -70,7 +71,7 @@ func (p *Progress) Update(target api.Target, status string) {
 	}
 }
 
-// log prints one line for all that is waited for, and has the next one follow.
+// log prints one line for all targets, and schedules the next.
 func (p *Progress) log() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
@@ -93,7 +94,8 @@ func (p *Progress) Close() {
 	_ = p.page.flush()
 }
 
-// isLive relies on the test for colour, which also turns escape sequences on in a Windows console.
+// isLive says whether lines can be redrawn. It relies on the colour check, which also enables escape sequences on
+// Windows.
 func (p *Progress) isLive() bool { return p.page.colour && p.page.columns > 0 }
 
 func (p *Progress) describe(targets ...api.Target) string {

@@ -14,7 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Command is what a result does not say of the command that gave it.
+// Command holds what the output needs to know about the command, beyond its reports.
 type Command struct {
 	Action framework.Action
 	// Undoes says that the command takes changes back.
@@ -22,7 +22,7 @@ type Command struct {
 	Took   time.Duration
 	// Warned are the findings that were printed before the wait.
 	Warned []api.Finding
-	// Structured says that -o prints the results, which leaves only what is wrong.
+	// Structured says that -o prints the results, so only warnings and errors are printed here.
 	Structured bool
 }
 
@@ -38,7 +38,7 @@ func Results(out, errOut io.Writer, list api.ReplicaReportList, command Command)
 	for i := range list.Items {
 		report := &list.Items[i]
 		results.result(joinPresent(" ", report.Context, report.Target.Namespace, nameOf(report.Target)), report, list.Undo)
-		// Both streams may be one terminal, where the result stands first.
+		// Flush first, so that the result comes before the warnings when both streams go to one terminal.
 		if err := results.flush(); err != nil {
 			return err
 		}
@@ -49,14 +49,15 @@ func Results(out, errOut io.Writer, list api.ReplicaReportList, command Command)
 	return problems.flush()
 }
 
-// news leaves out what was said before the wait: a whole finding, or the remedy of one that has changed since.
+// news drops the findings that were printed before the wait. If only the message has changed, it drops the remedy.
 func (c Command) news(findings []api.Finding) []api.Finding {
 	var news []api.Finding
 	for _, finding := range findings {
 		if slices.Contains(c.Warned, finding) {
 			continue
 		}
-		if slices.ContainsFunc(c.Warned, func(said api.Finding) bool { return said.Code == finding.Code && said.Remedy == finding.Remedy }) {
+		sameRemedy := func(said api.Finding) bool { return said.Code == finding.Code && said.Remedy == finding.Remedy }
+		if slices.ContainsFunc(c.Warned, sameRemedy) {
 			finding.Remedy = ""
 		}
 		news = append(news, finding)
@@ -67,7 +68,7 @@ func (c Command) news(findings []api.Finding) []api.Finding {
 // startNote begins the note of a stop.
 const startNote = "--start returns to "
 
-// idlesHPA says that a finding only tells what a stop is meant to do.
+// idlesHPA says whether a finding only reports that a stop has idled the HPA, as intended.
 func idlesHPA(f api.Finding) bool {
 	return f.Code == "HPA_DISABLED_AT_ZERO" && f.Severity == api.SeverityInfo
 }
@@ -103,14 +104,14 @@ func idleNote(r *api.ReplicaReport) string {
 	return ""
 }
 
-// details prints the notes, and the edits that none of them tells of.
+// details prints the notes, and the edits that no note mentions.
 func (p *page) details(r *api.ReplicaReport, notes []string) {
 	edits := editsOf(r)
 	for _, note := range notes {
 		told := len(edits)
 		edits = slices.DeleteFunc(edits, func(e edit) bool { return mentions(note, e.object) })
 		if len(edits) < told && r.Undo != "" {
-			// One way back is enough.
+			// The undo command is printed below, so drop the note's own command.
 			note, _ = withoutAdvice(note)
 		}
 		p.text(2, note)
@@ -192,7 +193,7 @@ func dryRunOf(r *api.ReplicaReport) string {
 	return " (" + r.DryRun + " dry run)"
 }
 
-// stays says that the count is the same after the command as before. One that another system picks may yet move.
+// stays says whether the requested count equals the previous one. It is false if another system picks the count.
 func stays(r *api.ReplicaReport) bool {
 	return r.Replicas.Requested != nil && ptr.Equal(r.Replicas.Previous, r.Replicas.Requested)
 }
@@ -215,7 +216,8 @@ func amountOf(r *api.ReplicaReport, count *int32) string {
 		return ""
 	}
 	if each := r.Replicas.PodsPerReplica; each != nil && *each > 1 {
-		return fmt.Sprintf("%s (%d × %d = %d pods)", plural(int(*count), cmp.Or(r.Replicas.Unit, "replica")), *count, *each, int64(*count)*int64(*each))
+		replicas := plural(int(*count), cmp.Or(r.Replicas.Unit, "replica"))
+		return fmt.Sprintf("%s (%d × %d = %d pods)", replicas, *count, *each, int64(*count)*int64(*each))
 	}
 	return plural(int(*count), cmp.Or(r.Replicas.Unit, "pod"))
 }

@@ -71,12 +71,13 @@ type (
 // SARIF prints a check as a SARIF 2.1.0 log.
 func SARIF(w io.Writer, check CheckRun) error {
 	outcome := check.List.Outcome
-	run, invocation := sarifRun{Results: []sarifResult{}}, sarifInvocation{Successful: outcome == "" || outcome == api.OutcomeRefused}
+	run := sarifRun{Results: []sarifResult{}}
+	invocation := sarifInvocation{Successful: outcome == "" || outcome == api.OutcomeRefused}
 	for _, message := range check.failures() {
 		invocation.Notifications = append(invocation.Notifications, sarifResult{Level: "error", Message: sarifMessage(message)})
 	}
 	for _, line := range check.lines() {
-		// What was left out is about the run. GitHub also rejects a result that has no place.
+		// A finding with no location becomes a notification, since GitHub rejects a result without one.
 		if result := line.result(); line.subject == "" && line.File == "" {
 			invocation.Notifications = append(invocation.Notifications, sarifResult{Level: result.Level, Message: result.Message})
 		} else {
@@ -88,7 +89,9 @@ func SARIF(w io.Writer, check CheckRun) error {
 	for _, rule := range check.Rules {
 		if slices.ContainsFunc(run.Results, func(result sarifResult) bool { return result.RuleID == rule.Code }) {
 			first, _, _ := strings.Cut(rule.Meaning, ". ")
-			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{rule.Code, sarifText{first}, sarifText{rule.Meaning}, sarifText{rule.Advice}})
+			run.Tool.Driver.Rules = append(run.Tool.Driver.Rules, sarifRule{
+				ID: rule.Code, Short: sarifText{first}, Full: sarifText{rule.Meaning}, Help: sarifText{rule.Advice},
+			})
 		}
 	}
 	return JSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}})
@@ -124,7 +127,7 @@ func uriOf(file string) string {
 	return (&url.URL{Path: file}).String()
 }
 
-// sarifMessage keeps text from a file from becoming a link.
+// sarifMessage escapes Markdown link syntax, so that text from a manifest cannot become a link.
 func sarifMessage(text string) sarifText {
 	if strings.Contains(text, "](") {
 		text = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`).Replace(text)

@@ -67,7 +67,7 @@ func shorten(text string, columns int) string {
 	return text
 }
 
-// nameOf spells a target for a row or a heading.
+// nameOf names a target for a row or a heading.
 func nameOf(target api.Target) string {
 	name := target.Display
 	if name == "" && target.Name != "" {
@@ -177,7 +177,9 @@ func groupBy[T any](items []T, key func(T) string) [][]T {
 	for _, item := range items {
 		i, known := index[key(item)]
 		if !known {
-			i, index[key(item)], groups = len(groups), len(groups), append(groups, nil)
+			i = len(groups)
+			index[key(item)] = i
+			groups = append(groups, nil)
 		}
 		groups[i] = append(groups[i], item)
 	}

@@ -20,13 +20,13 @@ func Waited(out, errOut io.Writer, list api.ReplicaReportList) error {
 				results.text(2, note)
 			}
 		}
-		general = append(general, slices.DeleteFunc(slices.Clone(list.Items[i].Findings), func(f api.Finding) bool { return !LacksPermission(f) })...)
+		general = append(general, permissionFindings(list.Items[i].Findings)...)
 	}
 	if err := results.flush(); err != nil {
 		return err
 	}
 	for _, finding := range joinPermissions(general) {
-		// What could not be read matters only where it may hide a cause.
+		// Leave out denied reads that are only info: they cannot hide why a count was not reached.
 		if finding.Severity != api.SeverityInfo {
 			problems.finding(labelOf(finding), "", finding)
 		}
