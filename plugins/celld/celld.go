@@ -1,4 +1,5 @@
-// Package celld knows the CelldFleet of the celld operator.
+// Package celld is the plugin for the celld operator's CelldFleet. It checks a fleet's zones, sizing and capacity
+// policy.
 package celld
 
 import (
@@ -81,16 +82,22 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 		case f.Spec.Maintenance.Paused:
 			return parent.WhilePaused("maintenance.paused is set", count)
 		case f.policyScales() && count > 0:
-			return &api.Forecast{Verdict: api.VerdictAutoscaled, By: name, Remedy: parent.Remedy(count), Message: name + " adopts this count, and its policy then " + f.policyEffect()}
+			return &api.Forecast{
+				Verdict: api.VerdictAutoscaled, By: name, Remedy: parent.Remedy(count),
+				Message: name + " adopts this count, and its policy then " + f.policyEffect(),
+			}
 		case f.keepsCount() && count > 0:
-			return &api.Forecast{Verdict: api.VerdictHolds, Remedy: parent.Remedy(count), Message: name + " adopts this count, until its spec.replicas gets a new value"}
+			return &api.Forecast{
+				Verdict: api.VerdictHolds, Remedy: parent.Remedy(count),
+				Message: name + " adopts this count, until its spec.replicas gets a new value",
+			}
 		}
 		return nil
 	}
 	return parent
 }
 
-// OwnsItsCount holds for a preview's fleet, which the preview makes and never edits.
+// OwnsItsCount is true for the fleet of a CelldPreview, which creates the fleet and never updates it.
 func (plugin) OwnsItsCount(t *framework.Target) bool { return previewOf(t.Object) != "" }
 
 func previewOf(fleet framework.Object) string {

@@ -34,7 +34,7 @@ func (j judge) Check() []api.Finding {
 	return slices.Concat(settings, j.autoscalerRange(), j.preview(), j.policyInForce(), j.pause(), j.blocked(), j.checkCapacity())
 }
 
-// at places a finding on a field of the spec.
+// at sets a finding's file and line to those of a field of the spec.
 func (j judge) at(finding api.Finding, path ...string) api.Finding {
 	return j.Snapshot.Place(j.Target.Object, finding, slices.Concat([]string{"spec"}, path)...)
 }
@@ -53,11 +53,11 @@ func (j judge) validCount() []api.Finding {
 	}
 }
 
-// autoscalerRange finds bounds beyond those of the definition, which refuses the autoscaler's writes there.
+// autoscalerRange warns if an autoscaler's bounds include counts that the CRD rejects.
 func (j judge) autoscalerRange() []api.Finding {
 	name, bounds := j.AutoscalerRange()
 	least := max(j.Spec.Placement.AZCount, 1)
-	if bounds == nil || bounds.Min >= least && bounds.Max <= maxReplicas {
+	if bounds == nil || (bounds.Min >= least && bounds.Max <= maxReplicas) {
 		return nil
 	}
 	rule := ruleInvalidSizing
@@ -73,8 +73,8 @@ func (j judge) preview() []api.Finding {
 	if owner == "" || !j.Change.Moves() || j.Change.Restores {
 		return nil
 	}
-	finding := child.Rule.Raise("create a fleet of its own for another count", "%s made this fleet, and blocks itself with FleetDrift once the fleet's spec differs", owner)
-	return []api.Finding{finding}
+	return []api.Finding{child.Rule.Raise("create a fleet of its own for another count",
+		"%s made this fleet, and blocks itself with FleetDrift once the fleet's spec differs", owner)}
 }
 
 func (j judge) placement() []api.Finding {
@@ -130,7 +130,7 @@ func (j judge) pause() []api.Finding {
 	return []api.Finding{j.at(finding, "maintenance", "paused")}
 }
 
-// wantedCount is the count that the fleet would run: a new count is applied even under a policy.
+// wantedCount is the count that the fleet would run. The operator applies a new count even under a capacity policy.
 func (j judge) wantedCount() int32 {
 	if j.Change.Moves() {
 		return j.Count

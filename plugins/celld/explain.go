@@ -33,7 +33,8 @@ func (j judge) zonesSection() api.Section {
 	if room != nil {
 		section.Columns = append(section.Columns, "HOSTS")
 		fits := min(zones.maxMembers(), maxReplicas)
-		section.Lines = append(section.Lines, fmt.Sprintf("The listed zones hold %s: room for %d more.", phrase.Count(fits, "member"), max(fits-room.Placed, 0)))
+		section.Lines = append(section.Lines,
+			fmt.Sprintf("The listed zones hold %s: room for %d more.", phrase.Count(fits, "member"), max(fits-room.Placed, 0)))
 		if len(room.Unmodelled) > 0 {
 			section.Lines = append(section.Lines, "Not modelled: "+strings.Join(room.Unmodelled, "; ")+".")
 		}
@@ -52,7 +53,8 @@ func (j judge) zonesSection() api.Section {
 	return section
 }
 
-// membersByZone returns the listed zones, then any other place that holds a member. There are none when pods cannot be read.
+// membersByZone groups the pods by zone. The names are the listed zones, then any other that has a pod. It returns
+// nothing if the pods cannot be read.
 func (j judge) membersByZone() ([]string, map[string][]*corev1.Pod) {
 	members, read := j.Pods()
 	nodes, _ := j.Snapshot.Objects(framework.Query{Kind: schema.GroupKind{Kind: "Node"}, MetadataOnly: true, Optional: true})
@@ -66,7 +68,8 @@ func (j judge) membersByZone() ([]string, map[string][]*corev1.Pod) {
 	names, byZone := slices.Clone(j.Spec.Placement.Zones), map[string][]*corev1.Pod{}
 	for _, pod := range members {
 		name := cmp.Or(zoneOf[pod.Spec.NodeName], unknownZone)
-		if byZone[name] = append(byZone[name], pod); !slices.Contains(names, name) {
+		byZone[name] = append(byZone[name], pod)
+		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}

@@ -98,10 +98,12 @@ func (f *fleet) mode() string {
 // policyScales says that the policy moves the running count by itself. It never writes spec.replicas.
 func (f *fleet) policyScales() bool { return f.mode() == modeScaleOut || f.mode() == modeAutomatic }
 
-// keepsCount says that spec.replicas counts only when it changes. In between, the fleet keeps the count that its workload has.
+// keepsCount says whether the operator applies spec.replicas only when it changes. In between, the fleet keeps its
+// workload's count.
 func (f *fleet) keepsCount() bool { return f.policyScales() || f.mode() == modeShadow }
 
-// runningCount is the count that the fleet aims at, which under a policy can differ from its spec for good.
+// runningCount is the count that the operator wants. Under a capacity policy it can differ from spec.replicas
+// indefinitely.
 func (f *fleet) runningCount() int32 {
 	if f.keepsCount() && f.observed() && f.Status.DesiredReplicas > 0 {
 		return f.Status.DesiredReplicas
@@ -115,7 +117,7 @@ func (f *fleet) persistent() bool { return f.Spec.Profile == "PersistentFleet" }
 
 func (f *fleet) ordered() bool { return !f.persistent() && f.Spec.BucketWorkload == "Ordered" }
 
-// blockingCondition returns the condition that says why the fleet does not move on, or nil.
+// blockingCondition returns the status condition that says why the fleet makes no progress, or nil.
 func (f *fleet) blockingCondition() *metav1.Condition {
 	if meta.IsStatusConditionTrue(f.Status.Conditions, "Blocked") {
 		return meta.FindStatusCondition(f.Status.Conditions, "Blocked")

@@ -35,7 +35,7 @@ func (j judge) policyBounds() []api.Finding {
 	return findings
 }
 
-// policyEffect says what a managing policy does to the count.
+// policyEffect describes what a ScaleOut or Automatic policy does to the count.
 func (f *fleet) policyEffect() string {
 	low, high := f.Spec.Capacity.bounds()
 	if f.mode() == modeScaleOut {
@@ -48,7 +48,8 @@ func (j judge) setMode(purpose, mode string) string {
 	return j.Patch(purpose, fmt.Sprintf(`{"spec":{"capacity":{"mode":%q}}}`, mode))
 }
 
-// removePolicy is the only way to make spec.replicas decide: Shadow keeps the count that the policy last set.
+// removePolicy returns the remedy that deletes spec.capacity. Mode Shadow is not enough: it keeps the count that the
+// policy last set.
 func (j judge) removePolicy() string {
 	return j.Patch("to decide the count by hand", `{"spec":{"capacity":null}}`)
 }
@@ -56,11 +57,13 @@ func (j judge) removePolicy() string {
 func (j judge) policyInForce() []api.Finding {
 	if j.mode() == modeExternal && j.Change.Shrinks() {
 		return []api.Finding{phrase.As(api.SeverityInfo, ruleCapacityManaged.Raise("",
-			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load", j.Change.From, j.Count))}
+			"capacity.mode is External, so each step from %d down to %d waits for metrics which show that the rest can carry the load",
+			j.Change.From, j.Count))}
 	}
 	if j.mode() == modeShadow && !j.Change.Moves() && j.runningCount() != j.Count {
 		return []api.Finding{j.at(ruleCapacityManaged.Raise(j.removePolicy(),
-			"capacity.mode is Shadow, so the fleet keeps the %d that it has until spec.replicas, which is %d, gets a new value", j.runningCount(), j.Count), "capacity", "mode")}
+			"capacity.mode is Shadow, so the fleet keeps the %d that it has until spec.replicas, which is %d, gets a new value",
+			j.runningCount(), j.Count), "capacity", "mode")}
 	}
 	if !j.policyScales() {
 		return nil

@@ -12,7 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// Shape leaves out Strict's spread over the zones, which [judge.checkCapacity] works out from the hosts of each.
+// Shape has no topology spread constraint. [judge.checkCapacity] works out the spread of Strict placement zone by zone.
 func (p plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	f := framework.As[fleet](s, t.Object)
 	template := f.template()
@@ -64,7 +64,8 @@ func (f *fleet) resources() corev1.ResourceRequirements {
 	return resources
 }
 
-// addEphemeralStorage takes the node disk that a member asks for from a live one, since releases of the operator differ in it.
+// addEphemeralStorage copies the ephemeral-storage request and limit from a live pod, since operator releases differ in
+// them.
 func addEphemeralStorage(resources *corev1.ResourceRequirements, member *corev1.Pod) {
 	if member == nil || len(member.Spec.Containers) == 0 {
 		return

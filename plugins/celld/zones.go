@@ -13,10 +13,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// zone is what one of the listed zones holds under Strict placement, where each member has a host of its own.
+// zone is the capacity of one listed zone under Strict placement, where each member needs a node of its own.
 type zone struct {
 	name string
-	// members run there today, and holds adds the hosts that would take one more.
+	// members is how many run there now. hosts is members plus the nodes that have room for one.
 	members, hosts int32
 }
 
@@ -42,7 +42,8 @@ func (z zones) maxMembers() int32 {
 
 func (z zones) size() int32 { return int32(len(z.all)) }
 
-// needs returns the members of each zone at a count. Where it is free to choose, the rest goes to the zones with the most hosts.
+// needs returns how many members each zone gets at a count. Unless pinned, the remainder goes to the zones with the
+// most hosts.
 func (z zones) needs(count int32) []int32 {
 	order := make([]int, len(z.all))
 	for i := range order {
@@ -61,15 +62,17 @@ func (z zones) needs(count int32) []int32 {
 	return needs
 }
 
-// JudgesCapacity takes over for Strict placement, to speak of members and zones.
+// JudgesCapacity replaces the general capacity check under Strict placement, so that findings name members and zones.
 func (plugin) JudgesCapacity(s *framework.Snapshot, t *framework.Target) bool {
 	return framework.As[fleet](s, t.Object).Spec.Placement.strict()
 }
 
-// zoneCapacity is nil unless the fleet is Strict, its room matters now, and the nodes could be read.
+// zoneCapacity estimates how many members each zone can hold. The Room is nil unless placement is Strict, capacity
+// matters to the request, and the nodes could be read.
 func (j judge) zoneCapacity() (*fit.Room, zones) {
 	p := j.Spec.Placement
-	if !p.strict() || len(p.Zones) == 0 || len(p.Zones) > maxZones || !fit.Matters(j.Snapshot, j.Target, j.Change) {
+	validZones := len(p.Zones) > 0 && len(p.Zones) <= maxZones
+	if !p.strict() || !validZones || !fit.Matters(j.Snapshot, j.Target, j.Change) {
 		return nil, zones{}
 	}
 	replica := fit.Admit(j.Snapshot, j.Target, j.Snapshot.Shape(j.Target), fit.Evidence{Own: fit.OwnPods(j.Snapshot, j.Target)})

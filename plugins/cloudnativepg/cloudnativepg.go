@@ -1,4 +1,5 @@
-// Package cloudnativepg is the profile of CloudNativePG's Cluster as a plugin of its own, for programs that pick their plugins.
+// Package cloudnativepg offers the built-in profile of CloudNativePG's Cluster as a separate plugin, for programs that
+// choose their own list of plugins.
 package cloudnativepg
 
 import (

@@ -73,13 +73,17 @@ func (j judge) safeMinimum(count int32) (safe int32, harms []string) {
 
 func (j judge) eviction() []api.Finding {
 	vpa := autoscaling.ActiveVPA(j.Snapshot, j.Target)
-	if vpa == nil || !vpa.Evicts() || vpa.Mode() == autoscaling.ModeInPlaceOrRecreate || j.Count < vpa.EvictionMinimum() {
+	if vpa == nil || !vpa.Evicts() {
+		return nil
+	}
+	if vpa.Mode() == autoscaling.ModeInPlaceOrRecreate || j.Count < vpa.EvictionMinimum() {
 		return nil
 	}
 	if policy := vpa.Policy(containerName); !policy.Controls(corev1.ResourceCPU) && !policy.Controls(corev1.ResourceMemory) {
 		return nil
 	}
-	remedy := phrase.Patch(j.Snapshot, vpa.Object, "to resize in place (Kubernetes 1.33 or later)", `{"spec":{"updatePolicy":{"updateMode":"InPlaceOrRecreate"}}}`)
+	remedy := phrase.Patch(j.Snapshot, vpa.Object, "to resize in place (Kubernetes 1.33 or later)",
+		`{"spec":{"updatePolicy":{"updateMode":"InPlaceOrRecreate"}}}`)
 	finding := ruleEvictsPrimary.Raise(remedy, "%s is in mode %s and resizes by eviction; %s", vpa, vpa.Mode(), j.evictionEffect())
 	return []api.Finding{j.Snapshot.Place(vpa.Object, finding, "spec", "updatePolicy", "updateMode")}
 }

@@ -138,14 +138,18 @@ func (j judge) quorum() []api.Finding {
 		"the count is 1, but the operator never shrinks a Group Replication group that far, and has left %s running", strings.Join(left, ", ")))
 }
 
-// leftBehind returns the instances above the count that still run.
+// leftBehind returns the running instances whose ordinal is above the count.
 func (j judge) leftBehind() []string {
 	instances, _ := j.Pods()
 	return j.above(instances, j.Count)
 }
 
 func (j judge) restart() []api.Finding {
-	if !j.Change.Moves() || !j.switchesOverOnDrain() || (j.Change.From > 1 && j.Change.To > 1) || j.release() == releaseLate {
+	if !j.Change.Moves() || !j.switchesOverOnDrain() {
+		return nil
+	}
+	staysAboveOne := j.Change.From > 1 && j.Change.To > 1
+	if staysAboveOne || j.release() == releaseLate {
 		return nil
 	}
 	primary := "the primary"
@@ -199,7 +203,7 @@ func (m *cluster) troubles() []string {
 	return troubles
 }
 
-// Forecast speaks only of a count that stays in the spec while more pods keep running.
+// Forecast covers one case: the spec keeps the new count, but the operator leaves more pods running.
 func (j judge) Forecast() *api.Forecast {
 	if j.Count < 1 {
 		return nil

@@ -1,8 +1,6 @@
 package cnmsql
 
 import (
-	"slices"
-
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -12,17 +10,21 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-// bootstrapLabel names the instance on the Job, and its pod, that clones for it. That pod has no other label of the cluster.
+// bootstrapLabel is on a clone Job and its pod, and names the instance being cloned. That pod has no other label of the
+// Cluster.
 const bootstrapLabel = "mysql.cnmsql.co/bootstrap-instance"
 
-// clones names each instance up to the count that a Job is making, and says why one of them has failed for good.
+// clones returns a status for each instance up to count that a Job is cloning. deadEnd is set if such a Job has failed.
 func (m *cluster) clones(s *framework.Snapshot, count int32) (waits []string, deadEnd string) {
 	wanted := func(labels map[string]string) bool {
 		return m.ordinal(labels[bootstrapLabel]) > 0 && m.ordinal(labels[bootstrapLabel]) <= count
 	}
 	q := framework.Query{Kind: pods.Kind, Namespace: m.Namespace, Labels: bootstrapLabel, Optional: true}
 	cloning, _ := framework.List[corev1.Pod](s, q)
-	for _, pod := range slices.DeleteFunc(cloning, func(pod *corev1.Pod) bool { return !wanted(pod.Labels) || pods.Finished(pod) }) {
+	for _, pod := range cloning {
+		if !wanted(pod.Labels) || pods.Finished(pod) {
+			continue
+		}
 		state := " cloning"
 		if scheduled := pods.Condition(pod, corev1.PodScheduled); scheduled.Status == corev1.ConditionFalse {
 			state = " cannot be cloned, since its Job's pod is unscheduled" + phrase.Quote(scheduled.Message)
@@ -34,7 +36,8 @@ func (m *cluster) clones(s *framework.Snapshot, count int32) (waits []string, de
 	for _, job := range jobs {
 		for _, condition := range job.Status.Conditions {
 			if wanted(job.Labels) && condition.Type == batchv1.JobFailed && condition.Status == corev1.ConditionTrue {
-				deadEnd = "job/" + job.Name + " has failed to clone, and the operator does not try again until its spec changes" + phrase.Quote(condition.Message)
+				deadEnd = "job/" + job.Name + " has failed to clone, and the operator does not try again until its spec changes" +
+					phrase.Quote(condition.Message)
 			}
 		}
 	}

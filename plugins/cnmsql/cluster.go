@@ -75,7 +75,7 @@ func (m *cluster) selector() string { return clusterLabel + "=" + m.Name + "," +
 // instance names the pod, and the claim, of an ordinal. Ordinals start at 1.
 func (m *cluster) instance(ordinal int32) string { return fmt.Sprintf("%s-%d", m.Name, ordinal) }
 
-// ordinal is 0 for a name that is no instance's.
+// ordinal returns the ordinal in an instance's name, or 0 for any other name.
 func (m *cluster) ordinal(instance string) int32 {
 	digits, ours := strings.CutPrefix(instance, m.Name+"-")
 	ordinal, err := strconv.ParseInt(digits, 10, 32)
@@ -85,12 +85,12 @@ func (m *cluster) ordinal(instance string) int32 {
 	return int32(ordinal)
 }
 
-// highestPrimary is the lowest count that keeps the primary, and the one that a switchover is moving to.
+// highestPrimary is the higher ordinal of the current and the target primary: the lowest count that keeps both.
 func (m *cluster) highestPrimary() int32 {
 	return max(m.ordinal(m.Status.CurrentPrimary), m.ordinal(m.Status.TargetPrimary))
 }
 
-// trouble is what the operator holds against an instance, or "".
+// trouble returns the fault that the Cluster's status reports for an instance, or "".
 func (m *cluster) trouble(instance string) string {
 	switch {
 	case slices.Contains(m.Status.FailedInstances, instance):
@@ -104,7 +104,8 @@ func (m *cluster) trouble(instance string) string {
 	}
 }
 
-// halted says that the operator has stopped. The phase Degraded is no such sign: ordinary growth shows it too.
+// halted says whether the operator has stopped reconciling. The phase Degraded does not count: a normal scale-up shows
+// it too.
 func (m *cluster) halted() bool { return m.Status.Phase == "Blocked" || m.Status.Phase == "FullOutage" }
 
 // above returns the names of the pods whose ordinal is above count.

@@ -1,4 +1,5 @@
-// Package cnmsql knows the Cluster of cnmsql, a MySQL operator.
+// Package cnmsql is the plugin for the Cluster of cnmsql, a MySQL operator. It refuses counts that would strand or
+// restart the primary, or break quorum.
 package cnmsql
 
 import (

@@ -15,7 +15,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
-// listedOrdinals bounds the rows of instances that have no pod, since the count is whatever was typed.
+// listedOrdinals limits the rows for instances that have no pod, since the user may type any count.
 const listedOrdinals = 32
 
 func (j judge) Explain() []api.Section {
@@ -151,7 +151,7 @@ func (j judge) budgets() string {
 	case j.Count == 1:
 		return fmt.Sprintf("%s%s-primary has maxUnavailable 1.", gate, j.Name)
 	}
-	// Each budget expects all the cluster's pods while it selects only some, and takes the others for unavailable.
+	// Each PDB expects all the Cluster's pods but selects only some, so it counts the others as unavailable.
 	return fmt.Sprintf("%s%[2]s-primary allows none, so a drain of the primary's node hangs until a switchover, and %[2]s-replicas allows %d.",
 		gate, j.Name, max((j.Count-1)/2-1, 0))
 }

@@ -42,7 +42,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	return progress
 }
 
-// waitingFor names each instance that keeps the pods from being exactly the ordinals 1 to the goal, all ready.
+// waitingFor lists what is left before the pods are exactly the ordinals 1 to goal.Count, all ready.
 func (m *cluster) waitingFor(instances []*corev1.Pod, clones []string, goal framework.Goal) []string {
 	var waits []string
 	wanted := int32(len(clones))
@@ -60,7 +60,8 @@ func (m *cluster) waitingFor(instances []*corev1.Pod, clones []string, goal fram
 			waits = append(waits, pod.Name+" still running")
 		}
 	}
-	if waits = append(waits, clones...); wanted < goal.Count {
+	waits = append(waits, clones...)
+	if wanted < goal.Count {
 		waits = append(waits, fmt.Sprintf("%d to be created", goal.Count-wanted))
 	}
 	if len(waits) == 0 && m.restartPending(instances, goal) {
@@ -71,23 +72,24 @@ func (m *cluster) waitingFor(instances []*corev1.Pod, clones []string, goal fram
 
 func (m *cluster) state(pod *corev1.Pod) string {
 	state := operator.PodState(pod)
+	replica := pod.Name != m.Status.CurrentPrimary
 	switch {
 	case m.trouble(pod.Name) != "":
 		return m.trouble(pod.Name)
 	case state != "not ready":
 		return state
 	// Under an early release, a replica copies the primary's data in an init container.
-	case pod.Name != m.Status.CurrentPrimary && !m.groupReplication() && pods.Condition(pod, corev1.PodInitialized).Status != corev1.ConditionTrue:
+	case replica && !m.groupReplication() && pods.Condition(pod, corev1.PodInitialized).Status != corev1.ConditionTrue:
 		return "cloning"
-	case pod.Name != m.Status.CurrentPrimary && m.groupReplication():
+	case replica && m.groupReplication():
 		return "joining the group"
 	default:
 		return state
 	}
 }
 
-// restartPending sees a primary that still has the pod template from the other
-// side of 1 instance. The operator replaces it only after it has reported Ready.
+// restartPending says whether the primary has yet to be recreated after a scale to or from 1 instance, which adds or
+// removes its preStop hook. The operator does that only after it has reported Ready.
 func (m *cluster) restartPending(instances []*corev1.Pod, goal framework.Goal) bool {
 	primary := slices.IndexFunc(instances, func(pod *corev1.Pod) bool { return pod.Name == m.Status.CurrentPrimary })
 	switch {
@@ -103,13 +105,14 @@ func (m *cluster) restartPending(instances []*corev1.Pod, goal framework.Goal) b
 func (m *cluster) deadEnd(instances []*corev1.Pod, count int32) string {
 	staying := slices.DeleteFunc(slices.Clone(instances), pods.Terminating)
 	surplus := m.above(staying, count)
+	primaryStranded := slices.Contains(surplus, m.Status.CurrentPrimary) && m.ordinal(m.Status.TargetPrimary) != 1
+	earlyRelease := m.switchesOverOnDrain() && !slices.ContainsFunc(instances, hasLateHook)
 	switch {
 	case m.Spec.Instances != nil && *m.Spec.Instances > count:
 		return ""
 	case count == 1 && m.groupReplication() && len(surplus) > 0:
 		return "the operator never shrinks a Group Replication group to 1, so it leaves " + strings.Join(surplus, ", ") + " running"
-	case count == 1 && slices.Contains(surplus, m.Status.CurrentPrimary) && m.ordinal(m.Status.TargetPrimary) != 1 &&
-		m.switchesOverOnDrain() && !slices.ContainsFunc(instances, hasLateHook):
+	case count == 1 && primaryStranded && earlyRelease:
 		return "the operator does not remove the primary " + m.Status.CurrentPrimary + ", and with one instance it never fails over"
 	case len(surplus) > 0:
 		return ""

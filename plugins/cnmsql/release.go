@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// release tells apart operators that treat a count differently under one API version.
+// release distinguishes operator releases that serve the same API version but scale differently.
 type release int
 
 const (
@@ -18,7 +18,8 @@ const (
 	releaseLate
 )
 
-// release goes by the hook, so with enableSwitchoverOnDrain off it is not known.
+// release infers the operator's release from the pods' preStop hook. With enableSwitchoverOnDrain off there is no hook
+// to tell by.
 func (j judge) release() release {
 	instances, _ := j.Pods()
 	switch {
@@ -32,15 +33,18 @@ func (j judge) release() release {
 	return releaseEarly
 }
 
-// switchesOver says that the operator moves a primary that is above the count. Group Replication is left out of that.
+// switchesOver says whether the operator switches over before it removes the primary. It never does under Group
+// Replication.
 func (j judge) switchesOver() bool { return !j.groupReplication() && j.release() == releaseLate }
 
 func handoffHook(pod *corev1.Pod) []string {
 	for _, container := range pod.Spec.Containers {
 		hooks := container.Lifecycle
-		if container.Name == containerName && hooks != nil && hooks.PreStop != nil && hooks.PreStop.Exec != nil &&
-			slices.Contains(hooks.PreStop.Exec.Command, "prestop") {
-			return hooks.PreStop.Exec.Command
+		if container.Name != containerName || hooks == nil || hooks.PreStop == nil {
+			continue
+		}
+		if exec := hooks.PreStop.Exec; exec != nil && slices.Contains(exec.Command, "prestop") {
+			return exec.Command
 		}
 	}
 	return nil

@@ -59,8 +59,9 @@ var (
 	}
 	ruleEvictsPrimary = framework.Rule{
 		Code: "MYSQL_VPA_EVICTS_PRIMARY", Severity: api.SeverityWarning,
-		Meaning: "A VPA in mode `Recreate` or `Auto` resizes a cnmsql Cluster by evicting its pods. That takes the primary down or, where its PodDisruptionBudget forbids it, never resizes it.",
-		Advice:  "Use the mode `InPlaceOrRecreate` (Kubernetes 1.33 or later), or `Initial`.",
+		Meaning: "A VPA in mode `Recreate` or `Auto` resizes a cnmsql Cluster by evicting its pods. " +
+			"That takes the primary down or, where its PodDisruptionBudget forbids it, never resizes it.",
+		Advice: "Use the mode `InPlaceOrRecreate` (Kubernetes 1.33 or later), or `Initial`.",
 	}
 )
 

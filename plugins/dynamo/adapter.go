@@ -52,7 +52,7 @@ func (j judge) ignoredAdapter() []api.Finding {
 	return []api.Finding{finding}
 }
 
-// componentTarget is enough of a target to spell a command for a graph's component.
+// componentTarget is enough of a target to format a command for a graph's component.
 func componentTarget(graph framework.Object, component string) *framework.Target {
 	ref := framework.RefOf(graph)
 	ref.Component = component
@@ -60,11 +60,15 @@ func componentTarget(graph framework.Object, component string) *framework.Target
 }
 
 func (j judge) stuckAdapter() []api.Finding {
-	if j.adapter == nil || j.Change.Moves() || j.Count == j.replicas() || j.Snapshot.Origin(j.adapter) == framework.Manifest {
+	if j.adapter == nil || j.Snapshot.Origin(j.adapter) == framework.Manifest {
+		return nil
+	}
+	if j.Change.Moves() || j.Count == j.replicas() {
 		return nil
 	}
 	failure := j.updateFailure()
-	// Nothing says since when the adapter holds its count, so its time to pass it on starts now.
+	// The adapter does not record when its count was set. Without a failure Event, report it only once a wait has timed
+	// out.
 	if failure == "" && !j.Snapshot.Overdue(j.Snapshot.Now.Add(time.Minute)) {
 		return nil
 	}
@@ -76,7 +80,8 @@ func (j judge) stuckAdapter() []api.Finding {
 	return []api.Finding{finding}
 }
 
-// updateFailure returns the adapter's last word when that is a failure. It has no conditions, only events.
+// updateFailure returns the message of the adapter's latest Event if that is UpdateFailed. An adapter has no
+// conditions.
 func (j judge) updateFailure() string {
 	q := framework.Query{Fields: "involvedObject.kind=" + adapterKind.Kind, Optional: true}
 	if events := pods.Events(j.Snapshot, j.adapter, q); len(events) > 0 && events[0].Reason == "UpdateFailed" {
@@ -85,8 +90,8 @@ func (j judge) updateFailure() string {
 	return ""
 }
 
-// lastAppliedCount returns the count that `kubectl apply` last gave an adapter's component in its graph, or nil.
-// The general plugins look only at the object that holds the count.
+// lastAppliedCount returns the component's count in the graph's last-applied-configuration, or nil. The general plugins
+// miss it, because they look only at the adapter.
 func (j judge) lastAppliedCount() *int32 {
 	if j.component == nil || j.adapter == nil {
 		return nil

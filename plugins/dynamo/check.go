@@ -38,7 +38,7 @@ func (j judge) Check() []api.Finding {
 	return findings
 }
 
-// at places a finding on a field of the component.
+// at sets a finding's file and line to those of a field of the component.
 func (j judge) at(finding api.Finding, path ...string) api.Finding {
 	return j.Snapshot.Place(j.owner, finding, j.field(path...)...)
 }
@@ -66,7 +66,8 @@ func (j judge) validCount() []api.Finding {
 	return j.RefuseIf(j.Change.Moves(), finding)
 }
 
-// autoscalerMinimum is silent on a minimum of 0, which may be an idle count that stands apart from the range.
+// autoscalerMinimum warns if an autoscaler may go below minAvailable. It accepts a minimum of 0, which may be an idle
+// count and not the low end of the range.
 func (j judge) autoscalerMinimum() []api.Finding {
 	name, bounds := j.AutoscalerRange()
 	if bounds == nil || !j.belowMinAvailable(bounds.Min) {
@@ -86,7 +87,7 @@ func (j judge) multinode() []api.Finding {
 	case j.nodeCount() < defaultNodeCount:
 		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode to run one pod per instance",
 			"%s has multinode.nodeCount %d, and the least is 2", j.Name, j.nodeCount()), "multinode", "nodeCount")}
-	// Earlier releases took multinode on a component with no type, and what they stored stays valid.
+	// Earlier releases accepted multinode on a component with no type, and such live objects stay valid.
 	case !j.mayBeMultinode() && (j.componentType() != "" || j.Snapshot.Origin(j.owner) == framework.Manifest):
 		return []api.Finding{j.at(ruleInvalidMultinode.Raise("remove multinode, or correct the type",
 			"%s has the type %s, and only worker, prefill and decode can be multinode", j.Name, cmp.Or(j.componentType(), "(none)")), "multinode")}
@@ -95,19 +96,22 @@ func (j judge) multinode() []api.Finding {
 	}
 }
 
-// againstLive finds what the operator's webhook would hold against applying a manifest.
+// againstLive reports the differences from the live object for which the operator's webhook would reject a manifest.
 func (j judge) againstLive() []api.Finding {
 	live := j.live()
 	if live == nil {
 		return nil
 	}
 	var findings []api.Finding
-	if mends := j.Multinode == nil && !live.mayBeMultinode(); live.nodeCount() != j.nodeCount() && !mends {
+	// The webhook allows removing multinode from a type that may not have it.
+	removesInvalid := j.Multinode == nil && !live.mayBeMultinode()
+	if live.nodeCount() != j.nodeCount() && !removesInvalid {
 		findings = append(findings, j.at(ruleNodeCountImmutable.Raise(
 			"keep the live layout and change replicas, or create the component again under another name",
 			"%s has %s in the cluster and %s in the manifest, and that cannot change", j.Name, live.nodes(), j.nodes()), "multinode", "nodeCount"))
 	}
-	if live.optsIn && j.optsIn && j.Replicas != nil && *j.Replicas != live.replicas() {
+	adapterOwnsCount := live.optsIn && j.optsIn
+	if adapterOwnsCount && j.Replicas != nil && *j.Replicas != live.replicas() {
 		scale := j.Snapshot.Styrmin("scale", j.Target, fmt.Sprintf("--replicas=%d", *j.Replicas))
 		findings = append(findings, j.at(ruleAdapterOwnsCount.Raise(framework.Remedy("to set it through the adapter first", scale),
 			"the manifest changes %s from %d to %d, but its scaling adapter owns that count", j.Name, live.replicas(), *j.Replicas), "replicas"))

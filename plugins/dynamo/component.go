@@ -23,7 +23,7 @@ type component struct {
 	path []string
 	// isListEntry says that the component is a list entry, as in v1beta1.
 	isListEntry bool
-	// optsIn says that a scaling adapter is to own the count.
+	// optsIn says that the component enables scalingAdapter, so that an adapter owns its count.
 	optsIn bool
 	// labels select the component's pods.
 	labels map[string]string
@@ -43,7 +43,7 @@ func (m *component) mayBeMultinode() bool {
 	return slices.Contains([]string{"worker", "prefill", "decode"}, m.componentType())
 }
 
-// nodeCount is the pods of one instance.
+// nodeCount is the number of pods in one instance.
 func (m *component) nodeCount() int32 {
 	if m.Multinode == nil {
 		return 1
@@ -51,10 +51,11 @@ func (m *component) nodeCount() int32 {
 	return ptr.Deref(m.Multinode.NodeCount, defaultNodeCount)
 }
 
-// hasOnlyNodePods says that an instance is exactly nodeCount pods. Types with other
-// roles, an engine group, and a GPU memory service in pods of its own, add more.
+// hasOnlyNodePods says whether an instance is exactly nodeCount pods. Other roles, an engine group and an InterPod GPU
+// memory service each add more.
 func (m *component) hasOnlyNodePods() bool {
-	return (m.Multinode != nil || len(m.Roles) == 0) && m.EngineGroup == nil && m.Experimental.GPUMemoryService.Mode != "InterPod"
+	otherRoles := m.Multinode == nil && len(m.Roles) > 0
+	return !otherRoles && m.EngineGroup == nil && m.Experimental.GPUMemoryService.Mode != "InterPod"
 }
 
 // minAvailable returns the lowest count above zero, and the field that sets it.
@@ -100,14 +101,14 @@ func (m *component) roleNames() []string {
 	return names
 }
 
-// layout spells a count of multinode instances, such as "2 × 8 = 16 pods (2 leaders, 14 workers)".
+// layout formats a count of multinode instances, such as "2 × 8 = 16 pods (2 leaders, 14 workers)".
 func (m *component) layout(count int32) string {
 	instances, nodes := int64(count), int64(m.nodeCount())
 	return fmt.Sprintf("%d × %d = %s (%s, %s)", instances, nodes, phrase.Count(instances*nodes, "pod"),
 		phrase.Count(instances, leaderRole), phrase.Count(instances*(nodes-1), workerRole))
 }
 
-// ready falls back on the available instances, since each kind of child reports only some of the two.
+// ready returns readyReplicas, or else availableReplicas: which of them is set depends on the child workload's kind.
 func (s *componentStatus) ready() int32 {
 	return ptr.Deref(s.ReadyReplicas, ptr.Deref(s.AvailableReplicas, 0))
 }

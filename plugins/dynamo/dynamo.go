@@ -1,4 +1,5 @@
-// Package dynamo knows NVIDIA Dynamo's graphs, their components and their scaling adapters, in v1alpha1 and v1beta1.
+// Package dynamo is the plugin for NVIDIA Dynamo. It scales the components of a DynamoGraphDeployment (a "graph"),
+// directly or through their scaling adapters, in v1alpha1 and v1beta1.
 package dynamo
 
 import (

@@ -17,7 +17,8 @@ func (j judge) Explain() []api.Section {
 	if j.component == nil {
 		return nil
 	}
-	lines := slices.DeleteFunc([]string{j.podsLine(), j.gpuLine(), j.writeLine(), j.rangeLine(), j.childLine()}, func(line string) bool { return line == "" })
+	lines := []string{j.podsLine(), j.gpuLine(), j.writeLine(), j.rangeLine(), j.childLine()}
+	lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
 	sections := []api.Section{{Title: "Component " + j.Name, Lines: lines}}
 	if j.Multinode != nil {
 		sections = append(sections, j.rolesSection())
@@ -105,7 +106,8 @@ func (j judge) rolesSection() api.Section {
 		if i := slices.IndexFunc(j.Roles, func(r role) bool { return r.Name == name }); i >= 0 && j.Roles[i].Replicas != nil {
 			declared = strconv.Itoa(int(*j.Roles[i].Replicas))
 		}
-		section.Rows = append(section.Rows, []string{name, strconv.Itoa(int(share)), strconv.FormatInt(int64(share)*int64(j.Count), 10), declared})
+		pods := int64(share) * int64(j.Count)
+		section.Rows = append(section.Rows, []string{name, strconv.Itoa(int(share)), strconv.FormatInt(pods, 10), declared})
 	}
 	return section
 }

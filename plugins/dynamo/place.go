@@ -7,7 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// location is a component with the objects that hold its count. A user may name either of them.
+// location is a component with the objects that hold its count: its graph and its adapter. A user may name either.
 type location struct {
 	// component is nil for an adapter whose component is missing or could not be read.
 	*component
@@ -19,7 +19,7 @@ type location struct {
 	graphRead framework.Read
 }
 
-// locate finds the place of an object of one of our kinds. The component's name is needed only for a graph.
+// locate finds the location of an object of one of our kinds. The component's name is needed only for a graph.
 func locate(s *framework.Snapshot, object framework.Object, component string) location {
 	switch framework.KindOf(object) {
 	case graphKind:
@@ -76,7 +76,8 @@ func (a *adapter) ref() componentRef {
 	return componentRef{a.Spec.Ref.Name, cmp.Or(a.Spec.Ref.ComponentName, a.Spec.Ref.ServiceName)}
 }
 
-// adapterOf matches by spec.dgdRef. The name that the operator gives an adapter serves a user who may not list them.
+// adapterOf finds a component's adapter by spec.dgdRef. If adapters cannot be listed, it gets the one with the
+// operator's default name.
 func adapterOf(s *framework.Snapshot, owner framework.Object, m *component) framework.Object {
 	q := framework.Query{Kind: adapterKind, Namespace: owner.GetNamespace(), Optional: true}
 	if !m.isListEntry {

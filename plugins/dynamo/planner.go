@@ -49,7 +49,8 @@ func (j judge) plannerForecast() *api.Forecast {
 		Message: fmt.Sprintf("%s (component %s) sets the count of %s from the load, at each of its adjustments", plannerName, planner.Name, j.Name),
 	}
 	if j.Change.Moves() {
-		forecast.Remedy = framework.Remedy("to keep a count, stop the Planner first", j.Snapshot.Styrmin("scale", componentTarget(j.owner, planner.Name), "--stop"))
+		forecast.Remedy = framework.Remedy("to keep a count, stop the Planner first",
+			j.Snapshot.Styrmin("scale", componentTarget(j.owner, planner.Name), "--stop"))
 	}
 	return forecast
 }

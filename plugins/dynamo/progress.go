@@ -20,7 +20,10 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	case j.ignoredBecause() != "":
 		return framework.Progress{Status: "the adapter is ignored", DeadEnd: j.ignoredBecause()}
 	case j.component == nil:
-		return framework.Progress{Status: "the component is unknown", DeadEnd: "the adapter's component cannot be read, so nothing shows whether it has the count"}
+		return framework.Progress{
+			Status:  "the component is unknown",
+			DeadEnd: "the adapter's component cannot be read, so nothing shows whether it has the count",
+		}
 	case !goal.MetBy(j.replicas()):
 		return j.waitingForAdapter(goal.Count)
 	case j.unseen:
@@ -48,7 +51,7 @@ func (j judge) waitingForAdapter(count int32) framework.Progress {
 	return progress
 }
 
-// checkPods holds a count back while a pod is surplus, terminating or not ready.
+// checkPods clears progress.Done while a pod is surplus, terminating or not ready, and adds the pods to the status.
 func (j judge) checkPods(progress *framework.Progress, running []*corev1.Pod, goal framework.Goal) {
 	tally := pods.Count(running)
 	wanted := int64(goal.Count) * int64(j.nodeCount())
@@ -56,7 +59,8 @@ func (j judge) checkPods(progress *framework.Progress, running []*corev1.Pod, go
 	if !j.hasOnlyNodePods() && goal.Count > 0 {
 		surplus = 0
 	}
-	if !goal.AtLeast && (surplus > 0 || tally.Terminating > 0 || tally.Ready < tally.Total) {
+	unsettled := surplus > 0 || tally.Terminating > 0 || tally.Ready < tally.Total
+	if unsettled && !goal.AtLeast {
 		progress.Done = false
 	}
 	if j.hasOnlyNodePods() && j.nodeCount() > 1 {

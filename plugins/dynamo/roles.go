@@ -44,7 +44,7 @@ func (j judge) roles() []api.Finding {
 	return findings
 }
 
-// rolesWithoutMultinode leaves alone the types that define roles of their own.
+// rolesWithoutMultinode rejects the roles leader and worker. It accepts other names, which some component types define.
 func (j judge) rolesWithoutMultinode() []api.Finding {
 	var findings []api.Finding
 	for i, role := range j.Roles {

@@ -37,7 +37,7 @@ type legacyResources struct {
 	Custom  corev1.ResourceList `json:"custom"`
 }
 
-// Shape makes one replica a whole instance, so that room for half of one is no room.
+// Shape returns all pods of an instance as one replica, because an instance cannot run with only some of them.
 func (plugin) Shape(s *framework.Snapshot, t *framework.Target) *framework.Shape {
 	m := locate(s, t.Object, t.Ref.Component).component
 	if m == nil || !m.hasOnlyNodePods() || m.nodeCount() < 1 {

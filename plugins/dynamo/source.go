@@ -28,7 +28,7 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 		return nil
 	}
 	ref.Display = framework.DisplayName(graphKind, ref.Name)
-	// A ReplicaSet stands under its Deployment, even where the graph cannot be read.
+	// A ReplicaSet is listed under its Deployment, even if the graph cannot be read.
 	return &child.Parent{Name: ref.Display, Listed: graph != nil || t.Ref.Kind == "ReplicaSet", Remedy: func(count int32) string {
 		component := &framework.Target{Ref: ref}
 		// These count the pods of one instance, or of one role, so their count is not the component's.
@@ -62,7 +62,7 @@ func (j judge) Forecast() *api.Forecast {
 	}
 }
 
-// OwnsItsCount holds for an adapter: its graph creates it with a first count, and never sets another.
+// OwnsItsCount is true for an adapter: the graph creates it with an initial count and never updates that.
 func (plugin) OwnsItsCount(t *framework.Target) bool {
 	return framework.KindOf(t.Count.Object) == adapterKind
 }

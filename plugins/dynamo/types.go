@@ -130,7 +130,8 @@ func (g *graph) components() []*component {
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.Spec.Services)) {
 		spec := g.Spec.Services[name]
-		add(name, spec, g.Status.Services[name], "spec", "services", name).optsIn = spec.ScalingAdapter != nil && spec.ScalingAdapter.Enabled
+		one := add(name, spec, g.Status.Services[name], "spec", "services", name)
+		one.optsIn = spec.ScalingAdapter != nil && spec.ScalingAdapter.Enabled
 	}
 	return all
 }
@@ -157,5 +158,5 @@ func (d *standalone) component() *component {
 	return one
 }
 
-// statusIsStale is false without an observed generation, which old releases do not write.
+// statusIsStale is false if observedGeneration is unset, since old releases do not write it.
 func statusIsStale(observed, generation int64) bool { return observed != 0 && observed < generation }
