@@ -156,13 +156,26 @@ func (n *count) pods() ([]*corev1.Pod, framework.Read) {
 	// The pods of another workload may carry the same labels.
 	others := indexOf(n.s, n.Children.Resource, n.object.GetNamespace()).byName
 	return slices.DeleteFunc(found, func(pod *corev1.Pod) bool {
-		owner := metav1.GetControllerOfNoCopy(pod)
-		if owner == nil {
-			return false
-		}
-		other := others[owner.Name]
-		return other != nil && other.GetUID() == owner.UID && !slices.Contains(children, other)
+		other := workloadOf(pod, others)
+		return other != nil && !slices.Contains(children, other)
 	}), read
+}
+
+// workloadOf returns the workload that runs a pod, or nil if it is none of these.
+func workloadOf(pod *corev1.Pod, byName map[string]framework.Object) framework.Object {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if owner == nil {
+		return nil
+	}
+	if direct := byName[owner.Name]; direct != nil && direct.GetUID() == owner.UID {
+		return direct
+	}
+	// A Deployment names each of its ReplicaSets after itself and the hash of the template.
+	name, hashed := strings.CutSuffix(owner.Name, "-"+pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey])
+	if deployment, ok := byName[name].(*appsv1.Deployment); ok && hashed && owner.Kind == "ReplicaSet" {
+		return deployment
+	}
+	return nil
 }
 
 func (p *plugin) Pods(s *framework.Snapshot, t *framework.Target) ([]*corev1.Pod, framework.Read) {

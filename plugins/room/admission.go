@@ -112,8 +112,9 @@ func refusalOf(s *framework.Snapshot, namespace string, template *corev1.PodTemp
 		{Kind: schema.GroupKind{Group: "node.k8s.io", Kind: "RuntimeClass"}, Name: ptr.Deref(spec.RuntimeClassName, "")},
 	} {
 		// Kubernetes creates the ServiceAccount "default" and the "system-" PriorityClasses.
-		builtIn := needed.Name == "default" || strings.HasPrefix(needed.Name, "system-")
-		if needed.Name == "" || builtIn || manifestOf(s, needed) != nil {
+		defaultAccount := needed.Kind.Kind == "ServiceAccount" && needed.Name == "default"
+		systemClass := needed.Kind.Kind == "PriorityClass" && strings.HasPrefix(needed.Name, "system-")
+		if needed.Name == "" || defaultAccount || systemClass || manifestOf(s, needed) != nil {
 			continue
 		}
 		needed.MetadataOnly, needed.Optional = true, true

@@ -119,7 +119,7 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 	if !admission.BuiltIn(live) {
 		// For an operator's manifest the pod template is partly a guess, so ignore ephemeral storage and placement.
 		same = func(a, b fit.PodSet) bool {
-			return a.Count == b.Count && fit.SameSize(dropEphemeralStorage(a), dropEphemeralStorage(b))
+			return a.Count == b.Count && fit.SameSize(withoutEphemeralStorage(a), withoutEphemeralStorage(b))
 		}
 	}
 	if slices.EqualFunc(next.Pods, old.Pods, same) {
@@ -130,13 +130,13 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 	return e
 }
 
-// dropEphemeralStorage removes ephemeral storage from a set's pod, in place. The pod is the demand's own copy.
-func dropEphemeralStorage(set fit.PodSet) *corev1.PodSpec {
-	for _, container := range fit.Containers(&set.Pod.Spec) {
+func withoutEphemeralStorage(set fit.PodSet) *corev1.PodSpec {
+	spec := set.Pod.Spec.DeepCopy()
+	for _, container := range fit.Containers(spec) {
 		delete(container.Resources.Requests, corev1.ResourceEphemeralStorage)
 		delete(container.Resources.Limits, corev1.ResourceEphemeralStorage)
 	}
-	return &set.Pod.Spec
+	return spec
 }
 
 // sameFootprint says whether two sets of pods have the same count, resources and scheduling constraints.

@@ -131,6 +131,17 @@ counts:
     remedy: {text: for one more, replicas: count + 1}
 `
 
+func TestAnOrderedUndoPassesAnObjectOnWhichAProfileFails(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 1), `{apiVersion: testbed.example/v1, kind: Pool, metadata: {name: blue}, spec: {workers: {count: 2}}}`)
+		h.Styrmin("scale deploy --all --stop --order=kind --change=night").Exits(0)
+		h.WriteFile("profiles/pool.yaml", strings.Replace(poolProfile, "status.?workers.orValue(0)", "spec.missing", 1))
+		h.Styrmin("get --profiles=profiles").Exits(1)
+		h.Styrmin("undo night --profiles=profiles").Exits(0)
+		h.WantReplicas("deploy/web", 1)
+	})
+}
+
 func TestABadProfileStopsTheCommandBeforeItsWrite(t *testing.T) {
 	const ten = "[0,1,2,3,4,5,6,7,8,9]"
 	harness.Run(t, func(h *harness.H) {

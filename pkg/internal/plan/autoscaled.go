@@ -46,14 +46,20 @@ func (p *Planner) movedByAutoscaler(t *framework.Target, goal Goal) bool {
 
 var hpaKind = schema.GroupKind{Group: autoscalingv2.GroupName, Kind: "HorizontalPodAutoscaler"}
 
-// lastScale returns when an HPA last moved the target's count, and whether one was found. KEDA scales through one too.
-func (p *Planner) lastScale(t *framework.Target) (at time.Time, known bool) {
+// hpasOf returns the HPAs that scale a target. KEDA scales through one too.
+func (p *Planner) hpasOf(t *framework.Target) []*autoscalingv2.HorizontalPodAutoscaler {
 	q := framework.Query{Kind: hpaKind, Namespace: t.Ref.Namespace, Optional: true}
 	hpas, _ := framework.List[autoscalingv2.HorizontalPodAutoscaler](p.snapshot, q)
-	for _, hpa := range hpas {
-		if ref := hpa.Spec.ScaleTargetRef; ref.Kind != t.Ref.Kind || ref.Name != t.Ref.Name {
-			continue
-		}
+	kind := schema.FromAPIVersionAndKind(t.Ref.APIVersion, t.Ref.Kind).GroupKind()
+	return slices.DeleteFunc(hpas, func(hpa *autoscalingv2.HorizontalPodAutoscaler) bool {
+		ref := hpa.Spec.ScaleTargetRef
+		return ref.Name != t.Ref.Name || schema.FromAPIVersionAndKind(ref.APIVersion, ref.Kind).GroupKind() != kind
+	})
+}
+
+// lastScale returns when an HPA last moved the target's count, and whether one was found.
+func (p *Planner) lastScale(t *framework.Target) (at time.Time, known bool) {
+	for _, hpa := range p.hpasOf(t) {
 		known = true
 		if last := hpa.Status.LastScaleTime; last != nil {
 			at = later(at, last.Time)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	autoscalingv2 "k8s.io/api/autoscaling/v2"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/duration"
 	"k8s.io/apimachinery/pkg/util/intstr"
@@ -130,17 +131,14 @@ func withoutEchoes(all []*corev1.Event) []*corev1.Event {
 
 // autoscalerEvents returns the SuccessfulRescale Events of the target's HPA, or of the HPA that KEDA made for it.
 func (p *Planner) autoscalerEvents(t *framework.Target) []*corev1.Event {
-	claim := t.Claim(api.SourceAutoscaler)
-	if claim == nil {
+	if t.Claim(api.SourceAutoscaler) == nil {
 		return nil
 	}
-	_, name, _ := strings.Cut(claim.Name, "/")
+	hpas := p.hpasOf(t)
 	all, _ := events.OfKind(p.snapshot, t.Ref.Namespace, hpaKind.Kind)
-	if !strings.HasPrefix(claim.Name, "hpa/") {
-		name = "keda-hpa-" + name
-	}
 	return slices.DeleteFunc(all, func(event *corev1.Event) bool {
-		return event.Reason != "SuccessfulRescale" || event.InvolvedObject.Name != name
+		isAbout := func(hpa *autoscalingv2.HorizontalPodAutoscaler) bool { return hpa.Name == event.InvolvedObject.Name }
+		return event.Reason != "SuccessfulRescale" || !slices.ContainsFunc(hpas, isAbout)
 	})
 }
 

@@ -14,7 +14,10 @@ var mistakenKinds = map[schema.GroupKind]schema.GroupKind{
 }
 
 // hintFor suggests what an item that was not found may have meant: its name under another kind, or a similar name.
-func (p *Planner) hintFor(item Item) string {
+func (p *Planner) hintFor(item Item, read framework.Read) string {
+	if read.State != framework.Absent || item.Name == "" {
+		return ""
+	}
 	kind := item.Kind.GroupKind()
 	siblings, _ := p.snapshot.Objects(framework.Query{Kind: kind, Namespace: item.Namespace, MetadataOnly: true, Optional: true})
 	if other, mistaken := mistakenKinds[kind]; mistaken {

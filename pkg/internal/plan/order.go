@@ -179,7 +179,8 @@ func (p *Planner) MakeUndo(subjects []Subject, request Request, everything func(
 	for _, namespace := range slices.Sorted(maps.Keys(names)) {
 		all, _ := p.Select(everything(namespace))
 		for _, subject := range all {
-			if p.HasChangeToUndo(request, subject.Target) {
+			// A user's profile that fails on an object leaves a subject with no target.
+			if subject.Target == nil || p.HasChangeToUndo(request, subject.Target) {
 				continue
 			}
 			if slices.ContainsFunc(names[namespace], override.StackOf(p.snapshot, subject.Target).Ended) {

@@ -244,9 +244,9 @@ func (p *Planner) readError(item Item, q framework.Query, read framework.Read) e
 	case read.Err != nil:
 		return fmt.Errorf("could not %s: %w", p.access(q), read.Err)
 	case ref.Namespace == "":
-		return fmt.Errorf("%s not found%s", ref.Display, p.hintFor(item))
+		return fmt.Errorf("%s not found%s", ref.Display, p.hintFor(item, read))
 	default:
-		return fmt.Errorf("%s not found in namespace %s%s", ref.Display, ref.Namespace, p.hintFor(item))
+		return fmt.Errorf("%s not found in namespace %s%s", ref.Display, ref.Namespace, p.hintFor(item, read))
 	}
 }
 

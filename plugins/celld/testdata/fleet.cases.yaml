@@ -22,7 +22,7 @@ objects:
 - {<<: *pod, metadata: {name: cells-1, labels: *labels}, spec: {nodeName: b1}}
 - {<<: *pod, metadata: {name: cells-2, labels: *labels}, spec: {nodeName: b2}}
 - metadata: {name: a1, labels: {kubernetes.io/hostname: a1, topology.kubernetes.io/zone: north-1a}}
-  <<: &node {apiVersion: v1, kind: Node, status: {allocatable: {cpu: "4", memory: 16Gi, pods: "110"}, conditions: [{type: Ready, status: "True"}]}}
+  <<: &node {apiVersion: v1, kind: Node, status: {allocatable: {cpu: "4", memory: 16Gi, ephemeral-storage: 100Gi, pods: "110"}, conditions: [{type: Ready, status: "True"}]}}
 - {<<: *node, metadata: {name: a2, labels: {kubernetes.io/hostname: a2, topology.kubernetes.io/zone: north-1a}}}
 - {<<: *node, metadata: {name: b1, labels: {kubernetes.io/hostname: b1, topology.kubernetes.io/zone: north-1b}}}
 - {<<: *node, metadata: {name: b2, labels: {kubernetes.io/hostname: b2, topology.kubernetes.io/zone: north-1b}}}

@@ -288,3 +288,8 @@ cases:
   misses: [MYSQL_BELOW_SYNC_REPLICAS]
 - {name: a manifest that strands the live primary, target: Cluster/orders, with: [*third], manifest: {spec: {instances: 2}}, raises: ["MYSQL_PRIMARY_STRANDED:error"]}
 - {name: a new cluster restarts nothing, target: Cluster/orders, manifest: {metadata: {name: fresh}}, quiet: true}
+- name: a resized manifest still meets a quota on ephemeral storage
+  target: Cluster/orders
+  with: [{apiVersion: v1, kind: ResourceQuota, metadata: {name: disk}, spec: {hard: {requests.ephemeral-storage: 2Gi}}, status: {hard: {requests.ephemeral-storage: 2Gi}, used: {requests.ephemeral-storage: "0"}}}]
+  manifest: {spec: {resources: {requests: {cpu: "7", ephemeral-storage: 1Gi}}}}
+  raises: [QUOTA_EXCEEDED]

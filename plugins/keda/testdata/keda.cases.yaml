@@ -232,3 +232,18 @@ cases:
   ledger: *stop
   denied: [ScaledObject]
   raises: [NOT_CHECKED:warning]
+- name: the history has the moves of its HPA, whatever that is called, and no others
+  target: Deployment/web
+  without: [HorizontalPodAutoscaler/keda-hpa-web]
+  with:
+  - apiVersion: autoscaling/v2
+    kind: HorizontalPodAutoscaler
+    metadata:
+      name: custom
+      ownerReferences: [{apiVersion: keda.sh/v1alpha1, kind: ScaledObject, name: web, uid: uid-scaledobject-web, controller: true}]
+    spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 8}
+  - {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: other}, spec: {scaleTargetRef: {apiVersion: other.example/v1, kind: Deployment, name: web}, maxReplicas: 8}}
+  - {apiVersion: v1, kind: Event, metadata: {name: a}, reason: SuccessfulRescale, message: "New size: 4", involvedObject: {kind: HorizontalPodAutoscaler, name: custom}}
+  - {apiVersion: v1, kind: Event, metadata: {name: b}, reason: SuccessfulRescale, message: "New size: 7", involvedObject: {kind: HorizontalPodAutoscaler, name: other}}
+  says: ["New size: 4"]
+  omits: ["New size: 7"]

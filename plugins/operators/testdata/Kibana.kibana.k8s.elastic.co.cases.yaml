@@ -24,3 +24,14 @@ cases:
   request: {count: 3}
   raises: ["OPERATOR_RULE:error"]
   progress: {count: 3, deadEnd: true}
+- name: the pod of another Deployment with the same labels is no surplus
+  with:
+  - {apiVersion: apps/v1, kind: Deployment, metadata: {name: debug}, spec: {replicas: 1, selector: {matchLabels: {debug: "yes"}}}}
+  - apiVersion: v1
+    kind: Pod
+    metadata:
+      name: debug-5f7-x
+      labels: {workload: ui-own, debug: "yes", pod-template-hash: 5f7}
+      ownerReferences: [{apiVersion: apps/v1, kind: ReplicaSet, name: debug-5f7, uid: uid-replicaset-debug-5f7, controller: true}]
+    status: {phase: Running, conditions: [{type: Ready, status: "True"}]}
+  progress: {count: 1, done: true}

@@ -63,6 +63,16 @@ cases:
   set: &named {spec: {template: {spec: {serviceAccountName: web, priorityClassName: gold}}}}
   raises: [POD_ADMISSION_DENIED:warning]
   says: [ServiceAccount web does not exist; PriorityClass gold does not exist]
+- name: names that only another kind has built in
+  target: Deployment/web
+  request: {count: 3}
+  set: {spec: {template: {spec: {serviceAccountName: system-web, priorityClassName: default}}}}
+  says: [ServiceAccount system-web does not exist; PriorityClass default does not exist]
+- name: names that Kubernetes creates itself
+  target: Deployment/web
+  request: {count: 3}
+  set: {spec: {template: {spec: {serviceAccountName: default, priorityClassName: system-node-critical}}}}
+  misses: [POD_ADMISSION_DENIED]
 - name: a class that may not be read is passed over in silence
   target: Deployment/web
   request: {count: 3}
