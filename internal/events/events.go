@@ -1,4 +1,4 @@
-// Package events knows the Events that we leave on a workload, and how to read everyone's.
+// Package events builds the Event that a command leaves on a workload, and reads the Events of any reporter.
 package events
 
 import (
@@ -43,7 +43,7 @@ type Write struct {
 	At        time.Time
 }
 
-// Event tells of the write.
+// Event builds the Event that reports the write.
 func (w Write) Event(author string) *corev1.Event {
 	ref, at := framework.RefOf(w.Object), metav1.NewTime(w.At)
 	// Timestamps are in seconds, so the name keeps the order within one.
@@ -77,9 +77,10 @@ func (w Write) reason() string {
 	return "Scaled"
 }
 
-// change is "" for a request that ends changes and makes none.
+// change returns the name of the change that the request makes, or "" if it makes none.
 func (w Write) change() string {
-	if action := w.Request.Action; len(w.Request.Undo) > 0 || action != framework.ActionSet && action != framework.ActionStop {
+	setsOrStops := w.Request.Action == framework.ActionSet || w.Request.Action == framework.ActionStop
+	if len(w.Request.Undo) > 0 || !setsOrStops {
 		return ""
 	}
 	return w.Request.Change
@@ -104,7 +105,7 @@ func (w Write) message(author string) string {
 			edits = append(edits, fmt.Sprintf("%s %s set to %.40s", field.Object, field.Path, field.After))
 		}
 	}
-	// The reason stands last, and must not be what is cut.
+	// Cut the earlier parts, so that the user's reason at the end still fits.
 	text := cut(strings.Join(edits, ", "), messageBytes/3) + "; by " + cut(cmp.Or(author, "an unknown user"), nameBytes)
 	switch {
 	case len(w.Request.Undo) > 0:
@@ -133,7 +134,7 @@ func Reporter(event *corev1.Event) string {
 	return cmp.Or(event.Source.Component, event.ReportingController)
 }
 
-// Time is when an Event last happened, under either API.
+// Time returns when an Event last happened, whether it was written through core/v1 or events.k8s.io.
 func Time(event *corev1.Event) time.Time {
 	switch {
 	case event.Series != nil:
@@ -162,7 +163,7 @@ func On(s *framework.Snapshot, object framework.Object) ([]*corev1.Event, framew
 
 var aboutCount = regexp.MustCompile(`(?i)scal(e|ing)|replicas`)
 
-// AboutCount says whether an Event speaks of a count.
+// AboutCount says whether an Event's reason or message mentions scaling or replicas.
 func AboutCount(event *corev1.Event) bool {
 	return aboutCount.MatchString(event.Reason + " " + event.Message)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// ErrNoRevisions follows the name of a target, as every error of a [Differ] does.
+// ErrNoRevisions is printed after the name of a target, as every error of a [Differ] is.
 var ErrNoRevisions = errors.New("has no revisions to compare: only Deployments and StatefulSets keep them")
 
 // Differ is a kind that compares two revisions of its targets, for `explain --diff`.

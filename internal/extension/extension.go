@@ -1,6 +1,5 @@
-// Package extension declares the hooks that the engine looks for beyond those that pkg/framework
-// recommends. Where a deprecated interface has the same name, it has the same methods, so a
-// plugin that was written against that one is still called.
+// Package extension declares the optional plugin interfaces that only the engine and the built-in plugins use. One that
+// shares its name with a deprecated interface of pkg/framework has the same methods, so older plugins still match.
 package extension
 
 import (
@@ -9,7 +8,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Keeper decides what a request means for a target. The first that returns a decision has it.
+// Keeper decides which counts a request writes for a target, and what it stores. The first Keeper that returns a
+// decision wins.
 type Keeper interface {
 	Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision
 }
@@ -19,7 +19,7 @@ type Holder interface {
 	Hold(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 }
 
-// Finder supplies targets that are addressed by a word of their own instead of an API kind.
+// Finder supplies targets that are named by a word instead of an API kind, such as styrmin/shop.
 type Finder interface {
 	Word() string
 	Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error)
@@ -50,11 +50,11 @@ type Redirector interface {
 type Traits struct {
 	// HoldsData says that each replica may hold data, and Machines that machines are counted.
 	HoldsData, Machines bool
-	// OnlyByKind keeps the target from a command that names no kind.
+	// OnlyByKind leaves the target out of a command that names no kind.
 	OnlyByKind bool
 	// OwnRollout says that the kind itself judges whether its pods are of the newest revision.
 	OwnRollout bool
-	// Alias is a name that --component takes for the count that needs none.
+	// Alias is a name that --component accepts for the main count, which needs no --component.
 	Alias string
 	// Default is the count of an object that sets none, where that is known.
 	Default *int32

@@ -16,7 +16,7 @@ type Load struct {
 // Sizing is what some loads need together.
 type Sizing struct {
 	Limits []api.Limit
-	// Findings on several targets stand under the last that they concern.
+	// Findings holds the findings by target. One that concerns several targets is filed under the last of them.
 	Findings map[api.Target][]api.Finding
 	// Short says that the loads do not fit. Unjudged says that some pods, or the nodes, were left out.
 	Short, Unjudged bool
@@ -26,9 +26,9 @@ type Sizing struct {
 	Resized map[api.Target]bool
 }
 
-// Sizer holds loads against quotas and nodes, for `capacity` and for a deploy.
+// Sizer checks loads against quotas and nodes, for `capacity` and for a deploy.
 type Sizer interface {
 	framework.Plugin
-	// Size works Limits out only where they are wanted, since that reads every pod.
+	// Size computes Limits only if withLimits is set, because that reads every pod.
 	Size(s *framework.Snapshot, loads []Load, withLimits bool) Sizing
 }

@@ -1,4 +1,4 @@
-// Package owners follows controller references.
+// Package owners follows an object's controller references upward, as from a ReplicaSet to its Deployment.
 package owners
 
 import (

@@ -19,7 +19,7 @@ const (
 	maxExpression = 2000
 	// maxCost bounds one evaluation.
 	maxCost = 100_000
-	// maxValues bounds what an expression gives, which may name one list many times.
+	// maxValues bounds the size of a result, which can repeat one list many times at little cost.
 	maxValues = 20_000
 )
 
@@ -62,7 +62,7 @@ func sum(list ref.Val) ref.Val {
 	return total
 }
 
-// source is where a profile came from, with what its expressions share.
+// source is the file that a profile came from, with the CEL environment that its expressions share.
 type source struct {
 	file   string
 	line   func(path ...string) int
@@ -106,7 +106,8 @@ func (s *source) compile(text string, want *cel.Type) (*cel.Ast, cel.Program, er
 	return ast, program, err
 }
 
-// joinCost charges for joining lists. That is free by default, and a few joins give a list that nothing can walk.
+// joinCost charges for list concatenation. CEL does not by default, and a few joins can build a list too long to
+// iterate.
 type joinCost struct{}
 
 func (joinCost) CallCost(function, _ string, args []ref.Val, _ ref.Val) *uint64 {
@@ -120,8 +121,8 @@ func (joinCost) CallCost(function, _ string, args []ref.Val, _ ref.Val) *uint64 
 	return nil
 }
 
-// plain turns a value into decoded JSON, and counts its parts against a budget.
-func plain(value ref.Val, budget *int) (any, error) {
+// toJSON converts a CEL value to decoded JSON, and counts its parts against a budget.
+func toJSON(value ref.Val, budget *int) (any, error) {
 	if *budget--; *budget < 0 {
 		return nil, errTooCostly
 	}
@@ -130,7 +131,7 @@ func plain(value ref.Val, budget *int) (any, error) {
 		fields := map[string]any{}
 		for each := value.Iterator(); each.HasNext() == types.True; {
 			key := each.Next()
-			field, err := plain(value.Get(key), budget)
+			field, err := toJSON(value.Get(key), budget)
 			if err != nil {
 				return nil, err
 			}
@@ -140,7 +141,7 @@ func plain(value ref.Val, budget *int) (any, error) {
 	case traits.Lister:
 		entries := []any{}
 		for each := value.Iterator(); each.HasNext() == types.True; {
-			entry, err := plain(each.Next(), budget)
+			entry, err := toJSON(each.Next(), budget)
 			if err != nil {
 				return nil, err
 			}

@@ -25,7 +25,7 @@ type expression struct {
 	ast     *cel.Ast
 	program cel.Program
 	invalid error
-	// tooCostly keeps an expression that ran into the limit from doing so again for each of a thousand objects.
+	// tooCostly is set once the expression has hit the cost limit, so that it is not run again for every other object.
 	tooCostly atomic.Bool
 }
 
@@ -79,9 +79,9 @@ func (v Value) wanting(result *cel.Type) []*expression {
 
 // Text is text in which each {{ expression }} stands for its value.
 type Text struct {
-	// literals has one more entry than holes, which stand between them.
-	literals []string
-	holes    []*expression
+	// literals is the text around the placeholders, so it has one more entry.
+	literals     []string
+	placeholders []*expression
 }
 
 // UnmarshalJSON takes a string.
@@ -95,12 +95,12 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 		if t.literals = append(t.literals, literal); !opened {
 			return nil
 		}
-		// An unclosed hole is left empty, which does not compile.
+		// An unclosed placeholder is left empty, which does not compile.
 		text, after, closed := strings.Cut(inner, "}}")
 		if !closed {
 			text = ""
 		}
-		t.holes, rest = append(t.holes, &expression{text: text, want: cel.DynType}), after
+		t.placeholders, rest = append(t.placeholders, &expression{text: text, want: cel.DynType}), after
 	}
 }
 
@@ -110,7 +110,7 @@ func (t Text) IsSet() bool { return t.literals != nil }
 // Literals returns the parts that are no expressions.
 func (t Text) Literals() []string { return t.literals }
 
-func (t Text) expressions() []*expression { return t.holes }
+func (t Text) expressions() []*expression { return t.placeholders }
 
 // Pattern is a regular expression that has to match a whole value.
 type Pattern struct {

@@ -28,13 +28,14 @@ type Set struct {
 	Writers   []*WriterProfile
 }
 
-// User is a plugin that takes profiles.
+// User is a plugin that accepts the profiles which a user supplies.
 type User interface {
 	// With returns the plugin with these profiles beside, or in place of, its own.
 	With(profiles Set) framework.Plugin
 }
 
-// Load decodes and checks documents, and compiles every expression, so that no fault waits for the command's write.
+// Load decodes and validates documents. It compiles every expression, so that a faulty one fails before anything is
+// written.
 func Load(documents []framework.Document) (set Set, err error) {
 	if len(documents) > MaxProfiles {
 		return set, fmt.Errorf("there are %d profiles, and the limit is %d", len(documents), MaxProfiles)
@@ -73,7 +74,7 @@ func Load(documents []framework.Document) (set Set, err error) {
 	return set, nil
 }
 
-// document is a kind of profile.
+// document is an OperatorProfile or a WriterProfile.
 type document interface {
 	header() *Header
 	validate() (field string, err error)
@@ -106,7 +107,9 @@ func (s *source) decode(encoded []byte, into document) error {
 	case err == nil && s.header.APIVersion != APIVersion:
 		return s.fault("apiVersion", fmt.Errorf("this release reads %s: a later format needs a later release", APIVersion))
 	case mistyped:
-		return s.fault(strings.NewReplacer("Header.", "", "Workloads.", "").Replace(wrong.Field), fmt.Errorf("cannot be %s %s", article(wrong.Value), wrong.Value))
+		// The decoder puts the names of embedded structs into the path.
+		field := strings.NewReplacer("Header.", "", "Workloads.", "").Replace(wrong.Field)
+		return s.fault(field, fmt.Errorf("cannot be %s %s", article(wrong.Value), wrong.Value))
 	case err != nil:
 		return s.fault("", err)
 	case len(unknown) > 0 && errors.As(unknown[0], &unknownField):
@@ -128,7 +131,7 @@ func article(noun string) string {
 	return "a"
 }
 
-// walk tells each expression its field, and checks what the types alone say.
+// walk gives each expression its field path, and checks required fields and enum values.
 func (s *source) walk(value reflect.Value, field string) error {
 	if value = reflect.Indirect(value); !value.IsValid() {
 		return nil

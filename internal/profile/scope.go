@@ -68,16 +68,17 @@ func (c Scope) Number(number Number) *int32 {
 func (c Scope) Text(text Text) string {
 	var filled strings.Builder
 	for i, literal := range text.literals {
-		if filled.WriteString(literal); i == len(text.holes) {
+		filled.WriteString(literal)
+		if i == len(text.placeholders) {
 			break
 		}
-		value := c.evaluate(text.holes[i])
+		value := c.evaluate(text.placeholders[i])
 		if value == nil {
 			continue
 		}
 		word, ok := value.ConvertToType(types.StringType).(types.String)
 		if !ok {
-			c.fail(text.holes[i], fmt.Errorf("it gives %s, which is no text", value.Type().TypeName()))
+			c.fail(text.placeholders[i], fmt.Errorf("it gives %s, which is no text", value.Type().TypeName()))
 		}
 		fmt.Fprintf(&filled, "%.*s", maxText, string(word))
 	}
@@ -90,7 +91,7 @@ func (c Scope) Decode(value Value, into any) bool {
 	if result == nil {
 		return false
 	}
-	content, err := plain(result, new(maxValues))
+	content, err := toJSON(result, new(maxValues))
 	var encoded []byte
 	if err == nil {
 		encoded, err = json.Marshal(content)
@@ -104,7 +105,8 @@ func (c Scope) Decode(value Value, into any) bool {
 	return err == nil
 }
 
-// Remedy spells a remedy, which may be nil. ScaleTo spells the command for a count, and is nil where there is none.
+// Remedy renders a remedy, which may be nil. scaleTo builds the command for a count, and is nil if there is no such
+// command.
 func (c Scope) Remedy(remedy *Remedy, scaleTo func(purpose string, count int32) string) string {
 	if remedy == nil {
 		return ""
@@ -150,7 +152,8 @@ func (c Scope) Related(name string) []framework.Object {
 	if _, served := c.s.APIKind(q.Kind); !served {
 		return nil
 	}
-	if q.Name = c.Text(related.Name); related.Name.IsSet() && (q.Name == "" || strings.ContainsAny(q.Name, `,=\`)) {
+	q.Name = c.Text(related.Name)
+	if related.Name.IsSet() && (q.Name == "" || strings.ContainsAny(q.Name, `,=\`)) {
 		return nil
 	}
 	if related.AllNamespaces {

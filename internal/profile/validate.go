@@ -19,7 +19,8 @@ var (
 	identifier = regexp.MustCompile(`^[A-Za-z]\w*$`)
 )
 
-// Place splits the path. Key is "" unless the count is in the entries of a list, which is then what outer leads to.
+// Place splits the path: spec.nodeSets[name].count gives spec.nodeSets, name and count. Without a list, only outer is
+// set.
 func (c *Count) Place() (outer []string, key string, inner []string) {
 	parts := countPath.FindStringSubmatch(c.Path)
 	return strings.Split(parts[1], "."), parts[2], strings.Split(parts[3], ".")[1:]
@@ -136,7 +137,8 @@ func (p *WriterProfile) validate() (string, error) {
 	return validateOutcomes(p.Outcomes)
 }
 
-// validateOutcomes is not for those of children, whose remedy is to scale their owner.
+// validateOutcomes requires a remedy with each severity. The outcomes of children need none: theirs is to scale the
+// owner.
 func validateOutcomes(outcomes []Outcome) (string, error) {
 	if i := slices.IndexFunc(outcomes, func(o Outcome) bool { return o.Severity != "" && o.Remedy == nil }); i >= 0 {
 		return fmt.Sprintf("outcomes[%d].remedy", i), errors.New("it is required with a severity")
@@ -159,7 +161,7 @@ func (s *source) checkDefinitions() error {
 			return s.fault(e.field, errors.New("its name must be letters and digits"))
 		}
 		for _, reference := range e.ast.NativeRep().ReferenceMap() {
-			// A name that depends on no variable keeps the reads of a profile few.
+			// A related object's name may not depend on other definitions, which keeps a profile's reads few.
 			if section == "related" && strings.Contains(reference.Name, ".") {
 				return s.fault(e.field, errors.New("it cannot use variables or related"))
 			}

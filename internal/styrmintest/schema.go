@@ -106,7 +106,7 @@ func (s *Server) RandomConfig(random *rand.Rand) map[string]any {
 	return config
 }
 
-// words would each be changed by a mapping that took them for keys or enums of its own.
+// words are values that a faulty mapping would mistake for keys or enums, and so would change.
 var words = []string{"web", "db", "snake_case", "camelCase", "NotIn", "name", "a.b/c", `"quoted" é`}
 
 func (s *Server) randomInput(random *rand.Rand, kind *ast.Type) any {

@@ -67,7 +67,7 @@ func (s *Server) PredateOverrides() {
 	})
 }
 
-// Fail returns an error as the API spells one.
+// Fail returns a GraphQL error with a code, as the API does.
 func Fail(code, message string) error {
 	return &gqlerror.Error{Message: message, Extensions: map[string]any{"code": code}}
 }

@@ -1,4 +1,4 @@
-// Package verdict ranks forecasts.
+// Package verdict orders forecasts from worst to best, so that the worst of several can be reported.
 package verdict
 
 import (

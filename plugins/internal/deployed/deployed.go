@@ -1,5 +1,5 @@
-// Package deployed serves `check -f --live`, where a count has to be judged
-// against the autoscalers and quotas that the same manifests bring along.
+// Package deployed shows live objects as they will be once the given manifests are deployed. `check -f --live` uses it
+// to judge a count against the autoscalers and quotas in the same manifests.
 package deployed
 
 import (
@@ -29,7 +29,8 @@ func Object(s *framework.Snapshot, live framework.Object) framework.Object {
 			return live
 		}
 		if manifest.GroupVersionKind() != live.GetObjectKind().GroupVersionKind() {
-			// Another version spells only some fields alike, such as an HPA's bounds.
+			// The manifest has another API version. Lay its fields over the live spec, since some, such as an HPA's
+			// bounds, match.
 			own, _, _ := unstructured.NestedMap(content, "spec")
 			maps.Copy(own, spec)
 			spec = own
