@@ -15,16 +15,16 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Changes returns the changes that stand on the target, oldest first, each with its state as the cluster has it.
+// Changes returns the target's changes, oldest first, each with its state in the cluster.
 func (k *Stack) Changes() (changes []api.Change) {
 	for i, l := range k.layers {
 		if !l.shown() {
 			continue
 		}
 		change := k.describe(i)
-		// Commands of one name add up, also around another's.
+		// Commands with the same --change are reported as one change, even if another change came between them.
 		if j := slices.IndexFunc(changes, func(other api.Change) bool { return other.Name == l.Name }); j >= 0 {
-			change.By, change.At, change.Fields = changes[j].By, changes[j].At, addUp(changes[j].Fields, change.Fields)
+			change.By, change.At, change.Fields = changes[j].By, changes[j].At, mergeFields(changes[j].Fields, change.Fields)
 			changes = slices.Delete(changes, j, j+1)
 		}
 		changes = append(changes, change)
@@ -32,9 +32,11 @@ func (k *Stack) Changes() (changes []api.Change) {
 	return changes
 }
 
-func addUp(earlier, later []api.ChangedField) []api.ChangedField {
+// mergeFields appends the later fields. A field in both lists keeps its earlier Before and takes the later After.
+func mergeFields(earlier, later []api.ChangedField) []api.ChangedField {
 	for _, f := range later {
-		if i := slices.IndexFunc(earlier, func(e api.ChangedField) bool { return e.Object == f.Object && e.Path == f.Path }); i >= 0 {
+		sameField := func(e api.ChangedField) bool { return e.Object == f.Object && e.Path == f.Path }
+		if i := slices.IndexFunc(earlier, sameField); i >= 0 {
 			earlier[i].After = f.After
 		} else {
 			earlier = append(earlier, f)
@@ -43,7 +45,7 @@ func addUp(earlier, later []api.ChangedField) []api.ChangedField {
 	return earlier
 }
 
-// description collects how the fields of one change fare.
+// description collects the state of one change, field by field.
 type description struct {
 	api.Change
 	inEffect         bool
@@ -60,8 +62,8 @@ func (k *Stack) describe(i int) api.Change {
 			k.describeCount(d, i, t)
 		}
 	}
-	for _, h := range k.held {
-		if l.Hold.bounds() || l.Stop && h.pauses() {
+	for _, h := range k.scalerSets {
+		if l.Hold.hasBounds() || l.Stop && h.canPause() {
 			k.describeHold(d, i, h)
 		}
 	}
@@ -81,8 +83,8 @@ func (k *Stack) describe(i int) api.Change {
 	return d.Change
 }
 
-// successor names the first later layer that passes a test, in a form that follows "superseded". It is "" if none does.
-func (k *Stack) successor(i int, replaces func(layer) bool) string {
+// supersededBy returns "superseded by NAME" for the first layer after i that passes the test, or "" if none does.
+func (k *Stack) supersededBy(i int, replaces func(layer) bool) string {
 	j := slices.IndexFunc(k.layers[i+1:], replaces)
 	switch {
 	case j < 0:
@@ -95,21 +97,21 @@ func (k *Stack) successor(i int, replaces func(layer) bool) string {
 
 func (k *Stack) describeCount(d *description, i int, t *framework.Target) {
 	l, f := k.layers[i], CountOf(t)
-	before, after, stopped := l.Was[holderName(t)].get(Count), l.count(), k.fold(k.layers).Stop
+	before, after, stopped := l.Was[countObjectName(t)].get(Count), l.count(), k.fold(k.layers).Stop
 	floor := !l.Stop && l.Count == nil && l.Hold.Mode == framework.HoldFloor
 	if floor && before != nil && *before > *after {
 		after = before
 	}
-	d.Fields = append(d.Fields, changedField(holderName(t), f.Path, before, after))
-	autoscaled := Autoscaler(t) != nil || slices.ContainsFunc(k.held, func(h *held) bool { return h.target == t })
-	later := k.successor(i, func(other layer) bool { return other.count() != nil && (!l.Stop || !stopped) })
+	d.Fields = append(d.Fields, changedField(countObjectName(t), f.Path, before, after))
+	autoscaled := Autoscaler(t) != nil || slices.ContainsFunc(k.scalerSets, func(h *scalerSet) bool { return h.target == t })
+	later := k.supersededBy(i, func(other layer) bool { return other.count() != nil && (!l.Stop || !stopped) })
 	switch {
 	case later != "":
 		d.superseded = later
 	case stopped && !l.Stop:
 		d.superseded = "kept for the end of the stop"
 	case !l.Stop && l.Hold.Mode != "":
-		// The autoscaler's settings say whether this stands.
+		// For a floor or pin, describeHold decides the state from the autoscaler's settings.
 	case same(f.Live, after):
 		d.inEffect = true
 	case autoscaled && !l.Stop:
@@ -119,19 +121,18 @@ func (k *Stack) describeCount(d *description, i int, t *framework.Target) {
 	}
 }
 
-func (k *Stack) describeHold(d *description, i int, h *held) {
+func (k *Stack) describeHold(d *description, i int, h *scalerSet) {
 	l := k.layers[i]
 	asked, standing := k.fold(k.layers[:i+1]).Hold, k.fold(k.layers)
-	asked.Paused, standing.Hold.Paused = l.Stop && h.pauses(), standing.Stop && h.pauses()
-	stands := l.Stop && standing.Stop || l.Hold.Mode != "" && l.Hold.Mode == standing.Hold.Mode && l.Hold.Count == standing.Hold.Count ||
-		l.Hold.Min.Set && l.Hold.Min == standing.Hold.Min || l.Hold.Max.Set && l.Hold.Max == standing.Hold.Max
+	asked.Paused, standing.Hold.Paused = l.Stop && h.canPause(), standing.Stop && h.canPause()
+	stands := l.partOf(standing)
 	if !stands {
-		d.superseded = cmp.Or(d.superseded, k.successor(i, func(other layer) bool { return other.Hold.bounds() }))
+		d.superseded = cmp.Or(d.superseded, k.supersededBy(i, func(other layer) bool { return other.Hold.hasBounds() }))
 	}
 	for _, a := range h.scalers {
 		name := h.name(a.Object.GetName())
-		before, after := l.Was[name], h.want(h.own(k.s, h.target, a), asked, 0)
-		required := h.want(a.Values, standing.Hold, 0)
+		before, after := l.Was[name], h.settingsFor(h.own(k.s, h.target, a), asked, 0)
+		required := h.settingsFor(a.Values, standing.Hold, 0)
 		switch inEffect := maps.Equal(required, a.Values); {
 		case stands && inEffect && asked == standing.Hold:
 			d.inEffect, after = true, a.Values
@@ -140,10 +141,19 @@ func (k *Stack) describeHold(d *description, i int, h *held) {
 		case stands:
 			j := slices.IndexFunc(settings, func(setting Setting) bool { return !same(required.get(setting), a.Values.get(setting)) })
 			f := h.fieldOf(a, settings[j])
-			d.lost = cmp.Or(d.lost, lostTo(k.s, f, h.spell(f.Setting, f.Live)))
+			d.lost = cmp.Or(d.lost, lostTo(k.s, f, h.format(f.Setting, f.Live)))
 		}
-		d.Fields = append(d.Fields, h.changedFields(name, before, after, l.Hold.bounds())...)
+		d.Fields = append(d.Fields, h.changedFields(name, before, after, l.Hold.hasBounds())...)
 	}
+}
+
+// partOf says that the combined wish of all changes still has this wish's stop, floor, pin, minimum or maximum.
+func (w Wish) partOf(all Wish) bool {
+	stop := w.Stop && all.Stop
+	mode := w.Hold.Mode != "" && w.Hold.Mode == all.Hold.Mode && w.Hold.Count == all.Hold.Count
+	minimum := w.Hold.Min.Set && w.Hold.Min == all.Hold.Min
+	maximum := w.Hold.Max.Set && w.Hold.Max == all.Hold.Max
+	return stop || mode || minimum || maximum
 }
 
 func (k *Stack) describeExemptions(d *description) {
@@ -155,18 +165,22 @@ func (k *Stack) describeExemptions(d *description) {
 		all = append(all, exemptions(k.s, HoldingOf(k.s, t))...)
 	}
 	for _, exemption := range all {
-		if d.Fields = addUp(d.Fields, []api.ChangedField{exemption.ChangedField}); exemption.Lost {
+		if d.Fields = mergeFields(d.Fields, []api.ChangedField{exemption.ChangedField}); exemption.Lost {
 			d.lost = cmp.Or(d.lost, "lost: someone has undone our edit of "+exemption.Object)
 		}
 	}
 }
 
-// changedFields lists the settings that differ. With bounds, it lists the minimum and the maximum in any case.
-func (y *System) changedFields(name string, before, after Values, bounds bool) (fields []api.ChangedField) {
+// changedFields lists the settings that differ. The minimum and the maximum are listed as a pair, if bounds is set.
+func (sys *System) changedFields(name string, before, after Values, bounds bool) (fields []api.ChangedField) {
 	for _, setting := range settings {
 		from, to := before.get(setting), after.get(setting)
-		if bound := setting == Min || setting == Max; bound && bounds || !bound && !same(from, to) {
-			fields = append(fields, changedField(name, y.Paths[setting], from, to))
+		listed := !same(from, to)
+		if setting == Min || setting == Max {
+			listed = bounds
+		}
+		if listed {
+			fields = append(fields, changedField(name, sys.Paths[setting], from, to))
 		}
 	}
 	return fields
@@ -202,20 +216,18 @@ func lostTo(s *framework.Snapshot, f Field, value string) string {
 	return fmt.Sprintf("lost%s: %s set %s", ago, writer, value)
 }
 
-// checkChanges lists the changes that someone has named or explained, and warns of those past their expiry.
-func checkChanges(s *framework.Snapshot, t *framework.Target) (findings []api.Finding) {
+// CheckChanges lists the changes that have a name, a reason or an expiry, and warns of the expired ones.
+func CheckChanges(s *framework.Snapshot, t *framework.Target) (findings []api.Finding) {
 	if !anyChanges(s, t) {
 		return nil
 	}
 	k := StackOf(s, t)
 	for i, l := range k.layers {
-		if !l.shown() || l.nameless() || slices.ContainsFunc(k.layers[:i], func(other layer) bool { return other.shown() && other.Name == l.Name }) {
+		sameName := func(other layer) bool { return other.shown() && other.Name == l.Name }
+		if !l.shown() || l.nameless() || slices.ContainsFunc(k.layers[:i], sameName) {
 			continue
 		}
-		subject := "change " + l.Name
-		if l.Reason != "" {
-			subject += fmt.Sprintf(" (%s)", l.Reason)
-		}
+		subject := l.title()
 		undo := framework.Remedy("to take it back", s.Kubectl(t.Ref.Namespace, "styrmin", "undo", l.Name))
 		made := Authorship(s, framework.Stamp{By: l.By, At: l.At})
 		switch left := l.Expires.Sub(s.Now); {

@@ -7,7 +7,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Decide says what a request comes to for a plain workload.
+// Decide works out the count and the ledger writes of a request, for a workload that no plugin has claimed.
 func Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
 	w, now := loadWorkload(s, t), StateOf(s, t, r)
 	now.Restored = w.restored()
@@ -21,28 +21,29 @@ func Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *fr
 		give := framework.Remedy("to give one", s.Styrmin("scale", t, "--replicas=N"))
 		return &framework.Decision{Err: fmt.Errorf("%s is at 0, but %w; %s", t, move.Err, give)}
 	}
-	// Even a count that stays is a move, so that its autoscaler is released.
+	// Add a move even if the count stays the same, so that [Carry] releases the autoscaler.
 	if now.Count != nil || r.Action == framework.ActionSet {
 		decision.Moves = []framework.Move{{Target: t, To: move.To}}
 	}
-	// A plain count is set even where it cannot be remembered. Every other request is a promise.
-	update := Update[workloadEntry]{
-		After: w.encode(next), Fields: next.Fields, Optional: r.Action == framework.ActionSet || w.Wanted() == nil && !Stops(r),
-	}
+	// A plain count is set even if the ledger cannot be written. A request that depends on the entry then fails.
+	optional := r.Action == framework.ActionSet || w.Wanted() == nil && !Stops(r)
+	update := Update[workloadEntry]{After: w.encode(next), Fields: next.Fields, Optional: optional}
 	switch {
-	case !givesBack(r):
+	case !clearsOrStarts(r):
 		update.During = update.After
 	case w.Stop != nil && w.Count != nil && next.Count != nil && move.To != t.Desired():
-		// A start returns to an override that another command may clear meanwhile. That one has to see this write coming.
+		// The start returns to an override, which another command may clear meanwhile. Save the move first, so that the
+		// other command knows that this write is coming.
 		update.During = w.encode(Override{Count: w.Count, Stop: w.Stop, Fields: next.Fields})
 	}
-	if update.After != nil || w.read.Known() && (w.Wanted() != nil || r.Action == framework.ActionClear) {
+	mayDelete := w.read.Known() && (w.Wanted() != nil || r.Action == framework.ActionClear)
+	if update.After != nil || mayDelete {
 		decision.Save, decision.Forget = w.slot.Writes(s, update)
 	}
 	return decision
 }
 
-func givesBack(r framework.Request) bool {
+func clearsOrStarts(r framework.Request) bool {
 	return r.Action == framework.ActionClear || r.Action == framework.ActionStart
 }
 
@@ -71,7 +72,8 @@ func (w *workload) refusal(s *framework.Snapshot, r framework.Request, now State
 		return &framework.Decision{Err: fmt.Errorf("%s has no count set, so --start would have none to return to; %s", t,
 			framework.Remedy("to run no pods all the same", s.Styrmin("scale", t, "--replicas=0")))}
 	}
-	if reason := SkipReason(s, t, r, w.Stop, t.Desired() > 0 || now.Count == nil || now.idle()); reason != "" {
+	running := t.Desired() > 0 || now.Count == nil || now.idle()
+	if reason := SkipReason(s, t, r, w.Stop, running); reason != "" {
 		return &framework.Decision{Skip: reason}
 	}
 	return nil
@@ -92,8 +94,8 @@ func (w *workload) notes(r framework.Request, next Override, now State) []string
 	return nil
 }
 
-// Carry completes one move, whoever decided it: it makes the workload's autoscalers keep or release the count,
-// notes what the writes are about to hide, and hands the fields back to their deploy tool when an override ends.
+// Carry adds to a move what follows from it, whichever plugin decided it: the edits of the workload's autoscalers, the
+// handling of field ownership, and the edits that --hold makes to Argo CD and Flux.
 func Carry(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
 	if t.Count == nil {
 		return
@@ -111,7 +113,8 @@ func Carry(s *framework.Snapshot, t *framework.Target, c *framework.Change) {
 	holdWorkload(s, t, c, fields)
 }
 
-// Usual returns the count that a new one is compared with: for a stopped workload, the one that it was stopped at.
+// Usual returns the count that a new one is compared with: the live count, or for a stopped workload its count before
+// the stop.
 func Usual(s *framework.Snapshot, t *framework.Target) int32 {
 	if t.Count != nil && t.Desired() == 0 {
 		if stop := loadWorkload(s, t).Stop; stop != nil {

@@ -21,18 +21,20 @@ type DeployTool interface {
 
 // Declared is what a deploy does to one field.
 type Declared struct {
-	// Value is the source's own, never one that post-render put there. It is nil where there is none, or none is known.
+	// Value is what the chart or manifest declares, never a value that post-render put there. It is nil if the field is
+	// left out, or its value is not known.
 	Value *int32
-	// Applier is the tool's field manager, if it applies server-side. Conflicts says that it does not force its way.
+	// Applier is the tool's field manager, if it applies server-side. Conflicts says that it does not force conflicts.
 	Applier   string
 	Conflicts bool
-	// Wrote says that the live value is the tool's, where managed fields alone do not show that.
+	// Wrote says that the tool wrote the live value, for when managed fields alone do not show that.
 	Wrote bool
 	// Resets says that a deploy which left the field out would remove it, or that this is not known.
 	Resets bool
-	// Release names the Helm release that has the object. An upgrade deletes what its stream lacks.
+	// Release names the Helm release that the object is part of. An upgrade deletes the objects that it no longer
+	// renders.
 	Release string
-	// Recall asks for a note before the field is written. Evidence goes into it: see [Recalled.Declared].
+	// Recall asks for a [Recalled] note in the ledger before the field is written, with Evidence as its Declared.
 	Recall   bool
 	Evidence *string
 
@@ -53,8 +55,9 @@ func declaredFor(s *framework.Snapshot, t *framework.Target, f Field, c *framewo
 	return Declared{}
 }
 
-// deployWrote says that a field's live value came with a deploy, and that nobody has set it by hand or by a program.
-// For a value of post-render, that is not so if post-render only kept what was live against the given record.
+// deployWrote says that a deploy set the field's live value, and not a person or a controller. It is false where
+// post-render only carried a live value through in place of the recorded one. A non-nil record limits that exception to
+// deploys that saw this recorded value.
 func deployWrote(s *framework.Snapshot, t *framework.Target, f Field, record *int32) bool {
 	writers := framework.Writers(f.Object, f.Path...)
 	if len(writers) == 0 || slices.ContainsFunc(writers, func(w api.Writer) bool { return w.Subresource != "" }) {
@@ -73,13 +76,13 @@ func deployWrote(s *framework.Snapshot, t *framework.Target, f Field, record *in
 	return !edited || declaredFor(s, t, f, nil).Wrote
 }
 
-// Superseded says whether another source drives a plugin's system for this target.
+// Superseded says whether another claim on the target replaces the plugin's, as Flux's does Helm's.
 func Superseded(t *framework.Target, plugin string) bool {
 	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return slices.Contains(claim.Supersedes, plugin) })
 }
 
-// FillClaims asks each of the plugins for its say in a count, and drops that of the superseded ones.
-// Each question is put through ask, which may watch what it reads.
+// FillClaims sets t.Claims from every plugin that is a source, and drops the superseded claims. It calls each plugin
+// through ask, so that the caller can track what the plugin reads.
 func FillClaims(s *framework.Snapshot, t *framework.Target, plugins []framework.Plugin, ask func(plugin string, question func())) {
 	t.Claims = nil
 	for _, plugin := range plugins {

@@ -27,36 +27,42 @@ var (
 	}
 )
 
-// Sparer is a deploy tool that can be told to leave a field alone.
-type Sparer interface {
-	// Spares says that a deploy whose manifest has the value, or with nil none, leaves the live one.
-	Spares(s *framework.Snapshot, t *framework.Target, f Field, value *int32) bool
+// Preserver is a deploy tool that may leave a live value alone although its manifest differs.
+type Preserver interface {
+	// Preserves says that deploying a manifest with this value, or for nil without the field, keeps the live value.
+	Preserves(s *framework.Snapshot, t *framework.Target, f Field, value *int32) bool
 }
 
-// deployed is what a deploy does to one field.
-type deployed struct {
+// deployResult is what a deploy does to one field.
+type deployResult struct {
 	// value is nil where the field is removed, or was never set.
 	value *int32
-	// conflicts says that the deploy fails, unless it forces its way.
+	// conflicts says that the deploy fails unless it forces conflicts.
 	conflicts bool
 }
 
-// deploy takes the value of the new manifest, which is nil where that has none.
-func deploy(s *framework.Snapshot, t *framework.Target, f Field, manifest *int32) deployed {
+// predictDeploy says what becomes of a field when a manifest with this value is deployed. Nil is a manifest without the
+// field.
+func predictDeploy(s *framework.Snapshot, t *framework.Target, f Field, manifest *int32) deployResult {
 	if same(manifest, f.Live) {
-		return deployed{value: f.Live}
+		return deployResult{value: f.Live}
 	}
 	earlier := declaredFor(s, t, f, nil)
 	for _, tool := range framework.Implementing[DeployTool](s) {
-		if sparer, ok := tool.(Sparer); ok && tool.Name() == earlier.tool && sparer.Spares(s, t, f, manifest) {
-			return deployed{value: f.Live}
+		if sparer, ok := tool.(Preserver); ok && tool.Name() == earlier.tool && sparer.Preserves(s, t, f, manifest) {
+			return deployResult{value: f.Live}
 		}
 	}
-	if manifest == nil && (!earlier.Resets || earlier.Value == nil && !earlier.Wrote) {
-		return deployed{value: f.Live}
+	if manifest == nil {
+		// A deploy removes a field only if an earlier deploy set it.
+		if earlier.Resets && (earlier.Value != nil || earlier.Wrote) {
+			return deployResult{}
+		}
+		return deployResult{value: f.Live}
 	}
-	others := slices.ContainsFunc(framework.Writers(f.Object, f.Path...), func(w api.Writer) bool { return w.Manager != earlier.Applier })
-	return deployed{value: manifest, conflicts: manifest != nil && earlier.Conflicts && earlier.Applier != "" && others}
+	isOther := func(w api.Writer) bool { return w.Manager != earlier.Applier }
+	ownedByOthers := slices.ContainsFunc(framework.Writers(f.Object, f.Path...), isOther)
+	return deployResult{value: manifest, conflicts: earlier.Conflicts && earlier.Applier != "" && ownedByOthers}
 }
 
 // Deploy returns the count that a live workload has once its manifest is deployed, and what is lost by that.
@@ -69,7 +75,7 @@ func Deploy(s *framework.Snapshot, live, manifest *framework.Target) (count *int
 	if manifest.Count.Unset {
 		declared = nil
 	}
-	result := deploy(s, live, CountOf(live), declared)
+	result := predictDeploy(s, live, CountOf(live), declared)
 	removed := result.value == nil && !live.Count.Unset
 	if count = result.value; removed {
 		count = cmp.Or(extension.TraitsOf(s, live).Default, manifest.Replicas.Desired)
@@ -83,7 +89,7 @@ func Deploy(s *framework.Snapshot, live, manifest *framework.Target) (count *int
 			strings.Join(live.Count.Path, "."), live.Desired(), "its default"+prefixed(" of ", count))
 	}
 	if ours := live.Claim(api.SourceOverride); ours != nil && ours.InForce {
-		findings = append(findings, undoes(s, live, effect, func(l layer) bool { return l.count() != nil }))
+		findings = append(findings, undoneChange(s, live, effect, func(l layer) bool { return l.count() != nil }))
 	}
 	switch {
 	case removed && ptr.Deref(count, 0) < live.Desired():
@@ -102,21 +108,19 @@ func prefixed(prefix string, count *int32) string {
 	return prefix + fmt.Sprint(*count)
 }
 
-func (d deployed) effect(what string) string {
+func (d deployResult) effect(what string) string {
 	if d.conflicts {
 		return "the deploy fails on a conflict, or with force sets " + what
 	}
 	return "the deploy sets " + what
 }
 
-// undoes names the latest change that passes a test.
-func undoes(s *framework.Snapshot, t *framework.Target, effect string, concerned func(layer) bool) api.Finding {
+// undoneChange builds the DEPLOY_UNDOES_CHANGE finding, naming the latest change that passes the test.
+func undoneChange(s *framework.Snapshot, t *framework.Target, effect string, concerned func(layer) bool) api.Finding {
 	subject, remedy := "what was set here", "put the live value into the manifest, or deploy through post-render"
 	for _, l := range slices.Backward(StackOf(s, t).layers) {
 		if l.shown() && concerned(l) {
-			if subject = "change " + l.Name; l.Reason != "" {
-				subject += fmt.Sprintf(" (%s)", l.Reason)
-			}
+			subject = l.title()
 			remedy += "\n" + framework.Remedy("if the change has served", s.Kubectl(t.Ref.Namespace, "styrmin", "undo", l.Name))
 			break
 		}
@@ -124,11 +128,12 @@ func undoes(s *framework.Snapshot, t *framework.Target, effect string, concerned
 	return ruleDeployUndoes.Raise(remedy, "%s, which undoes %s", effect, subject)
 }
 
-// DeployBeside returns what is lost by deploying an object that has no count: an autoscaler that we hold, or what a stop has suspended.
+// DeployBeside returns what is lost by deploying an object that has no count: a held autoscaler, or a suspended
+// CronJob.
 func DeployBeside(s *framework.Snapshot, manifest framework.Object) []api.Finding {
 	kind := framework.KindOf(manifest)
-	if y := systemOf(s, kind); y != nil {
-		return y.deploy(s, manifest)
+	if sys := systemOf(s, kind); sys != nil {
+		return sys.checkDeploy(s, manifest)
 	}
 	for _, suspender := range framework.Implementing[Suspender](s) {
 		if suspender.Suspends() != kind || !slices.Contains(suspender.Suspended(s, manifest.GetNamespace()), manifest.GetName()) {
@@ -140,29 +145,30 @@ func DeployBeside(s *framework.Snapshot, manifest framework.Object) []api.Findin
 			continue
 		}
 		if now, _ := framework.ValueAt(live[0], "spec", "suspend"); now == true {
-			finding := undoes(s, suspender.Targets(s, live[0])[0], "the deploy sets suspend to false", func(l layer) bool { return l.Stop })
+			finding := undoneChange(s, suspender.Targets(s, live[0])[0], "the deploy sets suspend to false", func(l layer) bool { return l.Stop })
 			return []api.Finding{s.Place(manifest, finding, "spec", "suspend")}
 		}
 	}
 	return nil
 }
 
-func (y *System) deploy(s *framework.Snapshot, manifest framework.Object) (findings []api.Finding) {
-	namespace, workload := manifest.GetNamespace(), y.Target(s, manifest)
-	// Elsewhere under `check -f --live`, an autoscaler is seen with its manifest's spec.
-	live, _ := s.Objects(framework.Query{Kind: y.Kind, Namespace: namespace, Name: manifest.GetName()})
+// checkDeploy reports the held settings that deploying an autoscaler's manifest would overwrite.
+func (sys *System) checkDeploy(s *framework.Snapshot, manifest framework.Object) (findings []api.Finding) {
+	namespace, workload := manifest.GetNamespace(), sys.Target(s, manifest)
+	// Read the stored object directly. Under `check -f --live`, Find would return it with its manifest's spec.
+	live, _ := s.Objects(framework.Query{Kind: sys.Kind, Namespace: namespace, Name: manifest.GetName()})
 	if len(live) == 0 {
 		return nil
 	}
 	valueIn := func(object framework.Object, setting Setting) *int32 {
-		value, _ := framework.ValueAt(object, y.Paths[setting]...)
+		value, _ := framework.ValueAt(object, sys.Paths[setting]...)
 		return ParseValue(value)
 	}
 	scaler := Scaler{Object: live[0], Values: Values{}}
-	for setting := range y.Paths {
+	for setting := range sys.Paths {
 		scaler.Values.Set(setting, valueIn(live[0], setting))
 	}
-	h := y.load(s, namespace, workload, []Scaler{scaler})
+	h := sys.load(s, namespace, workload, []Scaler{scaler})
 	if h.Hold == (Hold{}) {
 		return nil
 	}
@@ -171,17 +177,20 @@ func (y *System) deploy(s *framework.Snapshot, manifest framework.Object) (findi
 		return nil
 	}
 	for _, setting := range settings {
-		f := y.fieldOf(scaler, setting)
+		f := sys.fieldOf(scaler, setting)
 		if f.Path == nil {
 			continue
 		}
-		result, after := deploy(s, t, f, valueIn(manifest, setting)), maps.Clone(scaler.Values)
-		// A higher minimum still carries a floor out.
-		if after.Set(setting, result.value); !same(result.value, f.Live) && !same(h.want(after, h.Hold, 0).get(setting), result.value) {
-			effect := result.effect(fmt.Sprintf("%s of %s from %s to %s", f.Path[len(f.Path)-1], y.name(f.Name), countText(f.Live), countText(result.value)))
-			finding := undoes(s, t, effect, func(l layer) bool { return l.Hold.bounds() || l.Stop })
-			findings = append(findings, s.Place(manifest, finding, f.Path...))
+		result, after := predictDeploy(s, t, f, valueIn(manifest, setting)), maps.Clone(scaler.Values)
+		after.Set(setting, result.value)
+		// The new value may still satisfy the hold, as a higher minimum does a floor.
+		if same(result.value, f.Live) || same(h.settingsFor(after, h.Hold, 0).get(setting), result.value) {
+			continue
 		}
+		effect := result.effect(fmt.Sprintf("%s of %s from %s to %s",
+			f.Path[len(f.Path)-1], sys.name(f.Name), countText(f.Live), countText(result.value)))
+		finding := undoneChange(s, t, effect, func(l layer) bool { return l.Hold.hasBounds() || l.Stop })
+		findings = append(findings, s.Place(manifest, finding, f.Path...))
 	}
 	return findings
 }

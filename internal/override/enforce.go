@@ -13,10 +13,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// enforcement works out what one change means for the autoscalers of one system. Their settings follow from the
-// hold and from their own settings. Whatever differs is written, so the same command completes one that was killed.
+// enforcement works out the edits that one change makes to a workload's autoscalers of one kind. It computes the wanted
+// settings and writes whatever differs, so running a killed command again completes it.
 type enforcement struct {
-	*held
+	*scalerSet
 	s    *framework.Snapshot
 	t    *framework.Target
 	c    *framework.Change
@@ -24,45 +24,51 @@ type enforcement struct {
 	undo *Undo
 }
 
-// enforce amends the change. It returns each setting of the workload's autoscalers, with the value that it goes to.
-func (y *System) enforce(s *framework.Snapshot, t *framework.Target, c *framework.Change) []Field {
+// enforce adds the autoscaler edits to the change. It returns every setting of the workload's autoscalers, with its new
+// value in To.
+func (sys *System) enforce(s *framework.Snapshot, t *framework.Target, c *framework.Change) []Field {
 	workload, scalable := RefOf(t)
 	if !scalable {
 		return nil
 	}
-	scalers, found := y.Scalers(s, t.Ref.Namespace, workload)
+	scalers, found := sys.Scalers(s, t.Ref.Namespace, workload)
 	if c.Request.Lasting && found.State == framework.Failed {
-		c.Err = cmp.Or(c.Err, fmt.Errorf("--hold cannot tell whether there is any %s to hold: %w", y.Word, found.Err))
+		c.Err = cmp.Or(c.Err, fmt.Errorf("--hold cannot tell whether there is any %s to hold: %w", sys.Word, found.Err))
 	}
 	undo := UndoOf(s, t, c.Request)
-	clears := c.Request.Action == framework.ActionClear && undo == nil || undo != nil && undo.From.Hold != undo.To.Hold
-	releases := clears || c.Request.Action == framework.ActionStart && y.pauses()
-	if len(scalers) == 0 && (!releases || found.Known() && !clears) {
+	clears := c.Request.Action == framework.ActionClear
+	if undo != nil {
+		clears = undo.changesHold()
+	}
+	releases := clears || c.Request.Action == framework.ActionStart && sys.canPause()
+	// With no autoscaler found, the ledger may still have a hold on one that was deleted or cannot be read.
+	mayHaveHold := clears || releases && !found.Known()
+	if len(scalers) == 0 && !mayHaveHold {
 		return nil
 	}
-	e := enforcement{held: y.load(s, t.Ref.Namespace, workload, scalers), s: s, t: t, c: c, undo: undo}
+	e := enforcement{scalerSet: sys.load(s, t.Ref.Namespace, workload, scalers), s: s, t: t, c: c, undo: undo}
 	if releases && (!found.Known() || len(scalers) > 0) {
-		c.Err = cmp.Or(c.Err, e.unreleasable(found))
+		c.Err = cmp.Or(c.Err, e.releaseError(found))
 	}
 	c.Held = c.Held || len(scalers) > 0
 	if !found.Known() || e.refuses() {
 		return nil
 	}
-	e.next.Hold = e.Hold.after(c, undo, y.pauses())
-	if e.read.Known() && (e.changesBounds() || e.changesPause()) && !e.goesWithoutPause() {
+	e.next.Hold = e.Hold.after(c, undo, sys.canPause())
+	if e.read.Known() && (e.changesBounds() || e.changesPause()) && !e.skipsPause() {
 		e.amend()
 	}
-	return y.report(scalers, c)
+	return sys.report(scalers, c)
 }
 
 // report adds the settings that change to the change's report, and returns every setting.
-func (y *System) report(scalers []Scaler, c *framework.Change) (fields []Field) {
+func (sys *System) report(scalers []Scaler, c *framework.Change) (fields []Field) {
 	for _, a := range scalers {
-		after := y.After(a, c)
+		after := sys.After(a, c)
 		bounds := !same(a.Values.get(Min), after.get(Min)) || !same(a.Values.get(Max), after.get(Max))
-		c.Also = append(c.Also, y.changedFields(y.name(a.Object.GetName()), a.Values, after, bounds)...)
+		c.Also = append(c.Also, sys.changedFields(sys.name(a.Object.GetName()), a.Values, after, bounds)...)
 		for _, setting := range settings {
-			if f := y.fieldOf(a, setting); f.Path != nil {
+			if f := sys.fieldOf(a, setting); f.Path != nil {
 				f.To = after.get(setting)
 				fields = append(fields, f)
 			}
@@ -71,8 +77,8 @@ func (y *System) report(scalers []Scaler, c *framework.Change) (fields []Field) 
 	return fields
 }
 
-// unreleasable says why a hold may be left in place, so that the request must not be called done.
-func (e *enforcement) unreleasable(found framework.Read) error {
+// releaseError returns the failed read that may leave a hold in place, so that the request is not reported as done.
+func (e *enforcement) releaseError(found framework.Read) error {
 	switch {
 	case e.read.Err != nil:
 		return fmt.Errorf("cannot tell whether its %s is held: %w", e.Word, e.read.Err)
@@ -82,13 +88,16 @@ func (e *enforcement) unreleasable(found framework.Read) error {
 	return nil
 }
 
+// refuses adds an error to the change, and returns true, if the request cannot be carried out on these autoscalers.
 func (e *enforcement) refuses() bool {
 	var finding api.Finding
-	switch r := e.c.Request; {
+	r := e.c.Request
+	needsLedger := r.Hold != "" || holdOf(r).hasBounds() || r.Action == framework.ActionStop && e.canPause()
+	switch {
 	case r.Hold == framework.HoldFloor && r.Count == 0:
 		finding = framework.RuleInvalidCount.Raise(framework.Remedy("to run no pods", e.s.Styrmin("scale", e.t, "--stop")),
 			"a floor of 0 keeps nothing running")
-	case !e.read.Known() && (r.Hold != "" || holdOf(r).bounds() || r.Action == framework.ActionStop && e.pauses()):
+	case !e.read.Known() && needsLedger:
 		finding = framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or edit the autoscaler itself",
 			"the settings of %s have to be recorded first, and the ledger could not be read: %v", e.names(), e.read.Err)
 		finding.Severity = api.SeverityError
@@ -99,8 +108,9 @@ func (e *enforcement) refuses() bool {
 	return true
 }
 
-// goesWithoutPause lets a user who may only scale set a count of 0. Unlike --stop, that promises no pause.
-func (e *enforcement) goesWithoutPause() bool {
+// skipsPause says that --replicas=0 goes ahead without pausing the autoscaler, because the user may not patch it or the
+// ledger. Only --stop promises a pause.
+func (e *enforcement) skipsPause() bool {
 	if r := e.c.Request; r.Action != framework.ActionSet || r.Count > 0 || r.Hold != "" || e.Hold.Paused {
 		return false
 	}
@@ -129,44 +139,47 @@ func (e *enforcement) names() string {
 	return strings.Join(names, " and ")
 }
 
-// changesBounds says that the request is about a floor, a pin or a range. Any other leaves one as it finds it.
+// changesBounds says that the request sets or releases a floor, a pin or a range.
 func (e *enforcement) changesBounds() bool {
 	r := e.c.Request
 	if e.undo != nil {
-		// An undo that was killed has recorded what remains, and has yet to write it.
-		return e.undo.From.Hold != e.undo.To.Hold || anyWrite(e.Fields, Field.unwritten)
+		// A killed undo may have saved the remaining hold without writing it to the autoscaler.
+		return e.undo.changesHold() || anyWrite(e.Fields, Field.unwritten)
 	}
-	return holdOf(r).bounds() || r.Action == framework.ActionClear && e.stored
+	return holdOf(r).hasBounds() || r.Action == framework.ActionClear && e.stored
 }
 
 func (e *enforcement) changesPause() bool {
 	starts := e.c.Request.Action == framework.ActionStart
 	// A command may have been killed after it recorded the end of a stop, and before it resumed the autoscaler.
 	stillPaused := func(f Field) bool {
-		return f.Setting == Paused && f.moves() && same(e.left(f), f.From) && (starts || same(f.From, new(int32(0))))
+		return f.Setting == Paused && f.moves() && same(e.lastWritten(f), f.From) && (starts || same(f.From, new(int32(0))))
 	}
 	if Stops(e.c.Request) {
-		return e.pauses()
+		return e.canPause()
 	}
 	return (starts || e.c.To > 0) && (e.Hold.Paused || slices.ContainsFunc(e.Fields, stillPaused))
 }
 
-// touches says whether a setting is written. With no floor or pin left, that includes what a killed release has yet to restore.
+// touches says whether the request may write a setting. Once no floor or pin is left, it may write any, which restores
+// what a killed release left behind.
 func (e *enforcement) touches(setting Setting) bool {
-	return setting == Paused || e.changesBounds() || !e.next.Hold.bounds()
+	return setting == Paused || e.changesBounds() || !e.next.Hold.hasBounds()
 }
 
+// amend adds the autoscaler edits, and the ledger writes around them, to the change.
 func (e *enforcement) amend() {
 	edits := len(e.c.Edits)
 	for _, a := range e.scalers {
 		e.amendOne(a)
 	}
-	e.reportStrays()
+	e.reportDetached()
 	e.moveCount()
-	update := Update[holdEntry]{After: e.encode(e.next), Fields: e.next.Fields}
-	update.During = update.After
-	idle := len(e.c.Edits) == edits && e.next.Hold == e.Hold
-	if update.After == nil && e.stored || update.After != nil && !idle {
+	entry := e.encode(e.next)
+	deletes := entry == nil && e.stored
+	saves := entry != nil && (len(e.c.Edits) != edits || e.next.Hold != e.Hold)
+	if deletes || saves {
+		update := Update[holdEntry]{During: entry, After: entry, Fields: e.next.Fields}
 		save, forget := e.slot.Writes(e.s, update)
 		e.c.Save, e.c.Forget = append(e.c.Save, save...), append(e.c.Forget, forget...)
 	}
@@ -185,13 +198,12 @@ func (e *enforcement) amendOne(a Scaler) {
 			edit.Set = append(edit.Set, framework.Field{Path: f.Path, Value: encode(setting, f.To)})
 		}
 		old, found := e.field(f.is)
-		switch {
-		case found && !e.touches(setting):
-			f.Before, f.From, f.To = old.Before, e.left(old), e.left(old)
-		case found && e.undo == nil:
-			e.reportChanged(old, f.Before)
-			fallthrough
-		default:
+		if found && !e.touches(setting) {
+			f.Before, f.From, f.To = old.Before, e.lastWritten(old), e.lastWritten(old)
+		} else {
+			if found && e.undo == nil {
+				e.reportChanged(old, f.Before)
+			}
 			if !f.moves() && same(f.Before, f.To) {
 				continue
 			}
@@ -209,17 +221,18 @@ func (e *enforcement) amendOne(a Scaler) {
 	e.report(a, own, wanted, len(e.next.Fields) > recorded)
 }
 
+// wanted returns the settings that an autoscaler should have after the change, given its settings without a hold.
 func (e *enforcement) wanted(a Scaler, own Values) Values {
-	wanted := e.want(own, e.next.Hold, min(e.c.From, e.Bounds(a.Values).Max))
+	wanted := e.settingsFor(own, e.next.Hold, min(e.c.From, e.Bounds(a.Values).Max))
 	if e.undo != nil {
-		e.leave(a, wanted)
+		e.keepForeignValues(a, wanted)
 	}
 	keepBounds := !e.touches(Min)
 	if !keepBounds && !e.consistent(wanted) && !maps.Equal(wanted, a.Values) {
 		name := a.Object.GetName()
 		e.c.Findings = append(e.c.Findings, ruleSettingChanged.Raise(e.review(name),
 			"%s keeps %s: its earlier settings (%s) do not fit with what was changed since",
-			e.name(name), e.Span(a.Values), e.earlier(e.fieldsOf(a.Object.GetUID()))))
+			e.name(name), e.Span(a.Values), e.formatBefore(e.fieldsOf(a.Object.GetUID()))))
 		keepBounds = true
 	}
 	if keepBounds {
@@ -239,7 +252,8 @@ func (e *enforcement) narrow(bounds *framework.Bounds) {
 	e.c.Bounds = bounds
 }
 
-// moveCount writes the count that the autoscaler would set at once anyway, so that the checks and the wait see it.
+// moveCount moves the change's count inside the new bounds. The autoscaler would do that within seconds anyway, and
+// this way the checks and the wait see the real count.
 func (e *enforcement) moveCount() {
 	c := e.c
 	if c.To == 0 || c.Bounds == nil {

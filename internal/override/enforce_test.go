@@ -44,14 +44,14 @@ func newWorld(t *rapid.T) world {
 }
 
 func (w world) system() *System {
-	y := &System{Word: "scaler", Paths: map[Setting][]string{Min: {"min"}, Max: {"max"}}, DefaultMin: 1}
+	sys := &System{Word: "scaler", Paths: map[Setting][]string{Min: {"min"}, Max: {"max"}}, DefaultMin: 1}
 	if w.pauses {
-		y.Paths[Idle], y.Paths[Paused], y.DefaultMin = []string{"idle"}, []string{"paused"}, 0
+		sys.Paths[Idle], sys.Paths[Paused], sys.DefaultMin = []string{"idle"}, []string{"paused"}, 0
 	}
-	y.Find = func(*framework.Snapshot, string, Ref) ([]Scaler, framework.Read) {
+	sys.Find = func(*framework.Snapshot, string, Ref) ([]Scaler, framework.Read) {
 		return []Scaler{{scaler, w.values}}, framework.Read{State: framework.Loaded}
 	}
-	return y
+	return sys
 }
 
 func (w world) Objects(q framework.Query) ([]framework.Object, framework.Read) {
@@ -74,14 +74,14 @@ func (w world) run(request framework.Request, writes int) world {
 	if request.Action == framework.ActionClear {
 		c.To = w.count
 	}
-	y, before := w.system(), Scaler{scaler, w.values}
-	y.enforce(&framework.Snapshot{Store: w}, &framework.Target{Ref: api.Target{Namespace: "shop"}, Count: &framework.CountField{Object: web}}, c)
+	sys, before := w.system(), Scaler{scaler, w.values}
+	sys.enforce(&framework.Snapshot{Store: w}, &framework.Target{Ref: api.Target{Namespace: "shop"}, Count: &framework.CountField{Object: web}}, c)
 	if slices.ContainsFunc(c.Findings, func(f api.Finding) bool { return f.Code != ruleFloorAtMaximum.Code }) {
 		w.t.Fatalf("nobody else has changed anything, yet: %v", c.Findings)
 	}
 	for _, step := range []func(){
 		func() { w.store(c.Save) },
-		func() { w.values = y.After(before, c) },
+		func() { w.values = sys.After(before, c) },
 		func() { w.count = c.To },
 		func() { w.store(c.Forget) },
 	} {
@@ -89,7 +89,7 @@ func (w world) run(request framework.Request, writes int) world {
 			step()
 		}
 	}
-	if !y.consistent(w.values) {
+	if !sys.consistent(w.values) {
 		w.t.Fatalf("the API server would refuse %v", w.values)
 	}
 	return w

@@ -16,31 +16,31 @@ import (
 )
 
 const (
-	// changesPrefix goes before the key of the entry that the changes made. It keeps both on one page.
+	// changesPrefix goes before the key of a target's own entry. Both then land in the same ConfigMap.
 	changesPrefix = "changes-"
-	mostChanges   = 10
-	// endedLife is how long the name of a change is remembered after its end.
-	endedLife = 7 * 24 * time.Hour
+	maxChanges    = 10
+	// endedRetention is how long the name of a change is remembered after its end.
+	endedRetention = 7 * 24 * time.Hour
 
-	longestName   = 63
-	longestReason = 256
+	maxNameLength   = 63
+	maxReasonLength = 256
 )
 
 var namePattern = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9._-]*$`)
 
 // ValidateName says why a text cannot name a change.
 func ValidateName(name string) error {
-	if len(name) > longestName || !namePattern.MatchString(name) {
+	if len(name) > maxNameLength || !namePattern.MatchString(name) {
 		return fmt.Errorf("%.70q is no name for a change: use up to %d letters, digits, '.', '_' and '-', starting with a letter or digit",
-			name, longestName)
+			name, maxNameLength)
 	}
 	return nil
 }
 
 // ValidateReason says why a text cannot be the reason for a change.
 func ValidateReason(reason string) error {
-	if !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > longestReason {
-		return fmt.Errorf("a reason is UTF-8 text of up to %d characters", longestReason)
+	if !utf8.ValidString(reason) || utf8.RuneCountInString(reason) > maxReasonLength {
+		return fmt.Errorf("a reason is UTF-8 text of up to %d characters", maxReasonLength)
 	}
 	return nil
 }
@@ -54,7 +54,8 @@ type changesEntry struct {
 	UID  types.UID `json:"uid,omitempty"`
 
 	Changes []layer `json:"changes,omitempty"`
-	// Recorded is what the target's other entries held once this one's command had ended.
+	// Recorded is what the target's other entries held when this entry's command ended. If they differ now, something
+	// else has written them.
 	Recorded Wish    `json:"recorded,omitzero"`
 	Ended    []ended `json:"ended,omitempty"`
 }
@@ -73,13 +74,22 @@ type layer struct {
 	Expires time.Time `json:"expires,omitzero"`
 	// Lasting is --hold.
 	Lasting bool `json:"lasting,omitempty"`
-	// Configured marks a component's count from its configuration, which is no change and is never shown.
+	// Configured marks a count that comes from a component's configuration. It is not listed as a change.
 	Configured bool `json:"configured,omitempty"`
 	Wish
 	// Was holds the values from before the change, by a name such as "hpa/web".
 	Was map[string]Values `json:"was,omitempty"`
 }
 
+// title names the change in a message, with its reason if it has one.
+func (l layer) title() string {
+	if l.Reason == "" {
+		return "change " + l.Name
+	}
+	return fmt.Sprintf("change %s (%s)", l.Name, l.Reason)
+}
+
+// ended is a change that was taken back. Its name is kept, so that a second undo is no error.
 type ended struct {
 	Name string    `json:"name"`
 	At   time.Time `json:"at"`
@@ -87,8 +97,8 @@ type ended struct {
 
 // Validate rejects an entry that we would not have written.
 func (e *changesEntry) Validate() error {
-	if len(e.Changes) > mostChanges || len(e.Ended) > mostChanges {
-		return fmt.Errorf("it has more than %d changes", mostChanges)
+	if len(e.Changes) > maxChanges || len(e.Ended) > maxChanges {
+		return fmt.Errorf("it has more than %d changes", maxChanges)
 	}
 	if len(content.IsPathSegmentName(e.Name)) > 0 {
 		return errors.New("its name is not one that an object can have")
@@ -97,14 +107,15 @@ func (e *changesEntry) Validate() error {
 		if err := errors.Join(ValidateName(l.Name), ValidateReason(l.Reason), l.Hold.validate()); err != nil {
 			return err
 		}
-		if ptr.Deref(l.Count, 1) < 1 || l.Hold.Paused || l.Hold.Mode != "" && l.Hold.Count < 1 {
+		holdsAtZero := l.Hold.Paused || l.Hold.Mode != "" && l.Hold.Count < 1
+		if ptr.Deref(l.Count, 1) < 1 || holdsAtZero {
 			return fmt.Errorf("change %s has a count below 1", l.Name)
 		}
 	}
 	return nil
 }
 
-// Wish is what changes ask of a target: one alone, or several in a row.
+// Wish is the count, autoscaler hold and stop that one change asks for, or that several add up to.
 type Wish struct {
 	Count *int32 `json:"count,omitempty"`
 	Hold  Hold   `json:"autoscaler,omitzero"`
@@ -138,7 +149,7 @@ func (w Wish) count() *int32 {
 	return w.Count
 }
 
-// over lays a newer wish over an older one. A new count ends a stop, unless that is a component's.
+// over returns the older wish with this one applied on top. A new count ends a stop, except that of a component.
 func (w Wish) over(older Wish, component bool) Wish {
 	next := older
 	next.Hold = w.Hold.over(older.Hold)
@@ -165,12 +176,13 @@ func changesEntries(s *framework.Snapshot, namespace string) ([]framework.Stored
 	return slices.Concat(workloads, components, suspensions), read
 }
 
-// lenientStore passes over a damaged entry, which is a finding only for its own target.
+// lenientStore ignores damaged entries, so that one is reported only on its own target and not on all in the namespace.
 type lenientStore struct{ framework.Store }
 
 func (lenientStore) Distrust(error) {}
 
-// terms are what a change has once for its whole namespace: the latest command that gave them decides.
+// terms are a change's reason and expiry. They hold for the whole namespace, and the latest command that gave them
+// wins.
 type terms struct {
 	reason         string
 	expires, given time.Time

@@ -22,7 +22,7 @@ type declaredEntry struct {
 	Fields []Recalled `json:"fields"`
 }
 
-// Recalled is what was known about one field when we wrote it.
+// Recalled is a note on one field: what the manifest declared before we wrote the field, and what we wrote.
 type Recalled struct {
 	// Kind is spelled with its group, such as "Deployment.apps".
 	Kind string    `json:"kind"`
@@ -38,7 +38,8 @@ type Recalled struct {
 
 // Validate rejects an entry that names no field.
 func (e *declaredEntry) Validate() error {
-	if slices.ContainsFunc(e.Fields, func(n Recalled) bool { return n.Kind == "" || n.Name == "" || n.UID == "" || len(n.Path) == 0 }) {
+	incomplete := func(n Recalled) bool { return n.Kind == "" || n.Name == "" || n.UID == "" || len(n.Path) == 0 }
+	if slices.ContainsFunc(e.Fields, incomplete) {
 		return errors.New("one of its fields lacks a kind, a name, a uid or a path")
 	}
 	return nil
@@ -49,14 +50,18 @@ func (n Recalled) IsOn(object framework.Object, path []string) bool {
 	return slices.Equal(n.Path, path) && (n.UID == object.GetUID() || n.restoredAs(object))
 }
 
-// restoredAs says that a namesake still has our write, with its owner. A count of 0 has none.
+// restoredAs says that an object of the same name still has the value that we wrote, under our field manager. A count
+// of 0 has no field manager.
 func (n Recalled) restoredAs(object framework.Object) bool {
 	live, _ := framework.ValueAt(object, n.Path...)
 	if n.Name != object.GetName() || n.Kind != framework.KindOf(object).String() || fmt.Sprint(live) != n.Wrote {
 		return false
 	}
 	writers := framework.Writers(object, n.Path...)
-	return len(writers) == 0 && n.Wrote == "0" || slices.ContainsFunc(writers, func(w api.Writer) bool { return w.Manager == framework.FieldManager })
+	if len(writers) == 0 {
+		return n.Wrote == "0"
+	}
+	return slices.ContainsFunc(writers, func(w api.Writer) bool { return w.Manager == framework.FieldManager })
 }
 
 func declaredKey(tool string, t *framework.Target) string {

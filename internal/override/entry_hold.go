@@ -26,13 +26,14 @@ type holdEntry struct {
 	Autoscalers []heldScaler `json:"autoscalers"`
 	Bound       struct {
 		Bound
-		// Hold is the whole of a hold that has a minimum or a maximum. The first release takes that for a floor.
+		// Hold is the complete hold, if it has --min or --max. The first release knows neither, and sees a floor in the
+		// outer fields.
 		Hold Hold `json:"hold,omitzero"`
 	} `json:"bound,omitzero"`
 }
 
 func (e *holdEntry) hold() Hold {
-	if e.Bound.Hold.bounds() && e.Bound.Holds(e.Stamp) {
+	if e.Bound.Hold.hasBounds() && e.Bound.WrittenWith(e.Stamp) {
 		return e.Bound.Hold
 	}
 	return Hold{Mode: e.Mode, Count: e.Count, Paused: e.Paused}
@@ -45,7 +46,8 @@ func (e *holdEntry) setHold(h Hold) {
 	}
 }
 
-// heldScaler is bound to the autoscaler and not the workload, since its settings outlive a workload that is created again.
+// heldScaler records one autoscaler. It has the autoscaler's UID and not the workload's, because its settings outlive a
+// recreated workload.
 type heldScaler struct {
 	Name     string                  `json:"name"`
 	UID      types.UID               `json:"uid"`
@@ -85,7 +87,8 @@ func (e *holdEntry) Validate() error {
 	return nil
 }
 
-// describes says whether the record is of this autoscaler. A namesake that still has every value we wrote is a restored copy.
+// describes says whether the record is of this autoscaler: by UID, or by name if it still has every value that we
+// wrote, as after a restore from backup.
 func (h heldScaler) describes(a Scaler) bool {
 	copied := h.Name == a.Object.GetName() && len(h.Settings) > 0
 	for setting, m := range h.Settings {
@@ -94,12 +97,12 @@ func (h heldScaler) describes(a Scaler) bool {
 	return copied || h.UID == a.Object.GetUID()
 }
 
-// held is the autoscalers of one system for one workload, with the override of their settings.
-type held struct {
+// scalerSet is a workload's autoscalers of one kind, with the ledger's hold on them.
+type scalerSet struct {
 	*System
 	Override
 	workload Ref
-	// target is set in a [Stack], which may have several.
+	// target is set only in a [Stack], where a component may have several workloads.
 	target  *framework.Target
 	scalers []Scaler
 	slot    Slot[holdEntry]
@@ -108,12 +111,12 @@ type held struct {
 	read   framework.Read
 }
 
-func (y *System) slot(namespace string, workload Ref) Slot[holdEntry] {
-	return Slot[holdEntry]{Namespace: namespace, Family: holdFamily, Names: []string{y.Word, workload.Kind.String(), workload.Name}}
+func (sys *System) slot(namespace string, workload Ref) Slot[holdEntry] {
+	return Slot[holdEntry]{Namespace: namespace, Family: holdFamily, Names: []string{sys.Word, workload.Kind.String(), workload.Name}}
 }
 
-func (y *System) load(s *framework.Snapshot, namespace string, workload Ref, scalers []Scaler) *held {
-	h := &held{System: y, workload: workload, scalers: scalers, slot: y.slot(namespace, workload)}
+func (sys *System) load(s *framework.Snapshot, namespace string, workload Ref, scalers []Scaler) *scalerSet {
+	h := &scalerSet{System: sys, workload: workload, scalers: scalers, slot: sys.slot(namespace, workload)}
 	h.slot.Fields = func(e *holdEntry) []Field { return h.decode(e).Fields }
 	h.slot.Join = h.join
 	var entry *holdEntry
@@ -123,8 +126,8 @@ func (y *System) load(s *framework.Snapshot, namespace string, workload Ref, sca
 	return h
 }
 
-// join serves two commands that wrote different settings of one autoscaler, such as a floor and a pause.
-func (h *held) join(landed, stored *holdEntry) *holdEntry {
+// join merges the entries of two overlapping commands that wrote different settings, such as a floor and a pause.
+func (h *scalerSet) join(landed, stored *holdEntry) *holdEntry {
 	o, other := h.decode(landed), h.decode(stored)
 	paused := o.Hold.Paused
 	for _, f := range other.Fields {
@@ -145,8 +148,9 @@ func (h *held) join(landed, stored *holdEntry) *holdEntry {
 	return joined
 }
 
-// decode leaves out settings that the system lacks. A hold whose autoscalers are all gone wants nothing.
-func (h *held) decode(e *holdEntry) Override {
+// decode leaves out settings that this kind of autoscaler lacks. If all recorded autoscalers are gone, the Hold is
+// empty.
+func (h *scalerSet) decode(e *holdEntry) Override {
 	o := Override{Stamp: e.Stamp}
 	for _, recorded := range e.Autoscalers {
 		i := slices.IndexFunc(h.scalers, recorded.describes)
@@ -167,7 +171,7 @@ func (h *held) decode(e *holdEntry) Override {
 }
 
 // encode returns nil for an override that holds nothing.
-func (h *held) encode(o Override) *holdEntry {
+func (h *scalerSet) encode(o Override) *holdEntry {
 	if o.Hold == (Hold{}) || len(o.Fields) == 0 {
 		return nil
 	}
@@ -183,28 +187,28 @@ func (h *held) encode(o Override) *holdEntry {
 }
 
 // fieldOf returns a setting as a field that we have not written yet.
-func (y *System) fieldOf(a Scaler, setting Setting) Field {
+func (sys *System) fieldOf(a Scaler, setting Setting) Field {
 	return Field{
 		Setting: setting, Name: a.Object.GetName(), UID: a.Object.GetUID(),
-		Object: a.Object, Path: y.Paths[setting], Live: a.Values.get(setting),
+		Object: a.Object, Path: sys.Paths[setting], Live: a.Values.get(setting),
 	}
 }
 
 // fieldsOf returns the recorded fields of one autoscaler.
-func (h *held) fieldsOf(uid types.UID) []Field {
+func (h *scalerSet) fieldsOf(uid types.UID) []Field {
 	return slices.DeleteFunc(slices.Clone(h.Fields), func(f Field) bool { return f.UID != uid })
 }
 
-// left returns the value that we left in a recorded field.
-func (h *held) left(f Field) *int32 {
+// lastWritten returns the value that a recorded field had after our latest write, or before it if that never landed.
+func (h *scalerSet) lastWritten(f Field) *int32 {
 	if anyWrite(h.fieldsOf(f.UID), Field.unwritten) {
 		return f.From
 	}
 	return f.To
 }
 
-// own returns an autoscaler's settings without our changes. One that someone has changed since is theirs, and stays.
-func (h *held) own(s *framework.Snapshot, t *framework.Target, a Scaler) Values {
+// own returns the settings that an autoscaler would have without our hold. A value that someone has edited since stays.
+func (h *scalerSet) own(s *framework.Snapshot, t *framework.Target, a Scaler) Values {
 	own := maps.Clone(a.Values)
 	for setting, path := range h.Paths {
 		if note := NoteOf(a.Object, path); note != nil && same(note.Wrote, own.get(setting)) && same(note.Wrote, note.Record) {
@@ -212,7 +216,7 @@ func (h *held) own(s *framework.Snapshot, t *framework.Target, a Scaler) Values 
 		}
 	}
 	for _, f := range h.fieldsOf(a.Object.GetUID()) {
-		if same(f.Live, h.left(f)) {
+		if same(f.Live, h.lastWritten(f)) {
 			own.Set(f.Setting, f.Own(declaredFor(s, t, f, nil).Value))
 		}
 	}

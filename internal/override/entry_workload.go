@@ -60,7 +60,8 @@ func (e *workloadEntry) Wish() Wish {
 	return Wish{Count: e.Override, Stop: e.Stop != nil, All: e.Stop != nil && e.Stop.All}
 }
 
-// appliesTo binds an entry to its workload's UID. A stop also covers a namesake at 0, as a restore from backup makes.
+// appliesTo matches the entry to a workload by UID. A stop also matches a workload of the same name that is at 0, as
+// after a restore from backup.
 func (e *workloadEntry) appliesTo(t *framework.Target) bool {
 	return e.UID == t.Count.Object.GetUID() || e.Stop != nil && same(t.Replicas.Desired, new(int32(0)))
 }
@@ -70,7 +71,7 @@ type workload struct {
 	Override
 	target *framework.Target
 	slot   Slot[workloadEntry]
-	// entry is blank but for its names where none applies.
+	// entry has only the workload's names if no stored entry applies.
 	entry workloadEntry
 	read  framework.Read
 }
@@ -112,7 +113,7 @@ func (w *workload) decode(e *workloadEntry) Override {
 	if e.Override != nil {
 		f.Before = e.Replaced
 	}
-	if e.Bound.Holds(e.Stamp) {
+	if e.Bound.WrittenWith(e.Stamp) {
 		f.Generation = e.Bound.Generation
 		if e.Stop != nil {
 			e.Stop.Wave = e.Bound.Wave
@@ -131,9 +132,10 @@ func (w *workload) encode(o Override) *workloadEntry {
 	e.Bound.Generation = f.Generation
 	e.Bound.Wave = o.Wave()
 	if w.Wanted() == nil {
-		const most = 3
+		// Our first write is about to erase these from the managed fields.
+		const maxWriters = 3
 		e.Writers = w.target.Writers()
-		e.Writers = e.Writers[:min(len(e.Writers), most)]
+		e.Writers = e.Writers[:min(len(e.Writers), maxWriters)]
 		for i := range e.Writers {
 			e.Writers[i].Time = nil
 		}
@@ -141,9 +143,9 @@ func (w *workload) encode(o Override) *workloadEntry {
 	return &e
 }
 
-// Surrender hands a workload's own override over to a component that has come to select it. It returns the
-// count from before that override, where it is known, and the writes that delete its entry, if it has one.
-func Surrender(s *framework.Snapshot, t *framework.Target) (before *int32, forget []framework.Write) {
+// TransferToComponent ends a workload's own override, because a Styrmin component now selects the workload. It returns
+// the count from before the override, if known, and the writes that delete the entry.
+func TransferToComponent(s *framework.Snapshot, t *framework.Target) (before *int32, forget []framework.Write) {
 	w := loadWorkload(s, t)
 	if w.Wanted() == nil {
 		return nil, nil

@@ -8,15 +8,15 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Exempter is a plugin that carries --hold out under deploy tools, by telling them to leave fields alone.
+// Exempter is a plugin that implements --hold, by telling deploy tools to ignore fields.
 type Exempter interface {
 	// Exempt adds to the change the writes that place the hold if c.Lasts, and else those that release it if c.Ends.
 	Exempt(s *framework.Snapshot, h Holding, c *framework.Change)
-	// Exemptions reads the edits that stand for the hold.
+	// Exemptions reads from the cluster the edits that were made for the hold.
 	Exemptions(s *framework.Snapshot, h Holding) []Exemption
 }
 
-// Holding is what one hold is for.
+// Holding names the objects and fields that one --hold covers.
 type Holding struct {
 	// Object is what the user named. Edits are noted under its name, and found from it and from the objects of Fields.
 	Object framework.Object
@@ -35,13 +35,13 @@ type Exemption struct {
 	Lost bool
 }
 
-// Amendment is an edit of an object that many targets and commands share, such as an Application. It is a function
-// of the object, so that after someone else's write it is made again, and no plan goes stale. Set and Guards are unused.
+// Amendment is an edit of an object that many commands share, such as an Argo CD Application. It is a function of the
+// object, so after a conflict it is applied again without a new plan. Set and Guards are unused.
 type Amendment struct {
 	framework.FieldWrite
-	// Do makes the edit in decoded JSON, and changes nothing where it is made already. Undo takes it back in the same way.
+	// Do edits the decoded object, and Undo reverses that. Both are idempotent.
 	Do, Undo func(content map[string]any) error
-	// Seen says whether the object's controller has taken the edit in. It is nil where there is nothing to wait for.
+	// Seen says whether the object's controller has observed the edit. It is nil where there is nothing to wait for.
 	Seen func(content map[string]any) bool
 	// Optional lets the plan go on when the edit cannot be made.
 	Optional bool
@@ -60,7 +60,7 @@ func holdWorkload(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 		if f.Setting == Count {
 			h.Count = true
 		} else {
-			h.Fields = append(h.Fields, framework.FieldWrite{Object: f.Object, Set: []framework.Field{{Path: f.Path, Value: encode(f.Setting, f.To)}}})
+			h.Fields = append(h.Fields, f.write())
 		}
 	}
 	exempt(s, h, c)
@@ -75,7 +75,7 @@ func exempt(s *framework.Snapshot, h Holding, c *framework.Change) {
 	}
 }
 
-// exemptions returns the edits that stand for a hold, read from the cluster.
+// exemptions collects the Exemptions of every [Exempter].
 func exemptions(s *framework.Snapshot, h Holding) (all []Exemption) {
 	for _, exempter := range framework.Implementing[Exempter](s) {
 		all = append(all, exempter.Exemptions(s, h)...)
@@ -95,20 +95,20 @@ func eachScaler(s *framework.Snapshot, t *framework.Target, visit func(*System, 
 	if !scalable {
 		return
 	}
-	for _, y := range Systems(s) {
-		scalers, _ := y.Scalers(s, t.Ref.Namespace, workload)
+	for _, sys := range Systems(s) {
+		scalers, _ := sys.Scalers(s, t.Ref.Namespace, workload)
 		for _, a := range scalers {
-			visit(y, a)
+			visit(sys, a)
 		}
 	}
 }
 
-// Edited returns the autoscalers that a change sets for a hold, or with nil those that have a hold.
+// Edited returns the autoscalers that a change edits, or for a nil change those that have a hold.
 func Edited(s *framework.Snapshot, t *framework.Target, c *framework.Change) (scalers []framework.Object) {
 	switch {
 	case c == nil && t.Autoscaler() != nil:
-		eachScaler(s, t, func(y *System, a Scaler) {
-			if y.Held(s, t, a) != nil {
+		eachScaler(s, t, func(sys *System, a Scaler) {
+			if sys.Held(s, t, a) != nil {
 				scalers = append(scalers, a.Object)
 			}
 		})
@@ -120,14 +120,14 @@ func Edited(s *framework.Snapshot, t *framework.Target, c *framework.Change) (sc
 	return scalers
 }
 
-// HoldCommand spells the command that makes a change last, or with nil the present state.
+// HoldCommand returns the `scale --hold` command that keeps the change, or for a nil change the present count.
 func HoldCommand(s *framework.Snapshot, t *framework.Target, c *framework.Change) string {
 	count, mode := c.Count(t), framework.HoldMode("")
 	if c != nil && c.Request.Action == framework.ActionSet {
 		count, mode = c.Request.Count, c.Request.Hold
 	} else if count > 0 {
-		eachScaler(s, t, func(y *System, a Scaler) {
-			if held := y.Held(s, t, a); held != nil && held.Hold.Mode != "" {
+		eachScaler(s, t, func(sys *System, a Scaler) {
+			if held := sys.Held(s, t, a); held != nil && held.Hold.Mode != "" {
 				count, mode = held.Hold.Count, held.Hold.Mode
 			}
 		})
@@ -142,7 +142,7 @@ func HoldCommand(s *framework.Snapshot, t *framework.Target, c *framework.Change
 	return s.Styrmin("scale", t, flags...)
 }
 
-// CodeWillRevert is the error that --hold answers.
+// CodeWillRevert is the code of the error that --hold resolves.
 const CodeWillRevert = "GITOPS_WILL_REVERT"
 
 // LeftOver is the audit of a ledger entry whose object is gone.

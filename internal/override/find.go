@@ -12,23 +12,24 @@ import (
 
 // Changed finds the targets that have changes. It starts from the ledger, so it reads no other workload.
 type Changed struct {
-	// Names, where set, are the changes that matter. A workload that has none of them need not be readable.
+	// Names, if set, are the changes asked for. It is then no error if a workload with none of them may not be read.
 	Names []string
 }
 
-// Word makes it a finder of targets. No argument names it.
+// Word implements [extension.Finder]. Users never type this word.
 func (Changed) Word() string { return "changes" }
 
-// Find returns the targets of a namespace, or with "" of all. A component stands for its workloads.
+// Find returns the changed targets of a namespace, or with "" of all. A component is returned in place of its
+// workloads.
 func (c Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.Target, error) {
 	stacks, read := changesEntries(s, namespace)
 	if read.Err != nil {
 		return nil, fmt.Errorf("read the ledger: %w", read.Err)
 	}
-	var named []scoped
-	unrelated := map[scoped]bool{}
+	var named []namespacedRef
+	unrelated := map[namespacedRef]bool{}
 	add := func(namespace, kind, name string) {
-		named = append(named, scoped{namespace, Ref{schema.ParseGroupKind(kind), name}})
+		named = append(named, namespacedRef{namespace, Ref{schema.ParseGroupKind(kind), name}})
 	}
 	for _, stored := range stacks {
 		if len(stored.Entry.Changes) > 0 && stored.Entry.Name != "" {
@@ -37,10 +38,10 @@ func (c Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.
 			unrelated[named[len(named)-1]] = len(c.Names) > 0 && !slices.ContainsFunc(stored.Entry.Changes, matters)
 		}
 	}
-	for _, stored := range entriesOf[workloadEntry](s, namespace, workloadFamily) {
+	for _, stored := range EntriesOf[workloadEntry](s, namespace, workloadFamily) {
 		add(stored.Namespace, stored.Entry.Kind, stored.Entry.Name)
 	}
-	for _, stored := range entriesOf[holdEntry](s, namespace, holdFamily) {
+	for _, stored := range EntriesOf[holdEntry](s, namespace, holdFamily) {
 		add(stored.Namespace, stored.Entry.Kind, stored.Entry.Name)
 	}
 	var candidates []*framework.Target
@@ -55,17 +56,20 @@ func (c Changed) Find(s *framework.Snapshot, namespace, _ string) ([]*framework.
 		suspended, err := recorder.Recorded(s, namespace)
 		candidates, failure = append(candidates, suspended...), cmp.Or(failure, err)
 	}
-	seen := map[scoped]bool{}
+	seen := map[namespacedRef]bool{}
 	for _, name := range named {
 		if seen[name] {
 			continue
 		}
 		seen[name] = true
-		// One failure does not end the loop, so that the reads of all workloads share a round.
+		// Go on after a failure, so that all workloads are fetched in the same round.
 		object, read := findObject(s, framework.Query{Kind: name.Kind, Namespace: name.namespace, Name: name.Name, Optional: true})
 		if object != nil {
 			candidates = append(candidates, s.Targets(object)...)
-		} else if read.Err != nil && failure == nil && (read.State != framework.Denied || !unrelated[name]) {
+			continue
+		}
+		harmless := read.State == framework.Denied && unrelated[name]
+		if read.Err != nil && !harmless && failure == nil {
 			failure = fmt.Errorf("read %s, which has a change: %w", name.Ref, read.Err)
 		}
 	}
@@ -91,16 +95,16 @@ func IsAutoscaler(s *framework.Snapshot, kind schema.GroupKind) bool { return sy
 
 func systemOf(s *framework.Snapshot, kind schema.GroupKind) *System {
 	systems := Systems(s)
-	if i := slices.IndexFunc(systems, func(y *System) bool { return y.Kind == kind }); i >= 0 {
+	if i := slices.IndexFunc(systems, func(sys *System) bool { return sys.Kind == kind }); i >= 0 {
 		return systems[i]
 	}
 	return nil
 }
 
-// Scaled returns the target that an autoscaler moves, with a note that says so.
+// Scaled returns the target that an autoscaler scales, with a note for the user that says so.
 func Scaled(s *framework.Snapshot, autoscaler framework.Object) (*framework.Target, string, error) {
-	y := systemOf(s, framework.KindOf(autoscaler))
-	name, workload := y.name(autoscaler.GetName()), y.Target(s, autoscaler)
+	sys := systemOf(s, framework.KindOf(autoscaler))
+	name, workload := sys.name(autoscaler.GetName()), sys.Target(s, autoscaler)
 	object, read := liveObject(s, autoscaler.GetNamespace(), workload)
 	if read.Err != nil {
 		return nil, "", fmt.Errorf("%s scales %s, which could not be read: %w", name, workload, read.Err)

@@ -23,8 +23,8 @@ type HandBack struct {
 	From []string
 	// To names the manager that gets them, if it has applied the object server-side. It may be "".
 	To string
-	// Kept holds the object's other overridden counts. While one has that value, an atomic list that it shares stays ours:
-	// its next owner would seem to declare the value.
+	// Kept holds the object's other overridden counts. While one still has its value, we keep an atomic list that
+	// contains it, because the list's next owner would seem to declare that value.
 	Kept []framework.Field
 	// Then holds ledger writes that are tried once nothing is left to hand back.
 	Then []framework.Write
@@ -90,8 +90,8 @@ func editOwned(fields *metav1.FieldsV1, edit func(*fieldpath.Set) *fieldpath.Set
 	return edited, err
 }
 
-// plainPath spells a field as managed fields do. It is nil for an absent field, and for one in a
-// list, since only the schema knows the key of a list.
+// plainPath converts field names to a managed-fields path. It is nil for an absent field, and for one inside a list,
+// because only the schema knows a list's key.
 func plainPath(content any, names []string) fieldpath.Path {
 	var path fieldpath.Path
 	for _, name := range names {

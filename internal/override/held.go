@@ -8,29 +8,31 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Held is the hold on one autoscaler, as its plugin shows it. Its methods take nil for an autoscaler that has none.
+// Held is the hold on one autoscaler, for its plugin to show. A nil Held is an autoscaler with no hold, and is safe to
+// use.
 type Held struct {
-	*held
+	*scalerSet
 	scaler Scaler
 	// own is what a release would make its settings.
 	own Values
 }
 
 // Held returns the hold on an autoscaler of the target, or nil.
-func (y *System) Held(s *framework.Snapshot, t *framework.Target, a Scaler) *Held {
+func (sys *System) Held(s *framework.Snapshot, t *framework.Target, a Scaler) *Held {
 	workload, scalable := RefOf(t)
 	if !scalable {
 		return nil
 	}
-	h := y.load(s, t.Ref.Namespace, workload, []Scaler{a})
+	h := sys.load(s, t.Ref.Namespace, workload, []Scaler{a})
 	if h.Hold == (Hold{}) {
 		return nil
 	}
-	return &Held{held: h, scaler: a, own: h.own(s, t, a)}
+	return &Held{scalerSet: h, scaler: a, own: h.own(s, t, a)}
 }
 
+// inEffect says that the autoscaler's live settings satisfy the hold.
 func (h *Held) inEffect() bool {
-	return maps.Equal(h.want(h.scaler.Values, h.Hold, 0), h.scaler.Values)
+	return maps.Equal(h.settingsFor(h.scaler.Values, h.Hold, 0), h.scaler.Values)
 }
 
 // Stopped says that we have paused the autoscaler at zero.
@@ -41,10 +43,10 @@ func (h *Held) Floored() bool {
 	return h != nil && (h.Hold.Mode == framework.HoldFloor || h.Hold.Min.Set)
 }
 
-// Resumed returns the settings that the autoscaler has once a stop ends. The hold is not nil.
+// Resumed returns the settings that the autoscaler has once a stop ends. It must not be called on nil.
 func (h *Held) Resumed() Values {
 	values := maps.Clone(h.scaler.Values)
-	values.Set(Paused, h.want(h.own, h.Hold.unpaused(), 0).get(Paused))
+	values.Set(Paused, h.settingsFor(h.own, h.Hold.unpaused(), 0).get(Paused))
 	return values
 }
 
@@ -85,7 +87,7 @@ func (h *Held) Release(s *framework.Snapshot, t *framework.Target) string {
 	return framework.Remedy(purpose, s.Styrmin("scale", t, "--clear"))
 }
 
-// Check reports on the hold as it stands. A change reports on itself.
+// Check reports on the present hold. It is silent for a change, whose findings come from [Carry].
 func (h *Held) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	if h == nil || c != nil {
 		return nil
@@ -113,18 +115,18 @@ func (h *Held) Check(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 }
 
 // checkHeadroom warns of a floor that has reached the maximum, which makes it a pin that nobody asked for.
-func (y *System) checkHeadroom(s *framework.Snapshot, t *framework.Target, name string, hold Hold, v Values) []api.Finding {
+func (sys *System) checkHeadroom(s *framework.Snapshot, t *framework.Target, name string, hold Hold, v Values) []api.Finding {
 	floor := hold.Min.Value
 	if hold.Mode == framework.HoldFloor {
 		floor = hold.Count
 	}
 	meant := hold.Mode == framework.HoldPin || hold.Max.Set && hold.Max.Value == floor
-	if floor == 0 || meant || hold.Paused || floor < v.Or(Max, y.DefaultMax) {
+	if floor == 0 || meant || hold.Paused || floor < v.Or(Max, sys.DefaultMax) {
 		return nil
 	}
 	pin := s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", floor), "--autoscaler=pin")
 	remedy := framework.Remedy("to leave room for more load", s.Styrmin("scale", t, fmt.Sprintf("--max=%d", 2*int64(floor)))) + "\n" +
 		framework.Remedy("if exactly this count is meant", pin)
 	return []api.Finding{ruleFloorAtMaximum.Raise(remedy,
-		"%s allows %s: its floor is also its maximum, so it can no longer grow", name, y.Span(v))}
+		"%s allows %s: its floor is also its maximum, so it can no longer grow", name, sys.Span(v))}
 }

@@ -11,14 +11,14 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Hold is what an autoscaler is to do for the time being.
+// Hold is a temporary change to an autoscaler: a floor or pin at Count, new bounds, or a pause.
 type Hold struct {
 	Mode  framework.HoldMode `json:"mode,omitempty"`
 	Count int32              `json:"count,omitempty"`
 	// Min and Max take the place of the autoscaler's own bounds. A floor or pin applies on top of them.
 	Min Limit `json:"min,omitzero"`
 	Max Limit `json:"max,omitzero"`
-	// Paused says that the autoscaler is paused at zero. The rest returns when that ends.
+	// Paused says that the autoscaler is paused at zero. The other fields apply again once it is resumed.
 	Paused bool `json:"stopped,omitempty"`
 }
 
@@ -68,7 +68,7 @@ func (h Hold) noun() string {
 	return string(h.Mode)
 }
 
-// flags spells the request that makes the hold's bounds.
+// flags returns the flags of `scale` that set the hold's bounds.
 func (h Hold) flags() (flags []string) {
 	if h.Mode != "" {
 		flags = append(flags, fmt.Sprintf("--replicas=%d", h.Count), "--autoscaler="+string(h.Mode))
@@ -87,8 +87,8 @@ func (h Hold) unpaused() Hold {
 	return h
 }
 
-// bounds says that the hold has a floor, a pin, a minimum or a maximum.
-func (h Hold) bounds() bool { return h.unpaused() != Hold{} }
+// hasBounds says that the hold has a floor, a pin, a minimum or a maximum.
+func (h Hold) hasBounds() bool { return h.unpaused() != Hold{} }
 
 func (h Hold) validate() error {
 	switch {
@@ -112,11 +112,12 @@ func holdOf(r framework.Request) Hold {
 	return h
 }
 
-// over lays newer bounds over older ones. What contradicts them gives way.
+// over returns the older hold with this one applied on top. Older values that contradict it are dropped.
 func (h Hold) over(older Hold) Hold {
 	next := older
 	pins := older.Mode == framework.HoldPin
-	if h.Min.Set || h.Max.Set && (pins || h.Max.Value < older.Count) {
+	maxConflicts := h.Max.Set && (pins || h.Max.Value < older.Count)
+	if h.Min.Set || maxConflicts {
 		next.Mode, next.Count = "", 0
 	}
 	if h.Mode != "" {
@@ -137,11 +138,11 @@ func (h Hold) over(older Hold) Hold {
 	return next
 }
 
-// after returns the hold that a change leads to. Pauses says that the autoscaler has to be paused for a stop.
+// after returns the hold once a change is made. pauses says that a stop has to pause this kind of autoscaler.
 func (h Hold) after(c *framework.Change, undo *Undo, pauses bool) Hold {
 	r, paused := c.Request, h.Paused
 	switch {
-	case undo != nil && undo.From.Hold != undo.To.Hold:
+	case undo != nil && undo.changesHold():
 		h = undo.To.Hold
 	case undo != nil:
 	case r.Action == framework.ActionClear:
@@ -149,6 +150,7 @@ func (h Hold) after(c *framework.Change, undo *Undo, pauses bool) Hold {
 	default:
 		h = holdOf(r).over(h)
 	}
-	h.Paused = (paused || pauses && Stops(r)) && r.Action != framework.ActionStart && c.To == 0
+	staysAtZero := r.Action != framework.ActionStart && c.To == 0
+	h.Paused = staysAtZero && (paused || pauses && Stops(r))
 	return h
 }

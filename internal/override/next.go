@@ -14,11 +14,12 @@ import (
 // Move is what a transition does to the workload's count.
 type Move struct {
 	To int32
-	// Restores says that To was recorded or declared before, so that it cannot be a slipped digit.
+	// Restores says that To was recorded or declared before, so the checks against a mistyped count can pass it.
 	Restores bool
 	// Notes say which count was chosen, and why.
 	Notes []string
-	// Left is the count that an undo would have returned to, had not someone else set the present one.
+	// Left is set when an undo leaves a count that someone else has set. It is the count that the undo would have
+	// restored.
 	Left *int32
 	// Err says why there is no count to go to.
 	Err error
@@ -58,6 +59,7 @@ func Stops(r framework.Request) bool {
 	return r.Action == framework.ActionStop || r.Action == framework.ActionSet && r.Count == 0
 }
 
+// transition is the working state of [Next]. Its methods fill in next and Move.
 type transition struct {
 	State
 	Move
@@ -70,7 +72,7 @@ func (t *transition) note(format string, args ...any) {
 	t.Notes = append(t.Notes, fmt.Sprintf(format, args...))
 }
 
-// record notes the move in the count's field, with the way back for as long as an exact count stands.
+// record stores the move in the count's field. It keeps the value to restore for as long as an exact count is set.
 func (t *transition) record() {
 	i := slices.IndexFunc(t.old.Fields, func(f Field) bool { return f.Setting == Count })
 	if i < 0 {
@@ -94,7 +96,8 @@ func (t *transition) replaced() *int32 {
 	if t.old.Stop != nil {
 		count = new(max(t.live, t.old.Stop.Count))
 	}
-	if same(count, t.old.Count) || t.old.Wanted() != nil && same(count, new(int32(0))) {
+	mayBeOurZero := t.old.Wanted() != nil && same(count, new(int32(0)))
+	if same(count, t.old.Count) || mayBeOurZero {
 		return nil
 	}
 	return count
@@ -110,12 +113,15 @@ func (t *transition) set() {
 	t.Restores = resumes || same(old.Count, &count) || same(old.CountField().Before, &count)
 	switch {
 	case t.Configuration != nil:
+		// The component stores the count.
 	case t.request.Hold != "" || t.Autoscaler != nil || t.Owner != nil:
 		if t.next.Count = nil; old.Count != nil {
 			t.note("the override of %d is dropped, since something else manages this count now", *old.Count)
 		}
 	case old.Wanted() == nil && count == t.live && !t.Unset:
+		// Nothing changes, so there is nothing to remember.
 	case old.Count == nil && resumes && (t.Declared == nil || *t.Declared.Count == count):
+		// This only ends a stop, as --start would.
 	default:
 		t.next.Count = &count
 	}
@@ -131,13 +137,14 @@ func (t *transition) stop() {
 	t.next.Stop = stop
 }
 
-// interrupted returns what a stop has to remember, or nil. Of two stops, the larger count stays.
+// interrupted returns the count and source that a stop has to remember, or nil. A second stop keeps the larger count.
 func (t *transition) interrupted() *Stop {
 	old := t.old
 	switch {
 	case old.Stop != nil && t.live <= old.Stop.Count:
 		return new(*old.Stop)
 	case old.Count != nil && t.live > 0 && t.Autoscaler != nil:
+		// An autoscaler has taken over from the override, so the live count is the one to return to.
 	case old.Count != nil && (t.live == 0 || t.live == *old.Count || t.Deployed):
 		return &Stop{Count: *old.Count, Source: api.SourceOverride}
 	case old.Count != nil:
@@ -174,15 +181,16 @@ func (t *transition) afterStop(stop Stop) (count int32, origin string) {
 		return *t.next.Count, "the component's count"
 	case standing && t.Autoscaler == nil:
 		return *t.next.Count, "its override"
-	case t.Declared != nil && slices.Contains(declaring, stop.Source):
+	case t.Declared != nil && slices.Contains(declaringSources, stop.Source):
 		return *t.Declared.Count, "which " + t.Declared.Name + " declares now"
-	case stop.Count == 0 && slices.Contains(declaring, stop.Source) && t.Configuration != nil:
+	case stop.Count == 0 && slices.Contains(declaringSources, stop.Source) && t.Configuration != nil:
 		return 1, "since it was created during the stop and the chart's count is not known"
 	}
 	return stop.Count, "the count recorded at the stop"
 }
 
-// startUnrecorded starts a workload that something else took to zero, at the count of its next source.
+// startUnrecorded starts a workload that something else scaled to zero. It takes the count from the autoscaler, the
+// override or the manifest, in that order.
 func (t *transition) startUnrecorded() {
 	switch {
 	case t.live > 0 || t.idle() || t.Count == nil:
@@ -198,7 +206,8 @@ func (t *transition) startUnrecorded() {
 	}
 }
 
-// resume takes no pods from a workload that someone has started already, and keeps to an autoscaler's bounds.
+// resume moves to a count within the autoscaler's bounds. It never scales down a workload that someone has started
+// already.
 func (t *transition) resume(count int32, origin string) {
 	t.Restores = true
 	switch scaler := t.Autoscaler; {
@@ -222,7 +231,7 @@ func (t *transition) clear() {
 		t.giveBackBeneathStop()
 		return
 	}
-	// A stop or a start that was killed halfway leaves a stop on a workload that runs its override.
+	// Either there is no stop, or a killed --stop or --start left one on a workload that runs at its override.
 	t.next.Stop = nil
 	t.apply()
 	if stop != nil && t.Configuration != nil {
@@ -231,6 +240,7 @@ func (t *transition) clear() {
 	}
 }
 
+// giveBackBeneathStop ends the exact count of a stopped workload, which only changes what --start returns to.
 func (t *transition) giveBackBeneathStop() {
 	if back := t.giveBack(); back != nil {
 		back.All, t.next.Stop = t.old.Stop.All, back
@@ -247,7 +257,7 @@ func (t *transition) apply() {
 	case t.next.Count == nil:
 		if back := t.giveBack(); back != nil {
 			t.To = back.Count
-			// A count that someone has set since is not ours to drop unchallenged.
+			// Scaling down from a count that someone has set by hand is checked like any new count.
 			t.Restores = t.To >= t.live || t.Deployed || same(t.old.Count, &t.live)
 		}
 	case t.Autoscaler == nil || t.Configuration.Overridden:
@@ -255,7 +265,8 @@ func (t *transition) apply() {
 	}
 }
 
-// giveBack picks what follows an exact count, in the form in which a stop remembers it. It is nil where none stood.
+// giveBack picks the count and source that follow the end of an exact count. It returns them as a Stop, because a
+// stopped workload stores them as one. It is nil if no exact count ends.
 func (t *transition) giveBack() *Stop {
 	field := t.old.CountField()
 	if t.next.Count != nil || t.old.Count == nil && field.Before == nil {

@@ -9,8 +9,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// NoteAnnotation is where post-render notes the chart's own values. It travels with the manifest, so it leaves with
-// the next deploy that replaces nothing, and returns with a rollback.
+// NoteAnnotation is where post-render notes the chart's own values. It is part of the rendered manifest, so a deploy
+// that replaces nothing removes it, and a rollback brings it back.
 const NoteAnnotation = "kubectl-styrmin/rendered"
 
 // Note is what post-render did to one field. A nil value is a field that is not set.

@@ -1,8 +1,12 @@
-// Package override is the one record of what we changed, and of the way back.
+// Package override records what a command changed on a workload or its autoscalers, and works out how to restore it.
 //
-// An [Override] is what someone wants for a workload, with the fields that were replaced for it. [Next] gives the
-// override that a request leads to, a [Slot] turns it into ledger writes, and [Field.Own] says what a field returns
-// to. A [System] of autoscalers only names its fields, and a [DeployTool] only says what it declares for one.
+// An [Override] is what a user wants for one workload, with the fields that were replaced for it. [Next] computes the
+// override after a request, a [Slot] turns that into ledger writes, and a [Stack] remembers which named change asked
+// for what. Plugins only supply facts: a [System] names an autoscaler's fields, and a [DeployTool] says what a manifest
+// declares.
+//
+// A [Hold] is a floor, pin, range or pause on an autoscaler. The flag --hold is something else: it also has Argo CD and
+// Flux ignore the changed fields (see [Exempter]), and is Lasting in a request.
 package override
 
 import (
@@ -19,7 +23,7 @@ import (
 // Override is what someone wants for one workload. The zero value wants nothing.
 type Override struct {
 	framework.Stamp
-	// Count is an exact count. It stays beneath a stop.
+	// Count is an exact count. It is kept while the workload is stopped.
 	Count *int32
 	Stop  *Stop
 	Hold  Hold
@@ -27,14 +31,14 @@ type Override struct {
 	Fields []Field
 }
 
-// Stop is the wish for no pods.
+// Stop records that a workload was scaled to zero, and what --start returns it to.
 type Stop struct {
 	// Count is the count that the stop interrupted, and Source where that came from.
 	Count  int32          `json:"count"`
 	Source api.SourceType `json:"source,omitempty"`
-	// All marks a stop by --all, which is all that --start --all resumes.
+	// All marks a stop made by --stop --all. --start --all resumes only those.
 	All bool `json:"all,omitempty"`
-	// Wave is stored in the entry's bound part.
+	// Wave is the workload's place in --order. It is stored in the [Bound] part of the entry.
 	Wave framework.Wave `json:"-"`
 }
 
@@ -59,7 +63,7 @@ func (o Override) field(matches func(Field) bool) (Field, bool) {
 	return Field{}, false
 }
 
-// explains says that the override has a field, and that its live value is one side of the latest write.
+// explains says that the override accounts for a field's live value: its latest write set it, or has yet to replace it.
 func (o Override) explains(f Field) bool {
 	own, found := o.field(f.is)
 	return found && (same(own.Live, own.To) || own.unwritten())
@@ -85,9 +89,9 @@ type Field struct {
 	UID  types.UID
 	// Before is the value from before our first write.
 	Before *int32
-	// From and To are the two sides of our latest write, which may not have happened.
+	// From and To are the old and the new value of our latest write, which may not have reached the cluster.
 	From, To *int32
-	// Generation is the object's when that write was planned, or 0.
+	// Generation is the object's metadata.generation when that write was planned, or 0.
 	Generation int64
 
 	// Object, Path and Live are the field as the cluster has it now. Object is nil if it is gone.
@@ -105,16 +109,22 @@ func CountOf(t *framework.Target) Field {
 	}
 }
 
-// Own is the rule for giving a field back: it returns to what its source declares now, else to its earlier value.
+// Own returns the value to restore: what the manifest declares now, else the value from before our first write.
 func (f Field) Own(declared *int32) *int32 { return cmp.Or(declared, f.Before) }
 
 func (f Field) is(other Field) bool { return f.UID == other.UID && f.Setting == other.Setting }
 
 func (f Field) moves() bool { return !same(f.From, f.To) }
 
+// write returns the write that sets the field to To.
+func (f Field) write() framework.FieldWrite {
+	return framework.FieldWrite{Object: f.Object, Set: []framework.Field{{Path: f.Path, Value: encode(f.Setting, f.To)}}}
+}
+
 func same(a, b *int32) bool { return ptr.Equal(a, b) }
 
-// anyWrite says whether the latest write to some object passes a test in every field. A write sets all or none.
+// anyWrite says whether, for some object, every field that the latest write changes passes the test. The fields of one
+// object are judged together because one patch writes them all.
 func anyWrite(fields []Field, test func(Field) bool) bool {
 	return slices.ContainsFunc(fields, func(first Field) bool {
 		fails := func(f Field) bool { return f.UID == first.UID && f.moves() && !test(f) }
@@ -122,10 +132,11 @@ func anyWrite(fields []Field, test func(Field) bool) bool {
 	})
 }
 
-// unwritten says that the latest write has not reached the field. To write it and change it back takes two generations.
+// unwritten says that our latest write has not reached the field. If the generation has risen by two, the write may
+// have landed and been reverted, so the old value proves nothing.
 func (f Field) unwritten() bool {
 	return same(f.Live, f.From) && (f.Generation == 0 || f.Object.GetGeneration() < f.Generation+2)
 }
 
-// Wave returns that of the override's stop, if it has one.
+// Wave returns the wave of the override's stop, or the zero value.
 func (o Override) Wave() framework.Wave { return ptr.Deref(o.Stop, Stop{}).Wave }

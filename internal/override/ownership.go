@@ -11,7 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// ownership follows what one change does to the owners of its fields.
+// ownership works out what one change does to the field managers of the fields that it writes.
 type ownership struct {
 	s *framework.Snapshot
 	t *framework.Target
@@ -26,27 +26,38 @@ func settleOwnership(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 	o := &ownership{s: s, t: t, c: c, notes: map[string][]Recalled{}}
 	undo := UndoOf(s, t, c.Request)
 	for _, f := range fields {
-		if f.Path != nil && !same(f.Live, f.To) && (f.Setting == Count || !givesBack(c.Request) || undo != nil && undo.To.Hold.bounds()) {
-			o.recall(f)
+		written := f.Path != nil && !same(f.Live, f.To)
+		mayStayHeld := !clearsOrStarts(c.Request) || undo != nil && undo.To.Hold.hasBounds()
+		if written && (f.Setting == Count || mayStayHeld) {
+			o.noteDeclared(f)
 		}
 	}
 	for _, tool := range slices.Sorted(maps.Keys(o.notes)) {
 		c.Save = append(c.Save, storeRecalled(t, tool, slices.Clone(o.notes[tool])))
 	}
-	// A start ends only the stop, and a floor or pin may stay.
+	// Hand back the fields that we no longer override. A start ends only the stop, so a floor or pin keeps its fields.
 	for _, f := range fields {
-		cleared := c.Request.Action == framework.ActionClear
-		if undo != nil {
-			cleared = f.Setting == Count && undo.To.Count == nil || f.Setting != Count && !undo.To.Hold.bounds()
-		}
-		if cleared = cleared && c.To > 0; f.Path != nil && (cleared || givesBack(c.Request) && f.Setting == Count || o.returns(f)) {
+		cleared := c.To > 0 && endsOverride(c.Request, undo, f.Setting)
+		restoresCount := clearsOrStarts(c.Request) && f.Setting == Count
+		if f.Path != nil && (cleared || restoresCount || o.returnsToDeclared(f)) {
 			o.handBack(f, cleared)
 		}
 	}
 }
 
-// returns says that a bound goes back to its declared value, as the maximum does when a floor follows a pin.
-func (o *ownership) returns(f Field) bool {
+// endsOverride says that a request leaves no override on a setting.
+func endsOverride(r framework.Request, undo *Undo, setting Setting) bool {
+	switch {
+	case undo == nil:
+		return r.Action == framework.ActionClear
+	case setting == Count:
+		return undo.To.Count == nil
+	}
+	return !undo.To.Hold.hasBounds()
+}
+
+// returnsToDeclared says that a bound goes back to its declared value, as the maximum does when a floor follows a pin.
+func (o *ownership) returnsToDeclared(f Field) bool {
 	return (f.Setting == Min || f.Setting == Max) && !same(f.Live, f.To) && same(declaredFor(o.s, o.t, f, o.c).Value, f.To)
 }
 
@@ -58,7 +69,8 @@ func (o *ownership) notesOf(tool string) []Recalled {
 	return slices.Clone(notes)
 }
 
-func (o *ownership) recall(f Field) {
+// noteDeclared notes what the deploy tool declares for a field, before our write hides that.
+func (o *ownership) noteDeclared(f Field) {
 	d := declaredFor(o.s, o.t, f, o.c)
 	if !d.Recall {
 		return
@@ -74,7 +86,7 @@ func (o *ownership) recall(f Field) {
 	o.notes[d.tool] = append(slices.DeleteFunc(o.notesOf(d.tool), replaced), note)
 }
 
-// handBack gives one field up. Cleared says that no override is left on it.
+// handBack gives up our ownership of one field. cleared says that no override is left on it.
 func (o *ownership) handBack(f Field, cleared bool) {
 	writers := framework.Writers(f.Object, f.Path...)
 	ours := !same(f.Live, f.To) || ownedByUs(o.s, writers)
@@ -83,29 +95,31 @@ func (o *ownership) handBack(f Field, cleared bool) {
 	}
 	d := declaredFor(o.s, o.t, f, nil)
 	back := HandBack{
-		FieldWrite: framework.FieldWrite{Object: f.Object, Set: []framework.Field{{Path: f.Path, Value: encode(f.Setting, f.To)}}},
+		FieldWrite: f.write(),
 		From:       []string{o.s.Manager(), framework.FieldManager},
 		Kept:       o.overriddenBeside(f),
 	}
-	// The tool's ownership says that it declares the live value, so it gets the field only where that is so.
+	// Owning a field means declaring its live value, so the tool gets the field only if its manifest has that value.
 	if d.Value != nil && same(d.Value, f.To) {
 		back.To = d.Applier
 	}
 	needless := func(n Recalled) bool {
-		return n.IsOn(f.Object, f.Path) && (back.To != "" || cleared && (n.Hold || d.Value == nil))
+		obsolete := cleared && (n.Hold || d.Value == nil)
+		return n.IsOn(f.Object, f.Path) && (back.To != "" || obsolete)
 	}
 	if notes := o.notesOf(d.tool); d.tool != "" && slices.ContainsFunc(notes, needless) {
 		o.notes[d.tool] = slices.DeleteFunc(notes, needless)
 		back.Then = []framework.Write{storeRecalled(o.t, d.tool, slices.Clone(o.notes[d.tool]))}
 	}
-	if f.To != nil && appliedServerSide(f.Object) && (ours || back.To != "" && len(writers) == 0) {
+	changesOwner := ours || back.To != "" && len(writers) == 0
+	if f.To != nil && appliedServerSide(f.Object) && changesOwner {
 		o.c.Forget = append(o.c.Forget, back)
 	} else {
 		o.c.Forget = append(o.c.Forget, back.Then...)
 	}
 }
 
-// overriddenBeside returns the counts that are ours in the other components of a field's object.
+// overriddenBeside returns the overridden counts of the other components in the same object.
 func (o *ownership) overriddenBeside(f Field) (counts []framework.Field) {
 	if o.t.Ref.Component == "" {
 		return nil
@@ -114,7 +128,9 @@ func (o *ownership) overriddenBeside(f Field) (counts []framework.Field) {
 		if other.Count == nil || other.Count.Object.GetUID() != f.UID || other.Ref.Component == o.t.Ref.Component {
 			continue
 		}
-		if record := loadWorkload(o.s, other); record.Stop != nil || record.Count != nil && !same(record.Count, record.CountField().Before) {
+		record := loadWorkload(o.s, other)
+		differs := record.Count != nil && !same(record.Count, record.CountField().Before)
+		if record.Stop != nil || differs {
 			counts = append(counts, framework.Field{Path: other.Count.Path, Value: other.Desired()})
 		}
 	}
@@ -128,19 +144,19 @@ func (o *ownership) noted(f Field) bool {
 }
 
 func ownedByUs(s *framework.Snapshot, writers []api.Writer) bool {
-	return slices.ContainsFunc(writers, func(w api.Writer) bool { return !foreign(s)(w) })
+	return slices.ContainsFunc(writers, func(w api.Writer) bool { return IsOurs(s, w.Manager) })
 }
 
-// appliedServerSide says whether anyone could meet a conflict on the object.
+// appliedServerSide says whether anyone has applied the object server-side. Only they can meet a conflict.
 func appliedServerSide(object framework.Object) bool {
 	return slices.ContainsFunc(object.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Operation == metav1.ManagedFieldsOperationApply && entry.Subresource == ""
 	})
 }
 
-// touched is a quick test for an object on which we may own a field that a server-side apply wants.
-func touched(s *framework.Snapshot, object framework.Object) bool {
-	ours := func(entry metav1.ManagedFieldsEntry) bool { return !foreign(s)(api.Writer{Manager: entry.Manager}) }
+// mayOwnAppliedFields is a cheap first test: we own some field of an object that is applied server-side.
+func mayOwnAppliedFields(s *framework.Snapshot, object framework.Object) bool {
+	ours := func(entry metav1.ManagedFieldsEntry) bool { return IsOurs(s, entry.Manager) }
 	return slices.ContainsFunc(object.GetManagedFields(), ours) && appliedServerSide(object)
 }
 
@@ -149,12 +165,12 @@ func checkOwnership(s *framework.Snapshot, t *framework.Target) (findings []api.
 	var fields []Field
 	if Autoscaler(t) == nil {
 		overridden := t.Claim(api.SourceOverride) != nil || t.Claim(api.SourceDriverDefault) != nil
-		if !overridden && touched(s, t.Count.Object) && loadWorkload(s, t).read.Known() {
+		if !overridden && mayOwnAppliedFields(s, t.Count.Object) && loadWorkload(s, t).read.Known() {
 			fields = append(fields, CountOf(t))
 		}
 	} else if workload, scalable := RefOf(t); scalable {
-		for _, y := range Systems(s) {
-			fields = append(fields, y.unheld(s, t.Ref.Namespace, workload)...)
+		for _, sys := range Systems(s) {
+			fields = append(fields, sys.unheld(s, t.Ref.Namespace, workload)...)
 		}
 	}
 	for _, f := range fields {
@@ -176,14 +192,14 @@ func checkOwnership(s *framework.Snapshot, t *framework.Target) (findings []api.
 }
 
 // unheld returns the bounds of a workload's autoscalers that we once edited and no longer hold.
-func (y *System) unheld(s *framework.Snapshot, namespace string, workload Ref) (fields []Field) {
-	scalers, _ := y.Scalers(s, namespace, workload)
+func (sys *System) unheld(s *framework.Snapshot, namespace string, workload Ref) (fields []Field) {
+	scalers, _ := sys.Scalers(s, namespace, workload)
 	for _, a := range scalers {
-		if !touched(s, a.Object) {
+		if !mayOwnAppliedFields(s, a.Object) {
 			continue
 		}
-		if h := y.load(s, namespace, workload, scalers); h.read.Known() && h.Hold == (Hold{}) {
-			fields = append(fields, y.fieldOf(a, Min), y.fieldOf(a, Max))
+		if h := sys.load(s, namespace, workload, scalers); h.read.Known() && h.Hold == (Hold{}) {
+			fields = append(fields, sys.fieldOf(a, Min), sys.fieldOf(a, Max))
 		}
 	}
 	return fields

@@ -13,12 +13,12 @@ import (
 // StoppedSuffix ends the cell of whatever is stopped.
 const StoppedSuffix = ", stopped: 0 pods"
 
-// Plugin shows overrides to the rules. The planner puts it before every list of plugins.
+// Plugin adds the claims and findings of overrides. The planner runs it before all other plugins.
 type Plugin struct{}
 
-// Steward is a plugin that keeps the overrides of some workloads in entries of its own.
+// Steward is a plugin that stores the overrides of some workloads in its own ledger entries, as Styrmin's does.
 type Steward interface {
-	// Keeps says whether the workload is one of those.
+	// Keeps says whether the steward stores this workload's override.
 	Keeps(s *framework.Snapshot, t *framework.Target) bool
 	// Find returns its components, given "" for the name.
 	Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error)
@@ -28,7 +28,7 @@ type Steward interface {
 	Configured(s *framework.Snapshot, rendered framework.Object) (o *Override, reason string, err error)
 }
 
-func kept(s *framework.Snapshot, t *framework.Target) bool {
+func keptBySteward(s *framework.Snapshot, t *framework.Target) bool {
 	return slices.ContainsFunc(framework.Implementing[Steward](s), func(steward Steward) bool { return steward.Keeps(s, t) })
 }
 
@@ -40,9 +40,9 @@ func (Plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 	return framework.LedgerQueries(namespace)
 }
 
-// standing returns a plain workload that has an override, or nil.
-func standing(s *framework.Snapshot, t *framework.Target) *workload {
-	if w := loadWorkload(s, t); w.Wanted() != nil && !kept(s, t) {
+// overriddenWorkload returns the target's override, or nil if it has none or a [Steward] stores it.
+func overriddenWorkload(s *framework.Snapshot, t *framework.Target) *workload {
+	if w := loadWorkload(s, t); w.Wanted() != nil && !keptBySteward(s, t) {
 		return w
 	}
 	return nil
@@ -50,7 +50,7 @@ func standing(s *framework.Snapshot, t *framework.Target) *workload {
 
 // Claims implements [framework.Source].
 func (Plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
-	w := standing(s, t)
+	w := overriddenWorkload(s, t)
 	if w == nil {
 		return nil
 	}
@@ -78,14 +78,14 @@ func (Plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 	return []framework.Claim{claim}
 }
 
-var stopSources = append([]api.SourceType{api.SourceOverride, api.SourceAutoscaler, api.SourceManual}, declaring...)
+var stopSources = append([]api.SourceType{api.SourceOverride, api.SourceAutoscaler, api.SourceManual}, declaringSources...)
 
-// Check compares a workload with its override. A change settles both, so it is not checked.
+// Check reports where a workload and its override differ. It is silent for a change, which rewrites both.
 func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	if c != nil {
 		return nil
 	}
-	findings, w := append(checkOwnership(s, t), checkChanges(s, t)...), standing(s, t)
+	findings, w := append(checkOwnership(s, t), CheckChanges(s, t)...), overriddenWorkload(s, t)
 	if w == nil {
 		return findings
 	}
@@ -129,7 +129,7 @@ func DriftCause(s *framework.Snapshot, f Field) string {
 func writerOf(s *framework.Snapshot, f Field) (who, ago string) {
 	var managers []string
 	for _, writer := range framework.Writers(f.Object, f.Path...) {
-		if !foreign(s)(writer) {
+		if IsOurs(s, writer.Manager) {
 			continue
 		}
 		managers, ago = append(managers, strings.Replace(writer.Manager, "kubectl-client-side-apply", "kubectl apply", 1)), ""

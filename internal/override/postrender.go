@@ -22,24 +22,24 @@ type Edit struct {
 	Reason string
 }
 
-// Rendered is one object on its way to a deploy.
+// Rendered is one object of the manifests that pass through post-render.
 type Rendered struct {
-	// Object has its namespace and its type, and Content is the manifest as it was written.
+	// Object has the namespace and the type filled in. Content is the manifest as it was written.
 	framework.Object
 	Content any
 }
 
 // Render returns, for each object, the edits that carry the overrides through the deploy. It fails where it cannot know them.
 func Render(s *framework.Snapshot, stream []Rendered) ([][]Edit, error) {
-	r := renderer{s: s, autoscaled: map[scoped]bool{}}
+	r := renderer{s: s, autoscaled: map[namespacedRef]bool{}}
 	for _, object := range stream {
-		if y := systemOf(s, framework.KindOf(object)); y != nil {
-			r.autoscaled[scoped{object.GetNamespace(), y.Target(s, object.Object)}] = true
+		if sys := systemOf(s, framework.KindOf(object)); sys != nil {
+			r.autoscaled[namespacedRef{object.GetNamespace(), sys.Target(s, object.Object)}] = true
 		}
 	}
 	all, failure := make([][]Edit, len(stream)), r.checkNamespace(stream)
 	for i, object := range stream {
-		// One failure does not end the loop, so that the reads of all objects share a round.
+		// Go on after a failure, so that all objects are fetched in the same round.
 		replacements, err := r.replacements(object)
 		if all[i] = editsOf(replacements); failure == nil {
 			failure = err
@@ -48,7 +48,7 @@ func Render(s *framework.Snapshot, stream []Rendered) ([][]Edit, error) {
 	return all, failure
 }
 
-type scoped struct {
+type namespacedRef struct {
 	namespace string
 	Ref
 }
@@ -56,7 +56,7 @@ type scoped struct {
 type renderer struct {
 	s *framework.Snapshot
 	// autoscaled holds the workloads that an autoscaler of the stream names.
-	autoscaled map[scoped]bool
+	autoscaled map[namespacedRef]bool
 }
 
 // keptAsItRuns is the reason for a live value that stays in place of the record's.
@@ -90,8 +90,8 @@ func editsOf(replacements []replacement) (edits []Edit) {
 	return append(edits, Edit{Path: []string{"metadata", "annotations", NoteAnnotation}, Value: string(text)})
 }
 
-// checkNamespace catches a mistyped namespace, whose empty ledger would lose every count.
-// A first install has no namespace either, so it takes objects that exist in another one to tell.
+// checkNamespace catches a mistyped --namespace, whose empty ledger would lose every count. The namespace may also be
+// missing on a first install, so this fails only if a rendered object exists in another namespace.
 func (r renderer) checkNamespace(stream []Rendered) error {
 	for _, object := range stream {
 		if kind, _ := r.s.APIKind(framework.KindOf(object)); !kind.Namespaced || object.GetNamespace() == r.s.Namespace {
@@ -112,8 +112,8 @@ func (r renderer) checkNamespace(stream []Rendered) error {
 }
 
 func (r renderer) replacements(object Rendered) (all []replacement, err error) {
-	if y := systemOf(r.s, framework.KindOf(object)); y != nil {
-		return r.settings(y, object)
+	if sys := systemOf(r.s, framework.KindOf(object)); sys != nil {
+		return r.settings(sys, object)
 	}
 	for _, steward := range framework.Implementing[Steward](r.s) {
 		o, reason, err := steward.Configured(r.s, object.Object)
@@ -137,8 +137,8 @@ func (r renderer) replacements(object Rendered) (all []replacement, err error) {
 	return all, nil
 }
 
-// unreadable is nil for a read that was answered, or for which there is no cluster.
-func unreadable(read framework.Read, what string, of fmt.Stringer) error {
+// readError is nil for a read that was answered, or skipped because there is no cluster.
+func readError(read framework.Read, what string, of fmt.Stringer) error {
 	if read.Known() || read.State == framework.Skipped {
 		return nil
 	}
@@ -156,34 +156,46 @@ func (r renderer) live(rendered *framework.Target) (*framework.Target, error) {
 			}
 		}
 	}
-	return nil, unreadable(read, "the live state of", rendered)
+	return nil, readError(read, "the live state of", rendered)
 }
 
 // autoscaling says whether an autoscaler owns the count once the stream is deployed.
 func (r renderer) autoscaling(rendered, live *framework.Target) bool {
 	workload, scalable := RefOf(rendered)
-	return scalable && (r.autoscaled[scoped{rendered.Ref.Namespace, workload}] || slices.ContainsFunc(Systems(r.s), func(y *System) bool {
-		scalers, read := y.Scalers(r.s, rendered.Ref.Namespace, workload)
-		wrote := func(w api.Writer) bool { return slices.Contains(y.Managers, w.Manager) }
-		stays := func(a Scaler) bool { return live == nil || !r.deletes(live, y.fieldOf(a, Max)) }
-		return slices.ContainsFunc(scalers, stays) || read.Err != nil && live != nil && slices.ContainsFunc(live.Writers(), wrote)
-	}))
+	if !scalable {
+		return false
+	}
+	if r.autoscaled[namespacedRef{rendered.Ref.Namespace, workload}] {
+		return true
+	}
+	return slices.ContainsFunc(Systems(r.s), func(sys *System) bool {
+		scalers, read := sys.Scalers(r.s, rendered.Ref.Namespace, workload)
+		stays := func(a Scaler) bool { return live == nil || !r.upgradeDeletes(live, sys.fieldOf(a, Max)) }
+		if slices.ContainsFunc(scalers, stays) {
+			return true
+		}
+		// If the autoscalers cannot be read, the count's field managers may still show one.
+		wrote := func(w api.Writer) bool { return slices.Contains(sys.Managers, w.Manager) }
+		return read.Err != nil && live != nil && slices.ContainsFunc(live.Writers(), wrote)
+	})
 }
 
-// deletes says that an autoscaler which the stream lacks came with the workload's own release.
-func (r renderer) deletes(live *framework.Target, setting Field) bool {
+// upgradeDeletes says that an autoscaler missing from the stream is part of the workload's Helm release, so that the
+// upgrade deletes it.
+func (r renderer) upgradeDeletes(live *framework.Target, setting Field) bool {
 	release := declaredFor(r.s, live, setting, nil).Release
 	return release != "" && release == declaredFor(r.s, live, CountOf(live), nil).Release
 }
 
-// held says that we have set an autoscaler's bounds, or a count that no override records because it is an autoscaler's.
+// held says that the target has a recorded change or an autoscaler hold. Neither needs a count override.
 func (r renderer) held(t *framework.Target) bool {
-	if stack, _ := framework.Stored[changesEntry](r.s, t.Ref.Namespace, changesPrefix+newWorkload(t).slot.Key()); stack != nil && len(stack.Changes) > 0 {
+	stack, _ := framework.Stored[changesEntry](r.s, t.Ref.Namespace, changesPrefix+newWorkload(t).slot.Key())
+	if stack != nil && len(stack.Changes) > 0 {
 		return true
 	}
 	workload, scalable := RefOf(t)
-	return scalable && slices.ContainsFunc(Systems(r.s), func(y *System) bool {
-		used, _ := y.slot(t.Ref.Namespace, workload).Used(r.s)
+	return scalable && slices.ContainsFunc(Systems(r.s), func(sys *System) bool {
+		used, _ := sys.slot(t.Ref.Namespace, workload).Used(r.s)
 		return used
 	})
 }
@@ -195,7 +207,7 @@ func (r renderer) count(object Rendered, rendered *framework.Target, configured 
 	if configured == nil {
 		var read framework.Read
 		recorded, read = newWorkload(rendered).slot.Used(r.s)
-		if err := unreadable(read, "the ledger entry of", rendered); err != nil {
+		if err := readError(read, "the ledger entry of", rendered); err != nil {
 			return nil, err
 		}
 	}
@@ -221,23 +233,27 @@ func (r renderer) count(object Rendered, rendered *framework.Target, configured 
 	if !r.choose(&note, o, live, r.autoscaling(rendered, live), configured != nil) {
 		return nil, nil
 	}
-	if o.Stop == nil && o.Count != nil && live != nil && !same(note.Wrote, note.Record) && deployWrote(r.s, live, CountOf(live), note.Record) {
-		// A count that a deploy raised stays a deploy's, and must not pass for one that was set by hand.
+	keepsLive := o.Stop == nil && o.Count != nil && live != nil && !same(note.Wrote, note.Record)
+	if keepsLive && deployWrote(r.s, live, CountOf(live), note.Record) {
+		// A deploy raised this count. Note it as the recorded one, or the next run would think that it was set by hand.
 		note.Record, reason = note.Wrote, keptAsItRuns
 	}
-	if !present && live != nil && same(note.Wrote, live.Replicas.Desired) && !declaredFor(r.s, live, CountOf(live), nil).Resets {
+	runsAlready := live != nil && same(note.Wrote, live.Replicas.Desired)
+	if !present && runsAlready && !declaredFor(r.s, live, CountOf(live), nil).Resets {
 		return nil, nil
 	}
 	return []replacement{{Note: note, setting: Count, path: path, reason: reason}}, nil
 }
 
-// choose sets the count to render, and reports false where the chart's stays.
+// choose sets note.Wrote to the count to render. It returns false if the chart's count stays.
 func (r renderer) choose(note *Note, o Override, live *framework.Target, autoscaled, configured bool) bool {
 	note.Wrote = note.Record
 	switch {
 	case o.Stop != nil && live != nil && live.Desired() == 0:
-		// No autoscaler owns a count of 0.
-	case autoscaled && (note.Chart == nil || live == nil && o.Stop == nil), !autoscaled && note.Record == nil:
+		// It stays stopped, even with an autoscaler.
+	case autoscaled && note.Chart == nil,
+		autoscaled && live == nil && o.Stop == nil,
+		!autoscaled && note.Record == nil:
 		return false
 	case live == nil:
 	case autoscaled, o.Stop != nil:
@@ -250,20 +266,20 @@ func (r renderer) choose(note *Note, o Override, live *framework.Target, autosca
 }
 
 // settings picks the settings of an autoscaler that is held.
-func (r renderer) settings(y *System, object Rendered) ([]replacement, error) {
-	namespace, workload := object.GetNamespace(), y.Target(r.s, object.Object)
-	used, read := y.slot(namespace, workload).Used(r.s)
-	if err := unreadable(read, "the hold on", workload); err != nil || !used {
+func (r renderer) settings(sys *System, object Rendered) ([]replacement, error) {
+	namespace, workload := object.GetNamespace(), sys.Target(r.s, object.Object)
+	used, read := sys.slot(namespace, workload).Used(r.s)
+	if err := readError(read, "the hold on", workload); err != nil || !used {
 		return nil, err
 	}
-	scalers, read := y.Scalers(r.s, namespace, workload)
+	scalers, read := sys.Scalers(r.s, namespace, workload)
 	i := slices.IndexFunc(scalers, func(a Scaler) bool { return a.Object.GetName() == object.GetName() })
-	h := y.load(r.s, namespace, workload, scalers)
+	h := sys.load(r.s, namespace, workload, scalers)
 	if i < 0 || len(h.fieldsOf(scalers[i].Object.GetUID())) == 0 {
-		return nil, unreadable(read, "the held autoscaler of", workload)
+		return nil, readError(read, "the held autoscaler of", workload)
 	}
 	a, chart := scalers[i], Values{}
-	for setting, path := range y.Paths {
+	for setting, path := range sys.Paths {
 		value, _ := framework.ValueAt(object.Content, path...)
 		chart.Set(setting, ParseValue(value))
 	}
@@ -275,33 +291,38 @@ func (r renderer) settings(y *System, object Rendered) ([]replacement, error) {
 
 	ceiling, _ := h.field(func(f Field) bool { return f.Object == a.Object && f.Setting == Max })
 	if same(ceiling.To, h.own(r.s, t, a).get(Max)) {
-		// That write gave the maximum back, and made no room for running pods.
+		// Our last write restored the maximum. It did not raise it to make room for running pods.
 		ceiling.To = nil
 	}
-	record := y.want(chart, h.Hold, ptr.Deref(ceiling.To, 0))
+	record := sys.settingsFor(chart, h.Hold, ptr.Deref(ceiling.To, 0))
 	wrote := maps.Clone(record)
-	for setting := range y.Paths {
-		h.chooseSetting(r.s, t, y.fieldOf(a, setting), record, wrote)
+	for setting := range sys.Paths {
+		h.chooseSetting(r.s, t, sys.fieldOf(a, setting), record, wrote)
 	}
-	if !y.consistent(wrote) {
+	if !sys.consistent(wrote) {
 		wrote = a.Values
 	}
 	var all []replacement
 	for _, setting := range settings {
-		f, note := y.fieldOf(a, setting), Note{chart.get(setting), wrote.get(setting), record.get(setting)}
+		f, note := sys.fieldOf(a, setting), Note{chart.get(setting), wrote.get(setting), record.get(setting)}
+		if f.Path == nil {
+			continue
+		}
 		reason := h.Hold.String()
-		if setting != Paused && f.Path != nil && !same(note.Wrote, note.Record) && same(note.Wrote, f.Live) && deployWrote(r.s, t, f, note.Record) {
+		keepsLive := !same(note.Wrote, note.Record) && same(note.Wrote, f.Live)
+		if setting != Paused && keepsLive && deployWrote(r.s, t, f, note.Record) {
 			note.Record, reason = note.Wrote, keptAsItRuns
 		}
-		if f.Path != nil && (note.Chart != nil || !same(note.Wrote, f.Live) || f.Live != nil && declaredFor(r.s, t, f, nil).Resets) {
+		needed := note.Chart != nil || !same(note.Wrote, f.Live)
+		if needed || f.Live != nil && declaredFor(r.s, t, f, nil).Resets {
 			all = append(all, replacement{Note: note, setting: setting, path: f.Path, reason: reason})
 		}
 	}
 	return all, nil
 }
 
-// chooseSetting puts the live value of a setting in place of the record's, unless it is ours or a deploy's to replace.
-func (h *held) chooseSetting(s *framework.Snapshot, t *framework.Target, f Field, record, wrote Values) {
+// chooseSetting renders a setting's live value in place of the recorded one, where the deploy must not replace it.
+func (h *scalerSet) chooseSetting(s *framework.Snapshot, t *framework.Target, f Field, record, wrote Values) {
 	wanted, writers := record.get(f.Setting), framework.Writers(f.Object, f.Path...)
 	switch {
 	case same(f.Live, wanted):
@@ -311,8 +332,9 @@ func (h *held) chooseSetting(s *framework.Snapshot, t *framework.Target, f Field
 			record.Set(f.Setting, f.Live)
 			wrote.Set(f.Setting, f.Live)
 		}
-	case f.Setting == Paused, len(writers) > 0 && !deployWrote(s, t, f, wanted),
-		h.Hold.Mode == framework.HoldPin && !h.pauses() && ptr.Deref(f.Live, 0) > ptr.Deref(wanted, 0):
+	case f.Setting == Paused,
+		len(writers) > 0 && !deployWrote(s, t, f, wanted),
+		h.Hold.Mode == framework.HoldPin && !h.canPause() && ptr.Deref(f.Live, 0) > ptr.Deref(wanted, 0):
 		wrote.Set(f.Setting, f.Live)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// The findings that a component shares with a plain workload.
+// The findings that the Styrmin and CronJob plugins raise too.
 var (
 	RuleDrift = framework.Rule{
 		Code: "OVERRIDE_DRIFT", Severity: api.SeverityWarning,
@@ -23,15 +23,20 @@ var (
 		Meaning: "`check` lists each stopped workload or component, so that none is forgotten.",
 		Advice:  "Resume it with `scale --start`.",
 	}
-)
-
-var (
-	ruleLeftOver = framework.Rule{
+	RuleLeftOver = framework.Rule{
 		Code: "OVERRIDE_LEFT_OVER", Severity: api.SeverityInfo,
 		Meaning: "The ledger has an entry for a workload that was deleted. " +
 			"It does not apply to a new workload of that name, but for a stop when that workload is at 0.",
 		Advice: "Remove the entry with the command in the finding, or leave it.",
 	}
+	RuleLeftField = framework.Rule{
+		Code: "UNDO_LEFT_FIELD", Severity: api.SeverityWarning,
+		Meaning: "`undo` ends the change but leaves a count or bound that someone else has set since. An autoscaler's own move is not that.",
+		Advice:  "Ask whoever set it. The message gives the value that it would have returned to.",
+	}
+)
+
+var (
 	ruleChange = framework.Rule{
 		Code: "CHANGE_STANDS", Severity: api.SeverityInfo, Inventory: true,
 		Meaning: "`check` lists each change that has a name, a reason or an expiry, with its author and age.",
@@ -41,11 +46,6 @@ var (
 		Code: "CHANGE_EXPIRED", Severity: api.SeverityWarning,
 		Meaning: "A change is past its `--expires-in`. Nothing runs in the cluster, so it stays in effect until someone ends it.",
 		Advice:  "End it with `undo NAME` or `undo --expired`, or run its command again with a new `--expires-in`.",
-	}
-	ruleLeftField = framework.Rule{
-		Code: "UNDO_LEFT_FIELD", Severity: api.SeverityWarning,
-		Meaning: "`undo` ends the change but leaves a count or bound that someone else has set since. An autoscaler's own move is not that.",
-		Advice:  "Ask whoever set it. The message gives the value that it would have returned to.",
 	}
 	ruleNotHandedBack = framework.Rule{
 		Code: "FIELD_NOT_HANDED_BACK", Severity: api.SeverityWarning,
@@ -85,7 +85,7 @@ var (
 // Rules implements [framework.Plugin].
 func (Plugin) Rules() []framework.Rule {
 	return []framework.Rule{
-		RuleDrift, RuleSet, RuleStopped, ruleLeftOver, ruleNotHandedBack, ruleChange, ruleExpired, ruleLeftField,
+		RuleDrift, RuleSet, RuleStopped, RuleLeftOver, ruleNotHandedBack, ruleChange, ruleExpired, RuleLeftField,
 		ruleHeld, ruleFloorAtMaximum, ruleNotInEffect, ruleSettingChanged, ruleHoldLeftOver, ruleDeployUndoes, ruleDeployDrops,
 	}
 }

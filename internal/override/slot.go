@@ -14,23 +14,23 @@ import (
 
 // Slot is the place of one override in the ledger, where it is stored as a T.
 //
-// An entry is saved before the write that it describes. A second command may replace or delete it in between, and
-// the first may still write afterwards. So an entry whose write is outstanding is never just dropped: it moves to
-// the family "pending-FAMILY". Should its write land, it is the override again.
+// A command saves an entry before it writes the cluster. A second command may replace or delete the entry in between,
+// and the first may still write afterwards. So an entry whose write has not landed is never dropped: it moves to the
+// family "pending-FAMILY", and becomes the override again if its write does land.
 type Slot[T any] struct {
 	Namespace, Family string
 	Names             []string
 	// Fields returns the fields of an entry, as the cluster has them now.
 	Fields func(*T) []Field
-	// Join adds to an entry that stands again what the stored one knows of other fields. It is nil where there are none.
+	// Join merges a pending entry whose write has landed with the stored one. It is nil if entries have only one field.
 	Join func(landed, stored *T) *T
 }
 
 const (
 	pendingPrefix = "pending-"
 	// A command that has not made its write after this long has died.
-	pendingLife = time.Hour
-	mostPending = 4
+	pendingTimeout = time.Hour
+	maxPending     = 4
 )
 
 type pendingEntry[T any] struct {
@@ -38,7 +38,7 @@ type pendingEntry[T any] struct {
 	Entries []*T `json:"entries"`
 }
 
-// Validate holds each entry to the rules of its own family.
+// Validate checks each entry by the rules of its own family.
 func (p *pendingEntry[T]) Validate() error {
 	for _, entry := range p.Entries {
 		checked, ok := any(entry).(interface{ Validate() error })
@@ -57,7 +57,7 @@ func (p Slot[T]) Key() string { return framework.LedgerKey(p.Family, p.Names...)
 
 func (p Slot[T]) pendingKey() string { return framework.LedgerKey(pendingPrefix+p.Family, p.Names...) }
 
-// pending costs nothing for each target in the usual case, a namespace with no such entry.
+// pending returns the slot's pending entries. It lists the namespace's first, because that is cached and usually empty.
 func (p Slot[T]) pending(s *framework.Snapshot) pendingEntry[T] {
 	if p.Namespace != "" {
 		all, _ := framework.AllStored[pendingEntry[T]](s, p.Namespace, pendingPrefix+p.Family)
@@ -76,7 +76,7 @@ func (p Slot[T]) Used(s *framework.Snapshot) (bool, framework.Read) {
 	return stored != nil || len(p.pending(s).Entries) > 0, read
 }
 
-// Load returns the entry that stands, or nil.
+// Load returns the current entry, or nil. That is the stored one, unless the write of a pending one has landed.
 func (p Slot[T]) Load(s *framework.Snapshot) (*T, framework.Read) {
 	stored, read := framework.Stored[T](s, p.Namespace, p.Key())
 	pending := p.pending(s).Entries
@@ -87,8 +87,9 @@ func (p Slot[T]) Load(s *framework.Snapshot) (*T, framework.Read) {
 	if stored != nil {
 		current.Fields = p.Fields(stored)
 	}
+	foreign := func(w api.Writer) bool { return !IsOurs(s, w.Manager) }
 	landed := func(f Field) bool {
-		return same(f.Live, f.To) && !slices.ContainsFunc(framework.Writers(f.Object, f.Path...), foreign(s))
+		return same(f.Live, f.To) && !slices.ContainsFunc(framework.Writers(f.Object, f.Path...), foreign)
 	}
 	unexplained := func(f Field) bool { return f.moves() && !current.explains(f) }
 	for _, entry := range pending {
@@ -127,8 +128,8 @@ func (p Slot[T]) Writes(s *framework.Snapshot, u Update[T]) (save, forget []fram
 	}
 	earlier := p.pending(s)
 	var waiting []*T
-	if s.Now.Sub(earlier.At) < pendingLife {
-		waiting = slices.Clone(earlier.Entries[:min(len(earlier.Entries), mostPending-1)])
+	if s.Now.Sub(earlier.At) < pendingTimeout {
+		waiting = slices.Clone(earlier.Entries[:min(len(earlier.Entries), maxPending-1)])
 	}
 	stored, _ := framework.Stored[T](s, p.Namespace, p.Key())
 	if stored != nil && anyWrite(p.Fields(stored), Field.unwritten) && !u.repeats(p.Fields(stored)) {
@@ -141,7 +142,8 @@ func (p Slot[T]) Writes(s *framework.Snapshot, u Update[T]) (save, forget []fram
 	forget = append(forget, write(p.Key(), u.After, u.After != nil))
 	if len(waiting)+len(earlier.Entries) > 0 {
 		mayLand := func(f Field) bool { return f.unwritten() && !u.replaces(f) }
-		forget = append(forget, setAside(slices.DeleteFunc(waiting, func(e *T) bool { return !anyWrite(p.Fields(e), mayLand) })))
+		waiting = slices.DeleteFunc(waiting, func(e *T) bool { return !anyWrite(p.Fields(e), mayLand) })
+		forget = append(forget, setAside(waiting))
 	}
 	return save, forget
 }
@@ -150,7 +152,7 @@ func (u Update[T]) counterpart(f Field) (Field, bool) {
 	return Override{Fields: u.Fields}.field(f.is)
 }
 
-// replaces says that the request writes the field, after which an older write finds another value and fails.
+// replaces says that the request changes the field, which makes an older command's guarded write fail.
 func (u Update[T]) replaces(f Field) bool {
 	next, found := u.counterpart(f)
 	return found && !same(next.To, f.Live)
@@ -164,18 +166,19 @@ func (u Update[T]) repeats(fields []Field) bool {
 	})
 }
 
-// Bound is embedded in the part of an entry that the first release does not know. That release keeps the part when
-// it rewrites the entry, so the part counts only while it has the entry's own write id.
+// Bound is embedded in the "bound" part of an entry, which holds the fields that the first release does not know. That
+// release copies the part unchanged when it rewrites the entry, so the part is valid only while both have the same
+// write id.
 type Bound struct {
 	WriteID string `json:"writeId,omitempty"`
 }
 
-// Holds says whether the part was written together with the entry.
-func (b Bound) Holds(stamp framework.Stamp) bool { return b.WriteID == stamp.WriteID }
+// WrittenWith says whether the part was written together with the entry.
+func (b Bound) WrittenWith(stamp framework.Stamp) bool { return b.WriteID == stamp.WriteID }
 
-// foreign returns the test for a field manager that is not ours.
-func foreign(s *framework.Snapshot) func(api.Writer) bool {
-	return func(w api.Writer) bool { return w.Manager != s.Manager() && w.Manager != framework.FieldManager }
+// IsOurs says whether a field manager is this command's, or our default one.
+func IsOurs(s *framework.Snapshot, manager string) bool {
+	return manager == s.Manager() || manager == framework.FieldManager
 }
 
 // Authorship says who wrote an entry and when, such as " by ada 3h ago". It is "" where neither is known.

@@ -28,20 +28,20 @@ type Record struct {
 
 // Stack is the changes on one target, oldest first.
 //
-// The target's own entries say what is wanted now, and hold the way back. The stack says who asked for what, so that
-// one change can be taken back alone. Where those entries were written without it, as by the first release or by
-// apply, they win: the stack is brought in line with them when it is read.
+// The target's own ledger entries say what is wanted now, and what to restore. The stack adds who asked for what, so
+// that one change can be undone alone. `apply` and the first release write those entries without the stack. The entries
+// then win, and the stack is reconciled with them when it is read.
 type Stack struct {
 	s *framework.Snapshot
 	t *framework.Target
 	// record also has the bounds that the workloads' autoscalers are held to.
-	record    Record
-	component bool
-	held      []*held
+	record     Record
+	component  bool
+	scalerSets []*scalerSet
 	// unread says that some autoscalers could not be read.
 	unread bool
 	entry  changesEntry
-	// layers includes those that have nothing left to ask for, whose names are still known.
+	// layers includes emptied changes, so that their names are still known.
 	layers []layer
 }
 
@@ -73,7 +73,8 @@ func StackOf(s *framework.Snapshot, t *framework.Target) *Stack {
 	})
 }
 
-// ChangesOf returns the changes that stand on a target whose claims are filled in. It costs next to nothing where none can.
+// ChangesOf returns the changes on a target whose claims are filled in. It loads no stack for a target that can have
+// none.
 func ChangesOf(s *framework.Snapshot, t *framework.Target) []api.Change {
 	if t.Count != nil && t.Claim(api.SourceOverride) == nil && Autoscaler(t) == nil && !anyChanges(s, t) {
 		return nil
@@ -111,23 +112,25 @@ func (k *Stack) loadRecord() *int32 {
 func (k *Stack) loadHolds() {
 	for _, t := range k.record.Workloads {
 		workload, scalable := RefOf(t)
-		for _, y := range Systems(k.s) {
-			if !scalable {
+		if !scalable {
+			continue
+		}
+		for _, sys := range Systems(k.s) {
+			scalers, read := sys.Scalers(k.s, t.Ref.Namespace, workload)
+			k.unread = k.unread || !read.Known()
+			if len(scalers) == 0 {
 				continue
 			}
-			scalers, read := y.Scalers(k.s, t.Ref.Namespace, workload)
-			if k.unread = k.unread || !read.Known(); len(scalers) == 0 {
-				continue
-			}
-			h := y.load(k.s, t.Ref.Namespace, workload, scalers)
-			if h.target, k.held = t, append(k.held, h); h.Hold.bounds() {
+			h := sys.load(k.s, t.Ref.Namespace, workload, scalers)
+			h.target, k.scalerSets = t, append(k.scalerSets, h)
+			if h.Hold.hasBounds() {
 				k.record.Hold, k.record.Stamp = h.Hold.unpaused(), h.Stamp
 			}
 		}
 	}
 }
 
-// aspect copies one part of a wish.
+// aspect copies one part of a wish: its count, its hold or its stop.
 type aspect func(to *Wish, from Wish)
 
 func countAspect(to *Wish, from Wish) { to.Count = from.Count }
@@ -141,8 +144,8 @@ func (a aspect) agrees(x, y Wish) bool {
 	return first.equals(second)
 }
 
-// reconcile makes the layers ask for what is recorded. Those that came after the recorded state lose that aspect,
-// which also covers a command that was killed between its writes. A state that none asked for gets a layer of its own.
+// reconcile makes the layers add up to what the target's own entries hold. Where they differ, as after a command that
+// was killed between its writes, the newest layers lose that aspect. A state that no layer explains gets a new layer.
 func (k *Stack) reconcile(before *int32) {
 	var unexplained Wish
 	replaced := !k.component && k.entry.UID != k.t.Count.Object.GetUID()
@@ -165,7 +168,8 @@ func (k *Stack) reconcile(before *int32) {
 	}
 }
 
-// cutBack takes an aspect from the newest layers until the rest ask for what is recorded, and reports false if they never do.
+// cutBack clears an aspect in the newest layers, until all add up to what is recorded. It returns false if they never
+// do.
 func (k *Stack) cutBack(a aspect) bool {
 	layers, none := slices.Clone(k.layers), a.agrees(Wish{}, k.record.Wish)
 	for kept := len(layers); kept >= 0; kept-- {
@@ -190,9 +194,9 @@ func (k *Stack) adopt(l layer) {
 func (k *Stack) ownValues(count *int32) map[string]Values {
 	values := map[string]Values{}
 	if count != nil {
-		values[holderName(k.t)] = Values{Count: *count}
+		values[countObjectName(k.t)] = Values{Count: *count}
 	}
-	for _, h := range k.held {
+	for _, h := range k.scalerSets {
 		for _, a := range h.scalers {
 			values[h.name(a.Object.GetName())] = h.own(k.s, h.target, a)
 		}
@@ -204,10 +208,10 @@ func (k *Stack) liveValues() map[string]Values {
 	values := map[string]Values{}
 	for _, t := range k.record.Workloads {
 		if t.Replicas.Desired != nil {
-			values[holderName(t)] = Values{Count: t.Desired()}
+			values[countObjectName(t)] = Values{Count: t.Desired()}
 		}
 	}
-	for _, h := range k.held {
+	for _, h := range k.scalerSets {
 		for _, a := range h.scalers {
 			values[h.name(a.Object.GetName())] = a.Values
 		}
@@ -215,8 +219,9 @@ func (k *Stack) liveValues() map[string]Values {
 	return values
 }
 
-func holderName(t *framework.Target) string { return framework.RefOf(t.Count.Object).Display }
+func countObjectName(t *framework.Target) string { return framework.RefOf(t.Count.Object).Display }
 
+// fold returns what the layers ask for together.
 func (k *Stack) fold(layers []layer) (w Wish) {
 	for _, l := range layers {
 		w = l.over(w, k.component)
@@ -226,7 +231,7 @@ func (k *Stack) fold(layers []layer) (w Wish) {
 
 func (l layer) shown() bool { return !l.empty() && !l.Configured }
 
-// Has says whether a change of that name is on the target, or was until something else ended it.
+// Has says whether the stack has a change of that name, even one that something else has emptied.
 func (k *Stack) Has(name string) bool {
 	return slices.ContainsFunc(k.layers, func(l layer) bool { return l.Name == name && !l.Configured })
 }
@@ -235,7 +240,7 @@ func (k *Stack) Has(name string) bool {
 func (k *Stack) Ended(name string) bool { return k.entry.hasEnded(k.s, name) }
 
 func (e *changesEntry) hasEnded(s *framework.Snapshot, name string) bool {
-	return slices.ContainsFunc(e.Ended, func(past ended) bool { return past.Name == name && s.Now.Sub(past.At) < endedLife })
+	return slices.ContainsFunc(e.Ended, func(past ended) bool { return past.Name == name && s.Now.Sub(past.At) < endedRetention })
 }
 
 // Expired returns the names of the changes that stand past their expiry.
@@ -250,22 +255,23 @@ func (k *Stack) Expired() (names []string) {
 
 func (k *Stack) expired(l layer) bool { return !l.Expires.IsZero() && !k.s.Now.Before(l.Expires) }
 
-// Autoscaled says that an autoscaler which can be held acts on one of the workloads, and whether all could be read.
-func (k *Stack) Autoscaled() (found, known bool) { return len(k.held) > 0, !k.unread }
+// Autoscaled says whether any of the workloads has an autoscaler that we can edit, and whether all autoscalers could be
+// read.
+func (k *Stack) Autoscaled() (found, known bool) { return len(k.scalerSets) > 0, !k.unread }
 
-// Before returns the count and the autoscaler's maximum from before a change. Each is the present one where the
-// target does not have that change. The count is nil where that is so, and the maximum where there is no autoscaler.
+// Before returns the count and the autoscaler's maximum from before a change. If the target does not have that change,
+// count is nil and maximum is the present one. Without an autoscaler, maximum is nil.
 func (k *Stack) Before(change string) (count, maximum *int32) {
 	var was map[string]Values
 	if i := slices.IndexFunc(k.layers, func(l layer) bool { return l.Name == change && l.shown() }); i >= 0 {
 		was = k.layers[i].Was
 	}
 	for _, t := range k.record.Workloads {
-		if earlier := was[holderName(t)].get(Count); earlier != nil && (count == nil || *earlier > *count) {
+		if earlier := was[countObjectName(t)].get(Count); earlier != nil && (count == nil || *earlier > *count) {
 			count = earlier
 		}
 	}
-	for _, h := range k.held {
+	for _, h := range k.scalerSets {
 		a := h.scalers[0]
 		maximum = cmp.Or(maximum, new(was[h.name(a.Object.GetName())].Or(Max, a.Values.Or(Max, h.DefaultMax))))
 	}

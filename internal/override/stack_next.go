@@ -20,15 +20,16 @@ func Makes(r framework.Request) bool {
 func Described(r framework.Request) bool { return r.Named || r.Reason != "" || r.ExpiresIn > 0 }
 
 // Ends says whether a request takes something back.
-func Ends(r framework.Request) bool { return len(r.Undo) > 0 || givesBack(r) }
+func Ends(r framework.Request) bool { return len(r.Undo) > 0 || clearsOrStarts(r) }
 
-// Lasts says whether a change with --hold stands once a request is made.
+// Lasts says whether the target has a change with --hold after the request.
 func (k *Stack) Lasts(r framework.Request) bool {
 	rest, _ := k.without(r)
 	return r.Lasting || slices.ContainsFunc(rest, func(l layer) bool { return l.Lasting })
 }
 
-// without returns the layers that a request leaves standing, and those that it ends. A later one inherits the way back.
+// without splits the layers into those that remain after a request, and those that it ends. The next remaining layer
+// inherits the Was of an ended one, so that the original values are not lost.
 func (k *Stack) without(r framework.Request) (rest, gone []layer) {
 	var inherited map[string]Values
 	stopped := k.fold(k.layers).Stop
@@ -77,31 +78,34 @@ type Stacked struct {
 	Findings []api.Finding
 }
 
-// Next puts a request on the stack, or takes what it ends off. The writes are all the others that it makes, and
-// moves says that some go to the cluster.
+// Next pushes the request's change on the stack, or removes the changes that the request ends. writes are the request's
+// other writes, and moves says that some of them go to the cluster.
 func (k *Stack) Next(r framework.Request, writes []framework.Write, moves bool) Stacked {
-	wanted := Described(r)
+	described := Described(r)
 	switch {
 	case r.Action == framework.ActionApply || Makes(r) && r.Change == "":
 		return Stacked{}
 	case r.Lasting && k.record.Read.Err != nil:
 		finding := framework.RuleNotRecorded.Raise("get access to the ledger's ConfigMaps, or set a plain count without --hold",
-			"a hold has to be remembered, and %s", k.whyNot())
+			"a hold has to be remembered, and %s", k.whyUnrecorded())
 		finding.Severity = api.SeverityError
 		return Stacked{Findings: []api.Finding{finding}}
 	case !k.readable():
-		if wanted && Makes(r) {
-			return Unrecorded(k.s, k.t, r, k.whyNot())
+		if described && Makes(r) {
+			return Unrecorded(k.s, k.t, r, k.whyUnrecorded())
 		}
 		return Stacked{}
 	}
 	rest, gone := k.without(r)
 	recorded := k.recordedAfter(writes)
 	if Makes(r) {
-		if !wanted && !moves && recorded.equals(k.record.Wish) && (!r.Lasting || k.Lasts(framework.Request{})) {
+		unchanged := !moves && recorded.equals(k.record.Wish)
+		addsHold := r.Lasting && !k.Lasts(framework.Request{})
+		if unchanged && !described && !addsHold {
 			return Stacked{}
 		}
-		if rest = k.push(rest, r); !moves && recorded.equals(k.record.Wish) && slices.EqualFunc(rest, k.layers, layer.repeats) {
+		rest = k.push(rest, r)
+		if unchanged && slices.EqualFunc(rest, k.layers, layer.repeats) {
 			return Stacked{Made: true}
 		}
 	} else if slices.EqualFunc(rest, k.layers, layer.repeats) || len(r.Undo)+len(k.entry.Changes) == 0 {
@@ -110,7 +114,7 @@ func (k *Stack) Next(r framework.Request, writes []framework.Write, moves bool) 
 	if r.Action == framework.ActionClear && len(r.Undo) == 0 && !recorded.Stop {
 		rest, gone = nil, k.layers
 	}
-	// A plain count is set even where it cannot be remembered. A hold that undo could not find would stay for good.
+	// A plain count is set even if its change cannot be saved. --hold must be saved, or undo could never release it.
 	write := framework.LedgerWrite{Namespace: k.t.Ref.Namespace, Key: k.key(), Optional: Makes(r) && !r.Lasting}
 	if entry := k.encode(rest, k.endedAfter(r, gone), recorded); len(entry.Changes)+len(entry.Ended) > 0 {
 		write.Entry = entry
@@ -121,7 +125,7 @@ func (k *Stack) Next(r framework.Request, writes []framework.Write, moves bool) 
 	return Stacked{Forget: []framework.Write{write}}
 }
 
-func (k *Stack) whyNot() string {
+func (k *Stack) whyUnrecorded() string {
 	switch {
 	case k.record.Read.Err != nil:
 		return "the ledger could not be read: " + k.record.Read.Err.Error()
@@ -131,17 +135,18 @@ func (k *Stack) whyNot() string {
 	return "it has no namespace to keep a ledger in"
 }
 
-// Unrecorded says that a target takes the count of a change, but that undo and changes will not know it.
+// Unrecorded warns that a target gets its count, but that `undo` and `changes` will not know of the change.
 func Unrecorded(s *framework.Snapshot, t *framework.Target, r framework.Request, why string) Stacked {
 	back := "--clear"
 	if Stops(r) {
 		back = "--start"
 	}
-	return Stacked{Findings: []api.Finding{framework.RuleNotRecorded.Raise(framework.Remedy("to take it back", s.Styrmin("scale", t, back)),
-		"change %s is not recorded here, so undo will pass over it and a second --times would multiply again: %s", r.Change, why)}}
+	finding := framework.RuleNotRecorded.Raise(framework.Remedy("to take it back", s.Styrmin("scale", t, back)),
+		"change %s is not recorded here, so undo will pass over it and a second --times would multiply again: %s", r.Change, why)
+	return Stacked{Findings: []api.Finding{finding}}
 }
 
-// push adds the request's layer. One of the same name that it leaves nothing of gives way, so that a rerun adds none.
+// push adds the request's layer. It merges with a top layer that it fully replaces, so that a rerun adds none.
 func (k *Stack) push(layers []layer, r framework.Request) []layer {
 	now := k.s.Now.UTC().Truncate(time.Millisecond)
 	given := termsOf(k.s, k.t.Ref.Namespace)[r.Change]
@@ -166,8 +171,8 @@ func (k *Stack) push(layers []layer, r framework.Request) []layer {
 	default:
 		layers = append(layers, l)
 	}
-	for len(layers) > mostChanges {
-		// A component's configuration is the way back itself.
+	for len(layers) > maxChanges {
+		// Never merge a component's configuration away: it is what undo returns to.
 		i := 0
 		if layers[0].Configured && !layers[1].Configured {
 			i = 1
@@ -177,8 +182,8 @@ func (k *Stack) push(layers []layer, r framework.Request) []layer {
 	return layers
 }
 
-// replacesTop says whether a layer does all that the top one does. That one may have ended a bound beneath it,
-// which must not come back.
+// replacesTop says whether a layer makes the top one redundant. It does not if the top one cancelled a bound of a lower
+// layer, which would come back.
 func (k *Stack) replacesTop(l layer, layers []layer) bool {
 	below, top := layers[:len(layers)-1], layers[len(layers)-1]
 	return (top.Hold.Mode == "" || l.Hold.Mode != "") &&
@@ -190,19 +195,19 @@ func (l layer) repeats(other layer) bool {
 	return l.Name == other.Name && l.equals(other.Wish) && l.Lasting == other.Lasting && l.Renewed.Equal(other.Renewed)
 }
 
-// nameless says that nothing is lost when a command that asks for the same takes the layer's place.
+// nameless says that the user gave the change no name, reason or expiry, so that an equal change may replace it.
 func (l layer) nameless() bool {
 	return !l.Named && !l.Configured && l.Reason == "" && l.Expires.IsZero()
 }
 
-// merge makes one layer of two, with the newer one's name and the older one's way back.
+// merge makes one layer of two, with the newer one's name and the older one's Was.
 func (k *Stack) merge(older, newer layer) layer {
 	newer.Wish, newer.Was = newer.over(older.Wish, k.component), overlay(newer.Was, older.Was)
 	newer.Lasting = newer.Lasting || older.Lasting
 	return newer
 }
 
-// endedAfter keeps the names that someone may still give to undo.
+// endedAfter returns the ended changes whose names someone may still pass to undo.
 func (k *Stack) endedAfter(r framework.Request, gone []layer) []ended {
 	var names []ended
 	for _, l := range slices.Backward(gone) {
@@ -213,7 +218,7 @@ func (k *Stack) endedAfter(r framework.Request, gone []layer) []ended {
 	var kept []ended
 	for _, past := range append(names, k.entry.Ended...) {
 		repeated := slices.ContainsFunc(kept, func(other ended) bool { return other.Name == past.Name })
-		if !repeated && len(kept) < mostChanges && k.s.Now.Sub(past.At) < endedLife {
+		if !repeated && len(kept) < maxChanges && k.s.Now.Sub(past.At) < endedRetention {
 			kept = append(kept, past)
 		}
 	}

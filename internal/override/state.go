@@ -29,8 +29,8 @@ type State struct {
 	Configuration *Configuration
 }
 
-// Configuration is a component's say in the count, once the request is made. Unlike the override
-// of a plain workload, it may be a driver's default, and a new count does not end its stop.
+// Configuration is the count that a Styrmin component sets after the request. Unlike the override of a plain workload,
+// it may be a driver's default, and a new count does not end its stop.
 type Configuration struct {
 	// Count is nil where the chart decides.
 	Count *int32
@@ -38,8 +38,8 @@ type Configuration struct {
 	Overridden bool
 }
 
-// declaring are the sources that declare a count, strongest first.
-var declaring = []api.SourceType{api.SourceGitOps, api.SourceChart, api.SourceManifest}
+// declaringSources are the sources that declare a count, strongest first.
+var declaringSources = []api.SourceType{api.SourceGitOps, api.SourceChart, api.SourceManifest}
 
 // StateOf reads the state of a workload from its claims.
 func StateOf(s *framework.Snapshot, t *framework.Target, r framework.Request) State {
@@ -55,10 +55,10 @@ func StateOf(s *framework.Snapshot, t *framework.Target, r framework.Request) St
 	inForce := func(c framework.Claim) bool { return c.InForce }
 	state := State{
 		Count: t.Replicas.Desired, Unset: t.Count.Unset, Autoscaler: Autoscaler(t), Owner: claim(inForce, api.SourceOwner),
-		Declared: claim(func(c framework.Claim) bool { return c.Declares && c.Count != nil }, declaring...),
+		Declared: claim(func(c framework.Claim) bool { return c.Declares && c.Count != nil }, declaringSources...),
 		Deployed: deployWrote(s, t, CountOf(t), nil), Undo: UndoOf(s, t, r),
 	}
-	sources := slices.Concat([]api.SourceType{api.SourceAutoscaler}, declaring, []api.SourceType{api.SourceManual})
+	sources := slices.Concat([]api.SourceType{api.SourceAutoscaler}, declaringSources, []api.SourceType{api.SourceManual})
 	if present := claim(inForce, sources...); present != nil {
 		state.Source = present.Type
 	}
@@ -70,17 +70,17 @@ func Autoscaler(t *framework.Target) *framework.Claim {
 	if claim := t.Autoscaler(); claim != nil {
 		return claim
 	}
-	// One that declares counts, as a schedule does, leaves them alone in between.
+	// Skip one that declares counts, such as a schedule: it leaves the count alone between its runs.
 	if i := slices.IndexFunc(t.Claims, func(c framework.Claim) bool { return c.Type == api.SourceAutoscaler && !c.Declares }); i >= 0 {
 		return &t.Claims[i]
 	}
 	return nil
 }
 
-// idle says that the autoscaler itself may hold the workload at zero, and would wake it.
+// idle says that the autoscaler may scale to zero by itself, so a count of 0 is no stop.
 func (s State) idle() bool { return s.Autoscaler != nil && s.Autoscaler.Bounds.Contains(0) }
 
-// SkipReason says why a request for many targets passes over one, given its stop and whether it runs. It is "" if not.
+// SkipReason says why a --stop or --start of many targets skips this one, or returns "".
 func SkipReason(s *framework.Snapshot, t *framework.Target, r framework.Request, stop *Stop, running bool) string {
 	stops, starts := r.Action == framework.ActionStop, r.Action == framework.ActionStart
 	switch {
@@ -98,7 +98,7 @@ func SkipReason(s *framework.Snapshot, t *framework.Target, r framework.Request,
 
 func stoppedByName(s *framework.Snapshot, t *framework.Target) string {
 	if t.Count != nil {
-		if w := standing(s, t); w != nil && Authorship(s, w.Stamp) != "" {
+		if w := overriddenWorkload(s, t); w != nil && Authorship(s, w.Stamp) != "" {
 			return "stopped by name (" + strings.TrimSpace(Authorship(s, w.Stamp)) + ")"
 		}
 	}

@@ -10,13 +10,13 @@ import (
 // SuspensionFamily is the ledger family in which a plugin records that a stop has suspended an object with no count.
 const SuspensionFamily = "cronjob"
 
-// Recorder is a plugin that keeps the entry on which a target's changes stack.
+// Recorder is a plugin that stores a target's count and stop in a ledger entry of its own.
 type Recorder interface {
 	Record(s *framework.Snapshot, t *framework.Target) (Record, bool)
 }
 
-// Suspender knows a kind that has no count, and that a stop can suspend. Its objects are targets only of the
-// commands that ask for them, so it handles no kind as a [framework.Kind].
+// Suspender is the plugin for a kind that has no count and that a stop suspends, such as CronJob. Its Handles always
+// returns false, so its objects are targets only of the commands that ask for them.
 type Suspender interface {
 	framework.Kind
 	Recorder
@@ -32,7 +32,7 @@ type Suspender interface {
 // Suspension is the field that a stop has written in place of a count.
 type Suspension struct {
 	api.ChangedField
-	// Lost is the field itself, once it no longer has our value.
+	// Lost is set once the field no longer has the value that we wrote.
 	Lost *Field
 }
 
@@ -42,25 +42,4 @@ func (k *Stack) describeSuspension(d *description) {
 			d.lost = lostTo(k.s, *suspension.Lost, suspension.Before.String())
 		}
 	}
-}
-
-// The findings that a suspension shares with a count.
-var (
-	RuleLeftOver  = ruleLeftOver
-	RuleLeftField = ruleLeftField
-)
-
-// CheckChanges lists a target's changes, and warns of those past their expiry.
-func CheckChanges(s *framework.Snapshot, t *framework.Target) []api.Finding {
-	return checkChanges(s, t)
-}
-
-// EntriesOf returns the entries of a family, those that are set aside included.
-func EntriesOf[T any](s *framework.Snapshot, namespace, family string) []framework.StoredEntry[T] {
-	return entriesOf[T](s, namespace, family)
-}
-
-// Removal is the remedy that removes an entry by hand.
-func Removal(s *framework.Snapshot, namespace, key string) string {
-	return (&auditor{s: s}).removal(namespace, key)
 }

@@ -59,8 +59,8 @@ type Ref struct {
 
 func (r Ref) String() string { return framework.DisplayName(r.Kind, r.Name) }
 
-// RefOf returns what an autoscaler has to name to move the target's count: its object, or its adapter.
-// It reports false where no scale subresource leads to the count.
+// RefOf returns what an autoscaler's scaleTargetRef has to name to scale the target: its object, or its adapter. It
+// returns false if no scale subresource leads to the count.
 func RefOf(t *framework.Target) (Ref, bool) {
 	if t.Count == nil || t.Count.Object == nil || t.Count.Direct {
 		return Ref{}, false
@@ -68,7 +68,7 @@ func RefOf(t *framework.Target) (Ref, bool) {
 	return Ref{framework.KindOf(t.Count.Object), t.Count.Object.GetName()}, true
 }
 
-// System is a kind of autoscaler. It only says which fields carry a [Hold] out.
+// System describes a kind of autoscaler, such as the HPA: how to find one, and which of its fields a [Hold] writes.
 type System struct {
 	Kind schema.GroupKind
 	// Word is the kind as kubectl accepts it.
@@ -83,20 +83,21 @@ type System struct {
 	Find func(s *framework.Snapshot, namespace string, workload Ref) ([]Scaler, framework.Read)
 	// Target returns the workload of one of the system's objects, which may be a manifest.
 	Target func(s *framework.Snapshot, object framework.Object) Ref
-	// Suspected says whether a sign points at an autoscaler that may not be read. Where it is nil, one always may be there.
+	// Suspected says whether the workload shows signs of such an autoscaler, for a user who may not list them. If it is
+	// nil, one is always suspected.
 	Suspected func(s *framework.Snapshot, namespace string, workload Ref) bool
 }
 
-// Scalers is Find. Where the kind may not be read, and neither a sign nor the ledger points at one, there is none.
-func (y *System) Scalers(s *framework.Snapshot, namespace string, workload Ref) ([]Scaler, framework.Read) {
-	scalers, read := y.Find(s, namespace, workload)
-	if read.State != framework.Denied || y.Suspected == nil {
+// Scalers calls Find. A forbidden read counts as "no autoscaler", unless the ledger or Suspected points at one.
+func (sys *System) Scalers(s *framework.Snapshot, namespace string, workload Ref) ([]Scaler, framework.Read) {
+	scalers, read := sys.Find(s, namespace, workload)
+	if read.State != framework.Denied || sys.Suspected == nil {
 		return scalers, read
 	}
-	if h := y.load(s, namespace, workload, nil); h.read.Known() && !h.stored && !y.Suspected(s, namespace, workload) {
+	if h := sys.load(s, namespace, workload, nil); h.read.Known() && !h.stored && !sys.Suspected(s, namespace, workload) {
 		return nil, framework.Read{State: framework.Absent}
 	}
-	s.Require(framework.Query{Kind: y.Kind, Namespace: namespace})
+	s.Require(framework.Query{Kind: sys.Kind, Namespace: namespace})
 	return nil, read
 }
 
@@ -116,8 +117,8 @@ func Systems(s *framework.Snapshot) []*System {
 }
 
 // Bounds returns the range in which an autoscaler with these settings keeps a count.
-func (y *System) Bounds(v Values) *framework.Bounds {
-	bounds := &framework.Bounds{Min: v.Or(Idle, v.Or(Min, y.DefaultMin)), Max: v.Or(Max, y.DefaultMax), Managers: y.Managers}
+func (sys *System) Bounds(v Values) *framework.Bounds {
+	bounds := &framework.Bounds{Min: v.Or(Idle, v.Or(Min, sys.DefaultMin)), Max: v.Or(Max, sys.DefaultMax), Managers: sys.Managers}
 	if count := v.Or(Paused, Unreadable); count != Unreadable {
 		bounds.Min, bounds.Max = count, count
 	}
@@ -125,18 +126,18 @@ func (y *System) Bounds(v Values) *framework.Bounds {
 }
 
 // Span spells the minimum and the maximum, such as "2-8".
-func (y *System) Span(v Values) string {
-	return fmt.Sprintf("%d-%d", v.Or(Min, y.DefaultMin), v.Or(Max, y.DefaultMax))
+func (sys *System) Span(v Values) string {
+	return fmt.Sprintf("%d-%d", v.Or(Min, sys.DefaultMin), v.Or(Max, sys.DefaultMax))
 }
 
 // After returns the settings that an autoscaler has once a change, which may be nil, is made.
-func (y *System) After(a Scaler, c *framework.Change) Values {
+func (sys *System) After(a Scaler, c *framework.Change) Values {
 	if c == nil {
 		return a.Values
 	}
 	values := maps.Clone(a.Values)
 	for _, edit := range c.Edits {
-		for setting, path := range y.Paths {
+		for setting, path := range sys.Paths {
 			i := slices.IndexFunc(edit.Set, func(f framework.Field) bool { return slices.Equal(f.Path, path) })
 			if i >= 0 && edit.Object == a.Object {
 				values.Set(setting, ParseValue(edit.Set[i].Value))
@@ -146,26 +147,26 @@ func (y *System) After(a Scaler, c *framework.Change) Values {
 	return values
 }
 
-func (y *System) pauses() bool { return y.Paths[Paused] != nil }
+func (sys *System) canPause() bool { return sys.Paths[Paused] != nil }
 
-func (y *System) name(autoscaler string) string { return y.Word + "/" + autoscaler }
+func (sys *System) name(autoscaler string) string { return sys.Word + "/" + autoscaler }
 
-// want returns the settings that carry a hold out. A floor leaves room for the running count.
-func (y *System) want(own Values, hold Hold, running int32) Values {
-	values := y.within(own, hold)
+// settingsFor returns an autoscaler's own settings with a hold applied. A floor raises the maximum to at least running.
+func (sys *System) settingsFor(own Values, hold Hold, running int32) Values {
+	values := sys.withBounds(own, hold)
 	switch {
 	case hold.Mode == framework.HoldFloor:
-		if values.Or(Min, y.DefaultMin) < hold.Count {
+		if values.Or(Min, sys.DefaultMin) < hold.Count {
 			values[Min] = hold.Count
 		}
 		if hold.Max.Set {
 			running = 0
 		}
-		if ceiling := max(hold.Count, running); values.Or(Max, y.DefaultMax) < ceiling {
+		if ceiling := max(hold.Count, running); values.Or(Max, sys.DefaultMax) < ceiling {
 			values[Max] = ceiling
 		}
 		delete(values, Idle)
-	case hold.Mode == framework.HoldPin && y.pauses():
+	case hold.Mode == framework.HoldPin && sys.canPause():
 		values[Paused] = hold.Count
 	case hold.Mode == framework.HoldPin:
 		values[Min], values[Max] = hold.Count, hold.Count
@@ -176,36 +177,39 @@ func (y *System) want(own Values, hold Hold, running int32) Values {
 	return values
 }
 
-// within sets the minimum and the maximum of a hold. Where only one is given, the other makes room for it.
-func (y *System) within(own Values, hold Hold) Values {
+// withBounds applies a hold's --min and --max. If only one is given and it crosses the other bound, that bound moves
+// too.
+func (sys *System) withBounds(own Values, hold Hold) Values {
 	values := maps.Clone(own)
 	if hold.Min.Set {
-		if values[Min] = hold.Min.Value; values.Or(Max, y.DefaultMax) < hold.Min.Value {
+		values[Min] = hold.Min.Value
+		if values.Or(Max, sys.DefaultMax) < hold.Min.Value {
 			values[Max] = hold.Min.Value
 		}
 	}
 	if hold.Max.Set {
-		if values[Max] = hold.Max.Value; values.Or(Min, y.DefaultMin) > hold.Max.Value {
+		values[Max] = hold.Max.Value
+		if values.Or(Min, sys.DefaultMin) > hold.Max.Value {
 			values[Min] = hold.Max.Value
 		}
 	}
 	// An idle count would take the pods below a minimum that someone has just asked for.
-	if hold.Min.Set || hold.Max.Set && !y.consistent(values) {
+	if hold.Min.Set || hold.Max.Set && !sys.consistent(values) {
 		delete(values, Idle)
 	}
 	return values
 }
 
 // consistent says whether an autoscaler accepts the settings together.
-func (y *System) consistent(v Values) bool {
-	least := v.Or(Min, y.DefaultMin)
+func (sys *System) consistent(v Values) bool {
+	least := v.Or(Min, sys.DefaultMin)
 	_, idles := v[Idle]
-	return least <= v.Or(Max, y.DefaultMax) && (!idles || v[Idle] < max(least, 1))
+	return least <= v.Or(Max, sys.DefaultMax) && (!idles || v[Idle] < max(least, 1))
 }
 
-// spell names a setting as its owner knows it, with a value, such as "minReplicas 2".
-func (y *System) spell(setting Setting, value *int32) string {
-	path := y.Paths[setting]
+// format prints a setting by its field name, with a value, such as "minReplicas 2".
+func (sys *System) format(setting Setting, value *int32) string {
+	path := sys.Paths[setting]
 	name := path[len(path)-1]
 	name = name[strings.LastIndex(name, "/")+1:]
 	if value == nil {

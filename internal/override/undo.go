@@ -8,7 +8,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Undo is what all changes on a target ask for, and what those ask for that a request leaves standing.
+// Undo is what a target's changes add up to before an undo, and after it.
 type Undo struct{ From, To Wish }
 
 // UndoOf returns nil for a request that is no undo.
@@ -32,10 +32,13 @@ func (u *Undo) Action() framework.Action {
 	return framework.ActionClear
 }
 
-// Recounts says that another count stands afterwards, or none.
+// Recounts says that the undo changes or removes the exact count.
 func (u *Undo) Recounts() bool { return !same(u.From.Count, u.To.Count) }
 
-// undo moves the workload as if it still had our count, and then leaves one that someone else has set.
+func (u *Undo) changesHold() bool { return u.From.Hold != u.To.Hold }
+
+// undo works out the move as if the workload still had our count. If someone else has set the count since, it then
+// keeps theirs.
 func (t *transition) undo() {
 	live, ours := t.live, t.Undo.From.count()
 	foreign := ours != nil && live != *ours && (t.Autoscaler == nil || t.Undo.From.Stop)
@@ -44,13 +47,14 @@ func (t *transition) undo() {
 	}
 	t.undoCount()
 	t.undoStop()
-	if t.Restores = true; !foreign {
+	t.Restores = true
+	if !foreign {
 		return
 	}
 	t.live = live
 	switch {
 	case t.old.Stop != nil && same(t.old.Count, &live) && t.Autoscaler == nil:
-		// A stop or a start that was killed halfway leaves a stop on a workload that runs its override, which is still ours.
+		// A killed --stop or --start left a stop on a workload that runs at its override. That count is still ours.
 		if t.next.Stop != nil {
 			t.To = t.next.Stop.Count
 			t.Notes = []string{fmt.Sprintf("it runs although a stop is on record, and returns to %d", t.To)}
@@ -110,27 +114,29 @@ func (t *transition) undoStop() {
 	}
 }
 
-// LeftFindings names a count that an undo has left because someone else has set it.
+// LeftFindings warns that an undo has left the count alone, because someone else has set it.
 func (m Move) LeftFindings(s *framework.Snapshot, t *framework.Target) []api.Finding {
 	if m.Left == nil {
 		return nil
 	}
 	remedy := framework.Remedy("to go there all the same", s.Styrmin("scale", t, fmt.Sprintf("--replicas=%d", *m.Left)))
 	writer, _ := writerOf(s, CountOf(t))
-	return []api.Finding{ruleLeftField.Raise(remedy, "%s stays at %d, which %s has set since; it would have returned to %d",
+	return []api.Finding{RuleLeftField.Raise(remedy, "%s stays at %d, which %s has set since; it would have returned to %d",
 		t.Ref.Display, t.Desired(), writer, *m.Left)}
 }
 
-// leave keeps the settings that someone has set since we wrote them, and names them.
-func (e *enforcement) leave(a Scaler, wanted Values) {
+// keepForeignValues puts into wanted the settings that someone has edited since we wrote them, and warns of each.
+func (e *enforcement) keepForeignValues(a Scaler, wanted Values) {
 	for _, f := range e.fieldsOf(a.Object.GetUID()) {
-		if same(f.Live, e.left(f)) || !e.touches(f.Setting) {
+		if same(f.Live, e.lastWritten(f)) || !e.touches(f.Setting) {
 			continue
 		}
-		if !same(f.Live, f.Before) && !deployWrote(e.s, e.t, f, nil) || !same(f.Live, wanted.get(f.Setting)) {
+		editedByHand := !same(f.Live, f.Before) && !deployWrote(e.s, e.t, f, nil)
+		if editedByHand || !same(f.Live, wanted.get(f.Setting)) {
 			writer, _ := writerOf(e.s, f)
-			e.c.Findings = append(e.c.Findings, ruleLeftField.Raise(e.review(f.Name), "%s keeps %s, which %s has set since; at first it had %s",
-				e.name(f.Name), e.spell(f.Setting, f.Live), writer, e.spell(f.Setting, f.Before)))
+			e.c.Findings = append(e.c.Findings, RuleLeftField.Raise(e.review(f.Name),
+				"%s keeps %s, which %s has set since; at first it had %s",
+				e.name(f.Name), e.format(f.Setting, f.Live), writer, e.format(f.Setting, f.Before)))
 		}
 		wanted.Set(f.Setting, f.Live)
 	}
@@ -151,7 +157,7 @@ func Outlived(s *framework.Snapshot, namespace string) (writes []framework.Write
 	const most = 8
 	entries, _ := changesEntries(s, namespace)
 	for _, stored := range entries {
-		if len(stored.Entry.Changes) == 0 && s.Now.Sub(stored.Entry.At) > endedLife && len(writes) < most {
+		if len(stored.Entry.Changes) == 0 && s.Now.Sub(stored.Entry.At) > endedRetention && len(writes) < most {
 			writes = append(writes, framework.LedgerWrite{Namespace: namespace, Key: stored.Key, Optional: true})
 		}
 	}

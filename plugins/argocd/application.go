@@ -88,13 +88,13 @@ func (a *application) skipped() bool {
 	return skip
 }
 
-// stalled says that the last sync failed. Argo CD does not try that revision again by itself.
-func (a *application) stalled() bool {
+// lastSyncFailed matters because Argo CD does not retry that revision by itself.
+func (a *application) lastSyncFailed() bool {
 	return a.Status.OperationState.Phase == "Failed" || a.Status.OperationState.Phase == "Error"
 }
 
-// behind says that no sync of the present revision was tried, as after a commit that changed nothing here.
-// Automated sync then undoes any drift, since only a second sync of one revision takes self-heal.
+// behind says that Argo CD has not tried to sync the present revision, as after a commit that changed nothing here.
+// Automated sync then undoes any drift even without self-heal, which only governs repeated syncs of one revision.
 func (a *application) behind() bool {
 	now, last := a.Status.Sync, a.Status.OperationState.SyncResult
 	switch {
@@ -110,7 +110,12 @@ func (a *application) behind() bool {
 
 // heals says that drift is undone with no human action.
 func (a *application) heals() bool {
-	return a.automated() && !a.skipped() && (a.Spec.SyncPolicy.Automated.SelfHeal && !a.stalled() || a.behind())
+	return a.automated() && !a.skipped() && (a.selfHeals() || a.behind())
+}
+
+// selfHeals must only be called if sync is automated.
+func (a *application) selfHeals() bool {
+	return a.Spec.SyncPolicy.Automated.SelfHeal && !a.lastSyncFailed()
 }
 
 // when says at what moment drift is undone.
@@ -122,7 +127,7 @@ func (a *application) when(heals bool) string {
 		return "once its skip-reconcile annotation is removed and it syncs"
 	case !a.automated():
 		return "at its next manual sync"
-	case a.stalled():
+	case a.lastSyncFailed():
 		return "at its next sync, which waits for a new revision because the last one failed"
 	case a.Annotations[pathsAnnotation] == "":
 		return "at its next sync, after any commit to its repository"
@@ -130,8 +135,9 @@ func (a *application) when(heals bool) string {
 	return "at its next sync, when its source changes"
 }
 
-// rollsOut says that an ApplicationSet has turned automated sync off, to start each sync itself.
-func (a *application) rollsOut(s *framework.Snapshot) bool {
+// underRollingSync says that the Application's ApplicationSet has turned automated sync off, and starts each sync
+// itself.
+func (a *application) underRollingSync(s *framework.Snapshot) bool {
 	chain := owners.Chain(s, a.Object)
 	if len(chain) == 0 || chain[0].Object == nil {
 		return false

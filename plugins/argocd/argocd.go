@@ -26,7 +26,7 @@ var _ framework.Plugin = plugin{}
 
 // New returns the Argo CD plugin.
 func New() framework.Plugin {
-	// Argo CD only templates a chart, so Helm's marks are left from an earlier life.
+	// Argo CD only templates a chart, so any Helm annotations are left over from an earlier `helm install`.
 	return plugin{gitops.Tool{
 		Plugin: "argocd", Title: "Argo CD", Find: find, Supersedes: []string{"helm"},
 		Switches: []*gitops.Switch{ignoreDifferences, ignoreApplicationDifferences}, Generator: generator,
@@ -48,7 +48,8 @@ func (t tracked) Identity() gitops.Identity {
 
 func (t tracked) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
 	d := t.applied(s, f)
-	// A sync that respects an autoscaler's count copies that into what it applies, in place of the source's.
+	// With RespectIgnoreDifferences, a sync copies the autoscaler's count into what it applies, so the source's is not
+	// known.
 	if d.State == gitops.Declared && f.Autoscaled && f.Changed {
 		if app, _ := t.application(s, false); app != nil && app.hasOption(respectOption) {
 			d.Value = ""
@@ -88,9 +89,11 @@ func (t tracked) applied(s *framework.Snapshot, f gitops.Field) gitops.Declarati
 	})
 }
 
+// replaces says that a sync replaces the whole object, by Replace=true on the object or on the Application.
 func (t tracked) replaces(s *framework.Snapshot, f gitops.Field) bool {
 	const option = "Replace=true"
-	if slices.Contains(strings.Split(strings.ReplaceAll(t.object.GetAnnotations()[syncOptionsAnnotation], " ", ""), ","), option) {
+	options := strings.ReplaceAll(t.object.GetAnnotations()[syncOptionsAnnotation], " ", "")
+	if slices.Contains(strings.Split(options, ","), option) {
 		return true
 	}
 	if f.Autoscaled && !f.Changed {
@@ -109,7 +112,8 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 		if read.Known() {
 			why = "is not in this cluster"
 		}
-		return gitops.Unsure(f.SetIn("its source"), "%s %s; it sets %s %s within seconds if it self-heals, else at its next sync, unless it ignores the field",
+		return gitops.Unsure(f.SetIn("its source"),
+			"%s %s; it sets %s %s within seconds if it self-heals, else at its next sync, unless it ignores the field",
 			name, why, f, d.Back())
 	}
 	status, listed := app.statusOf(t.object)
@@ -133,36 +137,37 @@ func (t tracked) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 		message := fmt.Sprintf("%s ignores %s only when it compares, so its next sync will set %s %s", name, f.Pointer(), f, d.Back())
 		return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message,
 			f.Hold(), f.Keep()+" for good, add RespectIgnoreDifferences=true to its spec.syncPolicy.syncOptions")
-	case !heals || d.Doubtful() && t.accepts(s, f, status):
+	case !heals || d.Doubtful() && t.reportsSynced(s, f, status):
 		return t.atNextSync(s, app, f, d, status)
 	}
 	why := "self-heals"
-	if !app.Spec.SyncPolicy.Automated.SelfHeal || app.stalled() {
+	if !app.selfHeals() {
 		why = "syncs by itself and has not yet synced its latest revision"
 	}
 	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert,
-		fmt.Sprintf("%s %s, and will set %s %s within seconds", name, why, f, d.Back()), nearMiss(app, f), f.Hold(), f.SetIn("its source"))
+		fmt.Sprintf("%s %s, and will set %s %s within seconds", name, why, f, d.Back()), missingGroupHint(app, f), f.Hold(), f.SetIn("its source"))
 	outcome.Imminent = true
 	return outcome
 }
 
 func (t tracked) atNextSync(s *framework.Snapshot, app *application, f gitops.Field, d gitops.Declaration, status resourceStatus) gitops.Outcome {
 	name := t.Identity().Name
-	if d.Doubtful() && t.accepts(s, f, status) && !t.replaces(s, f) && ignoredBy(s, app, f) == (ignoring{}) {
+	if d.Doubtful() && t.reportsSynced(s, f, status) && !t.replaces(s, f) && ignoredBy(s, app, f) == (ignoring{}) {
 		return gitops.Holds("%s finds this object in sync as it is", name)
 	}
 	message := fmt.Sprintf("%s will set %s %s %s", name, f, d.Back(), app.when(false))
 	if t.replaces(s, f) {
 		message += ", since it syncs with Replace=true"
 	}
-	if !app.automated() && app.rollsOut(s) {
-		return gitops.Unsure(f.SetIn("its source"), "%s is synced by its ApplicationSet's RollingSync, which may set %s %s as soon as it finds it out of sync", name, f, d.Back())
+	if !app.automated() && app.underRollingSync(s) {
+		return gitops.Unsure(f.SetIn("its source"),
+			"%s is synced by its ApplicationSet's RollingSync, which may set %s %s as soon as it finds it out of sync", name, f, d.Back())
 	}
-	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, nearMiss(app, f), f.Hold(), f.SetIn("its source"))
+	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, missingGroupHint(app, f), f.Hold(), f.SetIn("its source"))
 }
 
-// accepts says whether Argo CD has seen the value and found no difference. It compares within seconds of a write.
-func (tracked) accepts(s *framework.Snapshot, f gitops.Field, status resourceStatus) bool {
+// reportsSynced says whether Argo CD has seen the value and found no difference. It compares within seconds of a write.
+func (tracked) reportsSynced(s *framework.Snapshot, f gitops.Field, status resourceStatus) bool {
 	return status.Status == "Synced" && !f.Changed && (f.Since.IsZero() || f.WrittenBefore(s.Now))
 }
 

@@ -19,7 +19,7 @@ var applicationSetKind = schema.GroupKind{Group: "argoproj.io", Kind: "Applicati
 
 // ignoreDifferences needs both entries: the rule stops the drift, and the option makes a sync keep the live value.
 var ignoreDifferences = &gitops.Switch{
-	Name: "ignoreDifferences", Kind: applicationKind, Echoes: true, Seen: compared,
+	Name: "ignoreDifferences", Kind: applicationKind, Echoes: true, Seen: hasCompared,
 	Entries: func(field gitops.Exempted) []gitops.Entry {
 		rule := field.Selector(func(name string) string { return name })
 		rule["jsonPointers"] = []any{field.Pointer}
@@ -39,8 +39,9 @@ var ignoreApplicationDifferences = &gitops.Switch{
 	},
 }
 
-// compared says that the controller has compared with the present rules, and runs no sync with its own copy of older options.
-func compared(app map[string]any) bool {
+// hasCompared says that the controller has compared with the present ignore rules, and that no sync is running, since
+// that would use the sync options that it started with.
+func hasCompared(app map[string]any) bool {
 	last, attended := framework.ValueAt(app, "status", "sync", "comparedTo")
 	skip, _ := framework.ValueAt(app, "metadata", "annotations", skipAnnotation)
 	if skipped, _ := strconv.ParseBool(fmt.Sprint(skip)); skipped || !attended {
@@ -50,9 +51,12 @@ func compared(app map[string]any) bool {
 	used, _ := framework.ValueAt(last, "ignoreDifferences")
 	wantedRules, _ := wanted.([]any)
 	usedRules, _ := used.([]any)
-	// The controller drops the empty keys of other people's rules. Ours have none, and are the last.
-	return app["operation"] == nil && len(wantedRules) == len(usedRules) &&
-		(len(usedRules) == 0 || reflect.DeepEqual(wantedRules[len(wantedRules)-1], usedRules[len(usedRules)-1]))
+	if app["operation"] != nil || len(wantedRules) != len(usedRules) {
+		return false
+	}
+	// Compare only the last rule, which is ours. The controller drops empty keys, which other rules may have.
+	n := len(wantedRules)
+	return n == 0 || reflect.DeepEqual(wantedRules[n-1], usedRules[n-1])
 }
 
 func (t tracked) Own(s *framework.Snapshot) (framework.Object, framework.Read) {
@@ -74,7 +78,8 @@ func (t tracked) Ways(s *framework.Snapshot, path []string) []gitops.Way {
 	way := gitops.Way{Switch: ignoreDifferences, Object: app.Object}
 	held := framework.RefOf(t.object).Display
 	if i := slices.IndexFunc(path, isIndex); i >= 0 {
-		way.Blocks = fmt.Sprintf("a sync by %s keeps the whole of %s in %s, so changes to that list wait for the end of the hold", name, strings.Join(path[:i], "."), held)
+		way.Blocks = fmt.Sprintf("a sync by %s keeps the whole of %s in %s, so changes to that list wait for the end of the hold",
+			name, strings.Join(path[:i], "."), held)
 	}
 	rules, _ := systemRules(s, cmp.Or(app.Status.ControllerNamespace, app.Namespace), false)
 	if !app.hasOption(respectOption) && len(rules)+len(app.Spec.IgnoreDifferences) > 0 {

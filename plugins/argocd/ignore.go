@@ -47,7 +47,8 @@ func (a ignoring) or(b ignoring) ignoring {
 	return ignoring{doubt: cmp.Or(a.doubt, b.doubt)}
 }
 
-// ignoredBy goes through the three places that rules stand in. It reads argocd-cm only if the others leave it open.
+// ignoredBy checks the Application's rules, the object's annotation and argocd-cm. It reads argocd-cm only if it has
+// to.
 func ignoredBy(s *framework.Snapshot, app *application, f gitops.Field) ignoring {
 	result := ignoredUnder(app.Spec.IgnoreDifferences, f)
 	var own ignoreRule
@@ -64,8 +65,8 @@ func ignoredBy(s *framework.Snapshot, app *application, f gitops.Field) ignoring
 	return result.or(ignoredUnder(rules, f))
 }
 
-// nearMiss points at a rule that would ignore the field if it named the object's group. It is "" where there is none.
-func nearMiss(app *application, f gitops.Field) string {
+// missingGroupHint points at a rule that would ignore the field if it named the object's API group, or returns "".
+func missingGroupHint(app *application, f gitops.Field) string {
 	group := framework.KindOf(f.Object).Group
 	for _, rule := range app.Spec.IgnoreDifferences {
 		if rule.Group != "" {
@@ -87,10 +88,9 @@ func ignoredUnder(rules []ignoreRule, f gitops.Field) ignoring {
 	var result ignoring
 	kind := framework.KindOf(f.Object)
 	for _, rule := range rules {
-		if cmp.Or(rule.Name, f.Object.GetName()) != f.Object.GetName() || cmp.Or(rule.Namespace, f.Object.GetNamespace()) != f.Object.GetNamespace() {
-			continue
-		}
-		if matchesGlob(rule.Group, kind.Group) && matchesGlob(rule.Kind, kind.Kind) {
+		nameMatches := rule.Name == "" || rule.Name == f.Object.GetName()
+		namespaceMatches := rule.Namespace == "" || rule.Namespace == f.Object.GetNamespace()
+		if nameMatches && namespaceMatches && matchesGlob(rule.Group, kind.Group) && matchesGlob(rule.Kind, kind.Kind) {
 			result = result.or(rule.ignores(f))
 		}
 	}
@@ -110,8 +110,8 @@ var alternatives = regexp.MustCompile(`\{([^{}]*)\}`)
 
 // matchesGlob adds {a,b} and [!a], which Argo CD's globs have, to those of package path.
 func matchesGlob(pattern, value string) bool {
-	const mostGroups = 4
-	if group := alternatives.FindStringSubmatchIndex(pattern); group != nil && strings.Count(pattern, "{") <= mostGroups {
+	const maxGroups = 4
+	if group := alternatives.FindStringSubmatchIndex(pattern); group != nil && strings.Count(pattern, "{") <= maxGroups {
 		return slices.ContainsFunc(strings.Split(pattern[group[2]:group[3]], ","), func(choice string) bool {
 			return matchesGlob(pattern[:group[0]]+choice+pattern[group[1]:], value)
 		})
@@ -157,7 +157,8 @@ func systemRules(s *framework.Snapshot, namespace string, required bool) (rules 
 	return *parsed, true
 }
 
-// parseSettings returns nil for settings that Argo CD cannot read either. A key of its own replaces an entry of the older, single key.
+// parseSettings returns nil for settings that Argo CD cannot read either. A key for one kind replaces that kind's entry
+// in the older resource.customizations key.
 func parseSettings(data map[string]string) *[]ignoreRule {
 	var older map[string]struct {
 		IgnoreDifferences string `json:"ignoreDifferences"`

@@ -25,12 +25,12 @@ const (
 // tracked is an object with the Application that it names.
 type tracked struct {
 	object framework.Object
-	// namespace is "" for that of Argo CD itself. name is "" where only a field manager gives Argo CD away.
+	// namespace is "" for Argo CD's own. name is "" if only a field manager shows that Argo CD deploys the object.
 	namespace, name string
 }
 
-// named splits an instance name, which is <namespace>_<name> outside the namespace of Argo CD.
-func named(instance string) tracked {
+// parseInstance splits an instance name, which is <namespace>_<name> outside the namespace of Argo CD.
+func parseInstance(instance string) tracked {
 	if namespace, name, qualified := strings.Cut(instance, "_"); qualified {
 		return tracked{namespace: namespace, name: name}
 	}
@@ -44,7 +44,7 @@ func trackedByID(object metav1.Object, kind schema.GroupKind) (t tracked, found 
 		return tracked{}, false
 	}
 	instance, own := strings.CutSuffix(id, fmt.Sprintf(":%s/%s:%s/%s", kind.Group, kind.Kind, object.GetNamespace(), object.GetName()))
-	return named(instance), own && instance != ""
+	return parseInstance(instance), own && instance != ""
 }
 
 func find(s *framework.Snapshot, object framework.Object) gitops.Deployer {
@@ -63,16 +63,17 @@ func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, 
 	labels := object.GetLabels()
 	synced := gitops.LastWrite(object, isArgoCD) != nil
 	if framework.KindOf(object) == applicationKind {
-		// Under its own name the controller writes the status of every Application.
+		// argocd-application-controller writes the status of every Application, so only the sync's manager is a sign
+		// here.
 		synced = gitops.LastWrite(object, func(manager string) bool { return manager == syncManager }) != nil
 	}
 	switch {
 	case labels[recommendedLabel] != "":
-		return named(labels[recommendedLabel]), true
+		return parseInstance(labels[recommendedLabel]), true
 	case !synced && (labels[defaultLabel] == "" || helmrelease.Of(object) != nil):
 		return tracked{}, false
 	}
-	if t = named(labels[defaultLabel]); t.name != "" {
+	if t = parseInstance(labels[defaultLabel]); t.name != "" {
 		if apps, _ := applications(s, t.anywhere()); t.pick(apps, object, true) != nil {
 			return t, true
 		}
@@ -83,17 +84,17 @@ func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, 
 	// The label's key is a setting, so any label will do whose Application lists the object.
 	apps, read := applications(s, framework.Query{Kind: applicationKind, Optional: true})
 	for _, value := range labels {
-		if t = named(value); t.pick(apps, object, true) != nil {
+		if t = parseInstance(value); t.pick(apps, object, true) != nil {
 			return t, true
 		}
 	}
-	if t = named(labels[defaultLabel]); read.Known() && len(apps[t.name]) > 0 {
+	if t = parseInstance(labels[defaultLabel]); read.Known() && len(apps[t.name]) > 0 {
 		return tracked{}, false
 	}
 	return t, true
 }
 
-// applications answers a query by name.
+// applications runs a query, and indexes the Applications by name.
 func applications(s *framework.Snapshot, q framework.Query) (map[string][]*application, framework.Read) {
 	type index struct {
 		byName map[string][]*application
@@ -114,8 +115,8 @@ func applications(s *framework.Snapshot, q framework.Query) (map[string][]*appli
 	return all.byName, all.read
 }
 
-// pick tells the object's Application from its namesakes. One that deploys to
-// another cluster, or is named only by a label, has to list the object.
+// pick chooses the object's Application among those of the same name. One that deploys to another cluster must list the
+// object in its status, and with mustList every one must.
 func (t tracked) pick(apps map[string][]*application, object framework.Object, mustList bool) *application {
 	var unlisted *application
 	for _, app := range apps[t.name] {

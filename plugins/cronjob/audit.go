@@ -25,11 +25,14 @@ func (p plugin) Audit(s *framework.Snapshot, namespace string) (found []framewor
 		case len(live) > 0:
 			t := p.Targets(s, live[0])[0]
 			if j := load(s, t); j.entry != nil {
-				findings := slices.Concat([]api.Finding{j.standing(s)}, p.Check(s, t, nil), override.CheckChanges(s, t))
+				findings := slices.Concat([]api.Finding{j.finding(s)}, p.Check(s, t, nil), override.CheckChanges(s, t))
 				found = append(found, framework.Audited{Ref: t.Ref, Object: t.Object, Findings: findings})
 			}
 		case read.Known():
-			ref := api.Target{APIVersion: "batch/v1", Kind: kind.Kind, Namespace: stored.Namespace, Name: e.Name, Display: framework.DisplayName(kind, e.Name)}
+			ref := api.Target{
+				APIVersion: "batch/v1", Kind: kind.Kind, Namespace: stored.Namespace, Name: e.Name,
+				Display: framework.DisplayName(kind, e.Name),
+			}
 			finding := override.RuleLeftOver.Raise(override.Removal(s, stored.Namespace, stored.Key),
 				"entry %s, written%s, is for a CronJob that was deleted", stored.Key, override.Authorship(s, e.Stamp))
 			found = append(found, framework.Audited{Ref: ref, Findings: []api.Finding{finding}})
@@ -38,8 +41,8 @@ func (p plugin) Audit(s *framework.Snapshot, namespace string) (found []framewor
 	return found
 }
 
-// standing compares a CronJob with its entry.
-func (j *job) standing(s *framework.Snapshot) api.Finding {
+// finding reports whether the CronJob is still suspended as its entry says.
+func (j *cronJob) finding(s *framework.Snapshot) api.Finding {
 	scale := func(purpose, flag string) string {
 		return framework.Remedy(purpose, s.Styrmin("scale", j.target, flag))
 	}
@@ -48,7 +51,8 @@ func (j *job) standing(s *framework.Snapshot) api.Finding {
 	case j.ours(s):
 		return ruleSuspended.Raise(scale("to resume it", "--start"), "suspended%s", author)
 	case j.suspended:
-		return ruleSuspended.Raise(scale("to end our stop, which leaves it suspended", "--start"), "suspended%s, and since then by %s", author, j.suspender(s))
+		return ruleSuspended.Raise(scale("to end our stop, which leaves it suspended", "--start"),
+			"suspended%s, and since then by %s", author, j.suspender(s))
 	default:
 		return override.RuleDrift.Raise(scale("to suspend it", "--stop")+"\n"+scale("to end the stop", "--start"),
 			"a suspension was recorded%s, but the CronJob is not suspended", author)

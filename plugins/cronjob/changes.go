@@ -20,13 +20,13 @@ func (p plugin) Record(s *framework.Snapshot, t *framework.Target) (override.Rec
 		record.Stamp, record.Wish = j.entry.Stamp, j.entry.Wish()
 	}
 	if !j.suspended {
-		record.Suspension.Lost = &j.move(false, true)[0]
+		record.Suspension.Lost = &j.slotFields(false, true)[0]
 	}
 	return record, true
 }
 
 func (p plugin) Recorded(s *framework.Snapshot, namespace string) (targets []*framework.Target, failure error) {
-	// One failure does not end the loop, so that the reads of all CronJobs share a round.
+	// Go on after a failure, so that all CronJobs are fetched in the same round.
 	for _, stored := range override.EntriesOf[entry](s, namespace, family) {
 		live, read := s.Objects(framework.Query{Kind: kind, Namespace: stored.Namespace, Name: stored.Entry.Name})
 		if len(live) > 0 {

@@ -1,4 +1,4 @@
-// Package cronjob suspends CronJobs with a stop, and resumes those that it suspended.
+// Package cronjob suspends CronJobs on --stop, and on --start resumes only those that it suspended.
 package cronjob
 
 import (
@@ -49,7 +49,7 @@ func (p plugin) Targets(_ *framework.Snapshot, object framework.Object) []*frame
 	return []*framework.Target{t}
 }
 
-// Pods leaves the pods to their Jobs, which a suspension does not end.
+// Pods returns none: the pods belong to Jobs, which keep running when their CronJob is suspended.
 func (plugin) Pods(*framework.Snapshot, *framework.Target) ([]*corev1.Pod, framework.Read) {
 	return nil, framework.Read{State: framework.Skipped}
 }

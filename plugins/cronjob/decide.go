@@ -34,49 +34,49 @@ func (p plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.R
 	}
 }
 
-// pass is the decision that writes nothing. Only a target that was not named is skipped.
-func pass(r framework.Request, reason string) *framework.Decision {
+// noChange writes nothing. It skips a CronJob that a selector picked, and adds a note for one that the user named.
+func noChange(r framework.Request, reason string) *framework.Decision {
 	if r.Selected {
 		return &framework.Decision{Skip: reason}
 	}
 	return &framework.Decision{Notes: []string{reason}}
 }
 
-func (j *job) suspend(s *framework.Snapshot, r framework.Request) *framework.Decision {
+func (j *cronJob) suspend(s *framework.Snapshot, r framework.Request) *framework.Decision {
 	object := j.target.Object
 	next := entry{Name: object.GetName(), UID: object.GetUID(), Generation: object.GetGeneration(), All: r.All, Order: r.Wave.Order}
 	switch owner := metav1.GetControllerOfNoCopy(object); {
 	case owner != nil && r.All && !j.suspended:
-		return pass(r, fmt.Sprintf("it is controlled by %s/%s", strings.ToLower(owner.Kind), owner.Name))
+		return noChange(r, fmt.Sprintf("it is controlled by %s/%s", strings.ToLower(owner.Kind), owner.Name))
 	case j.ours(s) && r.All && !j.entry.All:
-		return pass(r, "it was suspended singly, so --start --all will leave it suspended")
+		return noChange(r, "it was suspended singly, so --start --all will leave it suspended")
 	case j.ours(s):
 		next.Generation, next.Declared = j.entry.Generation, j.entry.Declared
 		next.Order = cmp.Or(next.Order, j.entry.Order)
 	case j.suspended:
-		return pass(r, "it is suspended already, so --start will leave it suspended")
+		return noChange(r, "it is suspended already, so --start will leave it suspended")
 	default:
 		if m := j.manifest(s); m.Known() {
 			next.Declared = new(m.State != gitops.Omitted)
 		}
 	}
 	decision := &framework.Decision{}
-	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{During: &next, After: &next, Fields: j.move(j.suspended, true)})
+	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{During: &next, After: &next, Fields: j.slotFields(j.suspended, true)})
 	if !j.suspended {
-		// It comes after the change's own entry, which follows Save.
+		// The write goes first in Forget, so that it runs after the entry of the change, which is saved after Save.
 		decision.Forget = slices.Insert(decision.Forget, 0, framework.Write(j.set(true)))
 		decision.Also, decision.Notes = []api.ChangedField{j.changed(true)}, []string{"suspended"}
 	}
 	return withHold(decision, j.hold(s, r, true))
 }
 
-func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Decision {
+func (j *cronJob) resume(s *framework.Snapshot, r framework.Request) *framework.Decision {
 	decision, ours := &framework.Decision{}, j.ours(s)
 	switch {
 	case j.entry == nil:
-		return pass(r, "it is not suspended by us")
+		return noChange(r, "it is not suspended by us")
 	case ours && r.All && !j.entry.All:
-		return pass(r, "it was suspended singly; "+framework.Remedy("to resume it", s.Styrmin("scale", j.target, "--start")))
+		return noChange(r, "it was suspended singly; "+framework.Remedy("to resume it", s.Styrmin("scale", j.target, "--start")))
 	case j.suspended && !ours && len(r.Undo) > 0:
 		resume := s.Kubectl(j.target.Ref.Namespace, "patch", j.target.Ref.Display, "-p", `{"spec":{"suspend":false}}`)
 		decision.Findings = []api.Finding{override.RuleLeftField.Raise(framework.Remedy("to resume it all the same", resume),
@@ -87,7 +87,7 @@ func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Deci
 		decision.Notes = []string{"it is resumed already"}
 	}
 	decision.Wave.Order = j.entry.Order
-	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{Fields: j.move(j.suspended, j.suspended && !ours)})
+	decision.Save, decision.Forget = j.slot.Writes(s, override.Update[entry]{Fields: j.slotFields(j.suspended, j.suspended && !ours)})
 	if ours {
 		decision.Save = append(decision.Save, j.set(false))
 		decision.Also, decision.Notes = []api.ChangedField{j.changed(false)}, []string{"resumed"}
@@ -100,8 +100,8 @@ func (j *job) resume(s *framework.Snapshot, r framework.Request) *framework.Deci
 	return withHold(decision, j.hold(s, r, false))
 }
 
-// hold has Argo CD and Flux leave the suspension alone while a change with --hold stands, and releases them after it.
-func (j *job) hold(s *framework.Snapshot, r framework.Request, suspended bool) *framework.Change {
+// hold makes Argo CD and Flux ignore spec.suspend while a change has --hold, and releases that afterwards.
+func (j *cronJob) hold(s *framework.Snapshot, r framework.Request, suspended bool) *framework.Change {
 	c := &framework.Change{Request: r, Lasts: suspended && override.StackOf(s, j.target).Lasts(r), Ends: override.Ends(r)}
 	override.HoldFields(s, j.set(suspended), c)
 	return c
@@ -114,11 +114,11 @@ func withHold(decision *framework.Decision, hold *framework.Change) *framework.D
 	return decision
 }
 
-func (j *job) set(suspend bool) framework.FieldWrite {
+func (j *cronJob) set(suspend bool) framework.FieldWrite {
 	return framework.FieldWrite{Object: j.target.Object, Set: []framework.Field{{Path: suspendPath, Value: suspend}}}
 }
 
-func (j *job) changed(suspend bool) api.ChangedField {
+func (j *cronJob) changed(suspend bool) api.ChangedField {
 	return api.ChangedField{
 		Object: j.target.Ref.Display, Path: strings.Join(suspendPath, "."),
 		Before: new(intstr.FromString(strconv.FormatBool(!suspend))), After: new(intstr.FromString(strconv.FormatBool(suspend))),

@@ -3,7 +3,6 @@ package cronjob
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -27,7 +26,7 @@ type manifest struct {
 	field    gitops.Field
 }
 
-func (j *job) manifest(s *framework.Snapshot) (m manifest) {
+func (j *cronJob) manifest(s *framework.Snapshot) (m manifest) {
 	object := j.target.Object
 	for _, tool := range framework.Implementing[gitops.Asker](s) {
 		if m.deployer, m.field = tool.Ask(s, object, suspendPath, "true"); m.deployer != nil {
@@ -40,7 +39,7 @@ func (j *job) manifest(s *framework.Snapshot) (m manifest) {
 	}
 	// Managed fields cannot tell a manifest's value from one that a client-side write found there, or left to the default.
 	writers := framework.Writers(object, suspendPath...)
-	if m.Fleeting && m.State == gitops.Declared && !slices.ContainsFunc(writers, gitops.IsApply) {
+	if m.LostOnWrite && m.State == gitops.Declared && !slices.ContainsFunc(writers, gitops.IsApply) {
 		m.Declaration = gitops.Declaration{}
 	}
 	switch {
@@ -55,7 +54,7 @@ func (j *job) manifest(s *framework.Snapshot) (m manifest) {
 	return m
 }
 
-// applied reads the declaration of a CronJob that no tool of ours deploys.
+// applied reads the declaration of a CronJob that Helm, Argo CD and Flux do not deploy.
 func applied(object framework.Object, f gitops.Field) (by string, d gitops.Declaration) {
 	var content map[string]any
 	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &content) == nil {
@@ -67,10 +66,14 @@ func applied(object framework.Object, f gitops.Field) (by string, d gitops.Decla
 	return "", d
 }
 
-// threat says what a deploy does to a suspension that stands or is asked for. It is nil where nothing is known to end it.
+// threat says what a deploy does to a present or requested suspension. It is nil if nothing is known to resume the
+// CronJob.
 func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (outcome *gitops.Outcome, by string) {
 	j := load(s, t)
-	if c != nil && c.Request.Action != framework.ActionStop || c == nil && !j.ours(s) {
+	if c != nil && c.Request.Action != framework.ActionStop {
+		return nil, ""
+	}
+	if c == nil && !j.ours(s) {
 		return nil, ""
 	}
 	m := j.manifest(s)
@@ -81,7 +84,8 @@ func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (ou
 	remedy := "to keep it suspended, leave suspend out of its manifest"
 	if m.deployer != nil {
 		m.field.Exempt = c != nil && m.field.PlacedBy(j.hold(s, c.Request, true))
-		if acts = m.deployer.Acts(s, m.field, m.Declaration); m.deployer.Identity().Type == api.SourceChart {
+		acts = m.deployer.Acts(s, m.field, m.Declaration)
+		if m.deployer.Identity().Type == api.SourceChart {
 			remedy += ", or upgrade through post-render"
 		} else if c == nil || !c.Request.Lasting {
 			remedy = framework.Remedy("to keep it suspended until it is undone", s.Styrmin("scale", t, "--stop", "--hold")) + "\n" + remedy
@@ -91,7 +95,7 @@ func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (ou
 		return nil, ""
 	}
 	if !m.Known() {
-		acts = gitops.Unsure("", "nothing shows whether %s declares %s; if it does, %s", m.by, m.field, strings.Replace(acts.Message, m.by, "it", 1))
+		acts = acts.IfDeclared(m.by, m.field)
 	}
 	acts.Remedy, acts.Imminent = remedy, acts.Imminent && !j.suspended
 	return &acts, m.by
@@ -140,7 +144,11 @@ func (p plugin) Render(s *framework.Snapshot, rendered override.Rendered) ([]ove
 	}
 	j := load(s, p.Targets(s, live[0])[0])
 	chart, present := framework.ValueAt(rendered.Content, suspendPath...)
-	if chart == true || !j.suspended || j.entry == nil || !present && j.manifest(s).State == gitops.Omitted {
+	if chart == true || !j.suspended || j.entry == nil {
+		return nil, nil
+	}
+	if !present && j.manifest(s).State == gitops.Omitted {
+		// Neither the old manifest nor the new one has the field, so the deploy leaves it alone.
 		return nil, nil
 	}
 	if !j.ours(s) && j.manifest(s).Value == "true" {

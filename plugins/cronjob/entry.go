@@ -22,11 +22,11 @@ type entry struct {
 	UID  types.UID `json:"uid"`
 	// Generation is the object's when the suspension was planned.
 	Generation int64 `json:"generation,omitempty"`
-	// All marks a stop by --all, which is all that --start --all resumes.
+	// All marks a stop made by --stop --all. --start --all resumes only those.
 	All bool `json:"all,omitempty"`
 	// Declared says whether its manifest had the field, which the write may hide. It is nil where that was not known.
 	Declared *bool `json:"declared,omitempty"`
-	// Order is that of the stop, in which a CronJob goes before the first wave.
+	// Order is the --order of the stop. A CronJob is suspended before the first wave.
 	Order string `json:"order,omitempty"`
 }
 
@@ -37,8 +37,8 @@ func (e *entry) Validate() error {
 	return nil
 }
 
-// job is a CronJob with our record of it.
-type job struct {
+// cronJob is a CronJob with our record of it.
+type cronJob struct {
 	target    *framework.Target
 	suspended bool
 	slot      override.Slot[entry]
@@ -51,14 +51,14 @@ func slotOf(namespace, name string) override.Slot[entry] {
 	return override.Slot[entry]{Namespace: namespace, Family: family, Names: []string{name}}
 }
 
-func load(s *framework.Snapshot, t *framework.Target) *job {
+func load(s *framework.Snapshot, t *framework.Target) *cronJob {
 	value, _ := framework.ValueAt(t.Object, suspendPath...)
-	j := &job{target: t, suspended: value == true, slot: slotOf(t.Ref.Namespace, t.Ref.Name)}
+	j := &cronJob{target: t, suspended: value == true, slot: slotOf(t.Ref.Namespace, t.Ref.Name)}
 	j.slot.Fields = func(e *entry) []override.Field {
 		if e.UID != t.Object.GetUID() {
 			return nil
 		}
-		f := j.move(false, true)
+		f := j.slotFields(false, true)
 		f[0].Generation = e.Generation
 		return f
 	}
@@ -66,8 +66,8 @@ func load(s *framework.Snapshot, t *framework.Target) *job {
 	return j
 }
 
-// move spells a write in a slot's terms, which are numbers.
-func (j *job) move(from, to bool) []override.Field {
+// slotFields describes a write of spec.suspend to the slot, which knows only numbers: 0 is false and 1 is true.
+func (j *cronJob) slotFields(from, to bool) []override.Field {
 	number := map[bool]*int32{false: new(int32(0)), true: new(int32(1))}
 	object := j.target.Object
 	return []override.Field{{
@@ -77,12 +77,12 @@ func (j *job) move(from, to bool) []override.Field {
 }
 
 // ours says that the CronJob is suspended, and only because of us.
-func (j *job) ours(s *framework.Snapshot) bool {
+func (j *cronJob) ours(s *framework.Snapshot) bool {
 	return j.suspended && j.entry != nil && j.suspender(s) == ""
 }
 
 // suspender names who else has suspended the CronJob since we did, or is "".
-func (j *job) suspender(s *framework.Snapshot) string {
+func (j *cronJob) suspender(s *framework.Snapshot) string {
 	if m := j.manifest(s); m.Value == "true" {
 		return m.by
 	}
@@ -91,15 +91,11 @@ func (j *job) suspender(s *framework.Snapshot) string {
 		return ""
 	}
 	writers := framework.Writers(j.target.Object, suspendPath...)
-	i := slices.IndexFunc(writers, func(w api.Writer) bool { return !isUs(s, w.Manager) && !gitops.IsApply(w) })
+	i := slices.IndexFunc(writers, func(w api.Writer) bool { return !override.IsOurs(s, w.Manager) && !gitops.IsApply(w) })
 	if i < 0 {
 		return ""
 	}
 	return writers[i].Manager
-}
-
-func isUs(s *framework.Snapshot, manager string) bool {
-	return manager == s.Manager() || manager == framework.FieldManager
 }
 
 func (plugin) Suspended(s *framework.Snapshot, namespace string) (names []string) {

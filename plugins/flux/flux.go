@@ -65,13 +65,13 @@ func (r reconciler) query(required bool) framework.Query {
 	return framework.Query{Kind: r.kind, Namespace: r.namespace, Name: r.name, Optional: !required}
 }
 
-// marked says whether the object has one of Flux's switches, which may be a label or an annotation and ignores case.
+// marked says whether the object has one of Flux's options, as a label or an annotation. Flux ignores the value's case.
 func (r reconciler) marked(name, value string) bool {
 	key := r.kind.Group + "/" + name
 	return strings.EqualFold(r.object.GetLabels()[key], value) || strings.EqualFold(r.object.GetAnnotations()[key], value)
 }
 
-func (r reconciler) unseen(f gitops.Field, d gitops.Declaration, read framework.Read) gitops.Outcome {
+func (r reconciler) unreadable(f gitops.Field, d gitops.Declaration, read framework.Read) gitops.Outcome {
 	why := "could not be read"
 	if read.State == framework.Absent {
 		why = "is not in this cluster"

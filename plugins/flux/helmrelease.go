@@ -77,13 +77,14 @@ func (h *helmRelease) replaces(s *framework.Snapshot, d gitops.Declaration, stor
 func (h *helmRelease) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
 	stored, read := framework.Get[helmReleaseObject](s, h.query(f.Required))
 	if stored == nil {
-		return h.unseen(f, d, read)
+		return h.unreadable(f, d, read)
 	}
 	name, drift, lasting := h.Identity().Name, stored.Spec.DriftDetection, f.SetIn("its values")
 	replaces := h.replaces(s, d, stored)
+	exempt := f.Exempt || h.marked("driftDetection", "disabled") || ignores(drift.Ignore, f)
 	// A field that the chart lacks is never drift.
-	exempt := f.Exempt || h.marked("driftDetection", "disabled") || ignores(drift.Ignore, f) || replaces && d.State == gitops.Cleared
-	corrects := drift.Mode == "enabled" && !exempt
+	notInChart := replaces && d.State == gitops.Cleared
+	corrects := drift.Mode == "enabled" && !exempt && !notInChart
 	switch {
 	case corrects && stored.Spec.Suspend:
 		return h.suspended(f, d, "when it is resumed")

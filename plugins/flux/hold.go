@@ -12,9 +12,11 @@ import (
 )
 
 var (
-	ignoreField  = &gitops.Switch{Name: "ignore", Kind: kustomizationKind, Entries: ruleIn("spec", "ignore"), Seen: begun, Echoes: true}
-	skipObject   = &gitops.Switch{Name: "reconcile", Label: kustomizationKind.Group + "/reconcile"}
-	ignoreDrift  = &gitops.Switch{Name: "driftDetection.ignore", Kind: helmReleaseKind, Entries: ruleIn("spec", "driftDetection", "ignore"), Seen: begun}
+	ignoreField = &gitops.Switch{Name: "ignore", Kind: kustomizationKind, Entries: ruleIn("spec", "ignore"), Seen: hasObserved, Echoes: true}
+	skipObject  = &gitops.Switch{Name: "reconcile", Label: kustomizationKind.Group + "/reconcile"}
+	ignoreDrift = &gitops.Switch{
+		Name: "driftDetection.ignore", Kind: helmReleaseKind, Entries: ruleIn("spec", "driftDetection", "ignore"), Seen: hasObserved,
+	}
 	skipAllDrift = &gitops.Switch{Name: "driftDetection", Label: helmReleaseKind.Group + "/driftDetection"}
 )
 
@@ -24,14 +26,18 @@ func ruleIn(list ...string) func(gitops.Exempted) []gitops.Entry {
 	}
 }
 
-// begun says that the controller has begun on the present spec, so that no reconciliation with an older one is under way.
-func begun(object map[string]any) bool {
+// hasObserved says that the controller has observed the present generation, so that it is not still applying an older
+// spec.
+func hasObserved(object map[string]any) bool {
 	generation, _ := framework.ValueAt(object, "metadata", "generation")
 	suspended, _ := framework.ValueAt(object, "spec", "suspend")
 	status, _ := framework.ValueAt(object, "status")
 	listed, _ := framework.ValueAt(status, "conditions")
 	conditions, _ := listed.([]any)
-	return suspended == true || len(conditions) == 0 || slices.ContainsFunc(append([]any{status}, conditions...), func(part any) bool {
+	if suspended == true || len(conditions) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(append([]any{status}, conditions...), func(part any) bool {
 		observed, _ := framework.ValueAt(part, "observedGeneration")
 		return observed == generation
 	})
@@ -65,13 +71,15 @@ func (k kustomization) Ways(s *framework.Snapshot, path []string) []gitops.Way {
 	return []gitops.Way{narrow, {Switch: skipObject, Object: k.object, Blocks: blocks}}
 }
 
-// hasIgnore asks the CRD, or else a server dry run, which drops a field that it does not know. With no answer, the write will tell.
+// hasIgnore says whether this Flux supports spec.ignore. It asks the CRD, or else tries a dry-run patch, which drops an
+// unknown field. If neither answers, it assumes so, and the write will tell.
 func hasIgnore(s *framework.Snapshot, kustomization framework.Object) bool {
 	if _, used := framework.ValueAt(kustomization, "spec", "ignore"); used {
 		return true
 	}
 	definitions, read := s.Objects(framework.Query{
-		Kind: schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"}, Name: "kustomizations." + kustomizationKind.Group, Optional: true,
+		Kind: schema.GroupKind{Group: "apiextensions.k8s.io", Kind: "CustomResourceDefinition"},
+		Name: "kustomizations." + kustomizationKind.Group, Optional: true,
 	})
 	if len(definitions) > 0 {
 		return definesIgnore(definitions[0], kustomization.GetObjectKind().GroupVersionKind().Version)
@@ -98,7 +106,8 @@ func definesIgnore(definition framework.Object, version string) bool {
 	})
 }
 
-// Ways are against drift correction alone. Only suspending the release would outlast an upgrade, and that stops every deploy.
+// Ways only stop drift correction. To outlast an upgrade the release would have to be suspended, which stops every
+// deploy.
 func (h *helmRelease) Ways(s *framework.Snapshot, _ []string) []gitops.Way {
 	if stored, _ := framework.Get[helmReleaseObject](s, h.query(false)); stored != nil && stored.Spec.DriftDetection.Mode != "enabled" {
 		return nil

@@ -15,7 +15,8 @@ type ignoreRule struct {
 	Target selector `json:"target"`
 }
 
-// selector has anchored regular expressions, then selectors. An empty one matches anything.
+// selector picks objects by anchored regular expressions and by label and annotation selectors. An empty field matches
+// all.
 type selector struct {
 	Group              string `json:"group"`
 	Version            string `json:"version"`

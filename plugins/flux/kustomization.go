@@ -45,8 +45,8 @@ func (o *kustomizationObject) disowns(object framework.Object) bool {
 	return o.Status.Inventory != nil && !slices.Contains(o.Status.Inventory.Entries, entry)
 }
 
-// spared says whether the field has outlived a whole reconciliation.
-func (o *kustomizationObject) spared(f gitops.Field) bool {
+// survivedReconcile says whether the field has kept its value through a whole successful reconciliation.
+func (o *kustomizationObject) survivedReconcile(f gitops.Field) bool {
 	return slices.ContainsFunc(o.Status.History, func(run reconciliation) bool {
 		return run.Status == "ReconciliationSucceeded" && f.WrittenBefore(run.At.Add(-run.Duration.Duration))
 	})
@@ -58,7 +58,8 @@ func isKustomizeController(manager string) bool { return manager == "kustomize-c
 
 func (k kustomization) Declares(_ *framework.Snapshot, f gitops.Field) gitops.Declaration {
 	d := gitops.FromOwners(f, isKustomizeController)
-	// Flux takes over what kubectl wrote, a subresource aside, and removes it unless the manifest has it.
+	// Flux takes over the fields that kubectl wrote, except through a subresource, and removes those that the manifest
+	// lacks.
 	edited := slices.ContainsFunc(f.Owners, func(owner api.Writer) bool {
 		return strings.HasPrefix(owner.Manager, "kubectl") && owner.Subresource == ""
 	})
@@ -79,12 +80,12 @@ func (k kustomization) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decl
 	stored, read := framework.Get[kustomizationObject](s, k.query(f.Required))
 	switch {
 	case stored == nil:
-		return k.unseen(f, d, read)
+		return k.unreadable(f, d, read)
 	case stored.disowns(k.object):
 		return gitops.Holds("%s does not have this object in its inventory", name)
 	case ignores(stored.Spec.Ignore, f):
 		return gitops.Ignores("%s ignores %s", name, f.Pointer())
-	case d.Doubtful() && stored.spared(f):
+	case d.Doubtful() && stored.survivedReconcile(f):
 		return gitops.Holds("%s has reconciled since %s was set, and left it alone", name, f)
 	case stored.Spec.Suspend:
 		return k.suspended(f, d, "when it is resumed")
@@ -106,7 +107,7 @@ func (k kustomization) optOut(f gitops.Field) (outcome gitops.Outcome, found boo
 	case !k.marked("ssa", "IfNotPresent"):
 		return gitops.Outcome{}, false
 	}
-	// This switch counts only in the source, so it matters who put it on the object.
+	// Flux reads IfNotPresent only from the source, so it matters who put it on the live object.
 	writers := slices.Concat(
 		framework.Writers(k.object, "metadata", "annotations", group+"/ssa"), framework.Writers(k.object, "metadata", "labels", group+"/ssa"))
 	othersWrote := gitops.LastWrite(k.object, func(manager string) bool { return !isKustomizeController(manager) }) != nil

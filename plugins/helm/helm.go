@@ -59,16 +59,18 @@ func (r release) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 	if d.Rendered != nil {
 		upgrade += " without the post-renderer"
 	}
+	// A chart's own empty value is applied, and can conflict. A field that post-render added is just left out again.
+	applied := d.State != gitops.Cleared || d.Rendered == nil
 	switch {
-	case method == helmrelease.Unsaid:
+	case method == helmrelease.UnknownMethod:
 		return gitops.Unsure(strings.Join(remedies, "\n"), "%s resets %s or fails on it", upgrade, f)
 	case method == helmrelease.TwoWay && d.Rendered == nil:
 		return gitops.Holds("%s is applied client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
-	// A chart's own empty value is applied, and conflicts. One that post-render added is only left out again.
-	case method == helmrelease.ServerSide && (d.State != gitops.Cleared || d.Rendered == nil) && owner >= 0:
+	case method == helmrelease.ServerSide && applied && owner >= 0:
 		message := fmt.Sprintf("%s will fail on a conflict with %q, because it sets %s %s server-side",
 			upgrade, f.Owners[owner].Manager, f, d.Back())
-		return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleConflict, message, append(remedies, "to let the upgrade reset it, add --force-conflicts")...)
+		remedies = append(remedies, "to let the upgrade reset it, add --force-conflicts")
+		return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleConflict, message, remedies...)
 	}
 	message := fmt.Sprintf("%s will silently set %s %s", upgrade, f, d.Back())
 	return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleResets, message, remedies...)

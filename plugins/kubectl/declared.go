@@ -24,7 +24,7 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 	d := &override.Declared{Conflicts: true}
 	switch {
 	case owner != nil:
-		d.Value, d.Applier, d.Resets = unrendered(f.Object, f.Path, f.Live), owner.Manager, len(writers) == 1
+		d.Value, d.Applier, d.Resets = beforePostRender(f.Object, f.Path, f.Live), owner.Manager, len(writers) == 1
 	case content != nil:
 		_, d.Resets = framework.ValueAt(content, f.Path...)
 		d.Value = declaredIn(content, f.Path)
@@ -33,14 +33,16 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 		}
 	default:
 		d.Value = recalled(s, t, f.Object, f.Path)
-		// A manager that gets a field it does not declare would remove it, so there must be no doubt who it is.
+		// Name an applier only if there is just one. If the wrong manager were handed the field, its next apply would
+		// remove it.
 		if !slices.ContainsFunc(f.Object.GetManagedFields(), func(e metav1.ManagedFieldsEntry) bool {
 			return e.Manager != entry.Manager && isServerSideApply(e.Manager, string(e.Operation), e.Subresource)
 		}) {
 			d.Applier = entry.Manager
 		}
 	}
-	if d.Recall = content == nil && d.Value != nil; d.Recall {
+	d.Recall = content == nil && d.Value != nil
+	if d.Recall {
 		d.Evidence = new(strconv.Itoa(int(*d.Value)))
 	}
 	return d
@@ -54,7 +56,7 @@ func lastAppliedTo(object framework.Object) (content any) {
 	return content
 }
 
-// declaredIn returns the count that a manifest has of its own, or nil.
+// declaredIn returns the count that a manifest had before post-render, or nil.
 func declaredIn(content any, path []string) *int32 {
 	value, _ := framework.ValueAt(content, path...)
 	count := override.ParseValue(value)
@@ -67,15 +69,16 @@ func declaredIn(content any, path []string) *int32 {
 	return count
 }
 
-// unrendered returns the manifest's own value for a live one that an apply owns.
-func unrendered(object framework.Object, path []string, live *int32) *int32 {
+// beforePostRender returns the live value, or the manifest's own if post-render replaced that.
+func beforePostRender(object framework.Object, path []string, live *int32) *int32 {
 	if note := override.NoteOf(object, path); note != nil && ptr.Equal(note.Wrote, live) {
 		return note.Chart
 	}
 	return live
 }
 
-// recalled returns what a server-side apply declared before we took the field, unless it has passed the field over since.
+// recalled returns what a server-side apply declared before we took the field. It is nil if there has been an apply
+// since.
 func recalled(s *framework.Snapshot, t *framework.Target, object framework.Object, path []string) *int32 {
 	notes, at := override.Recall(s, t, plugin{}.Name())
 	i := slices.IndexFunc(notes, func(n override.Recalled) bool { return n.IsOn(object, path) && n.Declared != nil })

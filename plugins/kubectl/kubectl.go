@@ -47,7 +47,10 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 }
 
 func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
-	if t.Count == nil || s.Origin(t.Count.Object) == framework.Manifest || hasClaim(t, api.SourceOwner) || override.Autoscaler(t) != nil {
+	if t.Count == nil || s.Origin(t.Count.Object) == framework.Manifest {
+		return nil
+	}
+	if hasClaim(t, api.SourceOwner) || override.Autoscaler(t) != nil {
 		return nil
 	}
 	explained := profiled(t, api.SourceGitOps, api.SourceManifest, api.SourceAutoscaler) || child.LeftAlone(s, t)
@@ -69,7 +72,7 @@ func othersDecide(t *framework.Target) bool {
 	return false
 }
 
-// profiled says that a writer's profile accounts for the traces of one of these sources.
+// profiled says that a WriterProfile has a claim of one of these types on the target.
 func profiled(t *framework.Target, types ...api.SourceType) bool {
 	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool {
 		return claim.Plugin == "writers" && slices.Contains(types, claim.Type)
@@ -93,7 +96,7 @@ func replaced(t *framework.Target) *framework.Replaced {
 	return nil
 }
 
-// remember parses once what both the claims and the forecast of a target need.
+// remember caches a value for the target, since both its claims and its forecast need it.
 func remember[T any](s *framework.Snapshot, t *framework.Target, parse func() T) T {
 	return framework.Memo(s, t.Count, parse)
 }
@@ -102,7 +105,8 @@ func countWriters(s *framework.Snapshot, t *framework.Target) []api.Writer {
 	return remember(s, t, func() []api.Writer { return writersOf(t.Count.Object, t.Count.Path) })
 }
 
-// writersOf takes the only owner of a list for the writer of a count in it. We may own a list for another entry's sake.
+// writersOf returns a field's managers. For a count inside a list, that is the list's only owner, unless it is us: we
+// may own the list because of another entry.
 func writersOf(object framework.Object, path []string) []api.Writer {
 	path, inList := gitops.OutsideLists(path)
 	writers := framework.Writers(object, path...)

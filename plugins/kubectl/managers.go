@@ -21,7 +21,7 @@ var (
 	interactive = regexp.MustCompile(`^(kubectl($|[-.])|oc$|k9s$|[lL]ens$|headlamp$|dashboard$|Mozilla$|` + framework.FieldManager + `$)`)
 	// Programs that act by themselves. "manager" is the default name of a kubebuilder operator.
 	automatic = regexp.MustCompile(`(?i)controller|operator|manager|scal(er|ing)|reconcil|agent|keda|kopf|argocd|flux|crossplane`)
-	// Managers that the Helm, Argo CD and Flux plugins speak for.
+	// Managers that the Helm, Argo CD and Flux plugins handle.
 	deployTool = regexp.MustCompile(`^(helm|argocd|kustomize-controller)`)
 	// Tools that write whole manifests when they are run, and keep what they declare elsewhere.
 	provisioner = regexp.MustCompile(`(?i)^(terraform|hashicorp|opentofu|pulumi|kapp$)`)
@@ -29,7 +29,8 @@ var (
 
 // isServerSideApply says whether a person or a pipeline applied a manifest under this manager.
 func isServerSideApply(manager, operation, subresource string) bool {
-	return operation == string(metav1.ManagedFieldsOperationApply) && subresource == "" && !automatic.MatchString(manager) && !deployTool.MatchString(manager)
+	applied := operation == string(metav1.ManagedFieldsOperationApply) && subresource == ""
+	return applied && !automatic.MatchString(manager) && !deployTool.MatchString(manager)
 }
 
 func findWriter(writers []api.Writer, matches func(api.Writer) bool) *api.Writer {

@@ -42,9 +42,10 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	}
 	writers := countWriters(s, t)
 	if owner := applier(writers); owner != nil {
-		return &manifest{by: applyName(owner.Manager), count: unrendered(t.Count.Object, t.Count.Path, t.Replicas.Desired), conflicts: true, inForce: true}
+		count := beforePostRender(t.Count.Object, t.Count.Path, t.Replicas.Desired)
+		return &manifest{by: applyName(owner.Manager), count: count, conflicts: true, inForce: true}
 	}
-	// Deploy tools leave the same traces, so under one only the count's present writer says anything.
+	// Deploy tools leave the last-applied annotation too. Under one, trust it only if kubectl apply owns the count now.
 	deployed := hasClaim(t, api.SourceChart, api.SourceGitOps, api.SourceOwner)
 	if !deployed || named(writers, clientSideApply) != nil {
 		if m := remember(s, t, func() *manifest { return lastApplied(t, writers) }); m != nil {
@@ -89,7 +90,8 @@ func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
 	return m
 }
 
-// formerlyApplied is a server-side apply that does not own the count: it declares none, or has lost it to another writer.
+// formerlyApplied describes a server-side apply that does not own the count: it declares none, or another writer took
+// it.
 func formerlyApplied(s *framework.Snapshot, t *framework.Target, writers []api.Writer) *manifest {
 	entry := lastServerSideApply(t.Count.Object)
 	if entry == nil {

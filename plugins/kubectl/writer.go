@@ -20,7 +20,7 @@ import (
 type writer struct {
 	api.Writer
 	manual bool
-	// event is the writer's own account, where it left one.
+	// event is the Event in which the writer reported the scaling, or nil.
 	event *corev1.Event
 }
 
@@ -65,7 +65,7 @@ func (w writer) claim(t *framework.Target, m *manifest) framework.Claim {
 	return claim
 }
 
-// writerForecast is UNKNOWN where a program that we do not know wrote the count, or had written the one that an override replaced.
+// writerForecast returns UNKNOWN if an unknown program wrote the count, or wrote the count that an override replaced.
 func writerForecast(s *framework.Snapshot, t *framework.Target) *api.Forecast {
 	last := writerOf(s, t)
 	if last.manual && !hasClaim(t, api.SourceOverride) {
@@ -110,9 +110,9 @@ func mayActAgain(t *framework.Target, w api.Writer) bool {
 // builtInReporters report on every change of a count, whoever made it.
 var builtInReporters = []string{"deployment-controller", "statefulset-controller", "replicaset-controller", "replication-controller"}
 
-// scalingEvent returns the newest event in which another program speaks of the target's count, unless we have written since.
+// scalingEvent returns the newest Event in which another program mentions the count, unless we have written since.
 func scalingEvent(s *framework.Snapshot, t *framework.Target) *corev1.Event {
-	// A custom resource's own operator reports on its scaling too, and cannot be told from a writer.
+	// A custom resource's operator reports every scaling, so its Events do not show who wrote the count.
 	if _, custom := t.Count.Object.(*unstructured.Unstructured); custom {
 		return nil
 	}

@@ -1,5 +1,5 @@
 // Package operators handles the custom resources that have an operator profile: a built-in one from the folder
-// profiles, or the user's own. The format is in docs/profiles.md.
+// profiles, or the user's own. The format is in docs/reference/profiles.md.
 package operators
 
 import (

@@ -10,7 +10,7 @@ import (
 
 func (*plugin) Word() string { return component.Word }
 
-// Find gives a name to the ledger first, so that only a name which it lacks makes us look for a server's deployment.
+// Find looks in the ledger first, and asks the server only for a name that is not there.
 func (p *plugin) Find(s *framework.Snapshot, namespace, name string) ([]*framework.Target, error) {
 	var targets []*framework.Target
 	for _, backend := range []component.Backend{p.embedded, p.server} {
@@ -36,7 +36,7 @@ func (p *plugin) Find(s *framework.Snapshot, namespace, name string) ([]*framewo
 	return targets, nil
 }
 
-// StandIn lets a request for an unknown component meet Styrmin's checks in their order.
+// StandIn makes a target for an unknown component, so that the request fails with the error that Styrmin would give.
 func (p *plugin) StandIn(s *framework.Snapshot, components []*framework.Target, name string) *framework.Target {
 	if len(components) == 0 {
 		return nil

@@ -1,4 +1,5 @@
-// Package styrmin knows Styrmin's components: an override beats a driver default, which beats the chart.
+// Package styrmin shows and scales the components of Styrmin deployments, whether a Styrmin server or the ledger stores
+// them. A component's count is its override, else its driver's default, else the chart's.
 package styrmin
 
 import (
@@ -13,7 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/server"
 )
 
-// plugin sends each target to the component that it belongs to.
+// plugin finds the component that a target belongs to, and passes each call on to it.
 type plugin struct {
 	embedded embedded.Backend
 	server   server.Backend
@@ -99,14 +100,14 @@ func (p *plugin) Record(s *framework.Snapshot, t *framework.Target) (override.Re
 	switch {
 	case !selected:
 		return override.Record{}, false
-	case subject.Served:
+	case subject.ServerManaged:
 		return override.Record{Workloads: subject.Siblings(s)}, true
 	}
 	return p.embedded.Record(s, subject), true
 }
 
 func (p *plugin) Configured(s *framework.Snapshot, rendered framework.Object) (*override.Override, string, error) {
-	if err := p.embedded.Sound(s, rendered.GetNamespace()); err != nil {
+	if err := p.embedded.Validate(s, rendered.GetNamespace()); err != nil {
 		return nil, "", err
 	}
 	if key, ok := p.embedded.Locate(s, rendered); ok && component.Scales(rendered) {

@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// usualNamespaces are where a user who may not look everywhere may still find the tools' objects.
+// usualNamespaces are searched for the tools' objects when the user may not list them in all namespaces.
 var usualNamespaces = []string{"argocd", "flux-system"}
 
 // Audit lists the holds that no command can release, because no workload leads to them.
@@ -24,7 +24,7 @@ func (holds) Audit(s *framework.Snapshot, namespace string) (found []framework.A
 	var kinds []schema.GroupKind
 	for _, w := range switches(s) {
 		if w.Label == "" {
-			kinds = including(kinds, w.Kind)
+			kinds = appendUnique(kinds, w.Kind)
 		}
 	}
 	for _, kind := range kinds {
@@ -37,26 +37,28 @@ func (holds) Audit(s *framework.Snapshot, namespace string) (found []framework.A
 	entries, _ := framework.AllStored[exemptEntry](s, namespace, exemptFamily)
 	for _, stored := range entries {
 		e := stored.Entry
-		if live, read := (user{Kind: e.Kind, Namespace: stored.Namespace, Name: e.Name}).live(s); live == nil && read.State == framework.Absent {
-			found = append(found, override.LeftOver(s, stored.Namespace, stored.Key, e.Stamp, override.Ref{Kind: schema.ParseGroupKind(e.Kind), Name: e.Name})...)
+		held := user{Kind: e.Kind, Namespace: stored.Namespace, Name: e.Name}
+		if live, read := held.live(s); live == nil && read.State == framework.Absent {
+			found = append(found, override.LeftOver(s, stored.Namespace, stored.Key, e.Stamp, held.ref())...)
 		}
 	}
 	return found
 }
 
-// noted returns the objects of a kind that have a note. There may be thousands of others, so only their metadata is read.
+// noted returns the objects of a kind that have the holds annotation. It lists only metadata, since there may be
+// thousands.
 func noted(s *framework.Snapshot, kind schema.GroupKind, namespace string) (objects []framework.Object) {
 	q := framework.Query{Kind: kind, MetadataOnly: true, Optional: true}
 	listed, read := s.Objects(q)
 	if read.State == framework.Denied {
 		listed = nil
-		for _, q.Namespace = range including(slices.Clone(usualNamespaces), namespace) {
+		for _, q.Namespace = range appendUnique(slices.Clone(usualNamespaces), namespace) {
 			more, _ := s.Objects(q)
 			listed = append(listed, more...)
 		}
 	}
 	for _, one := range listed {
-		if one.GetAnnotations()[holdsAnnotation] != "" {
+		if hasNote(one) {
 			whole, _ := s.Objects(framework.Query{Kind: kind, Namespace: one.GetNamespace(), Name: one.GetName(), Optional: true})
 			objects = append(objects, whole...)
 		}
@@ -64,6 +66,7 @@ func noted(s *framework.Snapshot, kind schema.GroupKind, namespace string) (obje
 	return objects
 }
 
+// orphans reports the holds on an object whose workloads no longer lead to it, with the patch that removes them.
 func orphans(s *framework.Snapshot, object framework.Object, namespace string) *api.Finding {
 	e := editor{switches: switches(s)}
 	n, _ := e.read(object)
@@ -72,9 +75,10 @@ func orphans(s *framework.Snapshot, object framework.Object, namespace string) *
 		if _, judged := stranded[h.For]; judged || namespace != "" && h.For.Namespace != namespace {
 			continue
 		}
-		fate := h.For.fate(s, object)
-		if stranded[h.For] = fate != ""; fate != "" {
-			names = append(names, fmt.Sprintf("%s in namespace %s, which %s", framework.DisplayName(schema.ParseGroupKind(h.For.Kind), h.For.Name), h.For.Namespace, fate))
+		fate := h.For.whyOrphaned(s, object)
+		stranded[h.For] = fate != ""
+		if fate != "" {
+			names = append(names, fmt.Sprintf("%s in namespace %s, which %s", h.For.ref(), h.For.Namespace, fate))
 		}
 	}
 	before, after, err := edited(object, e.release(func(h hold) bool { return stranded[h.For] }))
@@ -88,10 +92,13 @@ func orphans(s *framework.Snapshot, object framework.Object, namespace string) *
 		"%s in namespace %s still has a hold for %s", display(s, object), object.GetNamespace(), strings.Join(names, ", and for ")))
 }
 
-// live reads the user. A note cannot make us read a kind that nothing holds.
+// live reads the held object. It reads only workloads and batch kinds, so that a forged note cannot make us read
+// others.
 func (u user) live(s *framework.Snapshot) (framework.Object, framework.Read) {
 	kind := schema.ParseGroupKind(u.Kind)
-	if _, served := s.APIKind(kind); served && s.KindFor(kind) == nil && kind.Group != "batch" || u.Name == "" {
+	_, served := s.APIKind(kind)
+	neverHeld := served && s.KindFor(kind) == nil && kind.Group != "batch"
+	if neverHeld || u.Name == "" {
 		return nil, framework.Read{State: framework.Skipped}
 	}
 	objects, read := s.Objects(framework.Query{Kind: kind, Namespace: u.Namespace, Name: u.Name, Optional: true})
@@ -101,8 +108,9 @@ func (u user) live(s *framework.Snapshot) (framework.Object, framework.Read) {
 	return objects[0], read
 }
 
-// fate says why the user no longer leads to an edited object. It is "" where it does, or may.
-func (u user) fate(s *framework.Snapshot, edited framework.Object) string {
+// whyOrphaned says why a release would no longer find the edited object from the held one. It is "" if it would, or
+// might.
+func (u user) whyOrphaned(s *framework.Snapshot, edited framework.Object) string {
 	live, read := u.live(s)
 	if live == nil {
 		if read.State == framework.Absent {
@@ -116,7 +124,7 @@ func (u user) fate(s *framework.Snapshot, edited framework.Object) string {
 			objects = append(objects, (&holding{Holding: override.HoldingOf(s, t)}).objects()...)
 		}
 	}
-	if line, unread := lineage(s, objects...); unread == nil && !slices.ContainsFunc(line, is(edited)) {
+	if line, unread := withParents(s, objects...); unread == nil && !slices.ContainsFunc(line, sameObject(edited)) {
 		return "it no longer deploys"
 	}
 	return ""

@@ -18,13 +18,13 @@ type State int
 
 // The states of a declaration.
 const (
-	// Unknown is a manifest of which nothing shows.
+	// Unknown means that nothing shows what the manifest has.
 	Unknown State = iota
 	// Defaulted is a value that the tool wrote, either from the manifest or as the API server's default.
 	Defaulted
 	// Omitted is a field that the manifest leaves out.
 	Omitted
-	// Cleared is a field that the manifest gives no value, and that applying it resets all the same.
+	// Cleared is a field that has no value in the manifest, and that a deploy still resets.
 	Cleared
 	// Stripped is a field that the tool resets whether or not the manifest has it.
 	Stripped
@@ -39,9 +39,9 @@ type Declaration struct {
 	Value string
 	// Evidence says how this is known.
 	Evidence string
-	// Fleeting says that writing the field destroys the evidence.
-	Fleeting bool
-	// Recalled says that this was so before the field was written, and may have changed since.
+	// LostOnWrite says that writing the field destroys the evidence, as it does with managed fields.
+	LostOnWrite bool
+	// Recalled says that this comes from the ledger. The manifest may have changed since.
 	Recalled bool
 
 	// Applier is the tool's field manager, if it applies server-side. Wrote says that the tool alone owns the live value.
@@ -50,18 +50,18 @@ type Declaration struct {
 	// Rendered is set where post-render replaced the manifest's own value, which State and Value then describe.
 	Rendered *override.Note
 
-	// applied is when a server-side apply last passed over a field that someone else owns.
+	// applied is the time of the last server-side apply, if that left the field to another owner.
 	applied time.Time
 	// presumed marks a field that is Omitted only because nobody owns it.
 	presumed bool
-	// held marks a field that the tool was told to leave alone by a hold, which hides what its source declares now.
+	// held marks a field that the tool ignores because of --hold, which hides what its source declares now.
 	held bool
 }
 
 // Known says whether the manifest is known to have, or to lack, the field.
 func (d Declaration) Known() bool { return d.State != Unknown && d.State != Defaulted }
 
-// Doubtful says that the tool's own status is better evidence than this.
+// Doubtful says that the declaration is old or unknown, so that the tool's own status is better evidence.
 func (d Declaration) Doubtful() bool { return d.Recalled || d.State == Unknown }
 
 // Back ends a sentence such as "... sets the count back to 3".
@@ -130,15 +130,15 @@ func FromManifest(manifest map[string]any, f Field, evidence string) Declaration
 	} else if found {
 		d.State = Cleared
 	}
-	return d.unrendered(override.NoteIn(manifest, f.Path), d.Value)
+	return d.beforePostRender(override.NoteIn(manifest, f.Path), d.Value)
 }
 
-// unrendered puts the chart's own value in place of one that post-render wrote.
-func (d Declaration) unrendered(note *override.Note, deployed string) Declaration {
-	if note == nil || spell(note.Wrote) != deployed {
+// beforePostRender puts the chart's own value in place of one that post-render wrote.
+func (d Declaration) beforePostRender(note *override.Note, deployed string) Declaration {
+	if note == nil || countText(note.Wrote) != deployed {
 		return d
 	}
-	d.State, d.Value, d.Rendered = Declared, spell(note.Chart), note
+	d.State, d.Value, d.Rendered = Declared, countText(note.Chart), note
 	if note.Chart == nil {
 		d.State = Cleared
 	}
@@ -151,9 +151,10 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 	owners := framework.Writers(f.Object, path...)
 	own := slices.DeleteFunc(slices.Clone(owners), func(w api.Writer) bool { return w.Subresource != "" || !isTool(w.Manager) })
 	last, serverSide := LastWrite(f.Object, isTool), AppliesServerSide(f.Object, isTool)
-	d := Declaration{Evidence: "managed fields", Fleeting: true}
+	d := Declaration{Evidence: "managed fields", LostOnWrite: true}
 	switch {
 	case f.Path == nil || inList && len(own) < len(owners):
+		// The path is not known, or leads into a list that others own too.
 	case f.Live == "" && last != nil:
 		d.State = Omitted
 	case slices.ContainsFunc(own, IsApply) || len(own) > 0 && f.Live != serverDefault:
@@ -168,9 +169,10 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 		}
 	}
 	if d.State == Unknown {
-		d.Evidence, d.Fleeting = "", false
+		d.Evidence, d.LostOnWrite = "", false
 	}
-	if d.Wrote = len(own) > 0 && len(own) == len(owners); serverSide {
+	d.Wrote = len(own) > 0 && len(own) == len(owners)
+	if serverSide {
 		d.Applier = last.Manager
 	}
 	// Restores and rollouts copy annotations, so the note counts only while the tool owns it.
@@ -180,7 +182,7 @@ func FromOwners(f Field, isTool func(manager string) bool) Declaration {
 		return d
 	}
 	d.Evidence, d.presumed = "what post-render noted", false
-	return d.unrendered(note, spell(note.Wrote))
+	return d.beforePostRender(note, countText(note.Wrote))
 }
 
 // IsApply says whether a field manager wrote by server-side apply.

@@ -14,8 +14,9 @@ import (
 
 const exemptFamily = "exempt"
 
-// exemptEntry says in the ledger that a hold was placed. The way back is in the notes on the edited objects. This tells a
-// user who cannot read those that there are some, and keeps what the source declared. docs/development/ledger.md describes it.
+// exemptEntry is the ledger's record of a --hold. What to restore is in the annotations of the edited objects. The
+// entry shows the hold to a user who cannot read those, and keeps what the source declared. docs/development/ledger.md describes
+// it.
 type exemptEntry struct {
 	framework.Stamp
 	Kind   string      `json:"kind"`
@@ -60,7 +61,7 @@ func entryOf(s *framework.Snapshot, t *framework.Target) *exemptEntry {
 	return userOf(override.Holding{Object: t.Count.Object, Target: t}).entry(s)
 }
 
-// field takes a nil entry.
+// field returns the record of a held field, or nil. The entry may be nil.
 func (e *exemptEntry) field(object framework.Object, path []string) *heldField {
 	if e == nil {
 		return nil
@@ -81,8 +82,9 @@ func (f Field) PlacedBy(c *framework.Change) bool {
 	})
 }
 
-// unechoed puts what was declared when a hold began in place of what a deploy may have copied from the live object since.
-func (d Declaration) unechoed(f Field, held *heldField) (Declaration, bool) {
+// beforeHold returns what the source declared when the hold began, if a deploy may have copied the live value into its
+// manifest since. Otherwise it returns d and false.
+func (d Declaration) beforeHold(f Field, held *heldField) (Declaration, bool) {
 	owners := framework.Writers(f.Object, f.Path...)
 	byHand := func(w api.Writer) bool {
 		return w.Subresource != "" || w.Manager == f.Manager || w.Manager == framework.FieldManager
@@ -94,7 +96,7 @@ func (d Declaration) unechoed(f Field, held *heldField) (Declaration, bool) {
 	earlier := Declaration{Applier: d.Applier, held: true}
 	if held.Declared != "" {
 		earlier.State, earlier.Value, earlier.Evidence = Declared, held.Declared, "what the ledger noted when the hold began"
-		earlier.Fleeting, earlier.Recalled = d.Applier != "", true
+		earlier.LostOnWrite, earlier.Recalled = d.Applier != "", true
 	}
 	return earlier, true
 }

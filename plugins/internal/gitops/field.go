@@ -14,10 +14,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Field is a value whose fate is asked: a count, or a setting of an autoscaler that holds one.
+// Field is the field that a forecast is about: a count, a setting of an autoscaler, or a CronJob's spec.suspend.
 type Field struct {
 	Object framework.Object
-	// Path is nil where only the scale subresource knows the way.
+	// Path is nil for a count that is only known through the scale subresource.
 	Path []string
 	// Guards identify the list entry that Path leads into.
 	Guards []framework.Field
@@ -39,12 +39,12 @@ type Field struct {
 	Ours string
 	// Manager is the field manager of our writes.
 	Manager string
-	// Required says that the verdict hangs on this question, so a read that fails is NOT_CHECKED.
+	// Required says that the verdict depends on this field, so a failed read is reported as NOT_CHECKED.
 	Required bool
 	// Exempt says that the change tells the tool to leave the field alone.
 	Exempt bool
 
-	// hold spells the command that does so. It is nil where that is the very request.
+	// hold returns the `scale --hold` command for the field. It is nil if the request has --hold already.
 	hold func() string
 }
 
@@ -61,14 +61,16 @@ func countField(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 	if scaler != nil {
 		f.Autoscaled = scaler.Bounds.Contains(count) || c != nil && c.Bounds.Contains(count)
 	}
-	f.Recorded = f.Changed && (count == 0 || scaler == nil) || c != nil && c.Request.Hold != ""
+	becomesOverride := f.Changed && (count == 0 || scaler == nil)
+	f.Recorded = becomesOverride || c != nil && c.Request.Hold != ""
 	if ours := cmp.Or(t.Claim(api.SourceOverride), t.Claim(api.SourceDriverDefault)); ours != nil {
-		f.Ours, f.Recorded = spell(ours.Count), f.Recorded || !f.Changed && ours.InForce
+		f.Ours, f.Recorded = countText(ours.Count), f.Recorded || !f.Changed && ours.InForce
 	}
 	switch {
 	case !f.Changed:
 	case !t.Count.Direct && (count == 0 || len(f.Owners) == 0):
-		// A Scale has no count at zero, which leaves the field without an owner. A later Scale gives it none either.
+		// A scale to zero omits spec.replicas, which leaves the field with no owner. Later writes to the scale
+		// subresource then record none either.
 		f.Owners = nil
 	default:
 		f.Owners = writersNamed([]string{f.Manager})
@@ -76,11 +78,12 @@ func countField(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 	return f
 }
 
-// setting returns a field of an autoscaler that a hold has changed, or changes to the given value.
-func setting(s *framework.Snapshot, object framework.Object, path []string, value string) Field {
+// settingField returns a field other than the count, which has the given value or is about to get it.
+func settingField(s *framework.Snapshot, object framework.Object, path []string, value string) Field {
 	live, _ := framework.ValueAt(object, path...)
 	f := Field{Object: object, Path: path, Live: text(live), Value: value, Recorded: true, Manager: s.Manager()}
-	if f.Owners, f.Changed = framework.Writers(object, path...), f.Value != f.Live; f.Changed {
+	f.Owners, f.Changed = framework.Writers(object, path...), f.Value != f.Live
+	if f.Changed {
 		f.Owners = writersNamed([]string{f.Manager})
 	}
 	return f
@@ -103,11 +106,15 @@ func (f Field) lastWrittenByUs() bool {
 
 // scaled says whether the live value came through the scale subresource.
 func (f Field) scaled() bool {
-	return len(f.Owners) == 0 && f.Live == "0" || slices.ContainsFunc(f.Owners, func(owner api.Writer) bool { return owner.Subresource != "" })
+	if len(f.Owners) == 0 {
+		return f.Live == "0"
+	}
+	return slices.ContainsFunc(f.Owners, func(owner api.Writer) bool { return owner.Subresource != "" })
 }
 
-// mayBeDefault says whether a value that nobody owns can be taken for one that a manifest left out.
-// The other way to such a value leads through zero. An autoscaler explains it too, and a custom kind has defaults of its own.
+// mayBeDefault says whether a value with no field manager suggests that the manifest leaves the field out. A count also
+// loses its manager by passing through zero, so it has to be the server's default, autoscaled, or that of a custom
+// kind.
 func (f Field) mayBeDefault() bool {
 	_, custom := f.Object.(*unstructured.Unstructured)
 	return f.Live != "0" && f.Ours == "" && (f.Live == serverDefault || !f.IsCount || f.Autoscaled || custom)
@@ -138,7 +145,7 @@ func (f Field) Keep() string {
 	return "to keep the setting"
 }
 
-// Hold is the remedy for the time being, or "".
+// Hold returns the temporary remedy, the command with --hold, or "".
 func (f Field) Hold() string {
 	if f.hold == nil {
 		return ""
@@ -146,7 +153,7 @@ func (f Field) Hold() string {
 	return framework.Remedy(f.Keep()+" until it is undone", f.hold())
 }
 
-// SetIn is the lasting remedy: the same value in the given source.
+// SetIn returns the permanent remedy: to set the same value in the given source.
 func (f Field) SetIn(source string) string {
 	if f.Value == "" {
 		return fmt.Sprintf("%s for good, remove %s from %s", f.Keep(), f, source)
@@ -154,7 +161,7 @@ func (f Field) SetIn(source string) string {
 	return fmt.Sprintf("%s for good, set %s to %s in %s", f.Keep(), f, f.Value, source)
 }
 
-// text spells a scalar. Anything else is "", so that no part of a manifest finds its way into a message.
+// text formats a scalar. Anything else is "", so that no larger part of a manifest ends up in a message.
 func text(value any) string {
 	switch value.(type) {
 	case string, bool, int, int32, int64, float64:
@@ -163,7 +170,7 @@ func text(value any) string {
 	return ""
 }
 
-func spell(count *int32) string {
+func countText(count *int32) string {
 	if count == nil {
 		return ""
 	}

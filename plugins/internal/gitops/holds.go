@@ -41,7 +41,8 @@ var (
 	}
 )
 
-// holds carries --hold out for all deploy tools at once, since the object of one may be deployed by another.
+// holds is the plugin that implements --hold. One serves all deploy tools, because one tool may deploy another's
+// objects.
 type holds struct{}
 
 var (
@@ -59,7 +60,7 @@ func (holds) Rules() []framework.Rule {
 	return []framework.Rule{ruleNotPossible, ruleBlocksDeploys, ruleNotReleased, ruleLost, ruleOrphaned}
 }
 
-// holding is one hold in one snapshot.
+// holding places, releases or checks the hold of one workload.
 type holding struct {
 	override.Holding
 	editor
@@ -72,7 +73,7 @@ type holding struct {
 func newHolding(s *framework.Snapshot, of override.Holding) *holding {
 	h := &holding{Holding: of, editor: editor{switches: switches(s), manager: s.Manager()}, s: s, user: userOf(of)}
 	if h.entry = h.user.entry(s); h.entry != nil {
-		h.unnoted = &h.user
+		h.recoverFor = &h.user
 	}
 	return h
 }
@@ -85,7 +86,7 @@ func (holds) Exempt(s *framework.Snapshot, of override.Holding, c *framework.Cha
 	}
 }
 
-// edit is an object with the holds that one user has on it.
+// edit is an edited object, with the holds that one workload has on it.
 type edit struct {
 	object framework.Object
 	holds  []hold
@@ -99,12 +100,13 @@ func (h *holding) objects() []framework.Object {
 	return objects
 }
 
-// standing returns the edits from the bottom up. Missing names those of the ledger that were not found, and unread says why, if a read failed.
+// standing finds the hold's edits in the cluster, children first. missing names the objects that the ledger lists but
+// that have no edit, and unread is the failed read that may explain it.
 func (h *holding) standing() (edits []edit, missing []string, unread error) {
 	if h.entry != nil {
 		missing = slices.Clone(h.entry.Edits)
 	}
-	line, unread := lineage(h.s, h.objects()...)
+	line, unread := withParents(h.s, h.objects()...)
 	for _, object := range line {
 		n, err := h.read(object)
 		if own := n.of(h.user); len(own) > 0 {
@@ -146,7 +148,7 @@ func (h *holding) exemptions() (all []override.Exemption) {
 	return all
 }
 
-// Check reports on a hold as it stands. A change reports on itself.
+// Check reports on the present hold. It is silent for a change, whose findings come from Exempt.
 func (holds) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) (findings []api.Finding) {
 	if c != nil || t.Count == nil || s.Origin(t.Count.Object) == framework.Manifest || entryOf(s, t) == nil {
 		return nil
@@ -158,7 +160,8 @@ func (holds) Check(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 	}
 	end, author := framework.Remedy("to end the hold", s.Styrmin("scale", t, back)), override.Authorship(s, h.entry.Stamp)
 	if h.entry.Ended {
-		finding := ruleNotReleased.Raise(end, "the release of the hold was begun%s, and %s may still have its edit", author, strings.Join(h.entry.Edits, " and "))
+		finding := ruleNotReleased.Raise(end,
+			"the release of the hold was begun%s, and %s may still have its edit", author, strings.Join(h.entry.Edits, " and "))
 		finding.Severity = api.SeverityWarning
 		return []api.Finding{finding}
 	}

@@ -34,14 +34,14 @@ func Holds(format string, args ...any) Outcome {
 	return Outcome{Verdict: api.VerdictHolds, Message: fmt.Sprintf(format, args...)}
 }
 
-// Ignores is the outcome of a field that the tool was told to leave as it finds it.
+// Ignores is the outcome of a field that the tool is configured to ignore.
 func Ignores(format string, args ...any) Outcome {
 	outcome := Holds(format, args...)
 	outcome.Echoes = true
 	return outcome
 }
 
-// Unsure is the outcome of a field whose fate cannot be known from here.
+// Unsure is the outcome when the cluster does not show what the tool will do.
 func Unsure(remedy, format string, args ...any) Outcome {
 	return Outcome{Verdict: api.VerdictUnknown, Remedy: remedy, Message: fmt.Sprintf(format, args...)}
 }
@@ -49,6 +49,12 @@ func Unsure(remedy, format string, args ...any) Outcome {
 // Undoes is the outcome of a field that the tool puts back, or fails on. Each remedy is a line, unless it is "".
 func Undoes(verdict api.Verdict, rule *framework.Rule, message string, remedies ...string) Outcome {
 	return Outcome{Verdict: verdict, Rule: rule, Message: message, Remedy: strings.Join(without(remedies, ""), "\n")}
+}
+
+// IfDeclared turns an outcome into an unsure one, for when it is not known whether the source declares the field.
+func (o Outcome) IfDeclared(source string, f Field) Outcome {
+	effect := strings.Replace(o.Message, source, "it", 1)
+	return Unsure(o.Remedy, "nothing shows whether %s declares %s; if it does, %s", source, f, effect)
 }
 
 // clockSkew is how far the clock that stamped a write may be from the tool's.
@@ -59,14 +65,15 @@ func (f Field) WrittenBefore(moment time.Time) bool {
 	return !f.Changed && !f.Since.IsZero() && f.Since.Add(clockSkew).Before(moment)
 }
 
-// MergePatch spells the command that patches a tool's own object. It names a
-// field manager because Flux, which often applies that object, strips what kubectl's own adds.
+// MergePatch returns the kubectl command that patches a tool's own object. It sets --field-manager because Flux, which
+// often applies that object, removes the fields that kubectl's default manager adds.
 func MergePatch(s *framework.Snapshot, namespace, object, patch string) string {
 	return s.Kubectl(namespace, "patch", object, "--type=merge", "--field-manager="+framework.FieldManager, "-p", patch)
 }
 
+// judgement is the forecast for one field under one deployer.
 type judgement struct {
-	// untried says that an autoscaler's count has yet to outlive an apply.
+	// untried says that no apply has run since the autoscaler wrote the count, so a fight would not show yet.
 	untried bool
 	Outcome
 	field    Field
@@ -76,14 +83,14 @@ type judgement struct {
 	contested bool
 }
 
-// judgements returns the fate of the count, and that of the hold on its autoscaler if the tool threatens it.
+// judgements judges the count, and the held settings of its autoscaler if the tool may revert them.
 func (tool Tool) judgements(s *framework.Snapshot, t *framework.Target, c *framework.Change) []judgement {
 	var all []judgement
 	if hold := tool.judgeHold(s, t, c); hold != nil {
 		all = append(all, *hold)
 	}
 	if deployer := tool.deployerOf(s, t.Count.Object); deployer != nil {
-		all = append(all, tool.judge(s, t, deployer, countField(s, t, c).during(s, t, c)))
+		all = append(all, tool.judge(s, t, deployer, countField(s, t, c).withHold(s, t, c)))
 	}
 	return all
 }
@@ -95,25 +102,28 @@ func (tool Tool) judgeHold(s *framework.Snapshot, t *framework.Target, c *framew
 		if deployer == nil {
 			continue
 		}
-		if j := tool.judge(s, t, deployer, f.during(s, t, c)); j.Verdict != api.VerdictHolds && (worst == nil || verdict.Worse(j.Verdict, worst.Verdict)) {
+		j := tool.judge(s, t, deployer, f.withHold(s, t, c))
+		if j.Verdict != api.VerdictHolds && (worst == nil || verdict.Worse(j.Verdict, worst.Verdict)) {
 			worst = &j
 		}
 	}
 	return worst
 }
 
-// during tells a field what the change, which may be nil, does about a hold.
-func (f Field) during(s *framework.Snapshot, t *framework.Target, c *framework.Change) Field {
-	if f.Exempt = f.PlacedBy(c); c == nil || !c.Request.Lasting {
+// withHold fills in whether the change, which may be nil, exempts the field, and the command that would.
+func (f Field) withHold(s *framework.Snapshot, t *framework.Target, c *framework.Change) Field {
+	f.Exempt = f.PlacedBy(c)
+	if c == nil || !c.Request.Lasting {
 		f.hold = func() string { return override.HoldCommand(s, t, c) }
 	}
 	return f
 }
 
-// judge takes a nil target for the field of an object that is no workload.
+// judge forecasts what the deployer does to a field. t is nil for an object that is no workload.
 func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Deployer, f Field) judgement {
 	d, since := tool.declaration(s, t, deployer, f)
-	if f.Since, f.Required = since, true; f.Autoscaled {
+	f.Since, f.Required = since, true
+	if f.Autoscaled {
 		lenient := *s
 		lenient.Store = lenientStore{s.Store}
 		s = &lenient
@@ -130,17 +140,17 @@ func (tool Tool) judge(s *framework.Snapshot, t *framework.Target, deployer Depl
 	default:
 		j.Outcome, j.contested = deployer.Acts(s, f, d), true
 		if !d.Known() && j.Verdict != api.VerdictHolds {
-			// Asking again, now that it matters, reports the read that failed.
+			// Ask again with Required set, so that a failed read is now reported.
 			deployer.Declares(s, f)
 			j.untried = f.Autoscaled && !f.Changed && overwrittenSince(s, t, d.applied, j.Period)
-			j.Outcome = Unsure(j.Remedy, "nothing shows whether %s declares %s; if it does, %s", name, f, strings.Replace(j.Message, name, "it", 1))
+			j.Outcome = j.IfDeclared(name, f)
 		}
 	}
 	return j
 }
 
-// overwrittenSince says that an HPA has written the count since an apply less than one period ago. That wipes
-// the trace of a declared count, and only the next apply shows whether the two fight.
+// overwrittenSince says that an HPA has written the count since the last apply, which was less than one period ago. The
+// HPA's write hides whether the manifest declares a count, and only the next apply shows whether the two fight.
 func overwrittenSince(s *framework.Snapshot, t *framework.Target, applied time.Time, period time.Duration) bool {
 	if t == nil || !applied.Add(period).After(s.Now) {
 		return false
@@ -151,8 +161,8 @@ func overwrittenSince(s *framework.Snapshot, t *framework.Target, applied time.T
 	})
 }
 
-// lenientStore serves the question of a count under an autoscaler. The verdict is then
-// the autoscaler's whatever the answer, so only `check` reports a read that failed.
+// lenientStore makes every read optional, except under `check`. It is for an autoscaled count, whose verdict does not
+// depend on these reads.
 type lenientStore struct{ framework.Store }
 
 func (l lenientStore) Objects(q framework.Query) ([]framework.Object, framework.Read) {
@@ -173,7 +183,7 @@ func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deploye
 	if t == nil {
 		return d, time.Time{}
 	}
-	if earlier, hidden := d.unechoed(f, entryOf(s, t).field(f.Object, f.Path)); hidden {
+	if earlier, hidden := d.beforeHold(f, entryOf(s, t).field(f.Object, f.Path)); hidden {
 		return earlier, time.Time{}
 	}
 	if d.State != Unknown && !d.presumed {
@@ -195,13 +205,14 @@ func (tool Tool) declaration(s *framework.Snapshot, t *framework.Target, deploye
 		since = at
 		// An apply since then would own the field if it declared it.
 		if !since.IsZero() && since.Add(clockSkew).Before(d.applied) {
-			recalled.State, recalled.Evidence, recalled.Fleeting = Omitted, "managed fields", true
+			recalled.State, recalled.Evidence, recalled.LostOnWrite = Omitted, "managed fields", true
 			return recalled, since
 		}
 	}
 	if declared := notes[i].Declared; declared != nil {
-		recalled.Evidence, recalled.Fleeting, recalled.Recalled = "what the ledger noted before the last write", true, true
-		if recalled.State, recalled.Value = Declared, *declared; *declared == "" {
+		recalled.Evidence, recalled.LostOnWrite, recalled.Recalled = "what the ledger noted before the last write", true, true
+		recalled.State, recalled.Value = Declared, *declared
+		if *declared == "" {
 			recalled.State = Omitted
 		}
 	}
@@ -215,7 +226,7 @@ func (tool Tool) heldFields(s *framework.Snapshot, t *framework.Target, c *frame
 	case c != nil && len(c.Edits) > 0:
 		for _, edit := range c.Edits {
 			for _, set := range edit.Set {
-				fields = append(fields, setting(s, edit.Object, set.Path, text(set.Value)))
+				fields = append(fields, settingField(s, edit.Object, set.Path, text(set.Value)))
 			}
 		}
 	case t.Claim(api.SourceAutoscaler) != nil:
@@ -226,7 +237,7 @@ func (tool Tool) heldFields(s *framework.Snapshot, t *framework.Target, c *frame
 			}
 			objects, _ := s.Objects(framework.Query{Kind: schema.ParseGroupKind(n.Kind), Namespace: t.Ref.Namespace, Name: n.Name, Optional: true})
 			for _, object := range objects {
-				if f := setting(s, object, n.Path, n.Wrote); n.IsOn(object, n.Path) && !f.Changed {
+				if f := settingField(s, object, n.Path, n.Wrote); n.IsOn(object, n.Path) && !f.Changed {
 					fields = append(fields, f)
 				}
 			}

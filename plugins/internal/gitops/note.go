@@ -9,6 +9,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -19,7 +20,7 @@ const holdsAnnotation = "kubectl-styrmin/holds"
 
 var notePath = []string{"metadata", "annotations", holdsAnnotation}
 
-// user is the object that a hold is for.
+// user is the workload or CronJob that a hold is for. It is not a person.
 type user struct {
 	Kind      string `json:"kind"`
 	Namespace string `json:"namespace"`
@@ -35,7 +36,12 @@ func userOf(h override.Holding) user {
 	return u
 }
 
-// hold is one user's need of one switch. The entries follow from it, so a note can take away nothing else.
+func (u user) ref() override.Ref {
+	return override.Ref{Kind: schema.ParseGroupKind(u.Kind), Name: u.Name}
+}
+
+// hold says that a workload needs one switch set for one field. The list entries are derived from it and never stored,
+// so a forged note can remove only what --hold could have added.
 type hold struct {
 	For    user     `json:"for"`
 	Switch string   `json:"switch"`
@@ -53,12 +59,16 @@ type note struct {
 	Replaced map[string]string `json:"replaced,omitempty"`
 }
 
+func hasNote(object framework.Object) bool {
+	return object != nil && object.GetAnnotations()[holdsAnnotation] != ""
+}
+
 // editor places and releases holds in decoded objects.
 type editor struct {
 	switches []*Switch
-	// unnoted is the user whose own labels are taken for ours if manager wrote them, or nil.
-	unnoted *user
-	manager string
+	// recoverFor, if set, is the workload whose holds are recovered from its labels if its annotation is gone.
+	recoverFor *user
+	manager    string
 }
 
 func (e editor) switchOf(h hold) *Switch {
@@ -68,7 +78,7 @@ func (e editor) switchOf(h hold) *Switch {
 	return nil
 }
 
-// entries passes over the switches of a later release.
+// entries returns what the holds add to an object. It skips a switch that only a later release knows.
 func (e editor) entries(holds ...hold) (entries []Entry) {
 	for _, h := range holds {
 		if w := e.switchOf(h); w != nil {
@@ -81,7 +91,7 @@ func (e editor) entries(holds ...hold) (entries []Entry) {
 func (e editor) read(object framework.Object) (n note, err error) {
 	text, noted := object.GetAnnotations()[holdsAnnotation]
 	if !noted {
-		return e.unnotedLabels(object), nil
+		return e.noteFromLabels(object), nil
 	}
 	if err := json.Unmarshal([]byte(text), &n); err != nil {
 		return note{}, fmt.Errorf("the annotation %s of %s is damaged: %w", holdsAnnotation, framework.RefOf(object).Display, err)
@@ -89,15 +99,17 @@ func (e editor) read(object framework.Object) (n note, err error) {
 	return n, nil
 }
 
-// unnotedLabels makes up for `kubectl rollout undo`, which replaces a Deployment's annotations and keeps its labels.
-func (e editor) unnotedLabels(object framework.Object) (n note) {
-	if e.unnoted == nil || *e.unnoted != userOf(override.Holding{Object: object}) {
+// noteFromLabels rebuilds a note from the switch labels that our field manager owns. `kubectl rollout undo` replaces a
+// Deployment's annotations, but keeps its labels.
+func (e editor) noteFromLabels(object framework.Object) (n note) {
+	if e.recoverFor == nil || *e.recoverFor != userOf(override.Holding{Object: object}) {
 		return n
 	}
 	ours := func(w api.Writer) bool { return w.Manager == e.manager || w.Manager == framework.FieldManager }
 	for _, w := range e.switches {
-		if w.Label != "" && object.GetLabels()[w.Label] == disabled && slices.ContainsFunc(framework.Writers(object, "metadata", "labels", w.Label), ours) {
-			h := hold{For: *e.unnoted, Switch: w.Name, Field: exempted(object, nil)}
+		isSet := w.Label != "" && object.GetLabels()[w.Label] == disabled
+		if isSet && slices.ContainsFunc(framework.Writers(object, "metadata", "labels", w.Label), ours) {
+			h := hold{For: *e.recoverFor, Switch: w.Name, Field: exempted(object, nil)}
 			n.Holds, n.Added = append(n.Holds, h), append(n.Added, e.entries(h)[0].digest())
 		}
 	}
@@ -105,14 +117,17 @@ func (e editor) unnotedLabels(object framework.Object) (n note) {
 }
 
 func exempted(object framework.Object, path []string) Exempted {
-	return Exempted{Kind: framework.KindOf(object).String(), Namespace: object.GetNamespace(), Name: object.GetName(), Pointer: override.Pointer(path...)}
+	return Exempted{
+		Kind: framework.KindOf(object).String(), Namespace: object.GetNamespace(), Name: object.GetName(),
+		Pointer: override.Pointer(path...),
+	}
 }
 
 func (n note) of(u user) []hold {
 	return slices.DeleteFunc(slices.Clone(n.Holds), func(h hold) bool { return h.For != u })
 }
 
-// amend returns an edit of the object and of its note, which thus change in one patch.
+// amend wraps an edit so that it also updates the note. The object and its note then change in one patch.
 func (e editor) amend(edit func(content map[string]any, n *note) error) func(map[string]any) error {
 	return func(content map[string]any) error {
 		n, err := e.read(&unstructured.Unstructured{Object: content})
@@ -137,7 +152,7 @@ func (e editor) amend(edit func(content map[string]any, n *note) error) func(map
 func (e editor) place(holds []hold) func(map[string]any) error {
 	return e.amend(func(content map[string]any, n *note) error {
 		for _, h := range holds {
-			n.Holds = including(n.Holds, h)
+			n.Holds = appendUnique(n.Holds, h)
 		}
 		for _, entry := range e.entries(holds...) {
 			if err := entry.add(content, n); err != nil {
@@ -148,7 +163,7 @@ func (e editor) place(holds []hold) func(map[string]any) error {
 	})
 }
 
-// release takes away what the leaving holds added, and no other hold needs.
+// release removes the holds that match, and the entries that they added and that no other hold needs.
 func (e editor) release(leaves func(hold) bool) func(map[string]any) error {
 	return e.amend(func(content map[string]any, n *note) error {
 		before := e.entries(n.Holds...)
@@ -184,7 +199,7 @@ func edited(object framework.Object, edit func(map[string]any) error) (before, a
 	return before, after, edit(after)
 }
 
-func changes(object framework.Object, edit func(map[string]any) error) (bool, error) {
+func wouldChange(object framework.Object, edit func(map[string]any) error) (bool, error) {
 	before, after, err := edited(object, edit)
 	return err == nil && len(override.GuardedPatch(before, after)) > 0, err
 }
@@ -209,7 +224,7 @@ func (e Entry) add(content map[string]any, n *note) error {
 	if e.in(content) {
 		return nil
 	}
-	n.Added = including(n.Added, e.digest())
+	n.Added = appendUnique(n.Added, e.digest())
 	old, _ := framework.ValueAt(content, e.Path...)
 	if e.isLabel() {
 		if value, set := old.(string); set {
@@ -219,7 +234,7 @@ func (e Entry) add(content map[string]any, n *note) error {
 	}
 	for depth := range e.Path {
 		if value, _ := framework.ValueAt(content, e.Path[:depth+1]...); value == nil {
-			n.Created = including(n.Created, override.Pointer(e.Path[:depth+1]...))
+			n.Created = appendUnique(n.Created, override.Pointer(e.Path[:depth+1]...))
 		}
 	}
 	list, _ := old.([]any)
@@ -261,7 +276,7 @@ func isEmpty(value any) bool {
 	return isList && len(list) == 0 || isMap && len(mapping) == 0
 }
 
-func including[T comparable](list []T, item T) []T {
+func appendUnique[T comparable](list []T, item T) []T {
 	if slices.Contains(list, item) {
 		return list
 	}

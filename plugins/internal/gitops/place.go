@@ -21,7 +21,7 @@ type step struct {
 	hold hold
 	// height is 0 for the field that is held, and one more for each parent.
 	height int
-	// instead says why a narrower way is closed.
+	// instead says why a narrower switch could not be used.
 	instead error
 }
 
@@ -38,14 +38,17 @@ func (h *holding) placeFor(c *framework.Change) {
 		if steps, err = h.exempt(steps, threat.exempter, f.Object, f.Path, nil); err != nil {
 			// A hold that an earlier command asked for is no reason to refuse this one.
 			if c.Request.Lasting {
-				c.Findings = append(c.Findings, ruleNotPossible.Raise("ask for what is missing, or make the change in the source", "%s cannot be held: %v", f, err))
+				c.Findings = append(c.Findings, ruleNotPossible.Raise("ask for what is missing, or make the change in the source",
+					"%s cannot be held: %v", f, err))
 			}
 			return
 		}
 		shared := slices.ContainsFunc(steps, func(other step) bool { return other.hold.Field == exempted(f.Object, nil) })
 		if (len(steps) > first || shared) && entry.field(f.Object, f.Path) == nil {
 			echoed := len(steps) > first && steps[first].Switch.Echoes
-			entry.Fields = append(entry.Fields, heldField{UID: f.Object.GetUID(), Pointer: f.Pointer(), Declared: threat.declared.Value, Echoed: echoed})
+			entry.Fields = append(entry.Fields, heldField{
+				UID: f.Object.GetUID(), Pointer: f.Pointer(), Declared: threat.declared.Value, Echoed: echoed,
+			})
 		}
 	}
 	if len(steps) == 0 {
@@ -53,7 +56,7 @@ func (h *holding) placeFor(c *framework.Change) {
 	}
 	edits := byObject(steps)
 	for _, e := range edits {
-		entry.Edits = including(entry.Edits, display(h.s, e.object))
+		entry.Edits = appendUnique(entry.Edits, display(h.s, e.object))
 	}
 	c.Save = append(c.Save, framework.LedgerWrite{Namespace: h.user.Namespace, Key: h.user.key(), Entry: &entry})
 	for _, e := range edits {
@@ -91,8 +94,9 @@ func (h *holding) written(c *framework.Change) (fields []Field) {
 	}
 	for _, write := range h.Fields {
 		for _, set := range write.Set {
-			f := setting(h.s, write.Object, set.Path, text(set.Value))
-			if f.Changed || len(f.Owners) > 0 && f.lastWrittenByUs() || h.entry.field(f.Object, f.Path) != nil {
+			f := settingField(h.s, write.Object, set.Path, text(set.Value))
+			ours := len(f.Owners) > 0 && f.lastWrittenByUs()
+			if f.Changed || ours || h.entry.field(f.Object, f.Path) != nil {
 				fields = append(fields, f)
 			}
 		}
@@ -100,6 +104,7 @@ func (h *holding) written(c *framework.Change) (fields []Field) {
 	return fields
 }
 
+// needs says whether a field has to be exempted from this tool.
 func (h *holding) needs(j judgement, by Exempter) bool {
 	switch f := j.field; {
 	case h.entry.field(f.Object, f.Path) != nil:
@@ -114,18 +119,19 @@ func (h *holding) needs(j judgement, by Exempter) bool {
 	}
 	// The tool may leave the field alone only thanks to another hold, which can end first.
 	own, _ := by.Own(h.s)
-	return own != nil && own.GetAnnotations()[holdsAnnotation] != "" || j.field.Object.GetAnnotations()[holdsAnnotation] != ""
+	return hasNote(own) || hasNote(j.field.Object)
 }
 
-// exempt adds the steps of the first way that is open. Below holds the objects that were edited on the way up.
+// exempt adds the steps of the first way that works. below holds the objects that were edited on the way up.
 func (h *holding) exempt(steps []step, by Exempter, object framework.Object, path []string, below []framework.Object) ([]step, error) {
 	var closed error
 	for _, way := range by.Ways(h.s, path) {
-		next := step{Way: way, hold: hold{For: h.user, Switch: way.Switch.Name, Field: exempted(object, path)}, height: len(below), instead: closed}
+		next := step{Way: way, height: len(below), instead: closed}
+		next.hold = hold{For: h.user, Switch: way.Switch.Name, Field: exempted(object, path)}
 		if way.Switch.Label != "" {
 			next.hold.Field.Pointer = ""
 		}
-		more, err := h.take(slices.Clone(steps), next, object, below)
+		more, err := h.addStep(slices.Clone(steps), next, object, below)
 		if err == nil {
 			return more, nil
 		}
@@ -134,20 +140,22 @@ func (h *holding) exempt(steps []step, by Exempter, object framework.Object, pat
 	return steps, closed
 }
 
-func (h *holding) take(steps []step, next step, object framework.Object, below []framework.Object) ([]step, error) {
+// addStep adds a step if its object can be patched, followed by the steps that protect that edit.
+func (h *holding) addStep(steps []step, next step, object framework.Object, below []framework.Object) ([]step, error) {
 	isLabel := next.Switch.Label != ""
 	switch {
 	case next.Err != nil:
 		return nil, next.Err
-	case slices.ContainsFunc(steps, func(other step) bool { return other.hold == next.hold && is(other.Object)(next.Object) }):
+	case slices.ContainsFunc(steps, func(other step) bool { return other.hold == next.hold && sameObject(other.Object)(next.Object) }):
 		return steps, nil
 	case !isLabel && next.hold.Field.Pointer == "":
 		return nil, fmt.Errorf("its place in %s is not known, since the definition of that kind could not be read", display(h.s, object))
-	case !is(object)(next.Object) && slices.ContainsFunc(below, is(next.Object)):
-		// One that deploys itself is fine: both of its edits are one patch.
-		return nil, fmt.Errorf("%s and %s deploy each other, so each would take away the edit of the other", display(h.s, object), display(h.s, next.Object))
+	case !sameObject(object)(next.Object) && slices.ContainsFunc(below, sameObject(next.Object)):
+		// An object that deploys itself is fine, because one patch makes both of its edits.
+		return nil, fmt.Errorf("%s and %s deploy each other, so each would take away the edit of the other",
+			display(h.s, object), display(h.s, next.Object))
 	}
-	needed, err := changes(next.Object, h.place([]hold{next.hold}))
+	needed, err := wouldChange(next.Object, h.place([]hold{next.hold}))
 	if needed && (!isLabel || next.height > 0) {
 		err = mayPatch(h.s, next.Object)
 	}
@@ -176,7 +184,8 @@ func (h *holding) protect(steps []step, below []framework.Object) ([]step, error
 				return nil, fmt.Errorf("%s would undo the edit of %s, and: %w", parent.Identity().Name, display(h.s, object), err)
 			}
 		}
-		if len(paths) > 0 && !slices.ContainsFunc(steps, func(other step) bool { return other.hold.Field == exempted(object, nil) || other.survives(object) }) {
+		protects := func(other step) bool { return other.hold.Field == exempted(object, nil) || other.survives(object) }
+		if len(paths) > 0 && !slices.ContainsFunc(steps, protects) {
 			others = append(others, parent.Identity().Name)
 		}
 	}
@@ -197,7 +206,8 @@ func (h *holding) protect(steps []step, below []framework.Object) ([]step, error
 	return steps, nil
 }
 
-// survives says that the step keeps a field of the object through a deploy, and not only between two.
+// survives says that the step keeps a field of the object even through a deploy, and does not just stop drift
+// correction.
 func (s step) survives(object framework.Object) bool {
 	field := s.hold.Field
 	field.Pointer = ""
@@ -234,7 +244,7 @@ func byObject(steps []step) (edits []edit) {
 	steps = slices.Clone(steps)
 	slices.SortStableFunc(steps, func(a, b step) int { return cmp.Compare(b.height, a.height) })
 	for _, next := range steps {
-		i := slices.IndexFunc(edits, func(e edit) bool { return is(e.object)(next.Object) })
+		i := slices.IndexFunc(edits, func(e edit) bool { return sameObject(e.object)(next.Object) })
 		if i < 0 {
 			i, edits = len(edits), append(edits, edit{object: next.Object})
 		}
@@ -245,7 +255,7 @@ func byObject(steps []step) (edits []edit) {
 
 func (h *holding) write(c *framework.Change, e edit) {
 	c.Also = append(c.Also, h.describe(e))
-	if needed, _ := changes(e.object, h.place(e.holds)); !needed {
+	if needed, _ := wouldChange(e.object, h.place(e.holds)); !needed {
 		return
 	}
 	n, _ := h.read(e.object)
@@ -264,9 +274,10 @@ func report(c *framework.Change, steps []step) {
 			because = fmt.Sprintf("; no narrower edit is possible: %v", next.instead)
 		}
 		if next.Blocks != "" {
-			c.Findings = append(c.Findings, ruleBlocksDeploys.Raise("end the hold before the next deploy, or make the change in the source", "%s%s", next.Blocks, because))
+			c.Findings = append(c.Findings, ruleBlocksDeploys.Raise(
+				"end the hold before the next deploy, or make the change in the source", "%s%s", next.Blocks, because))
 		} else if next.Note != "" {
-			c.Notes = including(c.Notes, next.Note+because)
+			c.Notes = appendUnique(c.Notes, next.Note+because)
 		}
 	}
 }

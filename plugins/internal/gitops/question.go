@@ -13,13 +13,14 @@ type Asker interface {
 
 // Ask implements [Asker].
 func (tool Tool) Ask(s *framework.Snapshot, object framework.Object, path []string, value string) (Deployer, Field) {
-	return tool.deployerOf(s, object), setting(s, object, path, value)
+	return tool.deployerOf(s, object), settingField(s, object, path, value)
 }
 
-// DeclaredBy asks a deployer about a field, and sees through what a deploy has copied from the live object during a hold.
+// DeclaredBy asks a deployer what it declares for the field, discounting a live value that a deploy copied during a
+// hold.
 func (f Field) DeclaredBy(s *framework.Snapshot, deployer Deployer) Declaration {
 	d := deployer.Declares(s, f)
 	f.Ours = f.Value
-	d, _ = d.unechoed(f, userOf(override.Holding{Object: f.Object}).entry(s).field(f.Object, f.Path))
+	d, _ = d.beforeHold(f, userOf(override.Holding{Object: f.Object}).entry(s).field(f.Object, f.Path))
 	return d
 }

@@ -15,12 +15,12 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// releaseFor takes the hold away once the change has put the fields back. It goes by the notes on the edited
-// objects and not by the ledger, so it finds whatever a killed or overtaken command has left.
+// releaseFor removes the hold after the change has restored the fields. It goes by the annotations of the edited
+// objects and not by the ledger, so it also finds what a killed or overlapping command has left.
 func (h *holding) releaseFor(c *framework.Change) {
 	edits, _, obstacle := h.standing()
 	for _, e := range edits {
-		if !slices.ContainsFunc(h.objects(), is(e.object)) {
+		if !slices.ContainsFunc(h.objects(), sameObject(e.object)) {
 			obstacle = cmp.Or(obstacle, mayPatch(h.s, e.object))
 		}
 	}
@@ -31,10 +31,11 @@ func (h *holding) releaseFor(c *framework.Change) {
 		c.Save = append(c.Save, save)
 	}
 	if obstacle != nil {
-		c.Findings = append(c.Findings, ruleNotReleased.Raise("run the command as a user who may edit that object", "the hold cannot be released: %v", obstacle))
+		c.Findings = append(c.Findings, ruleNotReleased.Raise("run the command as a user who may edit that object",
+			"the hold cannot be released: %v", obstacle))
 		return
 	}
-	writes := h.unecho()
+	writes := h.restoreLastApplied()
 	for _, e := range edits {
 		writes = append(writes, override.Amendment{
 			FieldWrite: framework.FieldWrite{Object: e.object},
@@ -48,7 +49,7 @@ func (h *holding) releaseFor(c *framework.Change) {
 	if h.entry != nil {
 		writes = append(writes, record)
 	}
-	// The other records end later, so that the same command completes a release that failed.
+	// Release before the other ledger entries are deleted, so that a failed release can be run again.
 	c.Forget = append(writes, c.Forget...)
 }
 
@@ -68,9 +69,9 @@ func (h *holding) handBack(e edit) []framework.Write {
 	return []framework.Write{back}
 }
 
-// unecho mends the last applied configuration, into which a sync during the hold has copied the held values.
-// No sync follows the release, so those would be taken for the source's from then on.
-func (h *holding) unecho() (writes []framework.Write) {
+// restoreLastApplied puts the declared values back into the last-applied-configuration annotation. A sync during the
+// hold copies the held values there, and no sync follows the release, so they would be mistaken for the source's.
+func (h *holding) restoreLastApplied() (writes []framework.Write) {
 	fields := h.Fields
 	if h.Count {
 		fields = append(slices.Clone(fields), framework.FieldWrite{Object: h.Object, Set: []framework.Field{{Path: h.Target.Count.Path}}})
@@ -82,9 +83,11 @@ func (h *holding) unecho() (writes []framework.Write) {
 				continue
 			}
 			mend := setLastApplied(set.Path, held.Declared)
-			if needed, _ := changes(write.Object, mend); needed {
+			if needed, _ := wouldChange(write.Object, mend); needed {
 				keep := func(map[string]any) error { return nil }
-				writes = append(writes, override.Amendment{FieldWrite: framework.FieldWrite{Object: write.Object}, Do: mend, Undo: keep, Optional: true})
+				writes = append(writes, override.Amendment{
+					FieldWrite: framework.FieldWrite{Object: write.Object}, Do: mend, Undo: keep, Optional: true,
+				})
 			}
 		}
 	}
@@ -97,7 +100,7 @@ func setLastApplied(path []string, declared string) func(map[string]any) error {
 	return func(content map[string]any) error {
 		var manifest map[string]any
 		applied, _, _ := unstructured.NestedString(content, annotation...)
-		// What cannot be decoded has no such value.
+		// An annotation that does not decode leaves manifest nil, and is left alone.
 		_ = utiljson.Unmarshal([]byte(applied), &manifest)
 		parent, _ := framework.ValueAt(manifest, path[:len(path)-1]...)
 		fields, _ := parent.(map[string]any)

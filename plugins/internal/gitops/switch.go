@@ -11,16 +11,16 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// Switch is one way to tell a tool to leave a field alone.
+// Switch is a setting that makes a tool ignore a field, such as an Application's ignoreDifferences.
 type Switch struct {
-	// Name stands in the note on the edited object. It is stored in clusters, so it never changes.
+	// Name is stored in the annotation of the edited object, so it must never change.
 	Name string
 	// Kind and Entries are for a switch in the tool's own object: the list entries that exempt a field.
 	Kind    schema.GroupKind
 	Entries func(Exempted) []Entry
 	// Label is for a switch on the deployed object itself: the label that gets the value "disabled".
 	Label string
-	// Seen says whether the controller has taken in the object as it is. It is nil where that cannot be told.
+	// Seen says whether the controller has observed the object's present spec. It is nil where that cannot be told.
 	Seen func(content map[string]any) bool
 	// Echoes says that a deploy copies the live value into what it applies, and so hides what its source declares.
 	Echoes bool
@@ -36,7 +36,8 @@ type Exempted struct {
 	Pointer string `json:"pointer,omitempty"`
 }
 
-// Selector returns the keys by which both tools pick an object, each value passed through quote. They drop an empty one.
+// Selector returns the group, kind, namespace and name by which Argo CD and Flux select an object, each passed through
+// quote. Empty values are left out, because both tools drop them.
 func (e Exempted) Selector(quote func(string) string) map[string]any {
 	kind, selector := schema.ParseGroupKind(e.Kind), map[string]any{}
 	for key, value := range map[string]string{"group": kind.Group, "kind": kind.Kind, "namespace": e.Namespace, "name": e.Name} {
@@ -62,11 +63,11 @@ func (w *Switch) entries(e Exempted) []Entry {
 	return w.Entries(e)
 }
 
-// Way is a switch with the object that has it.
+// Way is one way to exempt a field: a switch, and the object to set it on.
 type Way struct {
 	Switch *Switch
 	Object framework.Object
-	// Err says why the way is closed.
+	// Err says why this way cannot be used.
 	Err error
 	// Blocks says which changes from the source would wait for the end of the hold, and Note what else it affects.
 	Blocks, Note string
@@ -75,9 +76,10 @@ type Way struct {
 // Exempter is a tool's object that can be told to leave the fields of one deployed object alone.
 type Exempter interface {
 	Identity() Identity
-	// Own returns the tool's object, or nil.
+	// Own reads the tool's object, such as the Application. It is nil if that was not found.
 	Own(s *framework.Snapshot) (framework.Object, framework.Read)
-	// Ways returns the switches for a field, the narrowest first. There are none where only a deploy undoes it, whatever we write.
+	// Ways returns the switches for a field, narrowest first. There are none if only a deploy reverts the field and no
+	// switch stops that.
 	Ways(s *framework.Snapshot, path []string) []Way
 	// Overwrites says whether the tool also takes away what its source does not declare.
 	Overwrites(s *framework.Snapshot) bool
@@ -113,7 +115,7 @@ func switches(s *framework.Snapshot) []*Switch {
 	})
 }
 
-// parents returns what writes an object. Others names the deployers that have no switch.
+// parents returns the tools' objects that deploy or generate an object. others names the deployers that have no switch.
 func parents(s *framework.Snapshot, object framework.Object) (found []Exempter, others []string) {
 	var superseded []string
 	for _, tool := range tools(s) {
@@ -136,14 +138,15 @@ func parents(s *framework.Snapshot, object framework.Object) (found []Exempter, 
 	return found, others
 }
 
-// lineage returns the objects, and the tools' objects above them. A parent comes after its children. Unread says why there may be more.
-func lineage(s *framework.Snapshot, objects ...framework.Object) (line []framework.Object, unread error) {
+// withParents returns the objects and, recursively, their parents, children first. unread is a failed read that may
+// hide more.
+func withParents(s *framework.Snapshot, objects ...framework.Object) (line []framework.Object, unread error) {
 	var climb func(object framework.Object, below []framework.Object)
 	climb = func(object framework.Object, below []framework.Object) {
-		if slices.ContainsFunc(below, is(object)) {
+		if slices.ContainsFunc(below, sameObject(object)) {
 			return
 		}
-		line = append(slices.DeleteFunc(line, is(object)), object)
+		line = append(slices.DeleteFunc(line, sameObject(object)), object)
 		above, _ := parents(s, object)
 		for _, parent := range above {
 			if own, read := parent.Own(s); own != nil {
@@ -159,7 +162,7 @@ func lineage(s *framework.Snapshot, objects ...framework.Object) (line []framewo
 	return line, unread
 }
 
-func is(object framework.Object) func(framework.Object) bool {
+func sameObject(object framework.Object) func(framework.Object) bool {
 	return func(other framework.Object) bool { return other.GetUID() == object.GetUID() }
 }
 
@@ -172,7 +175,7 @@ func display(s *framework.Snapshot, object framework.Object) string {
 	return framework.DisplayName(kind, object.GetName())
 }
 
-// mayPatch asks the server beforehand, so that a user who lacks the right changes nothing.
+// mayPatch sends a dry-run patch, so that a user who lacks the permission is refused before anything is written.
 func mayPatch(s *framework.Snapshot, object framework.Object) error {
 	q := framework.QueryFor(object)
 	q.DryRunPatch, q.Optional = "{}", true

@@ -1,7 +1,9 @@
-// Package gitops is what Helm, Argo CD and Flux have in common. Each applies a
-// manifest, so a forecast takes two answers: does the manifest declare the
-// field, and what does the tool do about a declared field that has drifted?
-// A [Deployer] gives those answers, and [Tool] turns them into a plugin.
+// Package gitops is the logic that the Helm, Argo CD and Flux plugins share: forecasting what a deploy does to a field,
+// and --hold.
+//
+// A forecast takes two answers: does the manifest declare the field, and what does the tool do when it drifts? A
+// [Deployer] gives both, and [Tool] turns them into a plugin. For --hold, an [Exempter] offers the [Switch]es that make
+// its tool ignore a field.
 package gitops
 
 import (
@@ -24,7 +26,7 @@ var RuleWillRevert = framework.Rule{
 	Advice: "Add `--hold`, which has the tool leave the field alone until the change is undone. To keep the count for good, change the source.",
 }
 
-// Deployer is one release, Application or Kustomization, as it bears on one object.
+// Deployer is the Helm release, Application or Kustomization that deploys one object.
 type Deployer interface {
 	Identity() Identity
 	// Declares says what the manifest has for the field.
@@ -38,7 +40,7 @@ type Deployer interface {
 // Identity names a deployer.
 type Identity struct {
 	Type api.SourceType
-	// Name stands in sentences, such as "Helm release shop", and Cell in the REPLICAS cell, such as "chart".
+	// Name is used in sentences, such as "Helm release shop", and Cell in the REPLICAS column, such as "chart".
 	Name, Cell string
 }
 
@@ -48,13 +50,14 @@ type Tool struct {
 	Plugin, Title string
 	// Find returns the deployer of an object, or nil.
 	Find func(s *framework.Snapshot, object framework.Object) Deployer
-	// Supersedes goes into each claim.
+	// Supersedes names the plugins whose claims this tool's claim replaces.
 	Supersedes []string
 	// Conflicts says that a server-side apply by the tool fails on a field that someone else owns.
 	Conflicts bool
 	// Switches are all that the tool's [Exempter]s use.
 	Switches []*Switch
-	// Generator returns the controller of one of the tool's own objects, or nil. It may be nil itself.
+	// Generator returns the controller that generated one of the tool's objects, such as an ApplicationSet, or nil. It
+	// is optional.
 	Generator func(object framework.Object) Exempter
 }
 
@@ -69,7 +72,7 @@ var (
 // Name implements [framework.Plugin].
 func (tool Tool) Name() string { return tool.Plugin }
 
-// deployerOf passes over the children of controllers, which inherit their parent's marks.
+// deployerOf returns nil for an object with a controller, which only inherits the tool's labels and annotations.
 func (tool Tool) deployerOf(s *framework.Snapshot, object framework.Object) Deployer {
 	if object == nil || s.Origin(object) == framework.Manifest || metav1.GetControllerOfNoCopy(object) != nil {
 		return nil
@@ -93,7 +96,7 @@ func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 	switch scaler := t.Autoscaler(); {
 	case !claim.Declares:
 	case scaler != nil:
-		// A count that the tool was told to leave to an autoscaler is not fought over.
+		// A tool that ignores the autoscaler's writes does not fight it for the count.
 		f.Owners, f.Changed = writersNamed(scaler.Bounds.Managers), true
 		if deployer.Acts(s, f, d).Verdict == api.VerdictHolds {
 			claim.Declares, claim.Count, claim.Detail = false, nil, "leaves the count to "+scaler.Name
@@ -121,49 +124,53 @@ func (tool Tool) Declared(s *framework.Snapshot, t *framework.Target, field over
 	case field.Setting == override.Count:
 		f = countField(s, t, c)
 	case c != nil:
-		f = setting(s, field.Object, field.Path, spell(field.To))
+		f = settingField(s, field.Object, field.Path, countText(field.To))
 	default:
-		f = setting(s, field.Object, field.Path, spell(field.Live))
-		f.Ours = spell(field.To)
+		f = settingField(s, field.Object, field.Path, countText(field.Live))
+		f.Ours = countText(field.To)
 	}
 	d, _ := tool.declaration(s, t, deployer, f)
 	declared := &override.Declared{
 		Value: d.count(), Applier: d.Applier, Conflicts: tool.Conflicts, Wrote: d.Wrote,
 		// A server-side apply removes only what it alone owns.
 		Resets: d.State != Omitted && (d.Applier == "" || d.Wrote),
-		// With nothing to note, the time of the write still lets the tool's status tell later.
-		Recall: !f.IsCount || d.Fleeting || !d.Known(),
+		// Even if the declaration is unknown, the note keeps the time of our write, to compare with the tool's status
+		// later.
+		Recall: !f.IsCount || d.LostOnWrite || !d.Known(),
 	}
 	if id := deployer.Identity(); id.Type == api.SourceChart && field.Object.GetAnnotations()["helm.sh/resource-policy"] != "keep" {
 		declared.Release = id.Name
 	}
-	if d.Value == f.Live && d.State == Declared && !d.Wrote && !d.held && deployer.Acts(s, f, d).Echoes {
+	// A tool that ignores the field may have copied the live value into what it applied.
+	mayBeCopied := d.State == Declared && d.Value == f.Live && !d.Wrote && !d.held
+	if mayBeCopied && deployer.Acts(s, f, d).Echoes {
 		declared.Value = nil
 	}
-	if d.Fleeting && (d.State == Omitted || d.State == Declared && d.Value != "") {
+	if d.LostOnWrite && (d.State == Omitted || d.State == Declared && d.Value != "") {
 		declared.Evidence = &d.Value
 	}
 	return declared
 }
 
-// Spares implements [override.Sparer].
-func (tool Tool) Spares(s *framework.Snapshot, t *framework.Target, field override.Field, value *int32) bool {
-	deployer, f := tool.deployerOf(s, field.Object), setting(s, field.Object, field.Path, spell(field.Live))
+// Preserves implements [override.Preserver].
+func (tool Tool) Preserves(s *framework.Snapshot, t *framework.Target, field override.Field, value *int32) bool {
+	deployer, f := tool.deployerOf(s, field.Object), settingField(s, field.Object, field.Path, countText(field.Live))
 	if field.Setting == override.Count {
 		f = countField(s, t, nil)
 	}
 	earlier, _ := tool.declaration(s, t, deployer, f)
-	outcome := deployer.Acts(s, f, Declaration{State: Declared, Value: spell(value), Applier: earlier.Applier})
+	outcome := deployer.Acts(s, f, Declaration{State: Declared, Value: countText(value), Applier: earlier.Applier})
 	// Helm 3 leaves a field of a custom resource alone only until the chart's value changes.
 	_, custom := field.Object.(*unstructured.Unstructured)
-	return earlier.held || outcome.Verdict == api.VerdictHolds && (outcome.Echoes || !custom || earlier.Value == spell(value))
+	survivesNewValue := outcome.Echoes || !custom || earlier.Value == countText(value)
+	return earlier.held || outcome.Verdict == api.VerdictHolds && survivesNewValue
 }
 
 // Check implements [framework.Checker].
 func (tool Tool) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	var findings []api.Finding
 	for _, j := range tool.judgements(s, t, c) {
-		// With no write at hand, a count that is fought over is HPA_REPLICAS_IN_MANIFEST.
+		// Without a new count, the HPA plugin reports this fight as HPA_REPLICAS_IN_MANIFEST.
 		fought := j.field.IsCount && j.field.Autoscaled && !j.field.Changed
 		if j.Rule == nil || fought {
 			continue

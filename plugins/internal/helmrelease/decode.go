@@ -42,7 +42,7 @@ type release struct {
 	} `json:"chart"`
 
 	objects map[identity]map[string]any
-	// counts returns the numbers that the values and templates give to something that is named like a count.
+	// counts returns the numbers that the values and templates assign to keys such as replicas, count or size.
 	counts func() map[string]bool
 }
 
@@ -89,7 +89,7 @@ func countsIn(stored []byte) map[string]bool {
 			} `json:"templates"`
 		} `json:"chart"`
 	}
-	_ = json.Unmarshal(content, &sources) // What cannot be read vouches for nothing.
+	_ = json.Unmarshal(content, &sources) // A release that does not decode yields no counts.
 	texts := [][]byte{sources.Config, sources.Chart.Values}
 	for _, template := range sources.Chart.Templates {
 		texts = append(texts, template.Data)
@@ -123,8 +123,8 @@ func unpack(stored []byte) ([]byte, error) {
 	return content, nil
 }
 
-// bulk matches the documents that have no count, and most of a chart's size and secrets.
-var bulk = regexp.MustCompile(`(?m)^kind: *["']?(Secret|ConfigMap|CustomResourceDefinition)["']?\s*$`)
+// skippedKinds matches the documents that have no count. They hold most of a chart's size, and its secrets.
+var skippedKinds = regexp.MustCompile(`(?m)^kind: *["']?(Secret|ConfigMap|CustomResourceDefinition)["']?\s*$`)
 
 func index(manifest string) (map[identity]map[string]any, error) {
 	objects := map[identity]map[string]any{}
@@ -135,7 +135,7 @@ func index(manifest string) (map[identity]map[string]any, error) {
 			return objects, nil
 		}
 		var content map[string]any
-		if err == nil && !bulk.Match(document) {
+		if err == nil && !skippedKinds.Match(document) {
 			err = yaml.Unmarshal(document, &content)
 		}
 		if err != nil {

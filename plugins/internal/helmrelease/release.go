@@ -1,4 +1,4 @@
-// Package helmrelease reads Helm's marks and releases, for the Helm CLI and for Flux's HelmRelease alike.
+// Package helmrelease finds the Helm release of an object and reads its stored manifest, for the Helm and Flux plugins.
 package helmrelease
 
 import (
@@ -45,11 +45,17 @@ func Of(object framework.Object) *Member {
 	return &Member{Object: object, Name: name, Namespace: namespace}
 }
 
-// isHelm knows Helm's field manager, which is named after the program that runs it.
+// isHelm recognises Helm's field manager. That is named after the program which embeds Helm, so the owner of the
+// release annotation counts too.
 func (m *Member) isHelm(manager string) bool {
-	return strings.Contains(strings.ToLower(manager), "helm") ||
-		!strings.HasPrefix(manager, "kubectl") && slices.ContainsFunc(framework.Writers(m.Object, "metadata", "annotations", nameAnnotation),
-			func(writer api.Writer) bool { return writer.Manager == manager })
+	if strings.Contains(strings.ToLower(manager), "helm") {
+		return true
+	}
+	if strings.HasPrefix(manager, "kubectl") {
+		return false
+	}
+	writers := framework.Writers(m.Object, "metadata", "annotations", nameAnnotation)
+	return slices.ContainsFunc(writers, func(writer api.Writer) bool { return writer.Manager == manager })
 }
 
 // Declares asks managed fields first, and downloads the release only where it can add something.
@@ -58,12 +64,15 @@ func (m *Member) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declarat
 	d := m.stored(s, f, owned)
 	d.Applier, d.Wrote = owned.Applier, owned.Wrote
 	// A count that post-render added is only removed again where Helm alone owns it, or patches client-side.
-	if d.State == gitops.Cleared && d.Rendered != nil && d.Applier != "" && (!d.Wrote || f.Changed) {
+	addedByPostRender := d.State == gitops.Cleared && d.Rendered != nil
+	helmRemoves := d.Applier == "" || d.Wrote && !f.Changed
+	if addedByPostRender && !helmRemoves {
 		d.State = gitops.Omitted
 	}
 	return d
 }
 
+// stored reads the declaration from the stored release, unless owned, which comes from managed fields, settles it.
 func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Declaration) gitops.Declaration {
 	// The first release's post-render left no note, so a value of ours may not be the chart's.
 	suspect := func(d gitops.Declaration) bool {
@@ -75,8 +84,8 @@ func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Decl
 	case owned.Known() && !suspect(owned):
 		return owned
 	case f.Autoscaled:
-		// A table would otherwise fetch most of a cluster's releases, for the same verdicts. But after a server-side
-		// apply, the autoscaler owns the count only if it took it from someone, which shows a need.
+		// A listing skips the release, or it would fetch most of a cluster's for the same verdicts. The exception is a
+		// count with an owner after a server-side apply: the autoscaler may have taken that from Helm.
 		q.BeyondTable = owned.Applier == "" || len(f.Owners) == 0
 	case owned.State == gitops.Defaulted:
 		q.Detail = true
@@ -101,8 +110,8 @@ type Method int
 
 // The methods of an upgrade.
 const (
-	// Unsaid is a release that could not be read, and left no entry in managed fields.
-	Unsaid Method = iota
+	// UnknownMethod is for a release that could not be read, and left no entry in managed fields.
+	UnknownMethod Method = iota
 	ServerSide
 	// ThreeWay is a client-side patch that also looks at the live object.
 	ThreeWay
@@ -113,10 +122,10 @@ const (
 // Method returns how the next upgrade applies the object.
 func (m *Member) Method(s *framework.Snapshot, d gitops.Declaration) Method {
 	// Helm takes the method from the last revision, even one that failed.
-	release := m.pick(s, framework.Query{Optional: true, Detail: d.Fleeting || !d.Known()}, byNumber)
+	release := m.pick(s, framework.Query{Optional: true, Detail: d.LostOnWrite || !d.Known()}, byNumber)
 	switch {
 	case release == nil && gitops.LastWrite(m.Object, m.isHelm) == nil:
-		return Unsaid
+		return UnknownMethod
 	case release == nil && gitops.AppliesServerSide(m.Object, m.isHelm), release != nil && release.ApplyMethod == "ssa":
 		return ServerSide
 	}
@@ -142,7 +151,8 @@ func (m *Member) Describe(s *framework.Snapshot) []string {
 		method = "server-side"
 	}
 	chart := release.Chart.Metadata
-	lines := []string{fmt.Sprintf("revision %d is %s: chart %s %s, applied %s", release.Revision, release.Info.Status, chart.Name, chart.Version, method)}
+	lines := []string{fmt.Sprintf("revision %d is %s: chart %s %s, applied %s",
+		release.Revision, release.Info.Status, chart.Name, chart.Version, method)}
 	if last := m.pick(s, framework.Query{Optional: true}, byNumber); last != nil && strings.HasPrefix(last.Info.Status, "pending") {
 		lines = append(lines, fmt.Sprintf("revision %d is %s, and Helm starts no upgrade until that has ended", last.Revision, last.Info.Status))
 	}
@@ -159,10 +169,10 @@ func (r *release) rendered(m *Member) map[string]any {
 
 // load returns the revision that runs, or nil. The query only says when to skip the read, and whether it is optional.
 func (m *Member) load(s *framework.Snapshot, q framework.Query) *release {
-	return m.pick(s, q, byStanding)
+	return m.pick(s, q, byDeployedThenNumber)
 }
 
-// pick returns the revision that is highest in an order.
+// pick returns the stored revision that sorts last, or nil. Helm stores revisions in Secrets, or else in ConfigMaps.
 func (m *Member) pick(s *framework.Snapshot, q framework.Query, order func(a, b framework.Object) int) *release {
 	required := !q.Optional
 	q.Kind, q.Namespace, q.MetadataOnly = schema.GroupKind{Kind: "Secret"}, m.Namespace, true
@@ -207,8 +217,8 @@ func decodeObject(object framework.Object) (result decoded) {
 	return result
 }
 
-// byStanding puts the deployed revision above any that failed or is pending, and a later one above an earlier.
-func byStanding(a, b framework.Object) int {
+// byDeployedThenNumber puts the deployed revision above any that failed or is pending, and a later one above an earlier.
+func byDeployedThenNumber(a, b framework.Object) int {
 	deployed := func(revision framework.Object) int {
 		if revision.GetLabels()["status"] == "deployed" {
 			return 1

@@ -15,7 +15,7 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 )
 
-const largestResponse = 16 << 20
+const maxResponseBytes = 16 << 20
 
 // Client is a connection to one server.
 type Client struct {
@@ -24,7 +24,7 @@ type Client struct {
 
 	timeout            time.Duration
 	username, password string
-	// login guards token, which is fetched once where a user name stands in for it.
+	// login guards token, which is fetched on first use if only a user name and a password were given.
 	login sync.Mutex
 	token string
 }
@@ -63,7 +63,7 @@ func (b bearer) Do(request *http.Request) (*http.Response, error) {
 	if err != nil {
 		return nil, err
 	}
-	response.Body = http.MaxBytesReader(nil, response.Body, largestResponse)
+	response.Body = http.MaxBytesReader(nil, response.Body, maxResponseBytes)
 	return response, nil
 }
 
@@ -108,15 +108,16 @@ func (c *Client) authenticate(ctx context.Context) (string, error) {
 	if c.token == "" {
 		var data struct{ Login struct{ Token string } }
 		if err := c.send(ctx, "", loginMutation, map[string]any{"username": c.username, "password": c.password}, &data); err != nil {
-			return "", fmt.Errorf("log in: %w", withheld(err, "INVALID_CREDENTIALS"))
+			return "", fmt.Errorf("log in: %w", redacted(err, "INVALID_CREDENTIALS"))
 		}
 		c.token = data.Login.Token
 	}
 	return c.token, nil
 }
 
-// withheld drops the server's words on a request that held secrets, since a validation error repeats its input.
-func withheld(err error, harmless ...string) error {
+// redacted drops the server's message, unless its code is harmless. A validation error repeats the input, which may be
+// secret.
+func redacted(err error, harmless ...string) error {
 	failure, ok := errors.AsType[*Error](err)
 	for _, code := range harmless {
 		ok = ok && failure.Code != code

@@ -65,7 +65,7 @@ func TestAMisbehavingServerGetsAShortError(t *testing.T) {
 			http.Error(w, r.Header.Get("Authorization"), http.StatusBadGateway)
 		},
 		"too large": func(w http.ResponseWriter, _ *http.Request) {
-			_, _ = fmt.Fprintf(w, `{"data": "%s"}`, strings.Repeat("x", largestResponse))
+			_, _ = fmt.Fprintf(w, `{"data": "%s"}`, strings.Repeat("x", maxResponseBytes))
 		},
 		"an empty error": func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, `{"errors": [null]}`) },
 	} {

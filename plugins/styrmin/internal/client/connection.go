@@ -49,7 +49,8 @@ func parseAddress(text string) (string, error) {
 		return "", errors.New("STYRMIN_ADDRESS is not set")
 	}
 	address, err := url.Parse(strings.TrimSpace(text))
-	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "" || address.User != nil {
+	isHTTP := err == nil && (address.Scheme == "http" || address.Scheme == "https")
+	if !isHTTP || address.Host == "" || address.User != nil {
 		return "", errors.New("STYRMIN_ADDRESS is not an http or https URL without a user name")
 	}
 	return address.Scheme + "://" + strings.ToLower(address.Host) + strings.TrimRight(address.EscapedPath(), "/"), nil

@@ -31,7 +31,7 @@ const (
 // ErrOldServer is a server from before replica overrides.
 var ErrOldServer = errors.New("it is older than replica overrides, which came with Styrmin v0.1.50; upgrade the server and its agent")
 
-// Listed is a deployment as the list of all names it.
+// Listed is one row of the server's list of deployments.
 type Listed struct{ ID, Name, Environment string }
 
 // Deployment is what the server has stored for a deployment.
@@ -49,7 +49,7 @@ type Deployment struct {
 	ComponentReplicas []Replicas
 }
 
-// Replicas is the server's word on the count of one component.
+// Replicas is the count of one component, as the server resolves it.
 type Replicas struct {
 	Component, Source     string
 	Count, Override       *int32
@@ -122,7 +122,7 @@ func (c *Client) Task(ctx context.Context, id string) (*Task, error) {
 func (c *Client) Update(ctx context.Context, id string, input map[string]any, harmless ...string) (*Task, error) {
 	var data struct{ UpdateDeployment *Task }
 	err := c.call(ctx, updateMutation, map[string]any{"id": id, "input": input}, &data)
-	return data.UpdateDeployment, withheld(err, append([]string{"UNAUTHENTICATED", "FORBIDDEN", "NOT_FOUND", "INTERNAL_ERROR"}, harmless...)...)
+	return data.UpdateDeployment, redacted(err, append([]string{"UNAUTHENTICATED", "FORBIDDEN", "NOT_FOUND", "INTERNAL_ERROR"}, harmless...)...)
 }
 
 // Stop takes a component to no pods.

@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
 
-// Check judges the present state. What a request breaks is found by the back end's Decide.
+// Check reports on the component's present state. The back end's Decide checks a request.
 func (u Subject) Check(s *framework.Snapshot, c *framework.Change) []api.Finding {
 	switch {
 	case u.Orphaned() && (c == nil || c.Request.Action != framework.ActionClear):
@@ -45,7 +45,8 @@ func (u Subject) orphaned(s *framework.Snapshot) api.Finding {
 		u.Named().Ref.Display, *u.Override, u.Name, u.Driver)
 }
 
-// drifted says that a workload has left the component's count. An autoscaler may leave a driver's default.
+// drifted says that a workload's count is not the component's. An autoscaler's move away from a driver's default is no
+// drift.
 func (u Subject) drifted() bool {
 	wanted := u.Wanted()
 	if u.Target.Count == nil || wanted == nil || *wanted == u.Target.Desired() {
@@ -65,7 +66,7 @@ func (u Subject) drift(s *framework.Snapshot) api.Finding {
 		remedies = []string{u.scale(s, "to stop it", "--stop"), u.scale(s, "to end the stop", "--start")}
 	case override.Autoscaler(u.Target) != nil:
 		cause, remedies = override.Autoscaler(u.Target).Name+" sets it now", []string{u.scale(s, "to drop the override", "--clear")}
-	case u.Served:
+	case u.ServerManaged:
 		remedies = []string{framework.Remedy(fmt.Sprintf("to run %d before the next deploy does", wanted),
 			s.Kubectl(u.Key.Namespace, "scale", u.Target.Ref.Display, fmt.Sprintf("--replicas=%d", wanted)))}
 	case source == api.SourceOverride:

@@ -10,29 +10,32 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// servedThrough are the deploy tools that a Styrmin server drives.
-var servedThrough = []string{"helm", "flux"}
+// serverDeployTools are the deploy tools that a Styrmin server drives.
+var serverDeployTools = []string{"helm", "flux"}
 
-// Claims lists the component's sources. The one that its precedence picks carries the cell.
+// Claims lists the sources of the component's count. The one that wins is shown in the REPLICAS column.
 func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
-	if u.Hidden {
+	if u.Unreadable {
 		return []framework.Claim{{
-			Type: api.SourceUnknown, Name: u.Named().String(), Display: "unknown", Detail: "a Styrmin server stores the count", Supersedes: servedThrough,
+			Type: api.SourceUnknown, Name: u.Named().String(), Display: "unknown", Detail: "a Styrmin server stores the count", Supersedes: serverDeployTools,
 		}}
 	}
 	claims := u.sources(s)
 	source, count := u.Resolve()
 	winner := &claims[slices.IndexFunc(claims, func(claim framework.Claim) bool { return claim.Type == source })]
 	winner.Display, winner.InForce = u.Cell(), u.InForce(s)
-	if u.Served {
-		winner.Supersedes = servedThrough
+	if u.ServerManaged {
+		winner.Supersedes = serverDeployTools
 	}
 	if u.Target.Count == nil {
 		return claims
 	}
-	stop := framework.Claim{Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(), Detail: "stopped" + override.Authorship(s, u.Stamp)}
-	if !u.Served {
-		// Whatever installed the workload has its own claim, and knows more than that it may be a chart.
+	stop := framework.Claim{
+		Type: api.SourceOverride, Name: "stop", Count: new(int32(0)), Display: u.Cell(),
+		Detail: "stopped" + override.Authorship(s, u.Stamp),
+	}
+	if !u.ServerManaged {
+		// Drop our generic chart claim. The plugin of whatever installed the workload makes a more exact one.
 		stop.InForce, claims = winner.InForce && source == api.SourceChart, claims[:len(claims)-1]
 	}
 	if u.Stopped {
@@ -42,7 +45,7 @@ func (u Subject) Claims(s *framework.Snapshot) []framework.Claim {
 	return claims
 }
 
-// sources ends with the chart.
+// sources returns the override, the driver's default and the chart, in that order. Only the chart is always there.
 func (u Subject) sources(s *framework.Snapshot) []framework.Claim {
 	var claims []framework.Claim
 	if u.Override != nil {

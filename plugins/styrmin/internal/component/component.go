@@ -10,7 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 )
 
-// Word stands before the slash in an argument that names a deployment.
+// Word is the prefix of an argument that names a deployment, as in styrmin/shop.
 const Word = "styrmin"
 
 // Key names one component of one deployment.
@@ -36,15 +36,15 @@ type Component struct {
 	Driver  model.Driver
 	Backend Backend
 
-	// Stamp and From tell of the last recorded move, where the back end keeps that.
+	// Stamp and From are the author and the old count of the last recorded move, if the back end keeps them.
 	Stamp framework.Stamp
 	From  *int32
-	// Settling says that the state has yet to be carried out, so a different live count is no drift.
+	// Settling says that the stored state is still being applied, so a different live count is no drift.
 	Settling bool
-	// Served says that a Styrmin server deploys the workloads.
-	Served bool
-	// Hidden says that the state could not be read.
-	Hidden bool
+	// ServerManaged says that a Styrmin server deploys the workloads.
+	ServerManaged bool
+	// Unreadable says that the state could not be read.
+	Unreadable bool
 	// Findings are the back end's own about the stored state.
 	Findings []api.Finding
 }
@@ -108,7 +108,7 @@ func Ref(kind schema.GroupVersionKind, key Key) api.Target {
 	}
 }
 
-// Named returns a target that serves only to spell the component in a message or a command.
+// Named returns a bare target, only for naming the component in a message or a command.
 func (c *Component) Named() *framework.Target {
 	return &framework.Target{Ref: Ref(c.Backend.Kind(), c.Key)}
 }
@@ -156,20 +156,20 @@ func (u Subject) Siblings(s *framework.Snapshot) []*framework.Target {
 func (u Subject) Workloads(s *framework.Snapshot) []*framework.Target {
 	members := u.Siblings(s)
 	for _, member := range members {
-		Claim(s, member)
+		FillClaims(s, member)
 	}
 	return members
 }
 
-// Claim fills in the claims of a workload that the engine has not seen yet, since they decide where it moves.
-func Claim(s *framework.Snapshot, t *framework.Target) {
+// FillClaims fills in the claims of a workload that the engine has not seen yet, since its new count depends on them.
+func FillClaims(s *framework.Snapshot, t *framework.Target) {
 	if t.Claims == nil {
 		override.FillClaims(s, t, s.Plugins, func(_ string, question func()) { question() })
 	}
 }
 
-// Present returns the highest count among the workloads, or nil where there are none.
-func Present(members []*framework.Target) *int32 {
+// HighestCount returns the highest count among the workloads, or nil where there are none.
+func HighestCount(members []*framework.Target) *int32 {
 	var highest *int32
 	for _, member := range members {
 		if highest == nil || member.Desired() > *highest {

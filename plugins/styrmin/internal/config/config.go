@@ -46,14 +46,14 @@ func (c Config) WithReplicas(component string, count *int32) Config {
 	return changed
 }
 
-// Input spells the config as an UpdateDeploymentInput. It returns an *UnmappableError sooner than drop a key.
+// Input converts the config to an UpdateDeploymentInput. It returns an *UnmappableError rather than drop a key.
 func (c Config) Input() (map[string]any, error) { return deployment.convert("", map[string]any(c)) }
 
 // Differences returns the paths at which two configs differ.
-func Differences(a, b Config) []string { return differences("", a.essence(), b.essence()) }
+func Differences(a, b Config) []string { return differences("", a.normalized(), b.normalized()) }
 
-// essence leaves out the empty blocks that a server is free to keep or drop.
-func (c Config) essence() map[string]any {
+// normalized leaves out the empty blocks that a server is free to keep or drop.
+func (c Config) normalized() map[string]any {
 	essence := withoutNulls(c)
 	for _, key := range []string{"components", "services"} {
 		blocks := cloneMap(essence[key])

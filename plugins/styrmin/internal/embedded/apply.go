@@ -14,10 +14,10 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/rules"
 )
 
-// passable are the errors that --allow can pass. Behind any other there is no state to move to.
-var passable = []string{framework.RuleAboveMaximum.Code, rules.Overlap.Code, rules.RetiredParameter.Code}
+// allowable are the errors that --allow can override. After any other, there is no valid state to apply.
+var allowable = []string{framework.RuleAboveMaximum.Code, rules.Overlap.Code, rules.RetiredParameter.Code}
 
-// Veto returns a decision that refuses a deployment which is not the ledger's to keep, or nil.
+// Veto refuses a deployment that must not be stored in the ledger, such as a server's. It returns nil for any other.
 type Veto func(s *framework.Snapshot, given manifest.Deployment, stored bool) *framework.Decision
 
 // Apply stores the command's manifests and brings the counts in line.
@@ -51,7 +51,7 @@ func (b Backend) Apply(s *framework.Snapshot, r framework.Request, veto Veto) (*
 	return application, nil
 }
 
-// readable keeps an apply from taking what it cannot see for absent.
+// readable returns the read that failed, so that apply does not mistake an unreadable object for a missing one.
 func readable(s *framework.Snapshot) error {
 	ledger := ledgerRead(s, s.Namespace)
 	_, workloads := component.Workloads(s, s.Namespace)
@@ -84,7 +84,7 @@ func addDriver(s *framework.Snapshot, application *framework.Application, driver
 
 // addDeployment adds a part for each component, and one for the whole where that has findings or no components.
 func (b Backend) addDeployment(s *framework.Snapshot, application *framework.Application, p *proposal, whole framework.Part, r framework.Request) {
-	final := slices.ContainsFunc(whole.Decision.Findings, func(finding api.Finding) bool { return !slices.Contains(passable, finding.Code) })
+	final := slices.ContainsFunc(whole.Decision.Findings, func(finding api.Finding) bool { return !slices.Contains(allowable, finding.Code) })
 	var parts []framework.Part
 	if p.resolved && !final {
 		application.Save = append(application.Save, framework.LedgerWrite{Namespace: s.Namespace, Key: deploymentKey(p.entry.Name), Entry: &p.entry})
@@ -103,7 +103,7 @@ func (b Backend) componentParts(s *framework.Snapshot, p *proposal, r framework.
 	slices.Sort(names)
 	chart := counts{}
 	for _, entry := range stored {
-		maps.Copy(chart, entry.held())
+		maps.Copy(chart, entry.originalCounts())
 	}
 	var parts []framework.Part
 	for _, name := range slices.Compact(names) {
@@ -128,8 +128,8 @@ func (b Backend) componentParts(s *framework.Snapshot, p *proposal, r framework.
 	return parts
 }
 
-// held returns the counts that the workloads would have without the entry.
-func (e componentEntry) held() counts {
+// originalCounts returns the counts that the workloads would have without the entry.
+func (e componentEntry) originalCounts() counts {
 	held := counts{}
 	if e.Stop != nil {
 		maps.Copy(held, e.Stop.Counts)
@@ -141,7 +141,7 @@ func (e componentEntry) held() counts {
 // released returns the workloads that an entry holds counts for, and that no component selects any more.
 func (b Backend) released(s *framework.Snapshot, entry componentEntry) []*framework.Target {
 	var targets []*framework.Target
-	held := entry.held()
+	held := entry.originalCounts()
 	workloads, _ := component.Workloads(s, s.Namespace)
 	for _, workload := range workloads {
 		if _, known := held[workload.GetUID()]; !known {
@@ -152,7 +152,7 @@ func (b Backend) released(s *framework.Snapshot, entry componentEntry) []*framew
 		}
 	}
 	for _, target := range targets {
-		component.Claim(s, target)
+		component.FillClaims(s, target)
 	}
 	return targets
 }

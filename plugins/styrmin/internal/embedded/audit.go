@@ -19,12 +19,15 @@ func (b Backend) Audit(s *framework.Snapshot) []framework.Audited {
 		return nil
 	}
 	var audited []framework.Audited
+	add := func(ref api.Target, document *framework.Document, findings []api.Finding) {
+		audited = append(audited, framework.Audited{Ref: ref, Object: document.Content, Findings: findings})
+	}
 	for _, driver := range b.manifests(s).Drivers {
-		audited = append(audited, framework.Audited{Ref: driverRef(s, driver.Driver), Object: driver.Place.Document.Content, Findings: slices.Concat(driver.Problems, driver.Warnings)})
+		add(driverRef(s, driver.Driver), driver.Place.Document, slices.Concat(driver.Problems, driver.Warnings))
 	}
 	for _, other := range b.manifests(s).Others {
 		if problem := manifest.Stray(other); problem != nil {
-			audited = append(audited, framework.Audited{Ref: framework.RefOf(other.Content), Object: other.Content, Findings: []api.Finding{*problem}})
+			add(framework.RefOf(other.Content), other, []api.Finding{*problem})
 		}
 	}
 	maximum, err := b.maximum(nil)
@@ -33,15 +36,15 @@ func (b Backend) Audit(s *framework.Snapshot) []framework.Audited {
 		if err != nil {
 			findings = append(findings, framework.RuleValidation.Raise("correct or unset the variable", "%v", err))
 		}
-		audited = append(audited, framework.Audited{Ref: component.Ref(b.Kind(), p.key(s, "")), Object: p.manifest.Place.Document.Content, Findings: findings})
+		add(component.Ref(b.Kind(), p.key(s, "")), p.manifest.Place.Document, findings)
 	}
 	return audited
 }
 
-// Sound returns why the counts of a namespace's components cannot be known, or nil.
-func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
+// Validate returns why the counts of a namespace's components cannot be known, or nil.
+func (b Backend) Validate(s *framework.Snapshot, namespace string) error {
 	if hasLedger(s) {
-		return ledgerSound(s, namespace)
+		return validateLedger(s, namespace)
 	}
 	return framework.Memo(s, "sound", func() error {
 		var problems []error
@@ -52,7 +55,8 @@ func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
 		for _, deployment := range b.manifests(s).Deployments {
 			findings = append(findings, deployment.Clashes...)
 		}
-		// A server keeps an orphan, and a count above the maximum, once it has stored them. With no cluster, any may be stored.
+		// These findings do not fail post-render. A server keeps an orphaned override, or a count above the maximum,
+		// once it has stored one, and with no cluster we cannot tell whether it has.
 		kept := []string{rules.UnknownComponent.Code, framework.RuleAboveMaximum.Code, rules.DriverNotPortable.Code}
 		for _, finding := range slices.DeleteFunc(findings, func(finding api.Finding) bool { return slices.Contains(kept, finding.Code) }) {
 			problems = append(problems, fmt.Errorf("%s: %s", finding.Code, finding.Message))
@@ -64,7 +68,7 @@ func (b Backend) Sound(s *framework.Snapshot, namespace string) error {
 	})
 }
 
-func ledgerSound(s *framework.Snapshot, namespace string) error {
+func validateLedger(s *framework.Snapshot, namespace string) error {
 	if read := ledgerRead(s, namespace); !read.Known() {
 		return fmt.Errorf("read the ledger: %w", read.Err)
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 )
 
-// Backend is the embedded back end.
+// Backend stores deployments in the ledger, and scales their workloads itself.
 type Backend struct {
 	Getenv func(string) string
 }
@@ -29,7 +29,7 @@ var _ component.Backend = Backend{}
 type deployment struct {
 	entry  deploymentEntry
 	driver model.Driver
-	// proposal is set where the command's manifests speak of the deployment.
+	// proposal is set if the command's manifests include the deployment or its driver.
 	proposal *proposal
 }
 

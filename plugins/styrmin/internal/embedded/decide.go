@@ -25,7 +25,7 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 		return &framework.Decision{Err: err}
 	}
 	decision := &framework.Decision{}
-	refusal := u.Refusal(s, r, component.Present(members), maximum)
+	refusal := u.Refusal(s, r, component.HighestCount(members), maximum)
 	if refusal != nil {
 		decision.Findings = []api.Finding{*refusal}
 		if refusal.Code != framework.RuleAboveMaximum.Code {
@@ -35,13 +35,17 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 	if decision.Err = blocked(s, u, read, r); decision.Err != nil {
 		return decision
 	}
-	move := transition{slot: b.slot(s, u.Key), entry: entry, before: u.Component.Component, after: u.After(r), members: members, request: r}
-	if move.undo = override.UndoOf(s, u.Target, r); move.undo != nil {
-		if move.after.Override = move.before.Override; move.undo.Recounts() {
+	move := transition{
+		slot: b.slot(s, u.Key), entry: entry, before: u.Component.Component, after: u.After(r),
+		members: members, request: r, undo: override.UndoOf(s, u.Target, r),
+	}
+	if move.undo != nil {
+		move.after.Override = move.before.Override
+		if move.undo.Recounts() {
 			move.after.Override = move.undo.To.Count
 		}
 	}
-	decision.Notes = slices.Concat(u.Notes(members), move.aim())
+	decision.Notes = slices.Concat(u.Notes(members), move.adjustForAutoscalers())
 	move.fill(s, decision)
 	return decision
 }
@@ -60,7 +64,7 @@ func blocked(s *framework.Snapshot, u component.Subject, entry framework.Read, r
 	return nil
 }
 
-// skipReason says why a request for many passes over a component.
+// skipReason says why a request skips a component, or returns "".
 func skipReason(s *framework.Snapshot, u component.Subject, entry componentEntry, members []*framework.Target, r framework.Request) string {
 	stops, starts := r.Action == framework.ActionStop, r.Action == framework.ActionStart
 	switch {
@@ -75,14 +79,16 @@ func skipReason(s *framework.Snapshot, u component.Subject, entry componentEntry
 	if entry.Stop != nil {
 		stopped = &override.Stop{All: entry.Stop.All}
 	}
-	return override.SkipReason(s, u.Named(), r, stopped, ptr.Deref(component.Present(members), 1) > 0)
+	return override.SkipReason(s, u.Named(), r, stopped, ptr.Deref(component.HighestCount(members), 1) > 0)
 }
 
-// aim drops an override that an autoscaler would own, and returns notes on the state that the request leads to.
-func (t *transition) aim() []string {
+// adjustForAutoscalers drops the new override if autoscalers own every workload. It returns notes on the resulting
+// state.
+func (t *transition) adjustForAutoscalers() []string {
 	manual := slices.ContainsFunc(t.members, func(member *framework.Target) bool { return override.Autoscaler(member) == nil })
+	autoscaled := len(t.members) > 0 && !manual
 	switch action := t.request.Action; {
-	case t.undo != nil && t.undo.Recounts() && len(t.members) > 0 && !manual:
+	case t.undo != nil && t.undo.Recounts() && autoscaled:
 		t.after.Override = nil
 	case t.undo != nil:
 	case action == framework.ActionStart && !t.before.Stopped:
@@ -95,7 +101,7 @@ func (t *transition) aim() []string {
 		return []string{fmt.Sprintf("the orphaned override of %d is removed", *t.before.Override)}
 	case action == framework.ActionSet && t.before.Stopped:
 		return []string{fmt.Sprintf("the component is stopped, so %d is stored for its start", t.request.Count)}
-	case action == framework.ActionSet && len(t.members) > 0 && !manual:
+	case action == framework.ActionSet && autoscaled:
 		t.after.Override = nil
 		return []string{"an autoscaler owns this count, so it is not stored as an override"}
 	}

@@ -96,7 +96,7 @@ type workloadMove struct {
 type stop struct {
 	// Counts are those that the workloads had.
 	Counts counts `json:"counts,omitempty"`
-	// All marks a stop by --all, which is all that --start --all resumes.
+	// All marks a stop made by --stop --all. --start --all resumes only those.
 	All bool `json:"all,omitempty"`
 }
 
@@ -123,23 +123,24 @@ func (e *componentEntry) Validate() error {
 	return nil
 }
 
-// overrideOf returns what the entry says of one workload, the component's count aside.
+// overrideOf returns the entry's stop and recorded move for one workload. The caller fills in the component's count.
 func (e *componentEntry) overrideOf(member *framework.Target) override.Override {
 	f := override.CountOf(member)
 	if count, known := e.Replaced[f.UID]; known {
 		f.Before = &count
 	}
 	move, known := e.Bound.Workloads[member.Ref.Display]
-	if !known || !e.Bound.Holds(e.Stamp) {
+	if !known || !e.Bound.WrittenWith(e.Stamp) {
 		move = workloadMove{UID: f.UID}
 	} else if move.UID == f.UID {
 		f.From, f.To, f.Generation = &move.From, &move.To, move.Generation
 	}
 	o := override.Override{Fields: []override.Field{f}}
 	if e.Stop != nil {
-		// By its name, a workload that was restored from backup finds the count that it had.
+		// move was found by name, so its UID also finds the count of a workload that was restored from backup.
 		count, stopped := e.Stop.Counts[move.UID]
-		if o.Stop = (&override.Stop{Count: count, Source: move.Source, All: e.Stop.All, Wave: move.Wave}); !stopped {
+		o.Stop = &override.Stop{Count: count, Source: move.Source, All: e.Stop.All, Wave: move.Wave}
+		if !stopped {
 			o.Stop.Source = api.SourceChart
 		}
 	}

@@ -21,7 +21,8 @@ type proposal struct {
 	manifest manifest.Deployment
 	// stored is nil for a new deployment.
 	stored *deployment
-	// resolved says that the manifest is sound and has a driver. The fields below need that.
+	// resolved says that the manifest is valid and its driver was found. Only then are entry and the fields after it
+	// set.
 	resolved bool
 	findings []api.Finding
 
@@ -56,7 +57,7 @@ func (b Backend) proposals(s *framework.Snapshot) []*proposal {
 	})
 }
 
-// reloaded proposes a stored deployment again when the driver version that it is pinned to changes under it.
+// reloaded returns a proposal for a stored deployment if the manifests replace the driver version that it is pinned to.
 func reloaded(s *framework.Snapshot, set manifest.Set, d *deployment) []*proposal {
 	for _, given := range set.Drivers {
 		if len(given.Problems) == 0 && given.Name == d.entry.Driver && given.Version == d.entry.DriverVersion {
@@ -78,9 +79,11 @@ func (p *proposal) resolve(s *framework.Snapshot, set manifest.Set) {
 	atDriver := given.Place.At("spec", "driver")
 	switch {
 	case p.stored != nil && p.stored.entry.Driver != given.Driver:
-		p.findings = append(p.findings, atDriver.Invalid("deployment %s uses driver %s, and cannot change to %s", given.Name, p.stored.entry.Driver, given.Driver))
+		p.findings = append(p.findings, atDriver.Invalid(
+			"deployment %s uses driver %s, and cannot change to %s", given.Name, p.stored.entry.Driver, given.Driver))
 	case len(versions) == 0 && !hasLedger(s):
-		finding := framework.RuleNotChecked.Raise("give the driver's manifest too", "driver %s is not among the files, so its components were not checked", given.Driver)
+		finding := framework.RuleNotChecked.Raise("give the driver's manifest too",
+			"driver %s is not among the files, so its components were not checked", given.Driver)
 		finding.Severity = api.SeverityInfo
 		p.findings = append(p.findings, atDriver.Locate(finding))
 		// The range of a count needs no driver.
@@ -179,7 +182,7 @@ func (b Backend) judge(s *framework.Snapshot, p *proposal, maximum *model.Maximu
 		if !hasLedger(s) {
 			return nil
 		}
-		return component.Present(b.Load(s, p.key(s, name)).Members(s))
+		return component.HighestCount(b.Load(s, p.key(s, name)).Members(s))
 	}
 	findings := slices.Concat(p.findings, b.overlaps(s, p))
 	if refusal := p.driver.Check(p.blocks(storedOverrides(s, s.Namespace, p.entry.Name), present), maximum); refusal != nil {
@@ -219,19 +222,22 @@ func retiredParameters(set manifest.Set, given manifest.Deployment, chosen model
 		return nil
 	}
 	var findings []api.Finding
+	report := func(parameter, format string, args ...any) {
+		finding := rules.RetiredParameter.Raise("take it out; if it set a count, give that under config.components", format, args...)
+		findings = append(findings, given.Place.At("spec", "parameters", parameter).Locate(finding))
+	}
 	for _, name := range slices.Sorted(maps.Keys(given.Parameters)) {
 		last := slices.IndexFunc(versions, func(d manifest.Driver) bool {
 			_, declared := d.Defaults[name]
 			return declared
 		})
-		// A driver with no parameters that no server would load was written for this plugin, which needs none listed.
-		if last < 0 && (len(versions[0].Defaults) > 0 || len(versions[0].Warnings) == 0) {
-			findings = append(findings, given.Place.At("spec", "parameters", name).Locate(rules.RetiredParameter.Raise(
-				"take it out; if it set a count, give that under config.components", "%s declares no parameter %s", chosen, name)))
+		// A driver that lists no parameters, and that no server would load, was written for this plugin and need not
+		// list any.
+		listsParameters := len(versions[0].Defaults) > 0 || len(versions[0].Warnings) == 0
+		if last < 0 && listsParameters {
+			report(name, "%s declares no parameter %s", chosen, name)
 		} else if last > 0 && !reflect.DeepEqual(versions[last].Defaults[name], given.Parameters[name]) {
-			findings = append(findings, given.Place.At("spec", "parameters", name).Locate(rules.RetiredParameter.Raise(
-				"take it out; if it set a count, give that under config.components",
-				"%s has dropped parameter %s, which is not at its default of version %s", chosen, name, versions[last].Version)))
+			report(name, "%s has dropped parameter %s, which is not at its default of version %s", chosen, name, versions[last].Version)
 		}
 	}
 	return findings

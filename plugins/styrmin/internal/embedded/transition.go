@@ -20,7 +20,7 @@ type transition struct {
 	members       []*framework.Target
 	// released are workloads that the component no longer selects. They return to the chart's count.
 	released []*framework.Target
-	// inherited are the chart's counts of workloads that were in other hands before.
+	// inherited are the chart's counts that the deployment's entries hold, for workloads that move between components.
 	inherited counts
 	request   framework.Request
 	undo      *override.Undo
@@ -29,7 +29,9 @@ type transition struct {
 // fill adds the moves, and the ledger writes around them.
 func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
 	action, unchanged := t.request.Action, ptr.Equal(t.before.Override, t.after.Override)
-	decision.Restores = t.after.Override == nil && action != framework.ActionSet || t.after.Override != nil && unchanged || t.undo != nil
+	returnsToDefault := t.after.Override == nil && action != framework.ActionSet
+	keepsOverride := t.after.Override != nil && unchanged
+	decision.Restores = returnsToDefault || keepsOverride || t.undo != nil
 	_, count := t.after.Resolve()
 	configuration := &override.Configuration{Count: count, Overridden: t.after.Override != nil && !unchanged}
 
@@ -38,11 +40,13 @@ func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
 	var adopted []framework.Write
 	for _, member := range t.members {
 		old := t.overrideOf(member)
-		before, forget := override.Surrender(s, member)
-		if adopted = append(adopted, forget...); forget != nil {
+		before, forget := override.TransferToComponent(s, member)
+		adopted = append(adopted, forget...)
+		if forget != nil {
 			decision.Notes = append(decision.Notes, member.Ref.Display+": its own override or stop ends, since the component sets its count now")
 		}
-		if old.Fields[0].Before = cmp.Or(old.Fields[0].Before, before); old.Fields[0].Before != nil {
+		old.Fields[0].Before = cmp.Or(old.Fields[0].Before, before)
+		if old.Fields[0].Before != nil {
 			earlier[member.Object.GetUID()] = *old.Fields[0].Before
 		}
 		decision.Wave = cmp.Or(decision.Wave, old.Wave())
@@ -61,7 +65,7 @@ func (t *transition) fill(s *framework.Snapshot, decision *framework.Decision) {
 	if action == framework.ActionSet && t.after.Stopped {
 		decision.Moves = nil
 	}
-	// A plain count may go unrecorded, as on any workload. Everything else is a promise.
+	// A plain count is set even if the ledger cannot be written. Any other request then fails.
 	update.After, update.Optional = next.orNil(), action == framework.ActionSet && len(decision.Moves) > 0
 	if action != framework.ActionClear && action != framework.ActionStart {
 		update.During = t.whileMoving(next, earlier).orNil()
@@ -75,14 +79,17 @@ func (t *transition) overrideOf(member *framework.Target) override.Override {
 	if count, known := t.inherited[member.Object.GetUID()]; known {
 		o.Fields[0].Before = cmp.Or(o.Fields[0].Before, &count)
 	}
-	// An override that was cleared beneath a stop may have left the chart's count behind.
-	if _, o.Count = t.before.Resolve(); o.Count == nil && o.Stop != nil && o.Fields[0].Before != nil && override.Autoscaler(member) == nil {
+	_, o.Count = t.before.Resolve()
+	// If an override was cleared during the stop, --start returns to the chart's count that it had replaced.
+	if o.Count == nil && o.Stop != nil && o.Fields[0].Before != nil && override.Autoscaler(member) == nil {
 		o.Stop.Count, o.Stop.Source = *o.Fields[0].Before, api.SourceChart
 	}
 	return o
 }
 
-func (t *transition) move(s *framework.Snapshot, decision *framework.Decision, member *framework.Target, old override.Override, c *override.Configuration) override.Override {
+func (t *transition) move(
+	s *framework.Snapshot, decision *framework.Decision, member *framework.Target, old override.Override, c *override.Configuration,
+) override.Override {
 	now := override.StateOf(s, member, t.request)
 	now.Configuration = c
 	next, move := override.Next(old, t.request, now)
@@ -116,7 +123,8 @@ func (t *transition) nextEntry() *componentEntry {
 	return &next
 }
 
-// whileMoving is the entry until the workloads have moved. It holds the new state and all that is needed to leave the old.
+// whileMoving is the entry to save before the workloads move. It keeps the old state too, in case the command is
+// killed.
 func (t *transition) whileMoving(next *componentEntry, earlier counts) *componentEntry {
 	during := *next
 	during.Override, during.Stop = cmp.Or(next.Override, t.entry.Override), cmp.Or(next.Stop, t.entry.Stop)

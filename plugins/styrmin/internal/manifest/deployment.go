@@ -17,7 +17,7 @@ var DeploymentKind = schema.GroupVersionKind{Group: "styrmin", Version: "v1", Ki
 
 // Deployment is a deployment manifest. It may be used only when it has no Problems.
 type Deployment struct {
-	// Clashes names a namesake of another environment. That is a problem only where both go to one namespace.
+	// Clashes reports another environment's deployment of the same name. That matters only if both go to one namespace.
 	Clashes []api.Finding
 
 	Name, Driver string
@@ -62,7 +62,7 @@ func ReadDeployment(document *framework.Document, getenv func(string) string) De
 	deployment.environment = spec.child("cluster").text() + "/" + spec.child("environment").text()
 	deployment.Parameters, _ = typed[map[string]any](spec.child("parameters"), "a mapping")
 	config := spec.child("config")
-	deployment.Replaces = slices.ContainsFunc(rejectSlips(config, "components", "component"), func(key string) bool {
+	deployment.Replaces = slices.ContainsFunc(rejectMisspellings(config, "components", "component"), func(key string) bool {
 		return config.child(key).present() && key != "service_name_overrides" && key != "serviceNameOverrides"
 	})
 	deployment.Overrides = readOverrides(config.child("components"))
@@ -79,9 +79,9 @@ func overridable(f field, variable string, getenv func(string) string) string {
 	return f.text()
 }
 
-// rejectSlips returns the keys of a mapping that may hold anything. It rejects
-// only a misspelling of the one that we read, which would silently clear overrides.
-func rejectSlips(f field, right string, stems ...string) []string {
+// rejectMisspellings returns the keys of a mapping that may hold any. It rejects only a misspelling of the key that we
+// read, which would silently clear overrides.
+func rejectMisspellings(f field, right string, stems ...string) []string {
 	keys := f.keys()
 	for _, key := range keys {
 		slip := slices.ContainsFunc(stems, func(stem string) bool { return strings.TrimSuffix(strings.ToLower(key), "s") == stem })
@@ -99,7 +99,7 @@ func readOverrides(components field) []Override {
 		if _, ok := typed[map[string]any](block.required(), "a mapping"); !ok {
 			continue
 		}
-		rejectSlips(block, "replicas", "replica", "replicacount", "replica_count", "count")
+		rejectMisspellings(block, "replicas", "replica", "replicacount", "replica_count", "count")
 		name := block.child("name").name()
 		if seen[name] && name != "" {
 			*block.problems = append(*block.problems, block.At("name").Locate(

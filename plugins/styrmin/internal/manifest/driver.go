@@ -14,7 +14,7 @@ import (
 // DriverKind is the type of a driver manifest.
 var DriverKind = schema.GroupVersionKind{Group: "styrmin.io", Version: "v1", Kind: "ApplicationDriver"}
 
-const mostComponents = 500
+const maxComponents = 500
 
 // Driver is a driver manifest. It may be used only when it has no Problems.
 type Driver struct {
@@ -23,7 +23,7 @@ type Driver struct {
 	// Defaults holds the default of each declared parameter. It is never stored.
 	Defaults map[string]any
 	Problems []api.Finding
-	// Warnings say what only a Styrmin server would hold against it.
+	// Warnings are the problems that only a Styrmin server would have with it.
 	Warnings []api.Finding
 }
 
@@ -54,7 +54,8 @@ func ReadDriver(document *framework.Document) Driver {
 
 func notPortable(spec field, driver model.Driver) (warnings []api.Finding) {
 	warn := func(at field, problem string) {
-		warnings = append(warnings, at.Locate(rules.DriverNotPortable.Raise("correct that before you load it into a Styrmin server", "%s %s", driver, problem)))
+		warnings = append(warnings, at.Locate(rules.DriverNotPortable.Raise(
+			"correct that before you load it into a Styrmin server", "%s %s", driver, problem)))
 	}
 	for _, key := range []string{"info", "helm"} {
 		if !spec.child(key).present() {
@@ -68,7 +69,8 @@ func notPortable(spec field, driver model.Driver) (warnings []api.Finding) {
 		warn(spec.child("default_version"), "has a default_version outside its supported_versions")
 	}
 	for _, declaration := range driver.Components {
-		if label := spec.child("components").child(declaration.Name).child("identifier").child("label"); slices.Min(label.keys()) != declaration.Label.Key {
+		label := spec.child("components").child(declaration.Name).child("identifier").child("label")
+		if slices.Min(label.keys()) != declaration.Label.Key {
 			warn(label, "gives component "+declaration.Name+" several labels; the first one counts here, and a server may take them in alphabetical order")
 		}
 	}
@@ -77,15 +79,15 @@ func notPortable(spec field, driver model.Driver) (warnings []api.Finding) {
 
 func readDeclarations(components field) []model.Declaration {
 	names := components.keys()
-	if len(names) > mostComponents {
-		components.reject("has %d components, and the most is %d", len(names), mostComponents)
+	if len(names) > maxComponents {
+		components.reject("has %d components, and the most is %d", len(names), maxComponents)
 		return nil
 	}
 	var declarations []model.Declaration
 	for _, name := range names {
-		component, sound := components.child(name), len(*components.problems)
-		if len(name) > longestName {
-			components.reject("has a name of more than %d characters", longestName)
+		component, earlierProblems := components.child(name), len(*components.problems)
+		if len(name) > maxNameLength {
+			components.reject("has a name of more than %d characters", maxNameLength)
 		}
 		if _, ok := typed[map[string]any](component.required(), "a mapping"); !ok {
 			continue
@@ -94,7 +96,7 @@ func readDeclarations(components field) []model.Declaration {
 			Name: name, Label: readLabel(component.child("identifier").child("label")),
 			Replicas: component.child("replicas").count(), Singleton: component.child("singleton").flag(),
 		}
-		if err := declaration.Validate(); err != nil && len(*components.problems) == sound {
+		if err := declaration.Validate(); err != nil && len(*components.problems) == earlierProblems {
 			component.reject("%v", err)
 		}
 		declarations = append(declarations, declaration)
@@ -104,13 +106,13 @@ func readDeclarations(components field) []model.Declaration {
 
 // readLabel returns the first pair, which is the only one that Styrmin selects by.
 func readLabel(labels field) model.Label {
-	sound := len(*labels.problems)
+	earlierProblems := len(*labels.problems)
 	var pairs []model.Label
 	for _, key := range labels.required().keys() {
 		pairs = append(pairs, model.Label{Key: key, Value: labels.child(key).required().text()})
 	}
 	switch {
-	case len(*labels.problems) > sound:
+	case len(*labels.problems) > earlierProblems:
 	case len(pairs) == 0:
 		labels.reject("needs a label that selects the component's workloads")
 	case pairs[0].Validate() != nil:

@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-const longestName = 253
+const maxNameLength = 253
 
 // Place is a field of a document.
 type Place struct {
@@ -123,8 +123,8 @@ func (f field) items() []field {
 
 func (f field) text() string {
 	text, _ := typed[string](f, "a string (quote it)")
-	if len(text) > longestName {
-		f.reject("is longer than %d characters", longestName)
+	if len(text) > maxNameLength {
+		f.reject("is longer than %d characters", maxNameLength)
 	}
 	return text
 }

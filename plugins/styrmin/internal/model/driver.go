@@ -21,7 +21,7 @@ type Driver struct {
 	Components []Declaration `json:"components,omitempty"`
 }
 
-// Declaration is a driver's word on one component.
+// Declaration is what a driver declares for one component.
 type Declaration struct {
 	Name      string `json:"name"`
 	Label     Label  `json:"label"`

@@ -41,7 +41,7 @@ func (Backend) Prefetch(s *framework.Snapshot, namespace string) []framework.Que
 // Locate implements [component.Backend].
 func (Backend) Locate(s *framework.Snapshot, workload framework.Object) (component.Key, bool) {
 	namespace, labels := workload.GetNamespace(), workload.GetLabels()
-	all, read := sites(s, namespace)
+	all, read := deployments(s, namespace)
 	for _, d := range all {
 		if name := d.selects(labels); name != "" {
 			return component.Key{Namespace: namespace, Deployment: d.id, Name: name}, true
@@ -51,24 +51,25 @@ func (Backend) Locate(s *framework.Snapshot, workload framework.Object) (compone
 	if read.Known() || key.Deployment == "" || key.Name == "" {
 		return component.Key{}, false
 	}
-	// The labels show that the resource matters here, so the failure to read it is reported.
+	// The labels show that a server deploys this workload. Repeat the read as a required one, so that its failure is
+	// reported.
 	s.Objects(resourceQuery(namespace, false))
 	return key, true
 }
 
 // Load implements [component.Backend].
 func (b Backend) Load(s *framework.Snapshot, key component.Key) *component.Component {
-	d := b.site(s, key.Namespace, key.Deployment)
-	if _, read := sites(s, key.Namespace); d == nil && !read.Known() {
+	d := b.deployment(s, key.Namespace, key.Deployment)
+	if _, read := deployments(s, key.Namespace); d == nil && !read.Known() {
 		// A user who may not list workloads still has the labels of the one that they named.
-		d = hiddenSite(key.Namespace, key.Deployment, key.Name)
+		d = unreadableDeployment(key.Namespace, key.Deployment, key.Name)
 	}
 	if d == nil {
 		return nil
 	}
 	c := &component.Component{
 		Component: d.component(key.Name), Key: key, Driver: d.driver, Backend: b,
-		Served: true, Settling: !d.settled, Hidden: d.hidden, Findings: slices.Concat(d.failure, d.ignored[key.Name]),
+		ServerManaged: true, Settling: !d.settled, Unreadable: d.unreadable, Findings: slices.Concat(d.failure, d.ignored[key.Name]),
 	}
 	if d.elsewhere {
 		c.Findings = []api.Finding{b.elsewhere(d)}
@@ -77,24 +78,24 @@ func (b Backend) Load(s *framework.Snapshot, key component.Key) *component.Compo
 	return c
 }
 
-func (b Backend) site(s *framework.Snapshot, namespace, id string) *site {
-	all, read := sites(s, namespace)
-	if i := slices.IndexFunc(all, func(d *site) bool { return d.id == id }); i >= 0 {
+func (b Backend) deployment(s *framework.Snapshot, namespace, id string) *deployment {
+	all, read := deployments(s, namespace)
+	if i := slices.IndexFunc(all, func(d *deployment) bool { return d.id == id }); i >= 0 {
 		return all[i]
 	}
 	if !read.Known() {
-		return siteOfLabels(s, namespace, id)
+		return deploymentFromLabels(s, namespace, id)
 	}
 	stored, _ := b.stored(s, id)
 	if stored == nil {
 		return nil
 	}
-	d := siteOfAnswer(stored, namespace)
+	d := deploymentFromAPI(stored, namespace)
 	d.elsewhere = true
 	return d
 }
 
-func (b Backend) elsewhere(d *site) api.Finding {
+func (b Backend) elsewhere(d *deployment) api.Finding {
 	server, _ := b.connect()
 	return rules.ClusterMismatch.Raise("switch to the context of the cluster that it runs in",
 		"the server at %s has deployment %s, but this cluster has no StyrminDeployment for it", server.Address, d.id)

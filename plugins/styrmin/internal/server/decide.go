@@ -25,7 +25,7 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 		return &framework.Decision{Skip: reason}
 	}
 	members := u.Workloads(s)
-	if d := b.site(s, u.Key.Namespace, u.Key.Deployment); d != nil && d.elsewhere {
+	if d := b.deployment(s, u.Key.Namespace, u.Key.Deployment); d != nil && d.elsewhere {
 		return &framework.Decision{Findings: []api.Finding{b.elsewhere(d)}}
 	}
 	server, err := b.connect()
@@ -40,7 +40,8 @@ func (b Backend) Decide(s *framework.Snapshot, u component.Subject, r framework.
 	case read.Err != nil && allowed:
 		return direct(s, u, members, r, fmt.Errorf("the one at %s cannot be used: %w", server.Address, read.Err))
 	case read.Err != nil:
-		return &framework.Decision{Err: fmt.Errorf("the Styrmin server at %s cannot be used: %w; --allow=%s sets the count in the cluster until the next deploy",
+		return &framework.Decision{Err: fmt.Errorf(
+			"the Styrmin server at %s cannot be used: %w; --allow=%s sets the count in the cluster until the next deploy",
 			server.Address, read.Err, rules.ServerRequired.Code)}
 	case allowed:
 		return direct(s, u, members, r, fmt.Errorf("the one at %s does not have it", server.Address))
@@ -69,10 +70,12 @@ func limit(r framework.Request) *model.Maximum {
 	return &model.Maximum{Count: *r.Limit, Setting: "--limit"}
 }
 
-// judged starts a decision with what Styrmin's rules say. It is over when no write could follow.
-func judged(s *framework.Snapshot, u component.Subject, members []*framework.Target, r framework.Request) (decision *framework.Decision, over bool) {
+// checkRules starts a decision with the findings of Styrmin's rules. over says that the request is refused for good.
+func checkRules(
+	s *framework.Snapshot, u component.Subject, members []*framework.Target, r framework.Request,
+) (decision *framework.Decision, over bool) {
 	decision = &framework.Decision{Restores: r.Action != framework.ActionSet || ptr.Equal(u.Override, &r.Count)}
-	if refusal := u.Refusal(s, r, component.Present(members), limit(r)); refusal != nil {
+	if refusal := u.Refusal(s, r, component.HighestCount(members), limit(r)); refusal != nil {
 		decision.Findings, over = []api.Finding{*refusal}, refusal.Code != framework.RuleAboveMaximum.Code
 	}
 	if !over {
@@ -81,21 +84,28 @@ func judged(s *framework.Snapshot, u component.Subject, members []*framework.Tar
 	return decision, over
 }
 
-// delegate leaves the write to the server, whose word on the component is newer than the resource's.
-func delegate(s *framework.Snapshot, u component.Subject, members []*framework.Target, r framework.Request, server *client.Client, stored *client.Deployment) *framework.Decision {
-	answer, inCluster, fresh := siteOfAnswer(stored, u.Key.Namespace), u.Component.Component, *u.Component
+// delegate leaves the write to the server. It takes the component's state from the API, which is newer than the
+// StyrminDeployment.
+func delegate(
+	s *framework.Snapshot, u component.Subject, members []*framework.Target, r framework.Request,
+	server *client.Client, stored *client.Deployment,
+) *framework.Decision {
+	answer, inCluster, fresh := deploymentFromAPI(stored, u.Key.Namespace), u.Component.Component, *u.Component
 	fresh.Component, fresh.Driver = answer.component(u.Name), answer.driver
-	if fresh.Label = inCluster.Label; fresh.Replicas == nil && fresh.Override != nil {
+	fresh.Label = inCluster.Label
+	if fresh.Replicas == nil && fresh.Override != nil {
+		// The API does not show a driver's default behind an override.
 		fresh.Replicas = inCluster.Replicas
 	}
 	u.Component = &fresh
-	decision, over := judged(s, u, members, r)
+	decision, over := checkRules(s, u, members, r)
 	if over {
 		return decision
 	}
 	write := change{server: server, id: stored.ID, action: r.Action, after: fresh.After(r)}
-	if write.holds(answer) {
-		// The server would do nothing. Where it has finished, only a write to the cluster can bring a workload back in line.
+	if write.storedIn(answer) {
+		// The server has this state already and would do nothing. Once it has finished deploying, only a write to the
+		// cluster can undo a drift.
 		decision.Delegated = u.Settling || inCluster.Cell() != fresh.Cell()
 		decision.Findings = append(decision.Findings, u.Findings...)
 	} else {
@@ -111,7 +121,7 @@ func delegate(s *framework.Snapshot, u component.Subject, members []*framework.T
 
 func addMoves(decision *framework.Decision, members []*framework.Target, r framework.Request, after model.Component) {
 	if r.Action == framework.ActionSet && after.Stopped {
-		decision.Requested = component.Present(members)
+		decision.Requested = component.HighestCount(members)
 		decision.Notes = append(decision.Notes, fmt.Sprintf("the component is stopped, so %d is stored for its start", r.Count))
 		return
 	}
@@ -124,9 +134,9 @@ func addMoves(decision *framework.Decision, members []*framework.Target, r frame
 	}
 }
 
-// direct writes the workloads themselves, which the user has to allow, since the server's next deploy undoes it.
+// direct scales the workloads without the server. That needs --allow, since the server's next deploy undoes it.
 func direct(s *framework.Snapshot, u component.Subject, members []*framework.Target, r framework.Request, cause error) *framework.Decision {
-	decision, over := judged(s, u, members, r)
+	decision, over := checkRules(s, u, members, r)
 	if over {
 		return decision
 	}
@@ -152,17 +162,17 @@ func Forecast(s *framework.Snapshot, u component.Subject, c *framework.Change) *
 	const by = "the Styrmin server"
 	count, wanted := c.Count(u.Target), u.Wanted()
 	switch {
-	case !u.Served || u.Target.Count == nil:
+	case !u.ServerManaged || u.Target.Count == nil:
 		return nil
 	case c != nil && c.Delegated, wanted != nil && *wanted == count:
 		return &api.Forecast{Verdict: api.VerdictHolds, By: by, Message: "the Styrmin server stores this count, and sets it at every deploy"}
-	case count == u.Target.Desired() && (u.Hidden || u.Settling || u.InForce(s)):
+	case count == u.Target.Desired() && (u.Unreadable || u.Settling || u.InForce(s)):
 		return nil
 	}
 	next := "the chart's count"
 	if wanted != nil {
 		next = fmt.Sprint(*wanted)
-	} else if u.Hidden {
+	} else if u.Unreadable {
 		next = "the count that it stores"
 	}
 	flag := fmt.Sprintf("--replicas=%d", count)
@@ -192,7 +202,7 @@ func (b Backend) Veto(s *framework.Snapshot, given manifest.Deployment, stored b
 }
 
 func (b Backend) owner(s *framework.Snapshot, name string, stored bool) string {
-	local, read := sites(s, s.Namespace)
+	local, read := deployments(s, s.Namespace)
 	if len(local) > 0 || !read.Known() && strings.HasPrefix(s.Namespace, namespacePrefix) {
 		return fmt.Sprintf("namespace %s belongs to a deployment of a Styrmin server", s.Namespace)
 	}
@@ -201,7 +211,7 @@ func (b Backend) owner(s *framework.Snapshot, name string, stored bool) string {
 	}
 	listed, _ := b.named(s, name)
 	for _, one := range listed {
-		if d := b.site(s, namespacePrefix+one.ID, one.ID); d != nil && !d.elsewhere {
+		if d := b.deployment(s, namespacePrefix+one.ID, one.ID); d != nil && !d.elsewhere {
 			return fmt.Sprintf("a Styrmin server deploys %s in namespace %s", name, d.namespace)
 		}
 	}

@@ -77,32 +77,33 @@ func installed(s *framework.Snapshot) bool {
 	return served && s.Origin(nil) != framework.Manifest
 }
 
-// sites returns the deployments that have their resource in a namespace, or with "" anywhere.
-// Outside Styrmin's own namespaces a user need not be allowed to look.
-func sites(s *framework.Snapshot, namespace string) ([]*site, framework.Read) {
+// deployments returns the StyrminDeployments of a namespace, or with "" of all. The read is optional outside Styrmin's
+// own namespaces.
+func deployments(s *framework.Snapshot, namespace string) ([]*deployment, framework.Read) {
 	if !installed(s) {
 		return nil, framework.Read{State: framework.Absent}
 	}
 	type listing struct {
-		sites []*site
+		sites []*deployment
 		read  framework.Read
 	}
 	found := framework.Memo(s, namespace, func() listing {
 		resources, read := framework.List[resource](s, resourceQuery(namespace, !strings.HasPrefix(namespace, namespacePrefix)))
 		all := listing{read: read}
 		for _, r := range resources {
-			all.sites = append(all.sites, r.site())
+			all.sites = append(all.sites, r.deployment())
 		}
 		return all
 	})
 	return found.sites, found.read
 }
 
-func (r *resource) site() *site {
+func (r *resource) deployment() *deployment {
 	context := r.Spec.Context
-	found := newSite(r.Spec.DeploymentID, r.Namespace, model.Driver{Name: r.Spec.AppName})
+	found := newDeployment(r.Spec.DeploymentID, r.Namespace, model.Driver{Name: r.Spec.AppName})
 	handled := r.Status.InstanceID == "" || r.Status.InstanceID == r.Spec.InstanceID
-	if found.settled = handled && (r.Status.Phase == "Ready" || r.Status.Phase == "Failed"); found.settled && r.Status.Phase == "Failed" {
+	found.settled = handled && (r.Status.Phase == "Ready" || r.Status.Phase == "Failed")
+	if found.settled && r.Status.Phase == "Failed" {
 		found.failure = []api.Finding{r.failure()}
 	}
 	for name, block := range context.Deployment.Config.Components {

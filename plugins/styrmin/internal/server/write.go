@@ -36,8 +36,8 @@ func (c change) editsConfig() bool {
 	return c.action == framework.ActionSet || c.action == framework.ActionClear
 }
 
-// holds says whether the server has what the change asks for.
-func (c change) holds(d *site) bool {
+// storedIn says whether the server already has what the change asks for.
+func (c change) storedIn(d *deployment) bool {
 	if c.editsConfig() {
 		return ptr.Equal(d.overrides[c.after.Name], c.after.Override)
 	}
@@ -122,10 +122,10 @@ func refusal(err error) (framework.RemoteResult, bool) {
 	return framework.RemoteResult{}, false
 }
 
-// verify reads back what a write stored. The doubt is the error of a write that may have happened all the same.
+// verify reads back what a write stored. doubt is the error of a write that may have succeeded anyway.
 func (c change) verify(ctx context.Context, before *client.Deployment, doubt error) framework.RemoteResult {
 	after, err := c.read(ctx)
-	stored := err == nil && c.holds(siteOfAnswer(after, ""))
+	stored := err == nil && c.storedIn(deploymentFromAPI(after, ""))
 	switch {
 	case doubt != nil && !stored:
 		return ended(api.WrittenUnknown, api.OutcomeIncomplete, "the Styrmin server may have taken the change, but does not show it: %v", doubt)
@@ -139,17 +139,20 @@ func (c change) verify(ctx context.Context, before *client.Deployment, doubt err
 	if !c.editsConfig() {
 		return result
 	}
-	const mostPaths = 10
+	const maxPaths = 10
 	others := config.Differences(before.Config.WithReplicas(c.after.Name, nil), after.Config.WithReplicas(c.after.Name, nil))
 	if len(others) > 0 {
-		result.Findings = []api.Finding{rules.ConfigChanged.Raise("compare those keys with the deployment's manifest, and apply that with styrminctl if they are wrong",
-			"besides the count, the stored config now differs in %d of its keys: %.500s", len(others), strings.Join(others[:min(len(others), mostPaths)], ", "))}
+		result.Findings = []api.Finding{rules.ConfigChanged.Raise(
+			"compare those keys with the deployment's manifest, and apply that with styrminctl if they are wrong",
+			"besides the count, the stored config now differs in %d of its keys: %.500s",
+			len(others), strings.Join(others[:min(len(others), maxPaths)], ", "))}
 	}
 	return result
 }
 
 func (c change) lost(stored *client.Deployment) string {
-	return fmt.Sprintf("the Styrmin server took the change, but now has %q for component %s", siteOfAnswer(stored, "").component(c.after.Name).Cell(), c.after.Name)
+	now := deploymentFromAPI(stored, "").component(c.after.Name).Cell()
+	return fmt.Sprintf("the Styrmin server took the change, but now has %q for component %s", now, c.after.Name)
 }
 
 // await follows a task to its end. A failed poll is tried again, since the task runs on without us.
@@ -179,7 +182,7 @@ func (c change) await(ctx context.Context, task *client.Task, progress func(stri
 	case task.Result == client.TaskRunning:
 		return api.OutcomeNotReached, fmt.Sprintf("the change is stored, but Styrmin task %s is still running%s", task.ID, step(task, client.TaskRunning))
 	case task.Result == client.TaskSuperseded:
-		if stored, err := c.read(ctx); err == nil && !c.holds(siteOfAnswer(stored, "")) {
+		if stored, err := c.read(ctx); err == nil && !c.storedIn(deploymentFromAPI(stored, "")) {
 			return api.OutcomeOverwritten, c.lost(stored)
 		}
 	}

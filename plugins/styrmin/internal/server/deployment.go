@@ -11,43 +11,43 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/model"
 )
 
-// site is one deployment of a server, as its resource, its workloads' labels or the API tell of it.
-type site struct {
+// deployment is one deployment of a Styrmin server, read from its StyrminDeployment, its workloads' labels or the API.
+type deployment struct {
 	id, namespace string
 	driver        model.Driver
 	overrides     map[string]*int32
 	stopped       map[string]bool
 	ignored       map[string][]api.Finding
-	// settled says that the operator has carried the resource out, or has given up. Failure then says so.
+	// settled says that the operator has finished with the StyrminDeployment. If it gave up, failure has the finding.
 	settled bool
 	failure []api.Finding
-	// hidden says that the resource could not be read, so only the names of components are known.
-	hidden bool
+	// unreadable says that the resource could not be read, so only the names of components are known.
+	unreadable bool
 	// elsewhere says that the server has the deployment, and this cluster does not.
 	elsewhere bool
 }
 
-func newSite(id, namespace string, driver model.Driver) *site {
-	return &site{
+func newDeployment(id, namespace string, driver model.Driver) *deployment {
+	return &deployment{
 		id: id, namespace: namespace, driver: driver,
 		overrides: map[string]*int32{}, stopped: map[string]bool{}, ignored: map[string][]api.Finding{},
 	}
 }
 
-func (d *site) override(name string, count *int32) {
+func (d *deployment) override(name string, count *int32) {
 	if count != nil {
 		d.overrides[name] = count
 	}
 }
 
-func (d *site) component(name string) model.Component {
+func (d *deployment) component(name string) model.Component {
 	c := d.driver.Component(name)
 	c.Override, c.Stopped = d.overrides[name], d.stopped[name]
 	return c
 }
 
 // keys names the declared components and the orphans, sorted.
-func (d *site) keys() []component.Key {
+func (d *deployment) keys() []component.Key {
 	names := slices.AppendSeq(d.driver.Names(), maps.Keys(d.overrides))
 	slices.Sort(names)
 	var keys []component.Key
@@ -58,7 +58,7 @@ func (d *site) keys() []component.Key {
 }
 
 // selects prefers the operator's own label, since the resource does not keep the order of a driver's labels.
-func (d *site) selects(labels map[string]string) string {
+func (d *deployment) selects(labels map[string]string) string {
 	if id, marked := labels[deploymentLabel]; marked && id != d.id {
 		return ""
 	}
@@ -68,8 +68,8 @@ func (d *site) selects(labels map[string]string) string {
 	return d.driver.Select(labels)
 }
 
-// siteOfLabels serves a user who may not read the resource. It is nil when no workload has the id.
-func siteOfLabels(s *framework.Snapshot, namespace, id string) *site {
+// deploymentFromLabels is for a user who may not read StyrminDeployments. It is nil when no workload has the id.
+func deploymentFromLabels(s *framework.Snapshot, namespace, id string) *deployment {
 	names := map[string]bool{}
 	workloads, _ := component.Workloads(s, namespace)
 	for _, workload := range workloads {
@@ -80,22 +80,22 @@ func siteOfLabels(s *framework.Snapshot, namespace, id string) *site {
 	if len(names) == 0 {
 		return nil
 	}
-	return hiddenSite(namespace, id, slices.Sorted(maps.Keys(names))...)
+	return unreadableDeployment(namespace, id, slices.Sorted(maps.Keys(names))...)
 }
 
-func hiddenSite(namespace, id string, components ...string) *site {
-	found := newSite(id, namespace, model.Driver{Name: "of " + component.Word + "/" + id})
-	found.hidden = true
+func unreadableDeployment(namespace, id string, components ...string) *deployment {
+	found := newDeployment(id, namespace, model.Driver{Name: "of " + component.Word + "/" + id})
+	found.unreadable = true
 	for _, name := range components {
 		found.driver.Components = append(found.driver.Components, model.Declaration{Name: name, Label: model.Label{Key: componentLabel, Value: name}})
 	}
 	return found
 }
 
-// siteOfAnswer knows a driver's default only where no override hides it.
-func siteOfAnswer(stored *client.Deployment, namespace string) *site {
+// deploymentFromAPI converts the server's answer, which shows a driver's default only where no override hides it.
+func deploymentFromAPI(stored *client.Deployment, namespace string) *deployment {
 	version := stored.ApplicationDriverVersion
-	found := newSite(stored.ID, namespace, model.Driver{Name: version.ApplicationDriver.Name, Version: version.Version})
+	found := newDeployment(stored.ID, namespace, model.Driver{Name: version.ApplicationDriver.Name, Version: version.Version})
 	for _, row := range stored.ComponentReplicas {
 		found.override(row.Component, row.Override)
 		declaration := model.Declaration{Name: row.Component, Singleton: row.Singleton}
