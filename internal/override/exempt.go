@@ -122,24 +122,29 @@ func Edited(s *framework.Snapshot, t *framework.Target, c *framework.Change) (sc
 
 // HoldCommand returns the `scale --hold` command that keeps the change, or for a nil change the present count.
 func HoldCommand(s *framework.Snapshot, t *framework.Target, c *framework.Change) string {
-	count, mode := c.Count(t), framework.HoldMode("")
-	if c != nil && c.Request.Action == framework.ActionSet {
-		count, mode = c.Request.Count, c.Request.Hold
-	} else if count > 0 {
+	count, hold := c.Count(t), Hold{}
+	switch {
+	case c != nil && c.Request.Action == framework.ActionSet:
+		count = c.Request.Count
+		hold = Hold{Count: count, Mode: c.Request.Hold, Min: limitOf(c.Request.Min), Max: limitOf(c.Request.Max)}
+	case c != nil && c.Request.Action == framework.ActionBound:
+		hold = Hold{Min: limitOf(c.Request.Min), Max: limitOf(c.Request.Max)}
+	case count > 0:
 		eachScaler(s, t, func(sys *System, a Scaler) {
-			if held := sys.Held(s, t, a); held != nil && held.Hold.Mode != "" {
-				count, mode = held.Hold.Count, held.Hold.Mode
+			if held := sys.Held(s, t, a); held != nil && held.Hold.hasBounds() {
+				hold = held.Hold
 			}
 		})
 	}
-	flags := []string{fmt.Sprintf("--replicas=%d", count), "--hold"}
-	switch {
+	// --hold sets a floor by itself.
+	flags := slices.DeleteFunc(hold.flags(), func(flag string) bool { return flag == "--autoscaler=floor" })
+	switch setsCount := c != nil && c.Request.Action == framework.ActionSet; {
 	case count == 0:
-		flags[0] = "--stop"
-	case mode == framework.HoldPin:
-		flags = slices.Insert(flags, 1, "--autoscaler=pin")
+		flags = []string{"--stop"}
+	case hold.Mode == "" && (setsCount || len(flags) == 0):
+		flags = slices.Insert(flags, 0, fmt.Sprintf("--replicas=%d", count))
 	}
-	return s.Styrmin("scale", t, flags...)
+	return s.Styrmin("scale", t, append(flags, "--hold")...)
 }
 
 // CodeWillRevert is the code of the error that --hold resolves.

@@ -96,7 +96,16 @@ func ledgerPage(s *Snapshot, namespace, name string) (*corev1.ConfigMap, Read) {
 	if namespace == "" {
 		return nil, Read{State: Absent}
 	}
-	page, read := Get[corev1.ConfigMap](s, pageQuery(namespace, name))
+	// Each target looks up several entries, so this is by far the most frequent read of a listing.
+	type pageRead struct {
+		page *corev1.ConfigMap
+		read Read
+	}
+	found := Memo(s, [2]string{namespace, name}, func() (found pageRead) {
+		found.page, found.read = Get[corev1.ConfigMap](s, pageQuery(namespace, name))
+		return found
+	})
+	page, read := found.page, found.read
 	if page == nil {
 		return nil, read
 	}

@@ -69,18 +69,20 @@ const readAttempts = 3
 func persist(ctx context.Context, read func() error) error {
 	for attempt := 1; ; attempt++ {
 		err := read()
-		final := err == nil || !Transient(err) || Lingering(err) || errors.Is(err, errNotAggregated)
+		final := err == nil || !Transient(err) || Lingering(err) || errors.Is(err, errNotAggregated) || errors.Is(err, errMalformed)
 		if final || attempt == readAttempts || !Pause(ctx, Backoff(err, attempt)) {
 			return err
 		}
 	}
 }
 
+var errTooSlow = fmt.Errorf("the server did not answer in time: %w", context.DeadlineExceeded)
+
 // plain drops the request's URL from a network error, so that failures with one cause read the same.
 func plain(err error) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		if failure.Timeout() {
-			return fmt.Errorf("the server did not answer in time: %w", context.DeadlineExceeded)
+			return errTooSlow
 		}
 		return failure.Err
 	}

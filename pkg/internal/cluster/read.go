@@ -5,23 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
+	"io"
 	"time"
 
 	autoscalingv1 "k8s.io/api/autoscaling/v1"
 	corev1 "k8s.io/api/core/v1"
 	extensionsv1beta1 "k8s.io/api/extensions/v1beta1"
-	"k8s.io/apimachinery/pkg/api/meta"
 	metascheme "k8s.io/apimachinery/pkg/apis/meta/internalversion/scheme"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/rest"
-	"k8s.io/client-go/tools/pager"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
@@ -74,7 +70,7 @@ func (r Reader) get(ctx context.Context, q framework.Query) snapshot.Result {
 	if !ok {
 		return snapshot.Result{Read: failedRead(wrongAnswer(q))}
 	}
-	r.prepare(q, object)
+	r.prepare(q, object, &trimmer{lean: r.Lean})
 	return snapshot.Result{Objects: []framework.Object{object}, Read: framework.Read{State: framework.Loaded}}
 }
 
@@ -94,63 +90,8 @@ func currentScale(old *extensionsv1beta1.Scale) *autoscalingv1.Scale {
 	}
 }
 
-var errOverLimit = errors.New("the list is longer than its query allows")
-
-func (r Reader) list(ctx context.Context, q framework.Query) snapshot.Result {
-	result := snapshot.Result{Read: framework.Read{State: framework.Loaded}}
-	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
-		// The pager starts over when the server no longer has the next page.
-		if options.Continue == "" {
-			result.Objects = nil
-		}
-		page, err := r.read(ctx, q, func() *rest.Request {
-			return r.rest.Get().SpecificallyVersionedParams(&options, metav1.ParameterCodec, metav1.SchemeGroupVersion)
-		})
-		if err != nil {
-			return nil, err
-		}
-		return page, r.collect(&result, q, page)
-	})
-	pages.PageSize = r.options.PageSize
-	options := metav1.ListOptions{LabelSelector: q.Labels, FieldSelector: q.Fields}
-	if q.Footprint && strings.HasPrefix(q.Fields, "spec.nodeName=") {
-		// The server's cache has an index by node. Without it, older servers read every pod from etcd.
-		options.ResourceVersion = "0"
-	}
-	switch _, _, err := pages.List(ctx, options); {
-	case errors.Is(err, errOverLimit):
-		return snapshot.Result{Read: framework.Read{State: framework.Skipped}}
-	case err != nil:
-		return snapshot.Result{Read: failedRead(err)}
-	default:
-		return result
-	}
-}
-
-// collect takes in a page as it arrives, so that no two are held untrimmed.
-func (r Reader) collect(result *snapshot.Result, q framework.Query, page runtime.Object) error {
-	list, err := meta.ListAccessor(page)
-	if err != nil {
-		return wrongAnswer(q)
-	}
-	total := len(result.Objects) + meta.LenList(page) + int(ptr.Deref(list.GetRemainingItemCount(), 0))
-	if q.Limit > 0 && total > q.Limit {
-		return errOverLimit
-	}
-	result.ResourceVersion = list.GetResourceVersion()
-	return meta.EachListItem(page, func(item runtime.Object) error {
-		object, ok := item.(framework.Object)
-		if !ok {
-			return wrongAnswer(q)
-		}
-		r.prepare(q, object)
-		result.Objects = append(result.Objects, object)
-		return nil
-	})
-}
-
 // prepare makes an object the same whether a get, a list or a watch brought it.
-func (r Reader) prepare(q framework.Query, object framework.Object) {
+func (r Reader) prepare(q framework.Query, object framework.Object, t *trimmer) {
 	// The items of a list come without their kind.
 	if !q.Scale {
 		object.GetObjectKind().SetGroupVersionKind(r.kindOf(q).GroupVersionKind)
@@ -158,7 +99,7 @@ func (r Reader) prepare(q framework.Query, object framework.Object) {
 	if pod, ok := object.(*corev1.Pod); ok && q.Footprint {
 		trimToFootprint(pod)
 	}
-	Trim(object, r.Lean)
+	t.trim(object)
 }
 
 func wrongAnswer(q framework.Query) error {
@@ -169,7 +110,7 @@ func wrongAnswer(q framework.Query) error {
 const trialTimeout = 3 * time.Second
 
 func (r Reader) read(ctx context.Context, q framework.Query, start func() *rest.Request) (runtime.Object, error) {
-	accept, decoder := r.encoding(q)
+	accept, _ := r.encoding(q)
 	var body []byte
 	attempt := func(ctx context.Context) (err error) {
 		body, err = r.send(ctx, r.at(start(), q).SetHeader("Accept", accept))
@@ -186,6 +127,11 @@ func (r Reader) read(ctx context.Context, q framework.Query, start func() *rest.
 	if err != nil {
 		return nil, err
 	}
+	return r.decode(q, body)
+}
+
+func (r Reader) decode(q framework.Query, body []byte) (runtime.Object, error) {
+	_, decoder := r.encoding(q)
 	decoded, _, err := decoder.Decode(body, nil, nil)
 	if err != nil {
 		// The decoder's own message may quote the body, and that may hold a secret.
@@ -221,4 +167,23 @@ func (c *Client) send(ctx context.Context, request *rest.Request) ([]byte, error
 		return nil, plain(err)
 	}
 	return result.Raw()
+}
+
+// stream is send for an answer that is read as it arrives.
+func (c *Client) stream(ctx context.Context, request *rest.Request, read func(io.Reader) error) error {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
+	defer cancel()
+	body, err := request.MaxRetries(0).Stream(ctx)
+	if err != nil {
+		return plain(err)
+	}
+	defer body.Close()
+	if err = read(body); errors.Is(err, context.DeadlineExceeded) {
+		return errTooSlow
+	}
+	if err == nil {
+		// An HTTP/1 connection is used again only if its answer was read to the end.
+		_, _ = io.Copy(io.Discard, body)
+	}
+	return err
 }

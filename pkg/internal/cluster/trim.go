@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"encoding/json"
+	"maps"
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -13,27 +14,42 @@ import (
 
 // Trim drops what no rule reads, as each page arrives, so that memory follows
 // the number of objects and not their bulk. Lean also drops what only explain reads.
-func Trim(object framework.Object, lean bool) {
+func Trim(object framework.Object, lean bool) { (&trimmer{lean: lean}).trim(object) }
+
+// trimmer trims the objects of one list. In a lean one, objects share the values that they have in common.
+type trimmer struct {
+	lean bool
+	// fieldSets maps managed fields to their trimmed form. Workloads from one tool or chart have the same.
+	fieldSets map[string]*metav1.FieldsV1
+	// resources are the latest different requests and limits.
+	resources []corev1.ResourceList
+}
+
+// mostShared bounds what a trimmer remembers.
+const mostShared = 64
+
+func (t *trimmer) trim(object framework.Object) {
 	switch object := object.(type) {
 	case *corev1.Node:
 		object.ManagedFields, object.Status.Images = nil, nil
 	case *corev1.Pod:
 		object.ManagedFields = nil
-		if lean {
+		if t.lean {
 			trimPodSpec(&object.Spec)
+			t.shareResources(&object.Spec)
 		}
 	case *corev1.ConfigMap, *corev1.Event:
 		object.SetManagedFields(nil)
 	case *appsv1.Deployment:
-		trimWorkload(object, &object.Spec.Template, lean)
+		t.trimWorkload(object, object.Spec.Selector, &object.Spec.Template)
 	case *appsv1.StatefulSet:
-		trimWorkload(object, &object.Spec.Template, lean)
+		t.trimWorkload(object, object.Spec.Selector, &object.Spec.Template)
 	case *appsv1.ReplicaSet:
 		// Most objects of a cluster are these, and their count is their owner's whoever wrote it.
-		if lean && metav1.GetControllerOfNoCopy(object) != nil {
+		if t.lean && metav1.GetControllerOfNoCopy(object) != nil {
 			object.ManagedFields = nil
 		}
-		trimWorkload(object, &object.Spec.Template, lean)
+		t.trimWorkload(object, object.Spec.Selector, &object.Spec.Template)
 	}
 }
 
@@ -45,20 +61,65 @@ type ownedFields struct {
 	} `json:"f:spec,omitempty"`
 }
 
-func trimWorkload(object framework.Object, template *corev1.PodTemplateSpec, lean bool) {
-	if !lean {
+func (t *trimmer) trimWorkload(object framework.Object, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
+	if !t.lean {
 		return
 	}
-	for _, entry := range object.GetManagedFields() {
-		var kept ownedFields
-		if entry.FieldsV1 == nil || (entry.Subresource != "status" && json.Unmarshal(entry.FieldsV1.GetRawBytes(), &kept) != nil) {
-			continue
-		}
-		if compact, err := json.Marshal(kept); err == nil {
-			entry.FieldsV1.SetRawBytes(compact)
-		}
+	entries := object.GetManagedFields()
+	for i := range entries {
+		entries[i].FieldsV1 = t.trimFieldSet(entries[i])
+	}
+	if maps.Equal(template.Labels, object.GetLabels()) {
+		template.Labels = object.GetLabels()
+	}
+	if selector != nil && maps.Equal(selector.MatchLabels, template.Labels) {
+		selector.MatchLabels = template.Labels
 	}
 	trimPodSpec(&template.Spec)
+	t.shareResources(&template.Spec)
+}
+
+func (t *trimmer) trimFieldSet(entry metav1.ManagedFieldsEntry) *metav1.FieldsV1 {
+	if entry.FieldsV1 == nil || entry.Subresource == "status" {
+		return nil
+	}
+	whole := entry.FieldsV1.GetRawBytes()
+	if trimmed := t.fieldSets[string(whole)]; trimmed != nil {
+		return trimmed
+	}
+	var kept ownedFields
+	if json.Unmarshal(whole, &kept) != nil {
+		return entry.FieldsV1
+	}
+	compact, err := json.Marshal(kept)
+	if err != nil {
+		return entry.FieldsV1
+	}
+	if t.fieldSets == nil || len(t.fieldSets) == mostShared {
+		t.fieldSets = map[string]*metav1.FieldsV1{}
+	}
+	t.fieldSets[string(whole)] = metav1.NewFieldsV1(string(compact))
+	return t.fieldSets[string(whole)]
+}
+
+// shareResources saves much, because each such map takes some 700 bytes and few of them differ.
+func (t *trimmer) shareResources(spec *corev1.PodSpec) {
+	share := func(list corev1.ResourceList) corev1.ResourceList {
+		if list == nil {
+			return nil
+		}
+		for _, known := range slices.Backward(t.resources) {
+			if maps.Equal(known, list) {
+				return known
+			}
+		}
+		t.resources = append(t.resources[max(len(t.resources)-mostShared, 0):], list)
+		return list
+	}
+	for i := range spec.Containers {
+		resources := &spec.Containers[i].Resources
+		resources.Requests, resources.Limits = share(resources.Requests), share(resources.Limits)
+	}
 }
 
 func trimPodSpec(spec *corev1.PodSpec) {

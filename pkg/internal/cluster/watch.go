@@ -61,7 +61,7 @@ func (f *Feed) watch(ctx context.Context, version string) {
 		if !ok || err != nil || event.Type == watch.Error {
 			return
 		}
-		f.reader.prepare(f.query, object)
+		f.reader.prepare(f.query, object, &trimmer{lean: f.reader.Lean})
 		f.apply(event.Type, object)
 	}
 }

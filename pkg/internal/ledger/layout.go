@@ -6,8 +6,8 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash/fnv"
-	"regexp"
 	"strings"
+	"unicode"
 )
 
 // companionPrefix marks the key that holds the changes of another key's target. Both keys are in the same ConfigMap, so
@@ -33,14 +33,20 @@ const (
 	longestKey   = 200
 )
 
-var unsafeInKey = regexp.MustCompile(`[^a-zA-Z0-9.-]`)
+// safeInKey replaces a character that a ConfigMap key cannot have, or that separates its parts.
+func safeInKey(r rune) rune {
+	if r == '.' || r <= unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+		return r
+	}
+	return '-'
+}
 
 // Key joins parts into a ConfigMap key. If it has to replace characters or truncate, it adds a hash to keep keys
 // unique.
 func Key(family string, parts ...string) string {
 	key, exact := family, true
 	for _, part := range parts {
-		safe := unsafeInKey.ReplaceAllString(part, "-")
+		safe := strings.Map(safeInKey, part)
 		key += separator + safe
 		exact = exact && safe == part
 	}

@@ -21,20 +21,19 @@ var precedence = []api.SourceType{
 // pluginsFor returns the plugins whose rules run on a target. A target with no count field is shown only to the plugin
 // that made it; the others see its members.
 func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
-	var plugins []framework.Plugin
+	plugins := make([]framework.Plugin, 0, len(p.snapshot.Plugins))
 	for _, plugin := range p.snapshot.Plugins {
-		_, finder := plugin.(extension.Finder)
-		maker := finder || sameName(plugin, t.Kind)
-		if (t.Count != nil || maker) && !override.Superseded(t, plugin.Name()) {
+		if (t.Count != nil || mayHaveMade(plugin, t)) && !override.Superseded(t, plugin.Name()) {
 			plugins = append(plugins, plugin)
 		}
 	}
 	return plugins
 }
 
-func sameName(plugin framework.Plugin, kind framework.Kind) bool {
-	named, ok := kind.(framework.Plugin)
-	return ok && named.Name() == plugin.Name()
+func mayHaveMade(plugin framework.Plugin, t *framework.Target) bool {
+	_, finder := plugin.(extension.Finder)
+	kind, isPlugin := t.Kind.(framework.Plugin)
+	return finder || (isPlugin && kind.Name() == plugin.Name())
 }
 
 // fillClaims fills in the claims of a target and of its members.
@@ -42,7 +41,9 @@ func (p *Planner) fillClaims(t *framework.Target) {
 	t.Claims = nil
 	gaps := map[string][]snapshot.Gap{}
 	override.FillClaims(p.snapshot, t, p.pluginsFor(t), func(plugin string, question func()) {
-		gaps[plugin] = p.store.Observe(question).Gaps
+		if missed := p.store.Observe(question).Gaps; len(missed) > 0 {
+			gaps[plugin] = missed
+		}
 	})
 	for _, plugin := range p.pluginsFor(t) {
 		p.store.Report(gaps[plugin.Name()])

@@ -113,7 +113,11 @@ func (p *Planner) find(item Item, selection Selection) []Subject {
 		return p.findSuspendable(item, selection.Labels)
 	}
 	q := item.query(selection.Labels)
-	objects, read := p.snapshot.Objects(q)
+	list := p.store.Objects
+	if selection.Everything {
+		list = p.store.ObjectsForListing
+	}
+	objects, read := list(q)
 	if read.State != framework.Loaded {
 		return []Subject{{Ref: item.Ref(), Err: p.readError(item, q, read)}}
 	}
@@ -298,7 +302,7 @@ func (p *Planner) Unlistable(selection Selection) error {
 			continue
 		}
 		q := item.query(selection.Labels)
-		_, read := p.snapshot.Objects(q)
+		_, read := p.store.ObjectsForListing(q)
 		if read.Known() {
 			return nil
 		}

@@ -72,8 +72,8 @@ func (s *Store) APIKind(kind schema.GroupKind) (framework.APIKind, bool) {
 	return s.source.APIKind(kind)
 }
 
-// Objects implements [framework.Store].
-func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) {
+// lookUp answers a query from what has been fetched, or has it fetched in the next round.
+func (s *Store) lookUp(q framework.Query) ([]framework.Object, framework.Read) {
 	if s.skips(q) {
 		return nil, framework.Read{State: framework.Skipped}
 	}

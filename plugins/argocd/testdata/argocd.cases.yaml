@@ -510,6 +510,14 @@ cases:
   says: ["minReplicas of", "back to 2"]
   verdict: REVERTS
   raises: [GITOPS_WILL_REVERT:error]
+- name: the remedy for a declared maximum keeps the request's bounds
+  target: Deployment/web
+  request: {action: bound, max: 20}
+  with:
+  - *omitting
+  - {apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: web, annotations: {argocd.argoproj.io/tracking-id: "shop:autoscaling/HorizontalPodAutoscaler:shop/web", kubectl.kubernetes.io/last-applied-configuration: '{"spec": {"minReplicas": 2, "maxReplicas": 8}}'}}, spec: {minReplicas: 2, maxReplicas: 8, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}}}
+  says: ["maxReplicas of", "deployment/web --max=20 --hold"]
+  raises: [GITOPS_WILL_REVERT:error]
 - name: a floor on a minimum that is left out
   target: Deployment/web
   request: {count: 5, hold: floor}
