@@ -40,16 +40,17 @@ type Client struct {
 	rest     *rest.RESTClient
 	dynamic  *dynamic.DynamicClient
 	metadata metadata.Interface
+	pacer    *pacer
 	catalog  *catalog.Catalog
 }
 
 // New returns a client. It makes no request.
 func New(config *rest.Config, options Options) (*Client, error) {
 	config = rest.CopyConfig(config)
-	c := &Client{options: options, timeout: cmp.Or(config.Timeout, defaultRequestTimeout)}
+	c := &Client{options: options, pacer: newPacer(), timeout: cmp.Or(config.Timeout, defaultRequestTimeout)}
 	// The timeout is applied to each request instead, because a watch has to outlive it.
 	config.Timeout = 0
-	// A round of reads is bounded already, and the server has its own flow control.
+	// The pacer takes the place of client-go's limit, whose wait would count against a request's time.
 	config.QPS = -1
 	config.NegotiatedSerializer = scheme.Codecs.WithoutConversion()
 	config.Wrap(shareFirstConnection)

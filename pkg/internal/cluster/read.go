@@ -160,10 +160,12 @@ func (r Reader) encoding(q framework.Query) (accept string, decoder runtime.Deco
 
 // send makes one request, within the time that one may take. Whether to repeat it is for the caller to say.
 func (c *Client) send(ctx context.Context, request *rest.Request) ([]byte, error) {
+	c.pacer.await(ctx)
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	result := request.MaxRetries(0).Do(ctx)
 	if err := result.Error(); err != nil {
+		c.pacer.note(err)
 		return nil, plain(err)
 	}
 	return result.Raw()
@@ -171,10 +173,12 @@ func (c *Client) send(ctx context.Context, request *rest.Request) ([]byte, error
 
 // stream is send for an answer that is read as it arrives.
 func (c *Client) stream(ctx context.Context, request *rest.Request, read func(io.Reader) error) error {
+	c.pacer.await(ctx)
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	body, err := request.MaxRetries(0).Stream(ctx)
 	if err != nil {
+		c.pacer.note(err)
 		return plain(err)
 	}
 	defer body.Close()

@@ -19,7 +19,9 @@ import (
 const (
 	parallelEvents = 32
 	// eventTimeout limits how long sending Events may delay the command's exit, counted from when sending began.
+	// A large batch gets eventPace more for each Event, since its requests are paced.
 	eventTimeout = time.Second
+	eventPace    = 5 * time.Millisecond
 )
 
 // recordEvents creates an Event on each workload that the runs wrote, in the background and on a best-effort basis.
@@ -31,7 +33,7 @@ func (w *writer) recordEvents(ctx context.Context, runs []*run) (finish func()) 
 	}
 	// Writes that were made before a signal still get their Event.
 	ctx, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	deadline, sent := time.After(eventTimeout), make(chan struct{})
+	deadline, sent := time.After(eventTimeout+time.Duration(len(writes))*eventPace), make(chan struct{})
 	go func() {
 		defer close(sent)
 		var group errgroup.Group

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -10,6 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -49,13 +51,30 @@ func (e *Engine) layers(ctx context.Context, broken *checked) []layer {
 
 // manifestObjects gives each document its namespace and type, as a cluster would.
 func (e *Engine) manifestObjects(ctx context.Context, broken *checked) (objects []framework.Object, documents []framework.Document) {
-	for _, document := range e.Settings.Documents {
-		if kind := document.Content.GetKind(); kind == "Secret" || kind == "ConfigMap" {
-			continue
-		}
+	candidates := slices.DeleteFunc(slices.Clone(e.Settings.Documents), func(document framework.Document) bool {
+		return document.Content.GetKind() == "Secret" || document.Content.GetKind() == "ConfigMap"
+	})
+	place := func(document framework.Document) *unstructured.Unstructured {
 		content := manifest.InNamespace(document.Content, e.Settings.Namespace)
 		// A manifest that was exported from a cluster is still a manifest.
 		content.SetResourceVersion("")
+		return content
+	}
+	// Nearly all documents are sound ones of a built-in kind. Those need no plugin, so they can be done on all cores.
+	sound := make([]framework.Object, len(candidates))
+	parallel.Each(len(candidates), func(i int) {
+		content := place(candidates[i])
+		object, err := snapshot.Typed(content)
+		if _, problem := manifest.Misfit(content, err); problem == "" && object != framework.Object(content) {
+			sound[i] = object
+		}
+	})
+	for i, document := range candidates {
+		if sound[i] != nil {
+			objects, documents = append(objects, sound[i]), append(documents, document)
+			continue
+		}
+		content := place(document)
 		object, path, problem := e.typed(content)
 		unfilled := problem != "" && manifest.HasPlaceholders(content.Object)
 		if unfilled {

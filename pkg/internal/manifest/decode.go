@@ -5,14 +5,52 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"math"
+	"slices"
 
 	"go.yaml.in/yaml/v2"
 	"sigs.k8s.io/json"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 )
 
+// partsAtOnce is how many parts are decoded side by side before any is handed on.
+const partsAtOnce = 512
+
+type decodedPart struct {
+	part      *Part
+	mayRepeat bool
+	fault     *DocumentError
+}
+
+// decodeAll decodes parts on all cores, and yields them in their order.
+func (b *budget) decodeAll(parts iter.Seq[*Part]) iter.Seq[decodedPart] {
+	return func(yield func(decodedPart) bool) {
+		var batch []decodedPart
+		flush := func() (goOn bool) {
+			parallel.Each(len(batch), func(i int) {
+				if d := &batch[i]; d.fault == nil {
+					d.mayRepeat, d.fault = d.part.decode()
+				}
+			})
+			return !slices.ContainsFunc(batch, func(d decodedPart) bool { return !yield(d) })
+		}
+		for part := range parts {
+			if batch = append(batch, decodedPart{part: part, fault: b.admitAliases(part)}); len(batch) < partsAtOnce {
+				continue
+			}
+			if !flush() {
+				return
+			}
+			batch = batch[:0]
+		}
+		flush()
+	}
+}
+
 // decode fills in p.Value, and says whether a key may be set twice.
-func (p *Part) decode(b *budget) (mayRepeat bool, _ *DocumentError) {
+func (p *Part) decode() (mayRepeat bool, _ *DocumentError) {
 	text := p.text()
 	var value any
 	var err error
@@ -21,9 +59,6 @@ func (p *Part) decode(b *budget) (mayRepeat bool, _ *DocumentError) {
 		repeats, err = json.UnmarshalStrict(text, &value, json.DisallowDuplicateFields)
 		mayRepeat = len(repeats) > 0
 	} else {
-		if fault := b.admitAliases(p); fault != nil {
-			return false, fault
-		}
 		value, err = decodeYAML(text, true)
 		if _, mayRepeat = errors.AsType[*yaml.TypeError](err); mayRepeat {
 			value, err = decodeYAML(text, false)

@@ -71,7 +71,7 @@ func (b *budget) admit(name string, text []byte) error {
 
 // admitAliases counts what the aliases of a part stand for, before the parser expands them.
 func (b *budget) admitAliases(p *Part) *DocumentError {
-	if !bytes.Contains(p.source, []byte("&")) || !bytes.Contains(p.source, []byte("*")) {
+	if p.isJSON || !bytes.Contains(p.source, []byte("&")) || !bytes.Contains(p.source, []byte("*")) {
 		return nil
 	}
 	if err := b.expand(p.Parse(), 0, false); err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"weak"
 
 	"go.yaml.in/yaml/v3"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -70,8 +71,15 @@ func child(node *yaml.Node, name string) (found Field) {
 
 // follow goes along a path as far as it leads, and says whether that is to its end.
 func (p *Part) follow(path []string) (last Field, arrived bool) {
-	p.parseOnce.Do(func() { p.root = p.Parse() })
-	last = Field{p.root, p.root}
+	root := p.tree.Value()
+	if root == nil {
+		root = p.Parse()
+		p.tree = weak.Make(root)
+	}
+	if len(p.Objects) > 1 {
+		p.listTree = root
+	}
+	last = Field{root, root}
 	for _, name := range path {
 		next := child(resolved(last.Value), name)
 		if next.Key == nil {

@@ -23,8 +23,8 @@ var (
 func (b *budget) parts(file string, text []byte) iter.Seq2[*Part, *DocumentError] {
 	return func(yield func(*Part, *DocumentError) bool) {
 		index := 0
-		for part := range split(text) {
-			mayRepeat, fault := part.decode(b)
+		for decoded := range b.decodeAll(split(text)) {
+			part, mayRepeat, fault := decoded.part, decoded.mayRepeat, decoded.fault
 			if fault == nil && part.Value == nil {
 				continue
 			}

@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"iter"
 	"strings"
-	"sync"
 	"unicode/utf8"
+	"weak"
 
 	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
@@ -31,8 +31,9 @@ type Part struct {
 	source      []byte
 	isJSON      bool
 	linesBefore int
-	parseOnce   sync.Once
-	root        *yaml.Node
+	// tree is the syntax tree, until memory is next collected. A list keeps its own in listTree, as each item needs it.
+	tree     weak.Pointer[yaml.Node]
+	listTree *yaml.Node
 }
 
 // Object is a document of a part.

@@ -59,28 +59,22 @@ func (g *grid) excess(rows [][]cell, terminal int) int {
 	return g.offset(last) + min(columnsOf(rows[0][last].text), len("FINDINGS")) - terminal
 }
 
-// shrink takes an excess off a column, whose longer cells then end their line. With fewOnly, it does so only if most cells still fit.
-func (g *grid) shrink(rows [][]cell, column, excess int, fewOnly bool) {
-	limit := g.widths[column] - excess
-	var fitting []int
-	for _, row := range rows {
-		if width := columnsOf(row[column].text); width <= limit {
-			fitting = append(fitting, width)
-		}
-	}
-	switch mostFit := 2*len(fitting) > len(rows); {
-	case excess <= 0, fewOnly && !mostFit:
+// shrink takes an excess off a column, as far as most of its cells still fit. Each longer cell then ends its line.
+func (g *grid) shrink(rows [][]cell, column, excess int) {
+	if excess <= 0 {
 		return
-	case mostFit:
-		g.widths[column] = slices.Max(fitting)
-	default:
-		// Rows read best when all of them break at the same place.
-		g.widths[column], limit = 0, 1
 	}
+	widths := make([]int, len(rows))
+	for i, row := range rows {
+		widths[i] = columnsOf(row[column].text)
+	}
+	slices.Sort(widths)
+	limit := max(g.widths[column]-excess, widths[len(widths)*2/3])
+	fitting, _ := slices.BinarySearch(widths, limit+1)
 	if g.limits == nil {
 		g.limits = map[int]int{}
 	}
-	g.limits[column] = limit
+	g.widths[column], g.limits[column] = widths[fitting-1], limit
 }
 
 // offset returns where a column starts.

@@ -62,10 +62,13 @@ func (t *Table) fit(rows [][]cell, reports []api.ReplicaReport, now time.Time) [
 		t.narrow, t.grid.widths = true, nil
 		rows = t.layOut(reports, now)
 	}
-	for _, fewOnly := range []bool{true, false} {
-		for _, column := range []int{name, name + 1} {
-			t.grid.shrink(rows, column, excess(), fewOnly)
-		}
+	t.grid.shrink(rows, name+1, excess())
+	t.grid.shrink(rows, name, excess())
+	if excess() > 0 {
+		// Most names are long, so each gets a line of its own.
+		t.grid.widths, t.grid.limits = nil, map[int]int{name: 1}
+		t.grid.measure(rows)
+		t.grid.shrink(rows, name+1, excess())
 	}
 	return rows
 }

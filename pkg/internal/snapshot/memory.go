@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -77,9 +77,9 @@ func Typed(content *unstructured.Unstructured) (framework.Object, error) {
 	if unknown != nil || !isObject {
 		return content, nil //nolint:nilerr // A kind that the scheme lacks is a custom one, which stays unstructured.
 	}
-	encoded, err := content.MarshalJSON()
+	encoded, err := json.Marshal(content.Object)
 	if err == nil {
-		err = runtime.DecodeInto(scheme.Codecs.UniversalDeserializer(), encoded, object)
+		err = json.Unmarshal(encoded, object)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("not a valid %s: %w", content.GetKind(), err)

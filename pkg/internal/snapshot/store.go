@@ -79,6 +79,15 @@ func (s *Store) lookUp(q framework.Query) ([]framework.Object, framework.Read) {
 	}
 	optional, speculative := q.Optional, q.Speculative
 	q, served := s.normalize(q)
+	manifests, offline := s.source.(*Manifests)
+	if offline && served && s.covering(q) == nil {
+		// Manifests are at hand, so the rules need not run again for them.
+		all := q
+		if lists := wider(q); len(lists) > 0 {
+			all = lists[len(lists)-1]
+		}
+		s.fetched[all] = newCollection(all, manifests.Fetch(context.Background(), all))
+	}
 	var objects []framework.Object
 	var read framework.Read
 	if !served {
@@ -92,7 +101,7 @@ func (s *Store) lookUp(q framework.Query) ([]framework.Object, framework.Read) {
 	} else if read = s.miss(); read.State == framework.Pending {
 		s.wanted[q] = true
 	}
-	if _, partial := s.source.(*Manifests); partial && read.State == framework.Absent {
+	if offline && read.State == framework.Absent {
 		read.State = framework.Skipped
 	}
 	if !optional && (read.State == framework.Denied || read.State == framework.Failed) {

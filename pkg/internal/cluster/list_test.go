@@ -1,0 +1,85 @@
+package cluster
+
+import (
+	"bytes"
+	"net/http"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	appsv1 "k8s.io/api/apps/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/catalog"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
+)
+
+var replicaSetsQuery = framework.Query{Kind: appsv1.SchemeGroupVersion.WithKind("ReplicaSet").GroupKind()}
+
+// encodedReplicaSets returns one of a Deployment, one of another kind's and an orphan, and their list as Kubernetes encodes it.
+func encodedReplicaSets(t *testing.T) ([]appsv1.ReplicaSet, []byte) {
+	list := &appsv1.ReplicaSetList{ListMeta: metav1.ListMeta{ResourceVersion: "9"}}
+	list.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("ReplicaSetList"))
+	for i, version := range []string{"apps/v1", "other.example/v1", "apps/v1"} {
+		name := string(rune('a' + i))
+		set := appsv1.ReplicaSet{Spec: appsv1.ReplicaSetSpec{Replicas: new(int32(i))}, ObjectMeta: metav1.ObjectMeta{
+			Name: name, Namespace: "shop", Labels: map[string]string{"app": name}, Finalizers: []string{"kept"},
+			OwnerReferences: []metav1.OwnerReference{{APIVersion: version, Kind: "Deployment", Name: "web", Controller: new(i < 2)}},
+		}}
+		set.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))
+		list.Items = append(list.Items, set)
+	}
+	want := list.DeepCopy().Items
+	list.Items[0].ManagedFields = []metav1.ManagedFieldsEntry{{Manager: "controller"}}
+	encoded, err := runtime.Encode(protobuf.NewSerializer(scheme.Scheme, scheme.Scheme), list)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return want, encoded
+}
+
+func leanReaderOf(t *testing.T, answers ...[]byte) Reader {
+	reader := readerOn(t, func(*http.Request) (*http.Response, error) {
+		body := answers[0]
+		answers = answers[min(1, len(answers)-1):]
+		return answer(http.StatusOK, bytes.NewReader(body))
+	})
+	sets := metav1.APIResource{Name: "replicasets", Kind: "ReplicaSet", Namespaced: true}
+	reader.catalog = catalog.New([]*metav1.APIResourceList{{GroupVersion: "apps/v1", APIResources: []metav1.APIResource{sets}}}, nil)
+	reader.Lean = true
+	return reader
+}
+
+func TestRulesGetWholeReplicaSetsAndAListingOnlyThoseOfNoDeployment(t *testing.T) {
+	want, encoded := encodedReplicaSets(t)
+	store := snapshot.NewStore(leanReaderOf(t, encoded))
+	store.Want(replicaSetsQuery)
+	if err := store.FetchWanted(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	if listed, _ := store.ObjectsForListing(replicaSetsQuery); len(listed) != 2 || listed[0].GetName() != "b" {
+		t.Errorf("the listing has %v", listed)
+	}
+	for i := range want {
+		got, _ := store.Objects(framework.Query{Kind: replicaSetsQuery.Kind, Namespace: "shop", Labels: "app=" + want[i].Name})
+		if diff := cmp.Diff([]framework.Object{&want[i]}, got); diff != "" {
+			t.Error(diff)
+		}
+	}
+}
+
+func TestAListThatIsCutOffIsReadAgainOrFails(t *testing.T) {
+	want, encoded := encodedReplicaSets(t)
+	// The envelope ends with two empty fields.
+	for _, length := range []int{len(protobufMark), 20, len(encoded) / 2, len(encoded) - 5} {
+		if result := leanReaderOf(t, encoded[:length]).Fetch(t.Context(), replicaSetsQuery); result.State != framework.Failed {
+			t.Errorf("%d bytes gave %v", length, result)
+		}
+		if result := leanReaderOf(t, encoded[:length], encoded).Fetch(t.Context(), replicaSetsQuery); len(result.Objects) != len(want) {
+			t.Errorf("%d bytes and then all gave %v", length, result)
+		}
+	}
+}
