@@ -87,7 +87,6 @@ func (b *runbook) run(step runbookStep) {
 		exit, _ = strconv.Atoi(comment[1])
 	}
 	result := b.Shell("exec 2>&1; set -e\n" + b.own(step.script)).Exits(exit)
-	b.Logf("$ %s\n%s", step.script, result.Stdout)
 	printed := varying.ReplaceAllString(result.Stdout, "")
 	for _, line := range step.shows {
 		for piece := range strings.SplitSeq(b.own(line), "...") {

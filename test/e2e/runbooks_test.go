@@ -23,9 +23,9 @@ var runbooks = map[string]struct {
 	play func(*runbook)
 	mark harness.Mark
 }{
-	"incident.md":           {play: playIncident},
-	"count-came-back.md":    {play: playCountCameBack},
-	"peak.md":               {play: playPeak},
+	"incident.md":           {play: playIncident, mark: harness.LocalOnly},
+	"count-came-back.md":    {play: playCountCameBack, mark: harness.LocalOnly},
+	"peak.md":               {play: playPeak, mark: harness.LocalOnly},
 	"deploy-step.md":        {play: playDeployStep, mark: harness.LocalOnly},
 	"ci-gate.md":            {play: playCIGate},
 	"maintenance-window.md": {play: playMaintenanceWindow},
@@ -59,14 +59,16 @@ func putHelmOnPath(h *harness.H) {
 
 // autoscaled starts a Deployment whose manifest leaves the count to an HPA, at the HPA's minimum.
 func autoscaled(h *harness.H, name string, least, most int) {
+	h.SetLoad(name, least)
 	h.Apply(countless(name), harness.HPA(name, least, most))
 	h.WaitField("deploy/"+name, ".status.availableReplicas", fmt.Sprint(least))
-	h.WaitField("hpa/"+name, `.status.conditions[?(@.type=="ScalingActive")].status`, "False")
+	h.WaitField("hpa/"+name, `.status.conditions[?(@.type=="ScalingActive")].status`, "True")
 }
 
 func playIncident(b *runbook) {
 	newCart(b.H, 4).upgrade("replicas=2").Exits(0)
 	putHelmOnPath(b.H)
+	b.words = append(b.words, "on-call", b.Kubectl("auth whoami -o jsonpath={.status.userInfo.username}").Stdout)
 	b.Apply(harness.StatefulSet("cache", 1))
 	autoscaled(b.H, "api", 3, 10)
 	b.Styrmin("wait --all").Exits(0)
@@ -90,8 +92,8 @@ func playCountCameBack(b *runbook) {
 }
 
 func playPeak(b *runbook) {
-	small := harness.Requests("100m", "16Mi")
-	b.Apply(harness.Deployment("api", 4, small), harness.Deployment("web", 4, small), harness.HPA("api", 4, 8))
+	b.Apply(harness.Deployment("web", 4, harness.CPURequest))
+	autoscaled(b.H, "api", 4, 8)
 	b.Styrmin("wait --all").Exits(0)
 	b.Apply(roomQuota("2"))
 	b.WaitField("quota/compute", `.status.used.requests\.cpu`, "800m")

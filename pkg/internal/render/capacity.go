@@ -3,6 +3,7 @@ package render
 import (
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/utils/ptr"
@@ -65,14 +66,28 @@ func limitRows(limits []api.Limit) [][]cell {
 		}
 	}
 	for _, l := range limits {
-		name, short := l.Name, styled(red, l.Short)
+		name, short := l.Name, styled(red, rounded(l.Short))
 		if len(namespaces) > 1 {
 			name += prefixed(" -n ", l.Namespace)
 		}
 		if l.Short == "0" {
 			short = styled(plain, "-")
 		}
-		rows = append(rows, append(cells(plain, name, l.Resource, l.Free, l.Needed), short))
+		rows = append(rows, append(cells(plain, name, l.Resource, rounded(l.Free), rounded(l.Needed)), short))
 	}
 	return rows
+}
+
+// rounded spells a large amount in a larger unit, such as 766.6 for 766600m. The report keeps the exact one.
+func rounded(amount string) string {
+	for _, unit := range []struct {
+		suffix, larger string
+		size           float64
+	}{{"m", "", 1000}, {"Ki", "Gi", 1 << 20}, {"Mi", "Gi", 1 << 10}} {
+		digits, has := strings.CutSuffix(amount, unit.suffix)
+		if number, err := strconv.ParseFloat(digits, 64); has && err == nil && number >= 10*unit.size {
+			return strings.TrimSuffix(strconv.FormatFloat(number/unit.size, 'f', 1, 64), ".0") + unit.larger
+		}
+	}
+	return amount
 }

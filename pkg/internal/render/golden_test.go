@@ -173,3 +173,11 @@ func BenchmarkTable(b *testing.B) {
 		}
 	}
 }
+
+func TestLargeAmountsAreRounded(t *testing.T) {
+	for amount, want := range map[string]string{"766600m": "766.6", "1200m": "1200m", "3145216Mi": "3071.5Gi", "10485761Ki": "10Gi", "64Mi": "64Mi", "12000": "12000"} {
+		if got := rounded(amount); got != want {
+			t.Errorf("%s: got %s, want %s", amount, got, want)
+		}
+	}
+}

@@ -77,6 +77,11 @@ func (g *grid) shrink(rows [][]cell, column, excess int) {
 	g.widths[column], g.limits[column] = widths[fitting-1], limit
 }
 
+// overhangs says whether a cell of a column reaches past a terminal's edge.
+func (g *grid) overhangs(rows [][]cell, column, terminal int) bool {
+	return slices.ContainsFunc(rows, func(row []cell) bool { return g.offset(column)+columnsOf(row[column].text) > terminal })
+}
+
 // offset returns where a column starts.
 func (g *grid) offset(column int) int {
 	offset := 0

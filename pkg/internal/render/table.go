@@ -64,8 +64,8 @@ func (t *Table) fit(rows [][]cell, reports []api.ReplicaReport, now time.Time) [
 	}
 	t.grid.shrink(rows, name+1, excess())
 	t.grid.shrink(rows, name, excess())
-	if excess() > 0 {
-		// Most names are long, so each gets a line of its own.
+	if excess() > 0 || t.grid.overhangs(rows, name+1, t.page.columns) {
+		// Breaking a few rows is not enough, so each name gets a line of its own.
 		t.grid.widths, t.grid.limits = nil, map[int]int{name: 1}
 		t.grid.measure(rows)
 		t.grid.shrink(rows, name+1, excess())
