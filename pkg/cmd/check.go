@@ -166,7 +166,7 @@ func (o *checkOptions) audit(ctx context.Context, targets engine.Targets, gate e
 	if !o.files.given() {
 		return e.Check(ctx, targets, gate), nil
 	}
-	o.files.Stdin = o.In
+	o.files.Stdin, o.files.Condense = o.In, e.Condenser()
 	input, err := manifest.Survey(ctx, o.files.Sources, o.skip)
 	if err != nil {
 		return result, err

@@ -176,7 +176,7 @@ func (b *bench) step(ctx context.Context, r row, command command, round int, int
 	case command.drained:
 		return c.timeLists(ctx, command, round, into)
 	case command.offline:
-		return c.timeOffline(ctx, command, round, appsPerDeployment*b.size.deployments, into)
+		return c.timeOffline(ctx, command, round, objectsPerDeployment*b.size.deployments, into)
 	}
 	station := c.direct
 	if r.delayed {

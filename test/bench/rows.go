@@ -45,7 +45,6 @@ const (
 func rows(size size) []row {
 	target := fmt.Sprintf(" deploy/%s -n %s", targetName, targetNamespace)
 	last := deploymentName(size.deployments - 1)
-	apps := appsPerDeployment * size.deployments
 	var (
 		getAll      = command{line: "kubectl-styrmin get -A", prints: last}
 		get         = command{line: "kubectl-styrmin get -n " + targetNamespace, prints: targetName}
@@ -53,7 +52,7 @@ func rows(size size) []row {
 		scaleDown   = command{line: "kubectl-styrmin scale --wait=false --replicas=1" + target, writes: new(int32(1))}
 		scaleUp     = command{line: "kubectl-styrmin scale --wait=false --replicas=3" + target, omits: "NOT_CHECKED", writes: new(int32(3))}
 		capacity    = command{line: "kubectl-styrmin capacity -A", prints: "fits", omits: "NOT_CHECKED"}
-		check       = command{line: "kubectl-styrmin check -f " + manifestsFile, prints: deploymentName(apps - 1), offline: true}
+		check       = command{line: "kubectl-styrmin check -f " + manifestsFile, prints: deploymentName(16 * size.deployments), offline: true}
 		getAllGrown = command{line: getAll.line, prints: deploymentName(growth*size.deployments - 1), grown: true}
 		stopAll     = command{line: "kubectl-styrmin scale --all --stop --wait=false -n " + targetNamespace, writes: new(int32(0)), all: true}
 		changes     = command{line: "kubectl-styrmin changes -A", prints: targetName}
@@ -84,7 +83,7 @@ func rows(size size) []row {
 		{name: "Stopping a namespace beside `kubectl scale --all`", ours: stopAll, peer: scaleAll, maxRatio: 0.1, maxRuns: 5},
 		{name: "`changes -A` beside `get -A`, with one namespace stopped", ours: changes, peer: getAll, standing: &stopAll, maxRatio: 1},
 		{
-			name: fmt.Sprintf("`check -f` on %d objects beside the first release", objectsPerApp*apps),
+			name: fmt.Sprintf("`check -f` on %d objects beside the first release", objectsPerDeployment*size.deployments),
 			ours: check, peer: oldCheck, maxRatio: 0.5, maxMemoryRatio: 0.5, maxRuns: 3,
 		},
 		{name: "Ten times the size: `get -A` beside the same at the first size", ours: getAllGrown, peer: getAll, maxRatio: 11, maxBytes: 400e6},

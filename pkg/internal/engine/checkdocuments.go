@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -11,7 +10,6 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -51,30 +49,15 @@ func (e *Engine) layers(ctx context.Context, broken *checked) []layer {
 
 // manifestObjects gives each document its namespace and type, as a cluster would.
 func (e *Engine) manifestObjects(ctx context.Context, broken *checked) (objects []framework.Object, documents []framework.Document) {
-	candidates := slices.DeleteFunc(slices.Clone(e.Settings.Documents), func(document framework.Document) bool {
-		return document.Content.GetKind() == "Secret" || document.Content.GetKind() == "ConfigMap"
-	})
-	place := func(document framework.Document) *unstructured.Unstructured {
-		content := manifest.InNamespace(document.Content, e.Settings.Namespace)
-		// A manifest that was exported from a cluster is still a manifest.
-		content.SetResourceVersion("")
-		return content
-	}
-	// Nearly all documents are sound ones of a built-in kind. Those need no plugin, so they can be done on all cores.
-	sound := make([]framework.Object, len(candidates))
-	parallel.Each(len(candidates), func(i int) {
-		content := place(candidates[i])
-		object, err := snapshot.Typed(content)
-		if _, problem := manifest.Misfit(content, err); problem == "" && object != framework.Object(content) {
-			sound[i] = object
-		}
-	})
-	for i, document := range candidates {
-		if sound[i] != nil {
-			objects, documents = append(objects, sound[i]), append(documents, document)
+	for _, document := range e.Settings.Documents {
+		if isUnread(document.Content) {
 			continue
 		}
-		content := place(document)
+		if object, done := e.typedAhead.LoadAndDelete(document.Content); done {
+			objects, documents = append(objects, object.(framework.Object)), append(documents, document)
+			continue
+		}
+		content := e.placed(document.Content)
 		object, path, problem := e.typed(content)
 		unfilled := problem != "" && manifest.HasPlaceholders(content.Object)
 		if unfilled {
@@ -96,6 +79,14 @@ func (e *Engine) manifestObjects(ctx context.Context, broken *checked) (objects 
 		objects, documents = append(objects, object), append(documents, document)
 	}
 	return objects, documents
+}
+
+// placed returns a copy of a document in the command's namespace.
+func (e *Engine) placed(document *unstructured.Unstructured) *unstructured.Unstructured {
+	content := manifest.InNamespace(document, e.Settings.Namespace)
+	// A manifest that was exported from a cluster is still a manifest.
+	content.SetResourceVersion("")
+	return content
 }
 
 // typed gives a document its type, or names the field that the API server would reject.

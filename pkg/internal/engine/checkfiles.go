@@ -1,8 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 
 	"k8s.io/client-go/kubernetes/scheme"
@@ -12,6 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -79,10 +82,12 @@ func (c *checked) nameSkipped() *api.Skipped {
 }
 
 // unknownKinds counts the custom resources that gave no report, and that no rule has asked for.
-func unknownKinds(objects []framework.Object, planner *plan.Planner, reports []api.ReplicaReport) map[string]int {
+func unknownKinds(objects []framework.Object, planners []*plan.Planner, reports []api.ReplicaReport) map[string]int {
 	read := map[string]bool{"CustomResourceDefinition": true, "APIService": true}
-	for q := range planner.Store().Results() {
-		read[q.Kind.Kind] = true
+	for _, planner := range planners {
+		for q := range planner.Store().Results() {
+			read[q.Kind.Kind] = true
+		}
 	}
 	for i := range reports {
 		read[reports[i].Target.Kind] = true
@@ -96,21 +101,57 @@ func unknownKinds(objects []framework.Object, planner *plan.Planner, reports []a
 	return unknown
 }
 
+const (
+	// Each share of the objects has a planner, which indexes all of them. So there are few shares, and no small ones.
+	mostShares    = 4
+	smallestShare = 2000
+)
+
+// assessed is the report on one target of an object.
+type assessed struct {
+	report api.ReplicaReport
+	object framework.Object
+}
+
 func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (found checked, err error) {
-	planner := e.plannerOn(snapshot.NewManifests(objects))
-	err = planner.Store().Settle(ctx, func() {
-		found = checked{}
-		for _, object := range objects {
-			for _, subject := range planner.SubjectsOf(object) {
-				found.add(planner.AssessManifest(subject), object)
-			}
-		}
-		found.audit(planner, "")
+	count := 1
+	if e.onlyOwnPlugins() {
+		count = min(1+len(objects)/smallestShare, runtime.GOMAXPROCS(0), mostShares)
+	}
+	source := snapshot.NewManifests(objects)
+	planners, shares, errs := make([]*plan.Planner, count), make([][]assessed, count), make([]error, count)
+	parallel.Each(count, func(i int) {
+		planners[i] = e.plannerOn(source)
+		shares[i], errs[i] = assessManifests(ctx, planners[i], objects[i*len(objects)/count:(i+1)*len(objects)/count])
 	})
-	if found.unknown = unknownKinds(objects, planner, found.reports); err == nil && e.Client != nil {
+	for _, share := range shares {
+		for _, one := range share {
+			found.add(one.report, one.object)
+		}
+	}
+	var audit checked
+	errAudit := planners[0].Store().Settle(ctx, func() {
+		audit = checked{}
+		audit.audit(planners[0], "")
+	})
+	found.merge(audit)
+	err = cmp.Or(cmp.Or(errs...), errAudit)
+	if found.unknown = unknownKinds(objects, planners, found.reports); err == nil && e.Client != nil {
 		err = e.compareLive(ctx, objects, &found)
 	}
 	return found, err
+}
+
+func assessManifests(ctx context.Context, planner *plan.Planner, objects []framework.Object) (all []assessed, err error) {
+	err = planner.Store().Settle(ctx, func() {
+		all = nil
+		for _, object := range objects {
+			for _, subject := range planner.SubjectsOf(object) {
+				all = append(all, assessed{planner.AssessManifest(subject), object})
+			}
+		}
+	})
+	return all, err
 }
 
 func (e *Engine) compareLive(ctx context.Context, objects []framework.Object, found *checked) error {

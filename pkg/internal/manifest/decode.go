@@ -5,49 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"iter"
 	"math"
-	"slices"
 
 	"go.yaml.in/yaml/v2"
 	"sigs.k8s.io/json"
-
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 )
-
-// partsAtOnce is how many parts are decoded side by side before any is handed on.
-const partsAtOnce = 512
-
-type decodedPart struct {
-	part      *Part
-	mayRepeat bool
-	fault     *DocumentError
-}
-
-// decodeAll decodes parts on all cores, and yields them in their order.
-func (b *budget) decodeAll(parts iter.Seq[*Part]) iter.Seq[decodedPart] {
-	return func(yield func(decodedPart) bool) {
-		var batch []decodedPart
-		flush := func() (goOn bool) {
-			parallel.Each(len(batch), func(i int) {
-				if d := &batch[i]; d.fault == nil {
-					d.mayRepeat, d.fault = d.part.decode()
-				}
-			})
-			return !slices.ContainsFunc(batch, func(d decodedPart) bool { return !yield(d) })
-		}
-		for part := range parts {
-			if batch = append(batch, decodedPart{part: part, fault: b.admitAliases(part)}); len(batch) < partsAtOnce {
-				continue
-			}
-			if !flush() {
-				return
-			}
-			batch = batch[:0]
-		}
-		flush()
-	}
-}
 
 // decode fills in p.Value, and says whether a key may be set twice.
 func (p *Part) decode() (mayRepeat bool, _ *DocumentError) {

@@ -69,8 +69,10 @@ func child(node *yaml.Node, name string) (found Field) {
 	return found
 }
 
-// follow goes along a path as far as it leads, and says whether that is to its end.
-func (p *Part) follow(path []string) (last Field, arrived bool) {
+// syntaxTree is [Part.Parse], but parses again only after the tree has been collected.
+func (p *Part) syntaxTree() *yaml.Node {
+	p.treeMutex.Lock()
+	defer p.treeMutex.Unlock()
 	root := p.tree.Value()
 	if root == nil {
 		root = p.Parse()
@@ -79,6 +81,12 @@ func (p *Part) follow(path []string) (last Field, arrived bool) {
 	if len(p.Objects) > 1 {
 		p.listTree = root
 	}
+	return root
+}
+
+// follow goes along a path as far as it leads, and says whether that is to its end.
+func (p *Part) follow(path []string) (last Field, arrived bool) {
+	root := p.syntaxTree()
 	last = Field{root, root}
 	for _, name := range path {
 		next := child(resolved(last.Value), name)

@@ -11,6 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 )
 
 var (
@@ -20,22 +21,16 @@ var (
 
 // parts yields the parts of a file that are not empty, each with what is wrong with it, or nil.
 // A part that has objects beside a fault only sets a key twice, which kubectl and Helm accept.
-func (b *budget) parts(file string, text []byte) iter.Seq2[*Part, *DocumentError] {
+func (b *budget) parts(file string, text []byte, condense func(*unstructured.Unstructured)) iter.Seq2[*Part, *DocumentError] {
 	return func(yield func(*Part, *DocumentError) bool) {
 		index := 0
-		for decoded := range b.decodeAll(split(text)) {
-			part, mayRepeat, fault := decoded.part, decoded.mayRepeat, decoded.fault
+		for part, fault := range b.readAll(split(text), func(part *Part) *DocumentError { return part.read(file, condense) }) {
 			if fault == nil && part.Value == nil {
 				continue
 			}
 			index++
-			if fault == nil {
-				fault = part.addObjects(framework.Document{File: file, Index: index}, part.Value, nil)
-			}
-			if fault != nil {
-				part.Objects = nil
-			} else if mayRepeat {
-				fault = part.repeatFault()
+			for i := range part.Objects {
+				part.Objects[i].Index = index
 			}
 			if fault != nil {
 				fault.File, fault.Document = file, index
@@ -44,6 +39,59 @@ func (b *budget) parts(file string, text []byte) iter.Seq2[*Part, *DocumentError
 				return
 			}
 		}
+	}
+}
+
+// read fills in the part's value and its objects.
+func (p *Part) read(file string, condense func(*unstructured.Unstructured)) *DocumentError {
+	mayRepeat, fault := p.decode()
+	if fault != nil || p.Value == nil {
+		return fault
+	}
+	if fault := p.addObjects(framework.Document{File: file}, p.Value, nil); fault != nil {
+		p.Objects = nil
+		return fault
+	}
+	for _, object := range p.Objects {
+		if condense != nil {
+			condense(object.Content)
+		}
+	}
+	if mayRepeat {
+		return p.repeatFault()
+	}
+	return nil
+}
+
+// partsAtOnce is how many parts are read side by side before any is handed on.
+const partsAtOnce = 512
+
+// readAll reads parts on all cores, and yields them in their order.
+func (b *budget) readAll(parts iter.Seq[*Part], read func(*Part) *DocumentError) iter.Seq2[*Part, *DocumentError] {
+	return func(yield func(*Part, *DocumentError) bool) {
+		var batch []*Part
+		var faults []*DocumentError
+		flush := func() (goOn bool) {
+			parallel.Each(len(batch), func(i int) {
+				if faults[i] == nil {
+					faults[i] = read(batch[i])
+				}
+			})
+			for i, part := range batch {
+				if !yield(part, faults[i]) {
+					return false
+				}
+			}
+			batch, faults = batch[:0], faults[:0]
+			return true
+		}
+		for part := range parts {
+			batch, faults = append(batch, part), append(faults, b.admitAliases(part))
+			if len(batch) == partsAtOnce && !flush() {
+				return
+			}
+		}
+		flush()
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"iter"
 	"strings"
+	"sync"
 	"unicode/utf8"
 	"weak"
 
@@ -32,8 +33,9 @@ type Part struct {
 	isJSON      bool
 	linesBefore int
 	// tree is the syntax tree, until memory is next collected. A list keeps its own in listTree, as each item needs it.
-	tree     weak.Pointer[yaml.Node]
-	listTree *yaml.Node
+	tree      weak.Pointer[yaml.Node]
+	listTree  *yaml.Node
+	treeMutex sync.Mutex
 }
 
 // Object is a document of a part.

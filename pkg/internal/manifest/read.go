@@ -15,6 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -32,6 +34,8 @@ type Sources struct {
 	Kustomize string
 	Recursive bool
 	Stdin     io.Reader
+	// Condense, if set, gets each object as soon as it is decoded, on any goroutine. It may drop fields to save memory.
+	Condense func(*unstructured.Unstructured)
 }
 
 // Input is what [Survey] found.
@@ -180,7 +184,7 @@ func (r *reader) stream(ctx context.Context, name string, in io.Reader, optional
 	}
 	var found Input
 	var mayBeManifest, template bool
-	for part, fault := range r.budget.parts(name, text) {
+	for part, fault := range r.budget.parts(name, text, r.Condense) {
 		mayBeManifest = mayBeManifest || part.mayBeManifest()
 		switch {
 		case fault == nil:

@@ -25,7 +25,7 @@ func ReadStream(ctx context.Context, in io.Reader) (*Stream, error) {
 		return nil, err
 	}
 	stream := &Stream{Text: text}
-	for part, fault := range b.parts(stdin, text) {
+	for part, fault := range b.parts(stdin, text, nil) {
 		if fault != nil && part.Objects == nil {
 			return nil, fault
 		}
