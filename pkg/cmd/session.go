@@ -12,6 +12,7 @@ import (
 	"strconv"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
 	"k8s.io/cli-runtime/pkg/genericiooptions"
 	"k8s.io/client-go/rest"
@@ -23,7 +24,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/render"
 )
 
-// defaultPageSize is twice kubectl's. Pages come one after another, but each is held whole while it is decoded.
+// defaultPageSize is twice kubectl's, since pages come one after another.
 const defaultPageSize = 1000
 
 // session is what all verbs share: the streams, the plugins and the connection flags.
@@ -36,6 +37,7 @@ type session struct {
 	fieldManager string
 	profiles     string
 	pageSize     int64
+	pageSizeFlag *pflag.Flag
 	verbosity    int
 }
 
@@ -50,7 +52,8 @@ func (s *session) addFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
 	s.config.AddFlags(flags)
 	flags.Lookup("request-timeout").Usage = "Time to wait for one request, such as 5s or 2m; 0 means 30s"
-	flags.Int64Var(&s.pageSize, "chunk-size", defaultPageSize, "Objects in one page of a list; 0 turns paging off")
+	flags.Int64Var(&s.pageSize, "chunk-size", defaultPageSize, "Objects in one page of a list; 0 turns paging off. By default, later pages of small objects are larger")
+	s.pageSizeFlag = flags.Lookup("chunk-size")
 	flags.StringVar(&s.profiles, "profiles", "", "`DIR` with profiles of further operators and tools; the default is $"+profilesVariable)
 	flags.IntVarP(&s.verbosity, "v", "v", 0, "Log level: 6 logs each request, and no level logs a body")
 	// Scripts that were written for kubectl may pass these.
@@ -106,7 +109,9 @@ func (s *session) connect() (*engine.Engine, error) {
 	config.UserAgent = fmt.Sprintf("kubectl-styrmin/%s (%s/%s)", s.version, runtime.GOOS, runtime.GOARCH)
 	config.WarningHandler = escapedWarnings{rest.NewWarningWriter(s.ErrOut, rest.WarningWriterOptions{Deduplicate: true})}
 	e := s.offline()
-	e.Client, err = cluster.New(config, cluster.Options{CacheDir: *s.config.CacheDir, FieldManager: s.fieldManager, PageSize: s.pageSize})
+	e.Client, err = cluster.New(config, cluster.Options{
+		CacheDir: *s.config.CacheDir, FieldManager: s.fieldManager, PageSize: s.pageSize, GrowPages: !s.pageSizeFlag.Changed,
+	})
 	return e, err
 }
 

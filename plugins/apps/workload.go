@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/utils/ptr"
 
@@ -118,6 +119,10 @@ func (w *workload) isRevision() bool {
 
 // selectorText is "" for a selector that is missing or invalid, as it may be in a manifest.
 func (w *workload) selectorText() string {
+	if w.GetResourceVersion() != "" && w.selector != nil && len(w.selector.MatchExpressions) == 0 {
+		// The API server has validated these labels, which is slow.
+		return labels.Set(w.selector.MatchLabels).String()
+	}
 	selector, err := metav1.LabelSelectorAsSelector(w.selector)
 	if err != nil {
 		return ""

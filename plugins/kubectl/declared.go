@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/utils/ptr"
 
@@ -15,7 +16,7 @@ import (
 
 // Declared implements [override.DeployTool].
 func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Field, _ *framework.Change) *override.Declared {
-	content, entry := lastAppliedTo(f.Object), lastServerSideApply(f.Object)
+	content, entry := lastAppliedTo(f.Object, f.Path), lastServerSideApply(f.Object)
 	if content == nil && entry == nil {
 		return nil
 	}
@@ -49,11 +50,26 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 }
 
 // lastAppliedTo decodes the copy of the manifest that a client-side apply leaves on the object. It is nil where there is none.
-func lastAppliedTo(object framework.Object) (content any) {
-	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &content) != nil {
+// The pod template is most of that copy, so it keeps only the annotations and the field of the spec that the path enters.
+func lastAppliedTo(object framework.Object, path []string) any {
+	var applied *struct {
+		Metadata struct {
+			Annotations any `json:"annotations"`
+		} `json:"metadata"`
+		Spec map[string]runtime.RawExtension `json:"spec"`
+	}
+	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &applied) != nil || applied == nil {
 		return nil
 	}
-	return content
+	spec := map[string]any{}
+	for name, field := range applied.Spec {
+		if len(path) > 1 && name == path[1] {
+			var value any
+			_ = json.Unmarshal(field.Raw, &value) // It has been parsed once. Raw is empty only for null.
+			spec[name] = value
+		}
+	}
+	return map[string]any{"metadata": map[string]any{"annotations": applied.Metadata.Annotations}, "spec": spec}
 }
 
 // declaredIn returns the count that a manifest had before post-render, or nil.

@@ -73,7 +73,7 @@ func applyName(manager string) string {
 
 // lastApplied reads the copy of the manifest that a client-side apply leaves on the object.
 func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
-	content := lastAppliedTo(t.Count.Object)
+	content := lastAppliedTo(t.Count.Object, t.Count.Path)
 	if content == nil {
 		return nil
 	}

@@ -44,9 +44,14 @@ func nodeName(i int) string       { return fmt.Sprintf("worker-%04d", i) }
 // load fills a control plane that has no controllers with copies of the seed. They go straight into etcd, which
 // takes seconds where the controllers would take an hour.
 func load(ctx context.Context, plane *testbed.ControlPlane, seed *seed, size size) error {
-	namespaces := kubernetes.NewForConfigOrDie(plane.Config).CoreV1().Namespaces()
+	core := kubernetes.NewForConfigOrDie(plane.Config).CoreV1()
 	for i := range size.namespaces {
-		if _, err := namespaces.Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespaceName(i)}}, metav1.CreateOptions{}); err != nil {
+		if _, err := core.Namespaces().Create(ctx, &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: namespaceName(i)}}, metav1.CreateOptions{}); err != nil {
+			return err
+		}
+		// A controller would make this account. Admission waits for it before it lets a pod in.
+		account := &corev1.ServiceAccount{ObjectMeta: metav1.ObjectMeta{Name: "default"}}
+		if _, err := core.ServiceAccounts(namespaceName(i)).Create(ctx, account, metav1.CreateOptions{}); err != nil {
 			return err
 		}
 	}

@@ -30,6 +30,8 @@ type Options struct {
 	FieldManager string
 	// PageSize is the number of objects in one page of a list, or 0 for no paging.
 	PageSize int64
+	// GrowPages lets the later pages of a list have more objects, where those are small.
+	GrowPages bool
 }
 
 // Client talks to one cluster. Call [Client.Discover] first; the rest is safe for several goroutines.

@@ -21,12 +21,20 @@ import (
 
 var errOverLimit = errors.New("the list is longer than its query allows")
 
+// Each page costs a round trip, and costs the server a search. So the pages of small objects grow, up to these limits.
+const (
+	pageBytes      = 16 << 20
+	mostPageGrowth = 10
+)
+
 // listing gathers the objects of one list, and trims each as it arrives.
 type listing struct {
 	Reader
 	query   framework.Query
 	trimmer trimmer
 	result  snapshot.Result
+	// streamedBytes is the size of the protobuf items so far.
+	streamedBytes int64
 }
 
 func (r Reader) list(ctx context.Context, q framework.Query) snapshot.Result {
@@ -54,7 +62,11 @@ func (l *listing) fetchPage(ctx context.Context, options metav1.ListOptions) (ru
 	earlier := l.result.Objects
 	// The pager starts over when the server no longer has the next page.
 	if options.Continue == "" {
-		earlier = nil
+		earlier, l.streamedBytes = nil, 0
+	}
+	if l.options.GrowPages && l.streamedBytes > 0 {
+		fitting := pageBytes * int64(len(earlier)) / l.streamedBytes
+		options.Limit = min(max(fitting, options.Limit), mostPageGrowth*options.Limit)
 	}
 	accept, _ := l.encoding(l.query)
 	err := persist(ctx, func() error {
@@ -106,6 +118,7 @@ func (l *listing) addDecoded(item runtime.Object) error {
 
 // addEncoded decodes no more of a protobuf item than is needed now.
 func (l *listing) addEncoded(encoded []byte) (err error) {
+	l.streamedBytes += int64(len(encoded))
 	var object framework.Object
 	switch kind := l.query.Kind.Kind; {
 	case kind == "ReplicaSet" && l.Lean:
