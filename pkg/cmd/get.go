@@ -112,7 +112,7 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 	}
 	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions && o.sortBy == ""
 	if o.allNamespaces {
-		defer collectGarbageSooner()()
+		defer collectGarbageSooner(listingGCPercent)()
 	}
 	if o.watch {
 		return e.Watch(ctx, targets, engine.WatchOutput{Show: show, Row: o.row, Stale: o.sayStale})

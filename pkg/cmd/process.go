@@ -7,15 +7,19 @@ import (
 	"syscall"
 )
 
-const listingGCPercent = 50
+// How far the heap may grow, in percent, before the next collection. Go's default is 100.
+const (
+	listingGCPercent = 25
+	// Manifests are read on all cores, so none is idle to collect more often.
+	manifestsGCPercent = 45
+)
 
-// collectGarbageSooner is for a large listing. Nearly all that it allocates stays live, and
-// Go's default would let the heap grow to twice that. A GOGC that the user has set stands.
-func collectGarbageSooner() (restore func()) {
+// collectGarbageSooner is for a command that keeps much data to its end. A GOGC that the user has set stands.
+func collectGarbageSooner(percent int) (restore func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}
-	before := debug.SetGCPercent(listingGCPercent)
+	before := debug.SetGCPercent(percent)
 	return func() { debug.SetGCPercent(before) }
 }
 

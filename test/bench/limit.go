@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -25,48 +25,52 @@ func (c *cluster) timeLists(ctx context.Context, command command, round int, int
 	return err
 }
 
-// listsOf returns the lists among some requests, each once and without its pages.
-func listsOf(requests []request) (lists []request) {
-	for _, r := range requests {
-		address, err := url.Parse(strings.TrimPrefix(r.line, "GET "))
-		if err != nil || !address.Query().Has("limit") || address.Query().Has("continue") {
-			continue
-		}
-		query := address.Query()
-		query.Del("limit")
-		address.RawQuery = query.Encode()
-		lists = append(lists, request{line: address.String(), accept: r.accept, end: r.end})
-	}
-	return lists
+// listsOf returns the requests for lists, with their pages.
+func listsOf(requests []request) []request {
+	return slices.DeleteFunc(requests, func(r request) bool { return !strings.Contains(r.line, "limit=") })
 }
 
-// drain has the API server send some lists side by side, and neither decompresses nor decodes them.
-func drain(ctx context.Context, config *rest.Config, lists []request) (sample, error) {
+// drain has the API server send some lists side by side, each page after the one before. It neither decompresses nor decodes them.
+func drain(ctx context.Context, config *rest.Config, requests []request) (sample, error) {
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		return sample{}, err
 	}
+	pages := map[string][]request{}
+	for _, r := range requests {
+		list, _, _ := strings.Cut(r.line, "?")
+		pages[list] = append(pages[list], r)
+	}
 	start := time.Now()
 	group, ctx := errgroup.WithContext(ctx)
-	for _, list := range lists {
+	for _, list := range pages {
 		group.Go(func() error {
-			get, err := http.NewRequestWithContext(ctx, http.MethodGet, config.Host+list.line, nil)
-			if err != nil {
-				return err
+			for _, page := range list {
+				if err := discard(ctx, client, config.Host+strings.TrimPrefix(page.line, "GET "), page.accept); err != nil {
+					return err
+				}
 			}
-			get.Header = http.Header{"Accept": {list.accept}, "Accept-Encoding": {"gzip"}}
-			response, err := client.Do(get)
-			if err != nil {
-				return err
-			}
-			defer response.Body.Close()
-			if response.StatusCode != http.StatusOK {
-				return fmt.Errorf("%s: %s", list.line, response.Status)
-			}
-			_, err = io.Copy(io.Discard, response.Body)
-			return err
+			return nil
 		})
 	}
 	err = group.Wait()
 	return sample{wall: time.Since(start)}, err
+}
+
+func discard(ctx context.Context, client *http.Client, url, accept string) error {
+	get, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return err
+	}
+	get.Header = http.Header{"Accept": {accept}, "Accept-Encoding": {"gzip"}}
+	response, err := client.Do(get)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return fmt.Errorf("%s: %s", url, response.Status)
+	}
+	_, err = io.Copy(io.Discard, response.Body)
+	return err
 }

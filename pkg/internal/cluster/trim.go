@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"maps"
 	"slices"
+	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -69,13 +70,31 @@ func (t *trimmer) trimWorkload(object framework.Object, selector *metav1.LabelSe
 	for i := range entries {
 		entries[i].FieldsV1 = t.trimFieldSet(entries[i])
 	}
-	if maps.Equal(template.Labels, object.GetLabels()) {
+	trimPodSpec(&template.Spec)
+	t.shareMaps(object, selector, template)
+}
+
+var sharers = sync.Pool{New: func() any { return &trimmer{} }}
+
+// ShareMaps saves memory as a lean [Trim] does, but drops nothing. It is safe for several goroutines.
+func ShareMaps(object framework.Object) {
+	t := sharers.Get().(*trimmer)
+	defer sharers.Put(t)
+	switch object := object.(type) {
+	case *appsv1.Deployment:
+		t.shareMaps(object, object.Spec.Selector, &object.Spec.Template)
+	case *appsv1.StatefulSet:
+		t.shareMaps(object, object.Spec.Selector, &object.Spec.Template)
+	}
+}
+
+func (t *trimmer) shareMaps(object framework.Object, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
+	if len(template.Labels) > 0 && maps.Equal(template.Labels, object.GetLabels()) {
 		template.Labels = object.GetLabels()
 	}
-	if selector != nil && maps.Equal(selector.MatchLabels, template.Labels) {
+	if selector != nil && len(template.Labels) > 0 && maps.Equal(selector.MatchLabels, template.Labels) {
 		selector.MatchLabels = template.Labels
 	}
-	trimPodSpec(&template.Spec)
 	t.shareResources(&template.Spec)
 }
 
@@ -105,8 +124,8 @@ func (t *trimmer) trimFieldSet(entry metav1.ManagedFieldsEntry) *metav1.FieldsV1
 // shareResources saves much, because each such map takes some 700 bytes and few of them differ.
 func (t *trimmer) shareResources(spec *corev1.PodSpec) {
 	share := func(list corev1.ResourceList) corev1.ResourceList {
-		if list == nil {
-			return nil
+		if len(list) == 0 {
+			return list
 		}
 		for _, known := range slices.Backward(t.resources) {
 			if maps.Equal(known, list) {

@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -27,6 +28,9 @@ func (e *Engine) Condenser() func(*unstructured.Unstructured) {
 			if _, problem := manifest.Misfit(placed, err); problem != "" || object == framework.Object(placed) {
 				return
 			}
+			if mayDrop {
+				cluster.ShareMaps(object)
+			}
 			e.typedAhead.Store(content, object)
 		}
 		if mayDrop {
@@ -40,10 +44,13 @@ func isUnread(content *unstructured.Unstructured) bool {
 	return content.GetKind() == "Secret" || content.GetKind() == "ConfigMap"
 }
 
-// keepIdentity leaves what the rules read from a built-in kind's document: its kind, its metadata, and an empty count.
+// keepIdentity leaves what the rules read from a built-in kind's document: its kind and name, a Namespace's labels, and an empty count.
 func keepIdentity(fields map[string]any) {
 	spec, _ := fields["spec"].(map[string]any)
 	maps.DeleteFunc(fields, func(key string, _ any) bool { return key != "apiVersion" && key != "kind" && key != "metadata" })
+	if metadata, ok := fields["metadata"].(map[string]any); ok && fields["kind"] != "Namespace" {
+		maps.DeleteFunc(metadata, func(key string, _ any) bool { return key != "name" && key != "namespace" })
+	}
 	if count, present := spec["replicas"]; present && count == nil {
 		fields["spec"] = map[string]any{"replicas": nil}
 	}

@@ -58,9 +58,11 @@ func unstructuredValue(value any, depth int) (_ any, err error) {
 	case map[any]any:
 		fields := make(map[string]any, len(value))
 		for key, field := range value {
-			fields[keyText(key)] = field
+			if fields[keyText(key)], err = unstructuredValue(field, depth+1); err != nil {
+				break
+			}
 		}
-		return unstructuredValue(fields, depth)
+		return fields, err
 	case map[string]any:
 		for key, field := range value {
 			if value[key], err = unstructuredValue(field, depth+1); err != nil {
