@@ -14,7 +14,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/flux"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/helm"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/hpa"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/karpenter"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/keda"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/kubectl"
@@ -52,7 +52,7 @@ func All() []framework.Plugin {
 		flux.New(),
 		writers.New(),
 		helm.New(),
-		gitops.New(),
+		deploytool.New(),
 
 		// Styrmin components.
 		styrmin.New(),

@@ -7,8 +7,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuckpods"
 )
 
 type plugin struct{}
@@ -34,7 +34,7 @@ func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 }
 
 func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
-	if parent := child.OfController(s, t); parent != nil && t.Claim(api.SourceOwner) == nil {
+	if parent := controlled.OfController(s, t); parent != nil && t.Claim(api.SourceOwner) == nil {
 		return []framework.Claim{parent.Claim(t)}
 	}
 	return nil
@@ -42,11 +42,11 @@ func (plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Cla
 
 // claimedParent returns the target's controller if this plugin made the owner claim.
 // Otherwise it returns nil, because an operator's plugin checks its own children.
-func (p plugin) claimedParent(s *framework.Snapshot, t *framework.Target) *child.Parent {
+func (p plugin) claimedParent(s *framework.Snapshot, t *framework.Target) *controlled.Parent {
 	if claim := t.Claim(api.SourceOwner); claim == nil || claim.Plugin != p.Name() {
 		return nil
 	}
-	return child.OfController(s, t)
+	return controlled.OfController(s, t)
 }
 
 func (p plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
@@ -63,12 +63,12 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 		findings, _ = parent.Judge(s, t, c)
 	}
 	w := workloadOf(t.Object)
-	stuckPods := stuck.Pods(s, t, w.orderBlocker)
+	stuckPods := stuckpods.Pods(s, t, w.orderBlocker)
 	if w == nil {
-		return append(findings, stuck.Check(s, t, stuckPods)...)
+		return append(findings, stuckpods.Check(s, t, stuckPods)...)
 	}
 	findings = slices.Concat(findings, checkDeletedVolumes(s, w, c), checkRollout(s, t, w, c, stuckPods),
-		checkCreation(s, t, w), stuck.Check(s, t, stuckPods), checkAvailability(s, w))
+		checkCreation(s, t, w), stuckpods.Check(s, t, stuckPods), checkAvailability(s, w))
 	if w.isRevision() {
 		// The remaining checks are about settings that come from the owner, so they run on the owner.
 		return findings
@@ -79,7 +79,7 @@ func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.C
 
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
 	w := workloadOf(t.Object)
-	sections := stuck.Explain(s, stuck.Pods(s, t, w.orderBlocker))
+	sections := stuckpods.Explain(s, stuckpods.Pods(s, t, w.orderBlocker))
 	if w != nil {
 		sections = slices.Concat(sections, explainRollout(s, w), explainSplit(s, w, c), explainRemoval(w, c))
 	}

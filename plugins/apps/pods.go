@@ -12,7 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuckpods"
 )
 
 // Pods filters by owner reference as well as by selector, because selectors may overlap.
@@ -55,6 +55,6 @@ func checkAvailability(s *framework.Snapshot, w *workload) []api.Finding {
 	if w.minReadySeconds <= 0 || w.available >= min(w.ready, w.desired()) || !s.Overdue(due) {
 		return nil
 	}
-	return []api.Finding{stuck.RuleNotReady.Raise("give them more time, with a longer --timeout",
+	return []api.Finding{stuckpods.RuleNotReady.Raise("give them more time, with a longer --timeout",
 		"%d of %d ready pods are not available yet: minReadySeconds is %d", w.ready-w.available, w.ready, w.minReadySeconds)}
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuckpods"
 )
 
 func (plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
@@ -64,7 +64,7 @@ func (w *workload) rolloutDeadEnd(s *framework.Snapshot, t *framework.Target) st
 	if (w.paused() || w.updatesOnDelete()) && metav1.GetControllerOfNoCopy(w) == nil {
 		return w.rolloutHeldBy()
 	}
-	if cause := stallCause(s, w, historyOf(s, w).current(), stuck.Pods(s, t, w.orderBlocker)); cause != "" {
+	if cause := stallCause(s, w, historyOf(s, w).current(), stuckpods.Pods(s, t, w.orderBlocker)); cause != "" {
 		return "the rollout " + cause
 	}
 	return ""

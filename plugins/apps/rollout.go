@@ -11,7 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuckpods"
 )
 
 // rolloutHeldBy names the setting that keeps pods on an older revision, or returns "".
@@ -32,7 +32,7 @@ func (w *workload) rolloutHeldBy() string {
 	return ""
 }
 
-func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, stuckPods []stuck.Pod) []api.Finding {
+func checkRollout(s *framework.Snapshot, t *framework.Target, w *workload, c *framework.Change, stuckPods []stuckpods.Pod) []api.Finding {
 	rollingOut := w.hasOldPods() || pastDeadline(w)
 	if !hasStatus(s, w.Object) || w.settled() || !rollingOut {
 		return nil
@@ -62,7 +62,7 @@ func pastDeadline(w *workload) bool {
 }
 
 // stallCause says why a rollout has stalled. It returns "" for one that progresses or still may.
-func stallCause(s *framework.Snapshot, w *workload, current *revision, stuckPods []stuck.Pod) string {
+func stallCause(s *framework.Snapshot, w *workload, current *revision, stuckPods []stuckpods.Pod) string {
 	if w.paused() {
 		return ""
 	}
@@ -72,7 +72,7 @@ func stallCause(s *framework.Snapshot, w *workload, current *revision, stuckPods
 	if current == nil || w.updatesOnDelete() {
 		return ""
 	}
-	i := slices.IndexFunc(stuckPods, func(p stuck.Pod) bool {
+	i := slices.IndexFunc(stuckPods, func(p stuckpods.Pod) bool {
 		if !current.runs(p.Pod) || pods.Terminating(p.Pod) {
 			return false
 		}

@@ -3,8 +3,8 @@ package apps
 import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuck"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/stuckpods"
 )
 
 var (
@@ -51,7 +51,7 @@ var (
 
 func (plugin) Rules() []framework.Rule {
 	return []framework.Rule{
-		child.Rule, child.RuleDiffers, ruleDeletesVolumes, ruleRolloutStalled, ruleReplicaFailure, ruleSelectorOverlap, ruleNoHistory,
-		stuck.RulePending, stuck.RuleNotReady, stuck.RuleTerminating, ruleBudgetBlocks, ruleSharedVolume, ruleEmptyCount,
+		controlled.Rule, controlled.RuleDiffers, ruleDeletesVolumes, ruleRolloutStalled, ruleReplicaFailure, ruleSelectorOverlap, ruleNoHistory,
+		stuckpods.RulePending, stuckpods.RuleNotReady, stuckpods.RuleTerminating, ruleBudgetBlocks, ruleSharedVolume, ruleEmptyCount,
 	}
 }

@@ -12,18 +12,18 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 var applicationSetKind = schema.GroupKind{Group: "argoproj.io", Kind: "ApplicationSet"}
 
 // ignoreDifferences needs both entries: the rule stops the drift, and the option makes a sync keep the live value.
-var ignoreDifferences = &gitops.Switch{
+var ignoreDifferences = &deploytool.Switch{
 	Name: "ignoreDifferences", Kind: applicationKind, Echoes: true, Seen: hasCompared,
-	Entries: func(field gitops.Exempted) []gitops.Entry {
+	Entries: func(field deploytool.Exempted) []deploytool.Entry {
 		rule := field.Selector(func(name string) string { return name })
 		rule["jsonPointers"] = []any{field.Pointer}
-		return []gitops.Entry{
+		return []deploytool.Entry{
 			{Path: []string{"spec", "ignoreDifferences"}, Value: rule},
 			{Path: []string{"spec", "syncPolicy", "syncOptions"}, Value: respectOption},
 		}
@@ -31,11 +31,11 @@ var ignoreDifferences = &gitops.Switch{
 }
 
 // ignoreApplicationDifferences names one Application. The template is never edited, since all of them share it.
-var ignoreApplicationDifferences = &gitops.Switch{
+var ignoreApplicationDifferences = &deploytool.Switch{
 	Name: "ignoreApplicationDifferences", Kind: applicationSetKind, Echoes: true,
-	Entries: func(field gitops.Exempted) []gitops.Entry {
+	Entries: func(field deploytool.Exempted) []deploytool.Entry {
 		rule := map[string]any{"name": field.Name, "jsonPointers": []any{field.Pointer}}
-		return []gitops.Entry{{Path: []string{"spec", "ignoreApplicationDifferences"}, Value: rule}}
+		return []deploytool.Entry{{Path: []string{"spec", "ignoreApplicationDifferences"}, Value: rule}}
 	},
 }
 
@@ -67,15 +67,15 @@ func (t tracked) Own(s *framework.Snapshot) (framework.Object, framework.Read) {
 	return app.Object, read
 }
 
-func (t tracked) Overwrites(s *framework.Snapshot) bool { return t.replaces(s, gitops.Field{}) }
+func (t tracked) Overwrites(s *framework.Snapshot) bool { return t.replaces(s, deploytool.Field{}) }
 
-func (t tracked) Ways(s *framework.Snapshot, path []string) []gitops.Way {
+func (t tracked) Ways(s *framework.Snapshot, path []string) []deploytool.Way {
 	name := t.Identity().Name
 	app, read := t.application(s, false)
 	if app == nil {
-		return []gitops.Way{{Switch: ignoreDifferences, Err: gitops.Unreachable(name, applicationKind, read)}}
+		return []deploytool.Way{{Switch: ignoreDifferences, Err: deploytool.Unreachable(name, applicationKind, read)}}
 	}
-	way := gitops.Way{Switch: ignoreDifferences, Object: app.Object}
+	way := deploytool.Way{Switch: ignoreDifferences, Object: app.Object}
 	held := framework.RefOf(t.object).Display
 	if i := slices.IndexFunc(path, isIndex); i >= 0 {
 		way.Blocks = fmt.Sprintf("a sync by %s keeps the whole of %s in %s, so changes to that list wait for the end of the hold",
@@ -85,7 +85,7 @@ func (t tracked) Ways(s *framework.Snapshot, path []string) []gitops.Way {
 	if !app.hasOption(respectOption) && len(rules)+len(app.Spec.IgnoreDifferences) > 0 {
 		way.Note = fmt.Sprintf("during the hold, a sync by %s also keeps the live values of the other fields that it ignores", name)
 	}
-	return []gitops.Way{way}
+	return []deploytool.Way{way}
 }
 
 func isIndex(step string) bool {
@@ -96,7 +96,7 @@ func isIndex(step string) bool {
 // applicationSet is the set that generated an Application.
 type applicationSet struct{ namespace, name string }
 
-func generator(object framework.Object) gitops.Exempter {
+func generator(object framework.Object) deploytool.Exempter {
 	owner := metav1.GetControllerOfNoCopy(object)
 	if owner == nil || owner.Kind != applicationSetKind.Kind || framework.KindOf(object) != applicationKind {
 		return nil
@@ -104,8 +104,8 @@ func generator(object framework.Object) gitops.Exempter {
 	return applicationSet{object.GetNamespace(), owner.Name}
 }
 
-func (a applicationSet) Identity() gitops.Identity {
-	return gitops.Identity{Name: "ApplicationSet " + a.name}
+func (a applicationSet) Identity() deploytool.Identity {
+	return deploytool.Identity{Name: "ApplicationSet " + a.name}
 }
 
 func (a applicationSet) Own(s *framework.Snapshot) (framework.Object, framework.Read) {
@@ -119,11 +119,11 @@ func (a applicationSet) Own(s *framework.Snapshot) (framework.Object, framework.
 // Overwrites is true of the whole spec, and of all annotations.
 func (applicationSet) Overwrites(*framework.Snapshot) bool { return true }
 
-func (a applicationSet) Ways(s *framework.Snapshot, _ []string) []gitops.Way {
-	way := gitops.Way{Switch: ignoreApplicationDifferences}
+func (a applicationSet) Ways(s *framework.Snapshot, _ []string) []deploytool.Way {
+	way := deploytool.Way{Switch: ignoreApplicationDifferences}
 	var read framework.Read
 	if way.Object, read = a.Own(s); way.Object == nil {
-		way.Err = gitops.Unreachable(a.Identity().Name, applicationSetKind, read)
+		way.Err = deploytool.Unreachable(a.Identity().Name, applicationSetKind, read)
 	}
-	return []gitops.Way{way}
+	return []deploytool.Way{way}
 }

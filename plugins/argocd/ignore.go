@@ -14,7 +14,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 const (
@@ -49,7 +49,7 @@ func (a ignoring) or(b ignoring) ignoring {
 
 // ignoredBy checks the Application's rules, the object's annotation and argocd-cm. It reads argocd-cm only if it has
 // to.
-func ignoredBy(s *framework.Snapshot, app *application, f gitops.Field) ignoring {
+func ignoredBy(s *framework.Snapshot, app *application, f deploytool.Field) ignoring {
 	result := ignoredUnder(app.Spec.IgnoreDifferences, f)
 	var own ignoreRule
 	if yaml.Unmarshal([]byte(f.Object.GetAnnotations()[ignoreAnnotation]), &own) == nil && covers(own.JSONPointers, f) {
@@ -66,7 +66,7 @@ func ignoredBy(s *framework.Snapshot, app *application, f gitops.Field) ignoring
 }
 
 // missingGroupHint points at a rule that would ignore the field if it named the object's API group, or returns "".
-func missingGroupHint(app *application, f gitops.Field) string {
+func missingGroupHint(app *application, f deploytool.Field) string {
 	group := framework.KindOf(f.Object).Group
 	for _, rule := range app.Spec.IgnoreDifferences {
 		if rule.Group != "" {
@@ -80,11 +80,11 @@ func missingGroupHint(app *application, f gitops.Field) string {
 }
 
 // covers leaves out the empty pointer, which Argo CD cannot remove.
-func covers(pointers []string, f gitops.Field) bool {
+func covers(pointers []string, f deploytool.Field) bool {
 	return f.Under(slices.DeleteFunc(slices.Clone(pointers), func(pointer string) bool { return pointer == "" }))
 }
 
-func ignoredUnder(rules []ignoreRule, f gitops.Field) ignoring {
+func ignoredUnder(rules []ignoreRule, f deploytool.Field) ignoring {
 	var result ignoring
 	kind := framework.KindOf(f.Object)
 	for _, rule := range rules {
@@ -97,7 +97,7 @@ func ignoredUnder(rules []ignoreRule, f gitops.Field) ignoring {
 	return result
 }
 
-func (r ignoreRule) ignores(f gitops.Field) ignoring {
+func (r ignoreRule) ignores(f deploytool.Field) ignoring {
 	trusted := slices.ContainsFunc(f.Owners, func(owner api.Writer) bool { return slices.Contains(r.ManagedFieldsManagers, owner.Manager) })
 	result := ignoring{surely: trusted || covers(r.JSONPointers, f)}
 	for _, expression := range r.JQPathExpressions {

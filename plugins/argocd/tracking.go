@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
 )
 
@@ -47,7 +47,7 @@ func trackedByID(object metav1.Object, kind schema.GroupKind) (t tracked, found 
 	return parseInstance(instance), own && instance != ""
 }
 
-func find(s *framework.Snapshot, object framework.Object) gitops.Deployer {
+func find(s *framework.Snapshot, object framework.Object) deploytool.Deployer {
 	t, found := trackedByID(object, framework.KindOf(object))
 	if !found {
 		t, found = trackedByLabel(s, object)
@@ -61,11 +61,11 @@ func find(s *framework.Snapshot, object framework.Object) gitops.Deployer {
 
 func trackedByLabel(s *framework.Snapshot, object framework.Object) (t tracked, found bool) {
 	labels := object.GetLabels()
-	synced := gitops.LastWrite(object, isArgoCD) != nil
+	synced := deploytool.LastWrite(object, isArgoCD) != nil
 	if framework.KindOf(object) == applicationKind {
 		// argocd-application-controller writes the status of every Application, so only the sync's manager is a sign
 		// here.
-		synced = gitops.LastWrite(object, func(manager string) bool { return manager == syncManager }) != nil
+		synced = deploytool.LastWrite(object, func(manager string) bool { return manager == syncManager }) != nil
 	}
 	switch {
 	case labels[recommendedLabel] != "":

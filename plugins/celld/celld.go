@@ -11,12 +11,12 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
-type plugin struct{ *operator.Plugin }
+type plugin struct{ *operatorbase.Plugin }
 
 func (plugin) Traits(*framework.Snapshot, *framework.Target) extension.Traits {
 	return extension.Traits{HoldsData: true, Default: new(int32(defaultReplicas))}
@@ -25,12 +25,12 @@ func (plugin) Traits(*framework.Snapshot, *framework.Target) extension.Traits {
 var (
 	_ framework.Kind   = plugin{}
 	_ framework.Shaper = plugin{}
-	_ fit.Judge        = plugin{}
+	_ scheduling.Judge = plugin{}
 )
 
 // New returns the plugin.
 func New() framework.Plugin {
-	return plugin{&operator.Plugin{
+	return plugin{&operatorbase.Plugin{
 		Folder: "celld", Kinds: []schema.GroupKind{fleetKind}, Judge: newJudge, Parent: parentOf,
 	}}
 }
@@ -40,7 +40,7 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 	if f == nil {
 		return nil
 	}
-	t := operator.NewTarget(object, f.Spec.Replicas, defaultReplicas, "spec", "replicas")
+	t := operatorbase.NewTarget(object, f.Spec.Replicas, defaultReplicas, "spec", "replicas")
 	if s.Origin(object) == framework.Manifest {
 		return []*framework.Target{t}
 	}
@@ -56,7 +56,7 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 }
 
 // parentOf recognises a fleet's workload by its label. The workload has the fleet's name.
-func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
+func parentOf(s *framework.Snapshot, t *framework.Target) *controlled.Parent {
 	uid := t.Object.GetLabels()[fleetLabel]
 	if uid == "" || (t.Ref.Kind != "Deployment" && t.Ref.Kind != "StatefulSet") {
 		return nil
@@ -69,7 +69,7 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 	if f != nil {
 		least = max(least, f.Spec.Placement.AZCount)
 	}
-	parent := &child.Parent{Name: name, Listed: f != nil, Remedy: func(count int32) string {
+	parent := &controlled.Parent{Name: name, Listed: f != nil, Remedy: func(count int32) string {
 		purpose := "to scale its fleet"
 		if count < least {
 			purpose, count = "to scale its fleet to the fewest that it can have", least

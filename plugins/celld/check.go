@@ -8,18 +8,18 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // judge holds what the rules look at: a fleet at the count that it has, or would have.
 type judge struct {
 	*fleet
-	operator.Case
+	operatorbase.Case
 }
 
-func newJudge(c operator.Case) operator.Judge {
+func newJudge(c operatorbase.Case) operatorbase.Judge {
 	return judge{framework.As[fleet](c.Snapshot, c.Target.Object), c}
 }
 
@@ -73,7 +73,7 @@ func (j judge) preview() []api.Finding {
 	if owner == "" || !j.Change.Moves() || j.Change.Restores {
 		return nil
 	}
-	return []api.Finding{child.Rule.Raise("create a fleet of its own for another count",
+	return []api.Finding{controlled.Rule.Raise("create a fleet of its own for another count",
 		"%s made this fleet, and blocks itself with FleetDrift once the fleet's spec differs", owner)}
 }
 
@@ -102,7 +102,7 @@ func (j judge) placement() []api.Finding {
 	if !p.strict() && p.Mode != "Relaxed" {
 		raise(ruleInvalidPlacement.Raise("choose Strict or Relaxed", "placement.mode is %q", p.Mode), "mode")
 	}
-	if live := operator.Live[fleet](j.Snapshot, j.Target.Object); live != nil && live.Spec.Placement.String() != p.String() {
+	if live := operatorbase.Live[fleet](j.Snapshot, j.Target.Object); live != nil && live.Spec.Placement.String() != p.String() {
 		raise(ruleInvalidPlacement.Raise("keep the live placement, or create a new fleet",
 			"placement is %s in the cluster and %s in the manifest, and it cannot change", live.Spec.Placement, p))
 	}
@@ -143,6 +143,6 @@ func (j judge) blocked() []api.Finding {
 	if condition == nil || j.Spec.Maintenance.Paused {
 		return nil
 	}
-	return []api.Finding{ruleBlocked.Raise(operator.Describe(j.Snapshot, j.Target.Object),
+	return []api.Finding{ruleBlocked.Raise(operatorbase.Describe(j.Snapshot, j.Target.Object),
 		"the operator holds the fleet at %d with the reason %s: %q", j.Status.AppliedReplicas, condition.Reason, condition.Message)}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -21,7 +21,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 		}
 	}
 	if !f.observed() {
-		return operator.Unseen
+		return operatorbase.Unseen
 	}
 	tally := pods.Count(members)
 	podsSettled := tally.Total <= goal.Count && tally.Ready == tally.Total && tally.Terminating == 0

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // zone is the capacity of one listed zone under Strict placement, where each member needs a node of its own.
@@ -69,14 +69,14 @@ func (plugin) JudgesCapacity(s *framework.Snapshot, t *framework.Target) bool {
 
 // zoneCapacity estimates how many members each zone can hold. The Room is nil unless placement is Strict, capacity
 // matters to the request, and the nodes could be read.
-func (j judge) zoneCapacity() (*fit.Room, zones) {
+func (j judge) zoneCapacity() (*scheduling.Room, zones) {
 	p := j.Spec.Placement
 	validZones := len(p.Zones) > 0 && len(p.Zones) <= maxZones
-	if !p.strict() || !validZones || !fit.Matters(j.Snapshot, j.Target, j.Change) {
+	if !p.strict() || !validZones || !scheduling.Matters(j.Snapshot, j.Target, j.Change) {
 		return nil, zones{}
 	}
-	replica := fit.Admit(j.Snapshot, j.Target, j.Snapshot.Shape(j.Target), fit.Evidence{Own: fit.OwnPods(j.Snapshot, j.Target)})
-	room, _ := fit.Estimate(j.Snapshot, fit.Load{Target: j.Target, Replica: replica, Count: fit.All})
+	replica := scheduling.Admit(j.Snapshot, j.Target, j.Snapshot.Shape(j.Target), scheduling.Evidence{Own: scheduling.OwnPods(j.Snapshot, j.Target)})
+	room, _ := scheduling.Estimate(j.Snapshot, scheduling.Load{Target: j.Target, Replica: replica, Count: scheduling.All})
 	if room == nil {
 		return nil, zones{}
 	}
@@ -84,7 +84,7 @@ func (j judge) zoneCapacity() (*fit.Room, zones) {
 	domains := room.Domains(corev1.LabelTopologyZone)
 	for i, name := range p.Zones {
 		found.all[i].name = name
-		if at := slices.IndexFunc(domains, func(domain fit.Domain) bool { return domain.Name == name }); at >= 0 {
+		if at := slices.IndexFunc(domains, func(domain scheduling.Domain) bool { return domain.Name == name }); at >= 0 {
 			found.all[i].members, found.all[i].hosts = int32(domains[at].Placed), int32(domains[at].Placed+domains[at].More)
 		}
 	}
@@ -107,7 +107,7 @@ func (j judge) checkCapacity() []api.Finding {
 	if fits := zones.maxMembers(); fits >= j.Spec.Placement.AZCount && fits != j.Target.Desired() {
 		remedy += "\n" + j.ScaleTo("or, for as many as fit", fits)
 	}
-	supply := fit.SupplyFor(j.Snapshot, []*fit.Room{room}, []int32{max(j.wantedCount(), room.Total+1)})
-	return []api.Finding{supply.Weigh(fit.Rule.Raise(remedy, "%d of %d members fit in the listed zones, one to a host and spread evenly (Strict): %s; %s",
+	supply := scheduling.SupplyFor(j.Snapshot, []*scheduling.Room{room}, []int32{max(j.wantedCount(), room.Total+1)})
+	return []api.Finding{supply.Weigh(scheduling.Rule.Raise(remedy, "%d of %d members fit in the listed zones, one to a host and spread evenly (Strict): %s; %s",
 		zones.maxMembers(), j.wantedCount(), strings.Join(short, "; "), room.Why()))}
 }

@@ -13,12 +13,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 type plugin struct{}
 
-var _ fit.Provisioner = plugin{}
+var _ scheduling.Provisioner = plugin{}
 
 // New returns the plugin.
 func New() framework.Plugin { return plugin{} }
@@ -30,10 +30,10 @@ func (plugin) Rules() []framework.Rule { return nil }
 // nodeGroup matches a group's target and maximum size. The status is YAML since 1.30, and was free text before.
 var nodeGroup = regexp.MustCompile(`cloudProviderTarget[:=] ?(\d+)\s+\(?minSize[:=] ?\d+,?\s+maxSize[:=] ?(\d+)`)
 
-func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
+func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []scheduling.Pool {
 	// Autopilot creates node groups on demand. Its node names have this prefix.
 	if slices.ContainsFunc(nodes, func(node *corev1.Node) bool { return strings.HasPrefix(node.Name, "gk3-") }) {
-		return []fit.Pool{{Name: "GKE Autopilot"}}
+		return []scheduling.Pool{{Name: "GKE Autopilot"}}
 	}
 	status, _ := framework.Get[corev1.ConfigMap](s, framework.Query{
 		Kind: schema.GroupKind{Kind: "ConfigMap"}, Namespace: "kube-system", Name: "cluster-autoscaler-status", Optional: true,
@@ -41,12 +41,12 @@ func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
 	if status == nil {
 		return nil
 	}
-	pool, text := fit.Pool{Name: "the cluster autoscaler"}, status.Data["status"]
+	pool, text := scheduling.Pool{Name: "the cluster autoscaler"}, status.Data["status"]
 	groups := nodeGroup.FindAllStringSubmatch(text, -1)
 	// GKE's node auto-provisioning creates groups on demand, so today's sizes are no limit.
 	// Its groups have "-nap-" in their names.
 	if len(groups) == 0 || strings.Contains(text, "-nap-") {
-		return []fit.Pool{pool}
+		return []scheduling.Pool{pool}
 	}
 	var used, limit int64
 	pool.LikeToday = true
@@ -59,12 +59,12 @@ func (plugin) Pools(s *framework.Snapshot, nodes []*corev1.Node) []fit.Pool {
 	}
 	// A node that was requested but has not joined yet counts as one that can still be added.
 	used = min(used, int64(len(nodes)))
-	pool.Used = corev1.ResourceList{fit.NodeCount: *resource.NewQuantity(used, resource.DecimalSI)}
-	pool.Limits = corev1.ResourceList{fit.NodeCount: *resource.NewQuantity(limit, resource.DecimalSI)}
+	pool.Used = corev1.ResourceList{scheduling.NodeCount: *resource.NewQuantity(used, resource.DecimalSI)}
+	pool.Limits = corev1.ResourceList{scheduling.NodeCount: *resource.NewQuantity(limit, resource.DecimalSI)}
 	if pool.LikeToday {
 		pool.Largest = largest(nodes)
 	}
-	return []fit.Pool{pool}
+	return []scheduling.Pool{pool}
 }
 
 // largest returns the highest allocatable amount of each resource on any node.

@@ -7,17 +7,17 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
 // judge holds what the rules look at: a cluster at the count that it has, or would have.
 type judge struct {
 	*cluster
-	operator.Case
+	operatorbase.Case
 }
 
-func newJudge(c operator.Case) operator.Judge {
+func newJudge(c operatorbase.Case) operatorbase.Judge {
 	return judge{framework.As[cluster](c.Snapshot, c.Target.Object), c}
 }
 
@@ -187,7 +187,7 @@ func (j judge) health() []api.Finding {
 	if len(troubles) == 0 {
 		return nil
 	}
-	return []api.Finding{ruleUnhealthy.Raise(operator.Describe(j.Snapshot, j.Target.Object), "%s", strings.Join(troubles, "; "))}
+	return []api.Finding{ruleUnhealthy.Raise(operatorbase.Describe(j.Snapshot, j.Target.Object), "%s", strings.Join(troubles, "; "))}
 }
 
 func (m *cluster) troubles() []string {

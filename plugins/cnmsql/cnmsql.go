@@ -11,11 +11,11 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
-type plugin struct{ *operator.Plugin }
+type plugin struct{ *operatorbase.Plugin }
 
 func (plugin) Traits(*framework.Snapshot, *framework.Target) extension.Traits {
 	return extension.Traits{HoldsData: true, Default: new(int32(1))}
@@ -28,7 +28,7 @@ var (
 
 // New returns the plugin.
 func New() framework.Plugin {
-	return plugin{&operator.Plugin{
+	return plugin{&operatorbase.Plugin{
 		Folder: "cnmsql", Kinds: []schema.GroupKind{clusterKind}, Judge: newJudge,
 	}}
 }
@@ -38,7 +38,7 @@ func (p plugin) Targets(s *framework.Snapshot, object framework.Object) []*frame
 	if m == nil {
 		return nil
 	}
-	t := operator.NewTarget(object, m.Spec.Instances, 1, "spec", "instances")
+	t := operatorbase.NewTarget(object, m.Spec.Instances, 1, "spec", "instances")
 	t.Selector = m.selector()
 	if s.Origin(object) == framework.Manifest {
 		return []*framework.Target{t}

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -19,7 +19,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	m := framework.As[cluster](s, t.Object)
 	instances, read := p.Pods(s, t)
 	if m.Status.ObservedGeneration < m.Generation {
-		return operator.Unseen
+		return operatorbase.Unseen
 	}
 	var waits, clones []string
 	var failedClone string
@@ -71,7 +71,7 @@ func (m *cluster) waitingFor(instances []*corev1.Pod, clones []string, goal fram
 }
 
 func (m *cluster) state(pod *corev1.Pod) string {
-	state := operator.PodState(pod)
+	state := operatorbase.PodState(pod)
 	replica := pod.Name != m.Status.CurrentPrimary
 	switch {
 	case m.trouble(pod.Name) != "":

@@ -13,7 +13,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 func (p plugin) Decide(s *framework.Snapshot, t *framework.Target, r framework.Request) *framework.Decision {
@@ -57,7 +57,7 @@ func (j *cronJob) suspend(s *framework.Snapshot, r framework.Request) *framework
 		return noChange(r, "it is suspended already, so --start will leave it suspended")
 	default:
 		if m := j.manifest(s); m.Known() {
-			next.Declared = new(m.State != gitops.Omitted)
+			next.Declared = new(m.State != deploytool.Omitted)
 		}
 	}
 	decision := &framework.Decision{}

@@ -10,7 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 // renderedAnnotation marks a manifest in which post-render, and not the chart, suspends the CronJob.
@@ -18,17 +18,17 @@ const renderedAnnotation = "kubectl-styrmin/rendered-suspend"
 
 // manifest is what the CronJob's source has for spec.suspend.
 type manifest struct {
-	gitops.Declaration
+	deploytool.Declaration
 	// by names the source. It is "" for a CronJob that nothing is known to deploy.
 	by string
 	// deployer is nil unless the source is Helm, Argo CD or Flux.
-	deployer gitops.Deployer
-	field    gitops.Field
+	deployer deploytool.Deployer
+	field    deploytool.Field
 }
 
 func (j *cronJob) manifest(s *framework.Snapshot) (m manifest) {
 	object := j.target.Object
-	for _, tool := range framework.Implementing[gitops.Asker](s) {
+	for _, tool := range framework.Implementing[deploytool.Asker](s) {
 		if m.deployer, m.field = tool.Ask(s, object, suspendPath, "true"); m.deployer != nil {
 			m.by, m.Declaration = m.deployer.Identity().Name, m.field.DeclaredBy(s, m.deployer)
 			break
@@ -39,36 +39,36 @@ func (j *cronJob) manifest(s *framework.Snapshot) (m manifest) {
 	}
 	// Managed fields cannot tell a manifest's value from one that a client-side write found there, or left to the default.
 	writers := framework.Writers(object, suspendPath...)
-	if m.LostOnWrite && m.State == gitops.Declared && !slices.ContainsFunc(writers, gitops.IsApply) {
-		m.Declaration = gitops.Declaration{}
+	if m.LostOnWrite && m.State == deploytool.Declared && !slices.ContainsFunc(writers, deploytool.IsApply) {
+		m.Declaration = deploytool.Declaration{}
 	}
 	switch {
 	case m.Value == "true" && object.GetAnnotations()[renderedAnnotation] != "":
 		m.Value, m.Rendered = "false", &override.Note{}
 	case m.Known() || j.entry == nil || j.entry.Declared == nil:
 	case *j.entry.Declared:
-		m.State, m.Value, m.Recalled = gitops.Declared, "false", true
+		m.State, m.Value, m.Recalled = deploytool.Declared, "false", true
 	default:
-		m.State = gitops.Omitted
+		m.State = deploytool.Omitted
 	}
 	return m
 }
 
 // applied reads the declaration of a CronJob that Helm, Argo CD and Flux do not deploy.
-func applied(object framework.Object, f gitops.Field) (by string, d gitops.Declaration) {
+func applied(object framework.Object, f deploytool.Field) (by string, d deploytool.Declaration) {
 	var content map[string]any
 	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &content) == nil {
-		return "its applied manifest", gitops.FromManifest(content, f, "")
+		return "its applied manifest", deploytool.FromManifest(content, f, "")
 	}
-	if slices.ContainsFunc(framework.Writers(object, suspendPath...), gitops.IsApply) {
-		return "its applied manifest", gitops.Declaration{State: gitops.Declared, Value: f.Live}
+	if slices.ContainsFunc(framework.Writers(object, suspendPath...), deploytool.IsApply) {
+		return "its applied manifest", deploytool.Declaration{State: deploytool.Declared, Value: f.Live}
 	}
 	return "", d
 }
 
 // threat says what a deploy does to a present or requested suspension. It is nil if nothing is known to resume the
 // CronJob.
-func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (outcome *gitops.Outcome, by string) {
+func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (outcome *deploytool.Outcome, by string) {
 	j := load(s, t)
 	if c != nil && c.Request.Action != framework.ActionStop {
 		return nil, ""
@@ -77,10 +77,10 @@ func threat(s *framework.Snapshot, t *framework.Target, c *framework.Change) (ou
 		return nil, ""
 	}
 	m := j.manifest(s)
-	if m.State == gitops.Omitted || m.Value == "true" || m.deployer == nil && !m.Known() {
+	if m.State == deploytool.Omitted || m.Value == "true" || m.deployer == nil && !m.Known() {
 		return nil, ""
 	}
-	acts := gitops.Undoes(api.VerdictUntilNextDeploy, nil, "its manifest has suspend: false, so the next apply resumes it or fails on a conflict")
+	acts := deploytool.Undoes(api.VerdictUntilNextDeploy, nil, "its manifest has suspend: false, so the next apply resumes it or fails on a conflict")
 	remedy := "to keep it suspended, leave suspend out of its manifest"
 	if m.deployer != nil {
 		m.field.Exempt = c != nil && m.field.PlacedBy(j.hold(s, c.Request, true))
@@ -147,7 +147,7 @@ func (p plugin) Render(s *framework.Snapshot, rendered override.Rendered) ([]ove
 	if chart == true || !j.suspended || j.entry == nil {
 		return nil, nil
 	}
-	if !present && j.manifest(s).State == gitops.Omitted {
+	if !present && j.manifest(s).State == deploytool.Omitted {
 		// Neither the old manifest nor the new one has the field, so the deploy leaves it alone.
 		return nil, nil
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 const family = override.SuspensionFamily
@@ -91,7 +91,7 @@ func (j *cronJob) suspender(s *framework.Snapshot) string {
 		return ""
 	}
 	writers := framework.Writers(j.target.Object, suspendPath...)
-	i := slices.IndexFunc(writers, func(w api.Writer) bool { return !override.IsOurs(s, w.Manager) && !gitops.IsApply(w) })
+	i := slices.IndexFunc(writers, func(w api.Writer) bool { return !override.IsOurs(s, w.Manager) && !deploytool.IsApply(w) })
 	if i < 0 {
 		return ""
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/admission"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 )
 
 type plugin struct{}
@@ -22,13 +22,15 @@ func New() framework.Plugin { return plugin{} }
 
 func (plugin) Name() string { return "custom" }
 
-func (plugin) Rules() []framework.Rule { return []framework.Rule{admission.Rule, operator.RuleReports} }
+func (plugin) Rules() []framework.Rule {
+	return []framework.Rule{admission.Rule, operatorbase.RuleReports}
+}
 
 func (plugin) Handles(kind framework.APIKind) bool { return kind.Scalable }
 
 func (p plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	if c == nil && t.Kind == p {
-		return operator.Reports(s, t, c)
+		return operatorbase.Reports(s, t, c)
 	}
 	if c == nil || c.Delegated || t.Count == nil {
 		return nil

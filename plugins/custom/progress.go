@@ -8,7 +8,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -27,7 +27,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 			progress = framework.Progress{Status: fmt.Sprintf("%s, but its status counts %d", progress.Status, *current)}
 		}
 	}
-	if !operator.Observed(t.Object) || !goal.MetBy(t.Desired()) {
+	if !operatorbase.Observed(t.Object) || !goal.MetBy(t.Desired()) {
 		return framework.Progress{Status: progress.Status + ", not yet seen by the controller"}
 	}
 	return progress

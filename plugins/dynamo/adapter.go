@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
@@ -72,7 +72,7 @@ func (j judge) stuckAdapter() []api.Finding {
 	if failure == "" && !j.Snapshot.Overdue(j.Snapshot.Now.Add(time.Minute)) {
 		return nil
 	}
-	finding := ruleAdapterStuck.Raise(operator.Describe(j.Snapshot, j.adapter),
+	finding := ruleAdapterStuck.Raise(operatorbase.Describe(j.Snapshot, j.adapter),
 		"adapter %s holds %d, but the graph still has %d for %s", j.adapter.GetName(), j.Count, j.replicas(), j.Name)
 	if failure != "" {
 		finding.Message += fmt.Sprintf(": %q", failure)

@@ -7,16 +7,16 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 )
 
 // judge holds what the rules look at: a component at the count that it has, or would have.
 type judge struct {
 	location
-	operator.Case
+	operatorbase.Case
 }
 
-func newJudge(c operator.Case) judge {
+func newJudge(c operatorbase.Case) judge {
 	return judge{locate(c.Snapshot, c.Target.Object, c.Target.Ref.Component), c}
 }
 
@@ -121,10 +121,10 @@ func (j judge) againstLive() []api.Finding {
 
 func (j judge) live() *component {
 	if framework.KindOf(j.owner) == standaloneKind {
-		if live := operator.Live[standalone](j.Snapshot, j.owner); live != nil {
+		if live := operatorbase.Live[standalone](j.Snapshot, j.owner); live != nil {
 			return live.component()
 		}
-	} else if live := operator.Live[graph](j.Snapshot, j.owner); live != nil {
+	} else if live := operatorbase.Live[graph](j.Snapshot, j.owner); live != nil {
 		return live.component(j.Name)
 	}
 	return nil

@@ -7,24 +7,24 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 )
 
-type plugin struct{ *operator.Plugin }
+type plugin struct{ *operatorbase.Plugin }
 
 var (
 	_ framework.Kind           = plugin{}
 	_ framework.Shaper         = plugin{}
 	_ framework.ComponentJudge = plugin{}
-	_ child.Independent        = plugin{}
+	_ controlled.Independent   = plugin{}
 )
 
 // New returns the plugin.
 func New() framework.Plugin {
-	return plugin{&operator.Plugin{
+	return plugin{&operatorbase.Plugin{
 		Folder: "dynamo", Kinds: []schema.GroupKind{graphKind, adapterKind, standaloneKind}, Parent: parentOf,
-		Judge: func(c operator.Case) operator.Judge { return newJudge(c) },
+		Judge: func(c operatorbase.Case) operatorbase.Judge { return newJudge(c) },
 	}}
 }
 
@@ -51,10 +51,10 @@ func (plugin) Targets(s *framework.Snapshot, object framework.Object) []*framewo
 func (p location) target(s *framework.Snapshot, named framework.Object) *framework.Target {
 	var t *framework.Target
 	if p.adapter != nil {
-		t = operator.NewTarget(p.adapter, framework.As[adapter](s, p.adapter).Spec.Replicas, 0, "spec", "replicas")
+		t = operatorbase.NewTarget(p.adapter, framework.As[adapter](s, p.adapter).Spec.Replicas, 0, "spec", "replicas")
 		t.Unlisted = named == p.adapter && p.component != nil && p.optsIn && s.Origin(named) != framework.Manifest
 	} else {
-		t = operator.NewTarget(p.owner, p.Replicas, 1, p.field("replicas")...)
+		t = operatorbase.NewTarget(p.owner, p.Replicas, 1, p.field("replicas")...)
 		t.Count.Direct = true
 		if p.isListEntry {
 			t.Count.Guards = []framework.Field{{Path: p.field("name"), Value: p.Name}}

@@ -7,14 +7,14 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
 // Progress follows a count from the adapter to the graph, its status and its pods.
 // The adapter's own status only echoes the spec, and the graph's Ready covers other components too.
 func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
-	j := newJudge(operator.NewCase(s, t, nil))
+	j := newJudge(operatorbase.NewCase(s, t, nil))
 	running, read := p.Pods(s, t)
 	switch {
 	case j.ignoredBecause() != "":
@@ -27,7 +27,7 @@ func (p plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framew
 	case !goal.MetBy(j.replicas()):
 		return j.waitingForAdapter(goal.Count)
 	case j.unseen:
-		return operator.Unseen
+		return operatorbase.Unseen
 	}
 	status := cmp.Or(j.status, &componentStatus{})
 	progress := framework.Progress{

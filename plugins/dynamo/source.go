@@ -7,11 +7,11 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
 )
 
 // parentOf recognises a graph's child by its labels, which also reach through a DynamoComponentDeployment or Grove.
-func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
+func parentOf(s *framework.Snapshot, t *framework.Target) *controlled.Parent {
 	if framework.KindOf(t.Object) == graphKind || framework.KindOf(t.Object) == adapterKind {
 		return nil
 	}
@@ -29,7 +29,7 @@ func parentOf(s *framework.Snapshot, t *framework.Target) *child.Parent {
 	}
 	ref.Display = framework.DisplayName(graphKind, ref.Name)
 	// A ReplicaSet is listed under its Deployment, even if the graph cannot be read.
-	return &child.Parent{Name: ref.Display, Listed: graph != nil || t.Ref.Kind == "ReplicaSet", Remedy: func(count int32) string {
+	return &controlled.Parent{Name: ref.Display, Listed: graph != nil || t.Ref.Kind == "ReplicaSet", Remedy: func(count int32) string {
 		component := &framework.Target{Ref: ref}
 		// These count the pods of one instance, or of one role, so their count is not the component's.
 		if t.Ref.Kind == "PodClique" || t.Ref.Kind == "StatefulSet" || ref.Component == "" {

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 var (
@@ -17,22 +17,22 @@ var (
 	helmReleaseKind   = schema.GroupKind{Group: "helm.toolkit.fluxcd.io", Kind: "HelmRelease"}
 )
 
-type plugin struct{ gitops.Tool }
+type plugin struct{ deploytool.Tool }
 
 var _ framework.Plugin = plugin{}
 
 // New returns the Flux plugin.
 func New() framework.Plugin {
-	return plugin{gitops.Tool{
+	return plugin{deploytool.Tool{
 		Plugin: "flux", Title: "Flux", Find: find, Supersedes: []string{"helm"},
-		Switches: []*gitops.Switch{ignoreField, skipObject, ignoreDrift, skipAllDrift},
+		Switches: []*deploytool.Switch{ignoreField, skipObject, ignoreDrift, skipAllDrift},
 	}}
 }
 
 // Rules is empty because the plugin argocd lists GITOPS_WILL_REVERT.
 func (plugin) Rules() []framework.Rule { return nil }
 
-func find(_ *framework.Snapshot, object framework.Object) gitops.Deployer {
+func find(_ *framework.Snapshot, object framework.Object) deploytool.Deployer {
 	if r, found := labelledBy(object, helmReleaseKind); found {
 		if release := newHelmRelease(r); release != nil {
 			return release
@@ -57,8 +57,8 @@ func labelledBy(object framework.Object, kind schema.GroupKind) (r reconciler, f
 	return r, r.namespace != "" && r.name != ""
 }
 
-func (r reconciler) Identity() gitops.Identity {
-	return gitops.Identity{Type: api.SourceGitOps, Name: fmt.Sprintf("Flux %s %s/%s", r.kind.Kind, r.namespace, r.name), Cell: "flux/" + r.name}
+func (r reconciler) Identity() deploytool.Identity {
+	return deploytool.Identity{Type: api.SourceGitOps, Name: fmt.Sprintf("Flux %s %s/%s", r.kind.Kind, r.namespace, r.name), Cell: "flux/" + r.name}
 }
 
 func (r reconciler) query(required bool) framework.Query {
@@ -71,22 +71,22 @@ func (r reconciler) marked(name, value string) bool {
 	return strings.EqualFold(r.object.GetLabels()[key], value) || strings.EqualFold(r.object.GetAnnotations()[key], value)
 }
 
-func (r reconciler) unreadable(f gitops.Field, d gitops.Declaration, read framework.Read) gitops.Outcome {
+func (r reconciler) unreadable(f deploytool.Field, d deploytool.Declaration, read framework.Read) deploytool.Outcome {
 	why := "could not be read"
 	if read.State == framework.Absent {
 		why = "is not in this cluster"
 	}
-	return gitops.Unsure(f.SetIn("its source"), "%s %s, and may set %s %s", r.Identity().Name, why, f, d.Back())
+	return deploytool.Unsure(f.SetIn("its source"), "%s %s, and may set %s %s", r.Identity().Name, why, f, d.Back())
 }
 
-func (r reconciler) suspended(f gitops.Field, d gitops.Declaration, when string) gitops.Outcome {
+func (r reconciler) suspended(f deploytool.Field, d deploytool.Declaration, when string) deploytool.Outcome {
 	message := fmt.Sprintf("%s is suspended, and will set %s %s %s", r.Identity().Name, f, d.Back(), when)
-	return gitops.Undoes(api.VerdictUntilNextDeploy, nil, message, f.SetIn("its source"))
+	return deploytool.Undoes(api.VerdictUntilNextDeploy, nil, message, f.SetIn("its source"))
 }
 
-func (r reconciler) suspendCommand(s *framework.Snapshot, f gitops.Field) string {
+func (r reconciler) suspendCommand(s *framework.Snapshot, f deploytool.Field) string {
 	object := strings.ToLower(r.kind.String()) + "/" + r.name
-	return framework.Remedy(f.Keep()+" for now, suspend it", gitops.MergePatch(s, r.namespace, object, `{"spec":{"suspend":true}}`))
+	return framework.Remedy(f.Keep()+" for now, suspend it", deploytool.MergePatch(s, r.namespace, object, `{"spec":{"suspend":true}}`))
 }
 
 func describeSchedule(suspended bool, interval string) string {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
 )
 
@@ -52,11 +52,11 @@ func newHelmRelease(r reconciler) *helmRelease {
 	return &helmRelease{r, member}
 }
 
-func (h *helmRelease) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
+func (h *helmRelease) Declares(s *framework.Snapshot, f deploytool.Field) deploytool.Declaration {
 	d := h.member.Declares(s, f)
 	// Whether an upgrade replaces the object matters only once the field is someone else's.
 	taken := f.Changed || f.Value == "0" || len(f.Owners) > 0 && !d.Wrote
-	if d.State != gitops.Omitted || !taken {
+	if d.State != deploytool.Omitted || !taken {
 		return d
 	}
 	if f.Autoscaled && !f.Changed {
@@ -64,17 +64,17 @@ func (h *helmRelease) Declares(s *framework.Snapshot, f gitops.Field) gitops.Dec
 		s = s.ForDetail()
 	}
 	if stored, _ := framework.Get[helmReleaseObject](s, h.query(false)); stored != nil && h.replaces(s, d, stored) {
-		d.State = gitops.Cleared
+		d.State = deploytool.Cleared
 	}
 	return d
 }
 
 // replaces says that an upgrade replaces each object. A server-side one ignores force.
-func (h *helmRelease) replaces(s *framework.Snapshot, d gitops.Declaration, stored *helmReleaseObject) bool {
+func (h *helmRelease) replaces(s *framework.Snapshot, d deploytool.Declaration, stored *helmReleaseObject) bool {
 	return stored.Spec.Upgrade.Force && h.upgradeMethod(s, d, stored) != helmrelease.ServerSide
 }
 
-func (h *helmRelease) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
+func (h *helmRelease) Acts(s *framework.Snapshot, f deploytool.Field, d deploytool.Declaration) deploytool.Outcome {
 	stored, read := framework.Get[helmReleaseObject](s, h.query(f.Required))
 	if stored == nil {
 		return h.unreadable(f, d, read)
@@ -83,16 +83,16 @@ func (h *helmRelease) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decla
 	replaces := h.replaces(s, d, stored)
 	exempt := f.Exempt || h.marked("driftDetection", "disabled") || ignores(drift.Ignore, f)
 	// A field that the chart lacks is never drift.
-	notInChart := replaces && d.State == gitops.Cleared
+	notInChart := replaces && d.State == deploytool.Cleared
 	corrects := drift.Mode == "enabled" && !exempt && !notInChart
 	switch {
 	case corrects && stored.Spec.Suspend:
 		return h.suspended(f, d, "when it is resumed")
 	case corrects:
 		message := fmt.Sprintf("%s corrects drift, and will set %s %s within %s", name, f, d.Back(), stored.Spec.Interval)
-		return gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, f.Hold(), lasting)
+		return deploytool.Undoes(api.VerdictReverts, &deploytool.RuleWillRevert, message, f.Hold(), lasting)
 	case !replaces && h.upgradeMethod(s, d, stored) == helmrelease.TwoWay:
-		return gitops.Holds("%s upgrades client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
+		return deploytool.Holds("%s upgrades client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
 	case stored.Spec.Suspend:
 		return h.suspended(f, d, "at the first upgrade after it is resumed")
 	}
@@ -101,10 +101,10 @@ func (h *helmRelease) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Decla
 	if replaces {
 		message += ", since it upgrades with force"
 	}
-	return gitops.Undoes(api.VerdictUntilNextDeploy, &gitops.RuleWillRevert, message, lasting, h.suspendCommand(s, f))
+	return deploytool.Undoes(api.VerdictUntilNextDeploy, &deploytool.RuleWillRevert, message, lasting, h.suspendCommand(s, f))
 }
 
-func (h *helmRelease) upgradeMethod(s *framework.Snapshot, d gitops.Declaration, stored *helmReleaseObject) helmrelease.Method {
+func (h *helmRelease) upgradeMethod(s *framework.Snapshot, d deploytool.Declaration, stored *helmReleaseObject) helmrelease.Method {
 	switch stored.Spec.Upgrade.ServerSideApply {
 	case "enabled":
 		return helmrelease.ServerSide

@@ -8,21 +8,21 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 var (
-	ignoreField = &gitops.Switch{Name: "ignore", Kind: kustomizationKind, Entries: ruleIn("spec", "ignore"), Seen: hasObserved, Echoes: true}
-	skipObject  = &gitops.Switch{Name: "reconcile", Label: kustomizationKind.Group + "/reconcile"}
-	ignoreDrift = &gitops.Switch{
+	ignoreField = &deploytool.Switch{Name: "ignore", Kind: kustomizationKind, Entries: ruleIn("spec", "ignore"), Seen: hasObserved, Echoes: true}
+	skipObject  = &deploytool.Switch{Name: "reconcile", Label: kustomizationKind.Group + "/reconcile"}
+	ignoreDrift = &deploytool.Switch{
 		Name: "driftDetection.ignore", Kind: helmReleaseKind, Entries: ruleIn("spec", "driftDetection", "ignore"), Seen: hasObserved,
 	}
-	skipAllDrift = &gitops.Switch{Name: "driftDetection", Label: helmReleaseKind.Group + "/driftDetection"}
+	skipAllDrift = &deploytool.Switch{Name: "driftDetection", Label: helmReleaseKind.Group + "/driftDetection"}
 )
 
-func ruleIn(list ...string) func(gitops.Exempted) []gitops.Entry {
-	return func(field gitops.Exempted) []gitops.Entry {
-		return []gitops.Entry{{Path: list, Value: map[string]any{"paths": []any{field.Pointer}, "target": field.Selector(regexp.QuoteMeta)}}}
+func ruleIn(list ...string) func(deploytool.Exempted) []deploytool.Entry {
+	return func(field deploytool.Exempted) []deploytool.Entry {
+		return []deploytool.Entry{{Path: list, Value: map[string]any{"paths": []any{field.Pointer}, "target": field.Selector(regexp.QuoteMeta)}}}
 	}
 }
 
@@ -53,22 +53,22 @@ func (r reconciler) Own(s *framework.Snapshot) (framework.Object, framework.Read
 
 func (reconciler) Overwrites(*framework.Snapshot) bool { return false }
 
-func (r reconciler) way(s *framework.Snapshot, through *gitops.Switch) gitops.Way {
+func (r reconciler) way(s *framework.Snapshot, through *deploytool.Switch) deploytool.Way {
 	own, read := r.Own(s)
 	if own == nil {
-		return gitops.Way{Switch: through, Err: gitops.Unreachable(r.Identity().Name, r.kind, read)}
+		return deploytool.Way{Switch: through, Err: deploytool.Unreachable(r.Identity().Name, r.kind, read)}
 	}
-	return gitops.Way{Switch: through, Object: own}
+	return deploytool.Way{Switch: through, Object: own}
 }
 
-func (k kustomization) Ways(s *framework.Snapshot, path []string) []gitops.Way {
+func (k kustomization) Ways(s *framework.Snapshot, path []string) []deploytool.Way {
 	name, narrow := k.Identity().Name, k.way(s, ignoreField)
 	if narrow.Err == nil && path != nil && !hasIgnore(s, narrow.Object) {
 		narrow.Err = fmt.Errorf("%s has no spec.ignore, which came with kustomize-controller 1.9", name)
 	}
 	blocks := fmt.Sprintf("%s skips %s during the hold: no change from its source reaches it, a new image included, and it is not pruned",
 		name, framework.RefOf(k.object).Display)
-	return []gitops.Way{narrow, {Switch: skipObject, Object: k.object, Blocks: blocks}}
+	return []deploytool.Way{narrow, {Switch: skipObject, Object: k.object, Blocks: blocks}}
 }
 
 // hasIgnore says whether this Flux supports spec.ignore. It asks the CRD, or else tries a dry-run patch, which drops an
@@ -108,10 +108,10 @@ func definesIgnore(definition framework.Object, version string) bool {
 
 // Ways only stop drift correction. To outlast an upgrade the release would have to be suspended, which stops every
 // deploy.
-func (h *helmRelease) Ways(s *framework.Snapshot, _ []string) []gitops.Way {
+func (h *helmRelease) Ways(s *framework.Snapshot, _ []string) []deploytool.Way {
 	if stored, _ := framework.Get[helmReleaseObject](s, h.query(false)); stored != nil && stored.Spec.DriftDetection.Mode != "enabled" {
 		return nil
 	}
 	note := fmt.Sprintf("%s corrects no drift of %s during the hold", h.Identity().Name, framework.RefOf(h.object).Display)
-	return []gitops.Way{h.way(s, ignoreDrift), {Switch: skipAllDrift, Object: h.object, Note: note}}
+	return []deploytool.Way{h.way(s, ignoreDrift), {Switch: skipAllDrift, Object: h.object, Note: note}}
 }

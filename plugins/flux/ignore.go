@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 type ignoreRule struct {
@@ -27,7 +27,7 @@ type selector struct {
 	AnnotationSelector string `json:"annotationSelector"`
 }
 
-func ignores(rules []ignoreRule, f gitops.Field) bool {
+func ignores(rules []ignoreRule, f deploytool.Field) bool {
 	return slices.ContainsFunc(rules, func(rule ignoreRule) bool { return f.Under(rule.Paths) && rule.Target.matches(f.Object) })
 }
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 type kustomizationObject struct {
@@ -46,7 +46,7 @@ func (o *kustomizationObject) disowns(object framework.Object) bool {
 }
 
 // survivedReconcile says whether the field has kept its value through a whole successful reconciliation.
-func (o *kustomizationObject) survivedReconcile(f gitops.Field) bool {
+func (o *kustomizationObject) survivedReconcile(f deploytool.Field) bool {
 	return slices.ContainsFunc(o.Status.History, func(run reconciliation) bool {
 		return run.Status == "ReconciliationSucceeded" && f.WrittenBefore(run.At.Add(-run.Duration.Duration))
 	})
@@ -56,68 +56,68 @@ type kustomization struct{ reconciler }
 
 func isKustomizeController(manager string) bool { return manager == "kustomize-controller" }
 
-func (k kustomization) Declares(_ *framework.Snapshot, f gitops.Field) gitops.Declaration {
-	d := gitops.FromOwners(f, isKustomizeController)
+func (k kustomization) Declares(_ *framework.Snapshot, f deploytool.Field) deploytool.Declaration {
+	d := deploytool.FromOwners(f, isKustomizeController)
 	// Flux takes over the fields that kubectl wrote, except through a subresource, and removes those that the manifest
 	// lacks.
 	edited := slices.ContainsFunc(f.Owners, func(owner api.Writer) bool {
 		return strings.HasPrefix(owner.Manager, "kubectl") && owner.Subresource == ""
 	})
-	if d.State == gitops.Unknown && edited && !k.marked("ssa", "merge") {
-		return gitops.Declaration{State: gitops.Stripped, Evidence: "managed fields"}
+	if d.State == deploytool.Unknown && edited && !k.marked("ssa", "merge") {
+		return deploytool.Declaration{State: deploytool.Stripped, Evidence: "managed fields"}
 	}
 	return d
 }
 
-func (k kustomization) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
+func (k kustomization) Acts(s *framework.Snapshot, f deploytool.Field, d deploytool.Declaration) deploytool.Outcome {
 	name := k.Identity().Name
 	if outcome, optedOut := k.optOut(f); optedOut {
 		return outcome
 	}
 	if f.Exempt {
-		return gitops.Ignores("%s leaves %s alone during the hold", name, f)
+		return deploytool.Ignores("%s leaves %s alone during the hold", name, f)
 	}
 	stored, read := framework.Get[kustomizationObject](s, k.query(f.Required))
 	switch {
 	case stored == nil:
 		return k.unreadable(f, d, read)
 	case stored.disowns(k.object):
-		return gitops.Holds("%s does not have this object in its inventory", name)
+		return deploytool.Holds("%s does not have this object in its inventory", name)
 	case ignores(stored.Spec.Ignore, f):
-		return gitops.Ignores("%s ignores %s", name, f.Pointer())
+		return deploytool.Ignores("%s ignores %s", name, f.Pointer())
 	case d.Doubtful() && stored.survivedReconcile(f):
-		return gitops.Holds("%s has reconciled since %s was set, and left it alone", name, f)
+		return deploytool.Holds("%s has reconciled since %s was set, and left it alone", name, f)
 	case stored.Spec.Suspend:
 		return k.suspended(f, d, "when it is resumed")
 	}
 	message := fmt.Sprintf("%s will set %s %s when it next reconciles, within %s", name, f, d.Back(), stored.Spec.Interval)
-	outcome := gitops.Undoes(api.VerdictReverts, &gitops.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
+	outcome := deploytool.Undoes(api.VerdictReverts, &deploytool.RuleWillRevert, message, f.Hold(), f.SetIn("its source"))
 	outcome.Period, _ = time.ParseDuration(stored.Spec.Interval)
 	return outcome
 }
 
-func (k kustomization) optOut(f gitops.Field) (outcome gitops.Outcome, found bool) {
+func (k kustomization) optOut(f deploytool.Field) (outcome deploytool.Outcome, found bool) {
 	const skips = "%s skips this object, which has %s/%s"
 	name, group := k.Identity().Name, k.kind.Group
 	switch {
 	case k.marked("reconcile", "disabled"):
-		return gitops.Holds(skips, name, group, "reconcile: disabled"), true
+		return deploytool.Holds(skips, name, group, "reconcile: disabled"), true
 	case k.marked("ssa", "ignore"):
-		return gitops.Holds(skips, name, group, "ssa: Ignore"), true
+		return deploytool.Holds(skips, name, group, "ssa: Ignore"), true
 	case !k.marked("ssa", "IfNotPresent"):
-		return gitops.Outcome{}, false
+		return deploytool.Outcome{}, false
 	}
 	// Flux reads IfNotPresent only from the source, so it matters who put it on the live object.
 	writers := slices.Concat(
 		framework.Writers(k.object, "metadata", "annotations", group+"/ssa"), framework.Writers(k.object, "metadata", "labels", group+"/ssa"))
-	othersWrote := gitops.LastWrite(k.object, func(manager string) bool { return !isKustomizeController(manager) }) != nil
+	othersWrote := deploytool.LastWrite(k.object, func(manager string) bool { return !isKustomizeController(manager) }) != nil
 	switch {
 	case !othersWrote || slices.ContainsFunc(writers, func(writer api.Writer) bool { return isKustomizeController(writer.Manager) }):
-		return gitops.Holds(skips, name, group, "ssa: IfNotPresent"), true
+		return deploytool.Holds(skips, name, group, "ssa: IfNotPresent"), true
 	case len(writers) == 0:
-		return gitops.Unsure(f.SetIn("its source"), "%s skips this object only if %s/ssa: IfNotPresent is in its source", name, group), true
+		return deploytool.Unsure(f.SetIn("its source"), "%s skips this object only if %s/ssa: IfNotPresent is in its source", name, group), true
 	}
-	return gitops.Outcome{}, false
+	return deploytool.Outcome{}, false
 }
 
 func (k kustomization) Describe(s *framework.Snapshot) []string {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
 )
 
@@ -27,18 +27,18 @@ var (
 	}
 )
 
-type plugin struct{ gitops.Tool }
+type plugin struct{ deploytool.Tool }
 
 var _ framework.Plugin = plugin{}
 
 // New returns the Helm plugin.
 func New() framework.Plugin {
-	return plugin{gitops.Tool{Plugin: "helm", Title: "Helm", Find: find, Conflicts: true}}
+	return plugin{deploytool.Tool{Plugin: "helm", Title: "Helm", Find: find, Conflicts: true}}
 }
 
 func (plugin) Rules() []framework.Rule { return []framework.Rule{ruleConflict, ruleResets} }
 
-func find(_ *framework.Snapshot, object framework.Object) gitops.Deployer {
+func find(_ *framework.Snapshot, object framework.Object) deploytool.Deployer {
 	member := helmrelease.Of(object)
 	if member == nil || object.GetLabels()[helmrelease.FluxNameLabel] != "" {
 		return nil
@@ -48,11 +48,11 @@ func find(_ *framework.Snapshot, object framework.Object) gitops.Deployer {
 
 type release struct{ *helmrelease.Member }
 
-func (r release) Identity() gitops.Identity {
-	return gitops.Identity{Type: api.SourceChart, Name: "Helm release " + r.Name, Cell: "chart"}
+func (r release) Identity() deploytool.Identity {
+	return deploytool.Identity{Type: api.SourceChart, Name: "Helm release " + r.Name, Cell: "chart"}
 }
 
-func (r release) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaration) gitops.Outcome {
+func (r release) Acts(s *framework.Snapshot, f deploytool.Field, d deploytool.Declaration) deploytool.Outcome {
 	name, method, remedies := r.Identity().Name, r.Method(s, d), r.remedies(s, f)
 	owner := slices.IndexFunc(f.Owners, func(w api.Writer) bool { return w.Manager != d.Applier })
 	upgrade := "the next upgrade of " + name
@@ -60,23 +60,23 @@ func (r release) Acts(s *framework.Snapshot, f gitops.Field, d gitops.Declaratio
 		upgrade += " without the post-renderer"
 	}
 	// A chart's own empty value is applied, and can conflict. A field that post-render added is just left out again.
-	applied := d.State != gitops.Cleared || d.Rendered == nil
+	applied := d.State != deploytool.Cleared || d.Rendered == nil
 	switch {
 	case method == helmrelease.UnknownMethod:
-		return gitops.Unsure(strings.Join(remedies, "\n"), "%s resets %s or fails on it", upgrade, f)
+		return deploytool.Unsure(strings.Join(remedies, "\n"), "%s resets %s or fails on it", upgrade, f)
 	case method == helmrelease.TwoWay && d.Rendered == nil:
-		return gitops.Holds("%s is applied client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
+		return deploytool.Holds("%s is applied client-side, which leaves %s of a custom resource alone until the chart's own value changes", name, f)
 	case method == helmrelease.ServerSide && applied && owner >= 0:
 		message := fmt.Sprintf("%s will fail on a conflict with %q, because it sets %s %s server-side",
 			upgrade, f.Owners[owner].Manager, f, d.Back())
 		remedies = append(remedies, "to let the upgrade reset it, add --force-conflicts")
-		return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleConflict, message, remedies...)
+		return deploytool.Undoes(api.VerdictUntilNextDeploy, &ruleConflict, message, remedies...)
 	}
 	message := fmt.Sprintf("%s will silently set %s %s", upgrade, f, d.Back())
-	return gitops.Undoes(api.VerdictUntilNextDeploy, &ruleResets, message, remedies...)
+	return deploytool.Undoes(api.VerdictUntilNextDeploy, &ruleResets, message, remedies...)
 }
 
-func (r release) remedies(s *framework.Snapshot, f gitops.Field) []string {
+func (r release) remedies(s *framework.Snapshot, f deploytool.Field) []string {
 	lasting := f.SetIn("the chart's values")
 	if !f.Recorded {
 		return []string{lasting}

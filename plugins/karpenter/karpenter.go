@@ -15,12 +15,12 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 type plugin struct{}
 
-var _ fit.Provisioner = plugin{}
+var _ scheduling.Provisioner = plugin{}
 
 // New returns the plugin.
 func New() framework.Plugin { return plugin{} }
@@ -51,10 +51,10 @@ type nodePool struct {
 	} `json:"status"`
 }
 
-func (plugin) Pools(s *framework.Snapshot, _ []*corev1.Node) (pools []fit.Pool) {
+func (plugin) Pools(s *framework.Snapshot, _ []*corev1.Node) (pools []scheduling.Pool) {
 	all, read := framework.List[nodePool](s, framework.Query{Kind: schema.GroupKind{Group: "karpenter.sh", Kind: "NodePool"}, Optional: true})
 	if read.Err != nil {
-		return []fit.Pool{{Name: "Karpenter, whose pools could not be read,"}}
+		return []scheduling.Pool{{Name: "Karpenter, whose pools could not be read,"}}
 	}
 	for _, p := range all {
 		if p.Spec.Replicas == nil && p.DeletionTimestamp == nil {
@@ -68,9 +68,9 @@ func (plugin) Pools(s *framework.Snapshot, _ []*corev1.Node) (pools []fit.Pool) 
 // A node has any other label only if its NodePool sets it.
 var providerLabel = regexp.MustCompile(`^([^/]+\.)?(kubernetes\.io|k8s\.io|karpenter\.[^/]+|k8s\.aws|amazonaws\.com|aws\.com|azure\.com|gke\.io|google\.com)/`)
 
-func (p *nodePool) pool() fit.Pool {
+func (p *nodePool) pool() scheduling.Pool {
 	template := p.Spec.Template
-	pool := fit.Pool{
+	pool := scheduling.Pool{
 		Name: "nodepool/" + p.Name, MayLabel: providerLabel.MatchString, Taints: template.Spec.Taints,
 		Limits: p.Spec.Limits, Used: p.Status.Resources, Smallest: corev1.ResourceList{}, Largest: corev1.ResourceList{},
 	}
@@ -107,7 +107,7 @@ func withStandardOperator(r corev1.NodeSelectorRequirement) corev1.NodeSelectorR
 	return r
 }
 
-func boundCPU(pool *fit.Pool, r corev1.NodeSelectorRequirement) {
+func boundCPU(pool *scheduling.Pool, r corev1.NodeSelectorRequirement) {
 	cores := numbers(r.Values)
 	set := func(list corev1.ResourceList, count int64) {
 		list[corev1.ResourceCPU] = *resource.NewQuantity(count, resource.DecimalSI)

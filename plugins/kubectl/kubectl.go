@@ -10,8 +10,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 type plugin struct{}
@@ -53,7 +53,7 @@ func (plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.
 	if hasClaim(t, api.SourceOwner) || override.Autoscaler(t) != nil {
 		return nil
 	}
-	explained := profiled(t, api.SourceGitOps, api.SourceManifest, api.SourceAutoscaler) || child.LeftAlone(s, t)
+	explained := profiled(t, api.SourceGitOps, api.SourceManifest, api.SourceAutoscaler) || controlled.LeftAlone(s, t)
 	if forecast := writerForecast(s, t); forecast != nil && !explained {
 		return forecast
 	}
@@ -108,7 +108,7 @@ func countWriters(s *framework.Snapshot, t *framework.Target) []api.Writer {
 // writersOf returns a field's managers. For a count inside a list, that is the list's only owner, unless it is us: we
 // may own the list because of another entry.
 func writersOf(object framework.Object, path []string) []api.Writer {
-	path, inList := gitops.OutsideLists(path)
+	path, inList := deploytool.OutsideLists(path)
 	writers := framework.Writers(object, path...)
 	if inList && (len(writers) != 1 || writers[0].Manager == framework.FieldManager) {
 		return nil

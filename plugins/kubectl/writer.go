@@ -12,7 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/events"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
@@ -91,7 +91,7 @@ func writerForecast(s *framework.Snapshot, t *framework.Target) *api.Forecast {
 }
 
 func mayActAgain(t *framework.Target, w api.Writer) bool {
-	kind, mayBeIndependent := t.Kind.(child.Independent)
+	kind, mayBeIndependent := t.Kind.(controlled.Independent)
 	switch {
 	case mayBeIndependent && kind.OwnsItsCount(t) && w.Subresource != "scale":
 		// Its controller gave it a first count, and leaves it alone.

@@ -17,7 +17,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
 )
 
 //go:embed profiles/*.yaml
@@ -55,7 +55,7 @@ var (
 	_ framework.Explainer  = &plugin{}
 	_ extension.Describer  = &plugin{}
 	_ extension.Countless  = &plugin{}
-	_ child.Releaser       = &plugin{}
+	_ controlled.Releaser  = &plugin{}
 	_ profile.User         = &plugin{}
 )
 

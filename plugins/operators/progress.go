@@ -12,7 +12,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
 )
 
@@ -21,12 +21,12 @@ import (
 func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal framework.Goal) framework.Progress {
 	n := p.countOf(s, t)
 	if n == nil {
-		return operator.Unseen
+		return operatorbase.Unseen
 	}
 	scope := n.scopeAt(t.Desired(), t.Desired())
 	progress := n.byPods(t, scope, goal)
 	var missing []string
-	if !operator.Observed(t.Object) || !goal.MetBy(t.Desired()) {
+	if !operatorbase.Observed(t.Object) || !goal.MetBy(t.Desired()) {
 		missing = append(missing, "not yet seen by the operator")
 	}
 	var rollout profile.Rollout
@@ -45,7 +45,7 @@ func (p *plugin) Progress(s *framework.Snapshot, t *framework.Target, goal frame
 		progress.DeadEnd = cmp.Or(n.deadEnd(scope), progress.DeadEnd)
 	}
 	// Until the operator has observed the newest spec, the status describes an earlier rollout.
-	if state := scope.State(rollout.DeadEnds); state != nil && !progress.Done && operator.Observed(t.Object) {
+	if state := scope.State(rollout.DeadEnds); state != nil && !progress.Done && operatorbase.Observed(t.Object) {
 		progress.DeadEnd = joinRemedy(scope.Text(state.Message), scope.Remedy(state.Remedy, nil))
 	}
 	return progress

@@ -11,8 +11,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operator"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/operatorbase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
@@ -38,18 +38,18 @@ var (
 )
 
 func (*plugin) Rules() []framework.Rule {
-	return []framework.Rule{ruleOperator, ruleBelowSync, ruleDeletesVolumes, ruleOwnedAutoscaler, child.RuleDiffers, operator.RuleReports}
+	return []framework.Rule{ruleOperator, ruleBelowSync, ruleDeletesVolumes, ruleOwnedAutoscaler, controlled.RuleDiffers, operatorbase.RuleReports}
 }
 
 // judge checks a count, at its present or requested value, against the profile's rules.
 type judge struct {
 	*count
-	operator.Case
+	operatorbase.Case
 	scope profile.Scope
 }
 
 func (n *count) judge(t *framework.Target, c *framework.Change) judge {
-	j := judge{count: n, Case: operator.NewCase(n.s, t, c)}
+	j := judge{count: n, Case: operatorbase.NewCase(n.s, t, c)}
 	j.scope = n.scopeAt(j.Case.Count, j.Case.Count)
 	if j.Change != nil {
 		j.scope = n.scopeAt(j.Change.From, j.Change.To)
@@ -61,7 +61,7 @@ func (n *count) judge(t *framework.Target, c *framework.Change) judge {
 func (j judge) checkable() bool { return !j.Replaced() && (j.desired != nil || j.Change != nil) }
 
 func (j judge) check() []api.Finding {
-	findings := operator.Reports(j.s, j.Target, j.Change)
+	findings := operatorbase.Reports(j.s, j.Target, j.Change)
 	if !j.checkable() {
 		return findings
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/child"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/controlled"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
@@ -130,7 +130,7 @@ func (p *plugin) Prefetch(s *framework.Snapshot, namespace string) (queries []fr
 	return queries
 }
 
-// LeavesAlone implements [child.Releaser].
+// LeavesAlone implements [controlled.Releaser].
 func (p *plugin) LeavesAlone(s *framework.Snapshot, t *framework.Target) bool {
 	w := p.workloadOf(s, t)
 	return w != nil && w.independent()
@@ -145,9 +145,9 @@ func (w *workload) scopeAt(c *framework.Change) profile.Scope {
 	return withChild(w.s, w.scope, w.t.Object).With("count", c.Count(w.t)).With("previous", w.t.Desired())
 }
 
-func (w *workload) asParent() child.Parent {
+func (w *workload) asParent() controlled.Parent {
 	name := framework.RefOf(w.parent).Display
-	return child.Parent{Name: name, Listed: len(w.profile.Counts) > 0, Remedy: func(number int32) string {
+	return controlled.Parent{Name: name, Listed: len(w.profile.Counts) > 0, Remedy: func(number int32) string {
 		switch {
 		case w.Remedy != nil:
 			return w.scopeAt(&framework.Change{To: number}).Remedy(w.Remedy, nil)
@@ -202,7 +202,7 @@ func (w *workload) check(c *framework.Change) []api.Finding {
 	case forecast == nil:
 		return parent.Check(w.t, c)
 	case c.Moves():
-		return []api.Finding{phrase.As(cmp.Or(severity, api.SeverityWarning), child.Rule.Raise(forecast.Remedy, "%s", forecast.Message))}
+		return []api.Finding{phrase.As(cmp.Or(severity, api.SeverityWarning), controlled.Rule.Raise(forecast.Remedy, "%s", forecast.Message))}
 	}
 	return nil
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/admission"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // checkAdmission reports that admission would refuse the target's new pods.
@@ -86,7 +86,7 @@ func predictAdmission(s *framework.Snapshot, t *framework.Target, shape *framewo
 	if reason == "" {
 		return nil
 	}
-	sample := pods.Newest(fit.OwnPods(s, t))
+	sample := pods.Newest(scheduling.OwnPods(s, t))
 	// The template of an operator's pods is partly a guess, so a real pod has to confirm the refusal.
 	if sample == nil && !admission.BuiltIn(t) {
 		return nil

@@ -10,7 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // Audit reports a quota in a manifest that admits each workload in the manifests, but not all of them together.
@@ -67,7 +67,7 @@ func workloadsOf(s *framework.Snapshot, object framework.Object) []workload {
 	var workloads []workload
 	for _, t := range s.Targets(object) {
 		if shape := s.Shape(t); shape != nil && t.Desired() > 0 {
-			if d := newDemand(s, t, shape, fit.Evidence{}, false); d != nil {
+			if d := newDemand(s, t, shape, scheduling.Evidence{}, false); d != nil {
 				for _, source := range framework.Implementing[framework.Source](s) {
 					t.Claims = append(t.Claims, source.Claims(s, t)...)
 				}

@@ -8,18 +8,18 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // kindChecksCapacity says whether the target's own plugin reports a lack of nodes, so that this one must not.
 func kindChecksCapacity(s *framework.Snapshot, t *framework.Target) bool {
-	judge, ok := t.Kind.(fit.Judge)
+	judge, ok := t.Kind.(scheduling.Judge)
 	return ok && judge.JudgesCapacity(s, t)
 }
 
 func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
-	if !fit.Matters(s, t, c) {
+	if !scheduling.Matters(s, t, c) {
 		return nil
 	}
 	shape := s.Shape(t)
@@ -28,8 +28,8 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 	}
 	count := c.Count(t)
 	extra := surge(shape, count)
-	replica := fit.Admit(s, t, shape, fit.Gather(s, t, c, shape))
-	room, _ := fit.Estimate(s, fit.Load{Target: t, Replica: replica, Count: fit.Clamp(int64(count) + extra)})
+	replica := scheduling.Admit(s, t, shape, scheduling.Gather(s, t, c, shape))
+	room, _ := scheduling.Estimate(s, scheduling.Load{Target: t, Replica: replica, Count: scheduling.Clamp(int64(count) + extra)})
 	switch {
 	case room == nil || kindChecksCapacity(s, t):
 		return nil
@@ -50,8 +50,8 @@ func checkCapacity(s *framework.Snapshot, t *framework.Target, c *framework.Chan
 	return findings
 }
 
-func supplyFor(s *framework.Snapshot, room *fit.Room, count int32) fit.Supply {
-	return fit.SupplyFor(s, []*fit.Room{room}, []int32{count})
+func supplyFor(s *framework.Snapshot, room *scheduling.Room, count int32) scheduling.Supply {
+	return scheduling.SupplyFor(s, []*scheduling.Room{room}, []int32{count})
 }
 
 func shapeUnknown(t *framework.Target) api.Finding {
@@ -68,7 +68,7 @@ func checkKeptClaims(s *framework.Snapshot, t *framework.Target, c *framework.Ch
 		return nil
 	}
 	var names []string
-	kept := fit.Admit(s, t, shape, fit.Evidence{Own: fit.OwnPods(s, t)}).Kept(s, t, c.To)
+	kept := scheduling.Admit(s, t, shape, scheduling.Evidence{Own: scheduling.OwnPods(s, t)}).Kept(s, t, c.To)
 	for _, place := range slices.Sorted(maps.Keys(kept)) {
 		for _, claim := range kept[place] {
 			names = append(names, claim.Name)
@@ -86,7 +86,7 @@ func notChecked(format string, args ...any) api.Finding {
 	return phrase.As(api.SeverityInfo, framework.RuleNotChecked.Raise("watch that the new pods are created and find nodes", format, args...))
 }
 
-func insufficient(s *framework.Snapshot, t *framework.Target, c *framework.Change, room *fit.Room) api.Finding {
+func insufficient(s *framework.Snapshot, t *framework.Target, c *framework.Change, room *scheduling.Room) api.Finding {
 	message := fmt.Sprintf("today's nodes have room for %d more, so %d of %s: %s",
 		room.Total-room.Placed, room.Total, phrase.Count(c.Count(t), "replica"), room.Why())
 	if room.Terminating > 0 {
@@ -96,11 +96,11 @@ func insufficient(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 		message += "; not modelled: " + strings.Join(room.Unmodelled, ", ")
 	}
 	remedies := slices.Concat([]string{capacityRemedy(room)}, scaleToRemedy(s, t, c, int64(room.Total)))
-	return withNewNodes(fit.Rule.Raise(strings.Join(remedies, "\n"), "%s", message), room, supplyFor(s, room, c.Count(t)))
+	return withNewNodes(scheduling.Rule.Raise(strings.Join(remedies, "\n"), "%s", message), room, supplyFor(s, room, c.Count(t)))
 }
 
 // withNewNodes adds to a finding whether a node autoscaler makes up for the shortage, and lowers it to info if so.
-func withNewNodes(finding api.Finding, room *fit.Room, supply fit.Supply) api.Finding {
+func withNewNodes(finding api.Finding, room *scheduling.Room, supply scheduling.Supply) api.Finding {
 	if room.Nodes == 0 && !supply.OnDemand {
 		// A cluster with no nodes must get them from an autoscaler that no plugin recognises.
 		return phrase.As(api.SeverityInfo, finding)
@@ -108,22 +108,22 @@ func withNewNodes(finding api.Finding, room *fit.Room, supply fit.Supply) api.Fi
 	return supply.Weigh(finding)
 }
 
-func capacityRemedy(room *fit.Room) string {
+func capacityRemedy(room *scheduling.Room) string {
 	if len(room.Rejections) == 0 {
 		return "add nodes"
 	}
-	return map[fit.Reason]string{
-		fit.NodeAffinity:    "add nodes with the labels that the pods ask for, or relax their node selector and affinity",
-		fit.Cordon:          "uncordon a node, or add one",
-		fit.Taint:           "let the pods tolerate the taint, or add nodes without it",
-		fit.Resources:       "add nodes, or lower the pods' requests",
-		fit.PodLimit:        "add nodes",
-		fit.Devices:         "add nodes with such devices, or free some",
-		fit.KeptVolume:      "add a node where the volume is, or delete the claim, and its data with it, so that the replica gets a new one",
-		fit.HostPort:        "add nodes, or drop the host port",
-		fit.Volume:          "give each replica a volume claim of its own, or use one that is ReadWriteMany and reachable from every node",
-		fit.PodAntiAffinity: "add nodes in further domains, or make the anti-affinity preferred",
-		fit.PodAffinity:     "make room beside the pods that these must join, or make the affinity preferred",
-		fit.Spread:          "add nodes where the spread is short, or set whenUnsatisfiable to ScheduleAnyway",
+	return map[scheduling.Reason]string{
+		scheduling.NodeAffinity:    "add nodes with the labels that the pods ask for, or relax their node selector and affinity",
+		scheduling.Cordon:          "uncordon a node, or add one",
+		scheduling.Taint:           "let the pods tolerate the taint, or add nodes without it",
+		scheduling.Resources:       "add nodes, or lower the pods' requests",
+		scheduling.PodLimit:        "add nodes",
+		scheduling.Devices:         "add nodes with such devices, or free some",
+		scheduling.KeptVolume:      "add a node where the volume is, or delete the claim, and its data with it, so that the replica gets a new one",
+		scheduling.HostPort:        "add nodes, or drop the host port",
+		scheduling.Volume:          "give each replica a volume claim of its own, or use one that is ReadWriteMany and reachable from every node",
+		scheduling.PodAntiAffinity: "add nodes in further domains, or make the anti-affinity preferred",
+		scheduling.PodAffinity:     "make room beside the pods that these must join, or make the affinity preferred",
+		scheduling.Spread:          "add nodes where the spread is short, or set whenUnsatisfiable to ScheduleAnyway",
 	}[room.Rejections[0].Reason]
 }

@@ -9,8 +9,8 @@ import (
 	volumehelper "k8s.io/component-helpers/storage/volume"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/afterdeploy"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 func quotasOf(namespace string) framework.Query {
@@ -19,7 +19,7 @@ func quotasOf(namespace string) framework.Query {
 
 // demand is what a target's new replicas would be charged by the quotas of its namespace.
 type demand struct {
-	*fit.Replica
+	*scheduling.Replica
 	// quotas are the namespace's, without any whose scope may or may not match these pods.
 	quotas []*corev1.ResourceQuota
 	// created counts the pods that exist and are charged already.
@@ -43,14 +43,14 @@ type claimSet struct {
 
 // newDemand returns nil for a shape with no pods.
 // With eager, it reads classes and claims before it knows whether a quota needs them, which saves a round trip.
-func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, evidence fit.Evidence, eager bool) *demand {
-	d := &demand{Replica: fit.Admit(s, t, shape, evidence)}
+func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shape, evidence scheduling.Evidence, eager bool) *demand {
+	d := &demand{Replica: scheduling.Admit(s, t, shape, evidence)}
 	if d.Size() == 0 {
 		return nil
 	}
 	query := quotasOf(t.Ref.Namespace)
 	query.Optional = true
-	d.quotas, _ = deployed.List[corev1.ResourceQuota](s, query)
+	d.quotas, _ = afterdeploy.List[corev1.ResourceQuota](s, query)
 	d.inManifest = len(d.quotas) > 0 && s.Origin(d.quotas[0]) == framework.Manifest
 	if !d.inManifest {
 		d.created = d.Created(t)
@@ -65,7 +65,7 @@ func newDemand(s *framework.Snapshot, t *framework.Target, shape *framework.Shap
 	d.findEphemeralClaims(s)
 	d.devices = corev1.ResourceList{}
 	for _, set := range d.Pods {
-		specs, _ := fit.DeviceClaims(s, set.Pod)
+		specs, _ := scheduling.DeviceClaims(s, set.Pod)
 		for _, spec := range specs {
 			charge(d.devices, deviceUsage(spec), int64(set.Count))
 		}
@@ -135,7 +135,7 @@ func (d *demand) findNewClaims(s *framework.Snapshot, namespace string) {
 	}
 	// This only asks for the default StorageClass, so that it is fetched in the same round as the claims.
 	withStorageClass(s, first[0])
-	query := fit.ClaimsOf(namespace)
+	query := scheduling.ClaimsOf(namespace)
 	query.MetadataOnly, query.Optional = true, !d.limitsClaims()
 	existing, read := s.Objects(query)
 	if !read.Known() && read.State != framework.Skipped {
@@ -150,9 +150,9 @@ func (d *demand) findNewClaims(s *framework.Snapshot, namespace string) {
 		}
 		return names
 	})
-	for index, gaps := d.existingReplicas(), 0; gaps < fit.ClaimGaps && len(d.newClaims) < len(existing)+fit.ClaimGaps; index++ {
+	for index, gaps := d.existingReplicas(), 0; gaps < scheduling.ClaimGaps && len(d.newClaims) < len(existing)+scheduling.ClaimGaps; index++ {
 		var lacking []*corev1.PersistentVolumeClaim
-		claims := d.Shape.Claims(fit.Clamp(index))
+		claims := d.Shape.Claims(scheduling.Clamp(index))
 		for _, claim := range claims {
 			if !exists[claim.Name] {
 				lacking = append(lacking, withStorageClass(s, claim))

@@ -10,16 +10,16 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
-// Explain says how many more replicas the quotas admit and, if [fit.Matters], how many the nodes can take.
+// Explain says how many more replicas the quotas admit and, if [scheduling.Matters], how many the nodes can take.
 func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Section {
 	query := quotasOf(t.Ref.Namespace)
 	query.Optional = true
 	quotas, quotasRead := s.Objects(query)
-	onNodes := fit.Matters(s, t, c) && !kindChecksCapacity(s, t)
+	onNodes := scheduling.Matters(s, t, c) && !kindChecksCapacity(s, t)
 	if len(quotas) == 0 && !onNodes {
 		return nil
 	}
@@ -27,13 +27,13 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 	if shape == nil {
 		return nil
 	}
-	d := newDemand(s, t, shape, fit.Gather(s, t, c, shape), c.Grows())
+	d := newDemand(s, t, shape, scheduling.Gather(s, t, c, shape), c.Grows())
 	if d == nil {
 		return nil
 	}
-	var room *fit.Room
+	var room *scheduling.Room
 	if onNodes {
-		room, _ = fit.Estimate(s, fit.Load{Target: t, Replica: fit.Admit(s, t, shape, fit.Gather(s, t, c, shape)), Count: fit.All})
+		room, _ = scheduling.Estimate(s, scheduling.Load{Target: t, Replica: scheduling.Admit(s, t, shape, scheduling.Gather(s, t, c, shape)), Count: scheduling.All})
 	}
 	from, total := int64(t.Desired()), d.maxAdmitted()
 	section := quotaSection(d, from)
@@ -45,7 +45,7 @@ func (plugin) Explain(s *framework.Snapshot, t *framework.Target, c *framework.C
 		if !quotasRead.Known() {
 			scope = " by nodes alone"
 		}
-	case total == fit.All:
+	case total == scheduling.All:
 		return nil
 	}
 	section.Lines = slices.Insert(section.Lines, 0, roomFor(total, from)+scope)
@@ -77,7 +77,7 @@ func quotaSection(d *demand, from int64) api.Section {
 
 // nodeLines describes the room on the nodes.
 // If the nodes are the tightest limit, the section's first line already has the number.
-func nodeLines(room *fit.Room, from int64, tightest bool) []string {
+func nodeLines(room *scheduling.Room, from int64, tightest bool) []string {
 	lines := []string{"today's nodes set that limit"}
 	if !tightest {
 		lines[0] = "today's nodes: " + roomFor(int64(room.Total), from)
@@ -99,7 +99,7 @@ func nodeLines(room *fit.Room, from int64, tightest bool) []string {
 }
 
 // domainSections breaks the room down by the topology key of each DoNotSchedule spread constraint, except the hostname.
-func domainSections(d *demand, room *fit.Room) []api.Section {
+func domainSections(d *demand, room *scheduling.Room) []api.Section {
 	if room == nil {
 		return nil
 	}

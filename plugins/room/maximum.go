@@ -5,8 +5,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // checkMaximum reports, under `check`, an autoscaler whose maximum does not fit the quotas or the nodes.
@@ -20,7 +20,7 @@ func checkMaximum(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 	if shape == nil {
 		return nil
 	}
-	d, most := newDemand(s, t, shape, fit.Evidence{Own: fit.OwnPods(s, t)}, false), scaler.Bounds.Max
+	d, most := newDemand(s, t, shape, scheduling.Evidence{Own: scheduling.OwnPods(s, t)}, false), scaler.Bounds.Max
 	if d == nil {
 		return nil
 	}
@@ -40,7 +40,7 @@ func checkMaximum(s *framework.Snapshot, t *framework.Target, c *framework.Chang
 	if s.Origin(t.Object) == framework.Manifest {
 		return nil
 	}
-	room, _ := fit.Estimate(s, fit.Load{Target: t, Replica: d.Replica, Count: most})
+	room, _ := scheduling.Estimate(s, scheduling.Load{Target: t, Replica: d.Replica, Count: most})
 	if room == nil || room.Total >= most || room.Total < t.Desired() || supplyFor(s, room, most).Covers {
 		return nil
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 var (
@@ -65,12 +65,12 @@ func New() framework.Plugin { return plugin{} }
 func (plugin) Name() string { return "room" }
 
 func (plugin) Rules() []framework.Rule {
-	return []framework.Rule{ruleQuota, ruleSurge, fit.Rule, rulePodDenied, ruleMaxUnreachable, ruleClaimReused}
+	return []framework.Rule{ruleQuota, ruleSurge, scheduling.Rule, rulePodDenied, ruleMaxUnreachable, ruleClaimReused}
 }
 
 // Prefetch reads only under `check`, the one command that checks every target against the quotas.
 func (plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Query {
-	quotas, ranges := quotasOf(namespace), fit.LimitRangesOf(namespace)
+	quotas, ranges := quotasOf(namespace), scheduling.LimitRangesOf(namespace)
 	quotas.Inventory, ranges.Inventory = true, true
 	return []framework.Query{quotas, ranges}
 }

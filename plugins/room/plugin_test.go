@@ -13,7 +13,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // store answers every query with the objects of its kind.
@@ -104,7 +104,7 @@ func TestOnlyWholeReplicasFitOnNodes(t *testing.T) {
 		nodes = append(nodes, node)
 	}
 	k := kind{shape: framework.Shape{Pods: []framework.PodSet{{Template: gpuTemplate(8), Count: 1}, {Template: gpuTemplate(8), Count: 1}}}}
-	got := find(k.grow(store{objects: map[string][]framework.Object{"Node": nodes}}, 3), fit.Rule.Code)
+	got := find(k.grow(store{objects: map[string][]framework.Object{"Node": nodes}}, 3), scheduling.Rule.Code)
 	if !strings.Contains(got.Message, "so 2 of 3 replicas") {
 		t.Errorf("got %+v", got)
 	}

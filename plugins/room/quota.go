@@ -11,11 +11,11 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/afterdeploy"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/autoscaling"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/pods"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // quotaCheck checks one count against the quotas and LimitRanges of its namespace.
@@ -42,7 +42,7 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 	}
 	// If the target has all its pods, only `check` reads the quotas.
 	lacking := lacksPods(t, c)
-	quotaQuery, rangeQuery := quotasOf(t.Ref.Namespace), fit.LimitRangesOf(t.Ref.Namespace)
+	quotaQuery, rangeQuery := quotasOf(t.Ref.Namespace), scheduling.LimitRangesOf(t.Ref.Namespace)
 	quotaQuery.Inventory, rangeQuery.Inventory = !lacking, !lacking
 	quotas, _ := s.Objects(quotaQuery)
 	ranges, _ := s.Objects(rangeQuery)
@@ -54,16 +54,16 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 		return nil
 	}
 	// A listing reads pods only for a target that lacks some, or whose template shows a fault.
-	evidence := fit.Gather(s.ForDetail(), t, c, shape)
+	evidence := scheduling.Gather(s.ForDetail(), t, c, shape)
 	findings, doubt := judgeQuota(s, t, c, shape, evidence)
 	if len(evidence.Own) == 0 && (lacking || len(findings) > 0) {
-		findings, doubt = judgeQuota(s, t, c, shape, fit.Gather(s, t, c, shape))
+		findings, doubt = judgeQuota(s, t, c, shape, scheduling.Gather(s, t, c, shape))
 	}
 	if doubt == "" || !slices.ContainsFunc(findings, refuses) {
 		return findings
 	}
 	// The controller's next pod may lack what a webhook added, so refuse only if the bare template is refused too.
-	plain, _ := judgeQuota(s, t, c, shape, fit.Evidence{})
+	plain, _ := judgeQuota(s, t, c, shape, scheduling.Evidence{})
 	for i := range findings {
 		findings[i].Message += ", counting " + doubt
 		if refuses(findings[i]) && !slices.ContainsFunc(plain, refuses) {
@@ -75,9 +75,9 @@ func checkQuota(s *framework.Snapshot, t *framework.Target, c *framework.Change)
 
 func refuses(finding api.Finding) bool { return finding.Severity == api.SeverityError }
 
-// judgeQuota returns the findings, and the [fit.Replica.Doubt] of the replica that they are based on.
+// judgeQuota returns the findings, and the [scheduling.Replica.Doubt] of the replica that they are based on.
 func judgeQuota(
-	s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, evidence fit.Evidence,
+	s *framework.Snapshot, t *framework.Target, c *framework.Change, shape *framework.Shape, evidence scheduling.Evidence,
 ) ([]api.Finding, string) {
 	d := newDemand(s, t, shape, evidence, c.Grows())
 	if d == nil {
@@ -166,7 +166,7 @@ func (d *demand) maxAdmitted() int64 {
 	if len(d.refusals()) > 0 && d.DefaultsKnown {
 		return d.existingReplicas()
 	}
-	total := int64(fit.All)
+	total := int64(scheduling.All)
 	for _, quota := range d.quotas {
 		if lines := d.headrooms(quota); len(lines) > 0 {
 			total = min(total, lines[0].total)
@@ -205,7 +205,7 @@ func (q quotaCheck) usedSoon(quota *corev1.ResourceQuota) (corev1.ResourceList, 
 }
 
 func (q quotaCheck) surgeFindings(quota *corev1.ResourceQuota) []api.Finding {
-	extra := surge(q.Shape, fit.Clamp(q.count))
+	extra := surge(q.Shape, scheduling.Clamp(q.count))
 	lines := q.headrooms(quota)
 	if len(lines) == 0 || lines[0].total >= q.count+extra || q.admitsSoon(quota, q.count+extra) {
 		return nil
@@ -239,7 +239,7 @@ func (q quotaCheck) raiseToRemedy(quota *corev1.ResourceQuota, hard corev1.Resou
 		settings = append(settings, fmt.Sprintf("%s to %s", name, new(hard[name])))
 	}
 	patch, err := json.Marshal(map[string]corev1.ResourceQuotaSpec{"spec": {Hard: hard}})
-	if err != nil || q.inManifest || deployed.Replaces(q.s, quota) {
+	if err != nil || q.inManifest || afterdeploy.Replaces(q.s, quota) {
 		return "raise the quota's " + strings.Join(settings, " and ")
 	}
 	return framework.Remedy("to raise the quota",

@@ -10,7 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	resourcehelper "k8s.io/component-helpers/resource"
 
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // refusal is a reason for admission to refuse every new replica, however much quota is left.
@@ -75,7 +75,7 @@ func missingResources(quota *corev1.ResourceQuota, pod *corev1.Pod) []string {
 		return nil
 	}
 	var unmet []string
-	for _, container := range fit.Containers(&pod.Spec) {
+	for _, container := range scheduling.Containers(&pod.Spec) {
 		var lacking []string
 		for _, name := range []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory} {
 			needsRequest := has(quota.Spec.Hard, name) || has(quota.Spec.Hard, "requests."+name)
@@ -102,7 +102,7 @@ func podFaults(item corev1.LimitRangeItem, pod *corev1.Pod) []string {
 	var faults []string
 	switch item.Type {
 	case corev1.LimitTypeContainer:
-		for _, container := range fit.Containers(&pod.Spec) {
+		for _, container := range scheduling.Containers(&pod.Spec) {
 			faults = append(faults, rangeFaults(item, "container "+container.Name, container.Resources)...)
 		}
 	case corev1.LimitTypePod:

@@ -15,7 +15,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/admission"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // sizing collects the findings and limits for one call of Size.
@@ -78,7 +78,7 @@ func (z *sizing) addLoad(load extension.Load) {
 		}
 		return
 	}
-	d := newDemand(s, live, shape, fit.Gather(s, live, c, shape), false)
+	d := newDemand(s, live, shape, scheduling.Gather(s, live, c, shape), false)
 	if d == nil {
 		return
 	}
@@ -111,15 +111,15 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 	if shape == nil {
 		return e
 	}
-	next, old := newDemand(z.s, e.t, shape, fit.Evidence{}, false), newDemand(z.s, live, liveShape, fit.Evidence{}, false)
+	next, old := newDemand(z.s, e.t, shape, scheduling.Evidence{}, false), newDemand(z.s, live, liveShape, scheduling.Evidence{}, false)
 	if next == nil {
 		return e
 	}
 	same := sameFootprint
 	if !admission.BuiltIn(live) {
 		// For an operator's manifest the pod template is partly a guess, so ignore ephemeral storage and placement.
-		same = func(a, b fit.PodSet) bool {
-			return a.Count == b.Count && fit.SameSize(withoutEphemeralStorage(a), withoutEphemeralStorage(b))
+		same = func(a, b scheduling.PodSet) bool {
+			return a.Count == b.Count && scheduling.SameSize(withoutEphemeralStorage(a), withoutEphemeralStorage(b))
 		}
 	}
 	if slices.EqualFunc(next.Pods, old.Pods, same) {
@@ -130,9 +130,9 @@ func (z *sizing) replace(e entry, live *framework.Target, liveShape *framework.S
 	return e
 }
 
-func withoutEphemeralStorage(set fit.PodSet) *corev1.PodSpec {
+func withoutEphemeralStorage(set scheduling.PodSet) *corev1.PodSpec {
 	spec := set.Pod.Spec.DeepCopy()
-	for _, container := range fit.Containers(spec) {
+	for _, container := range scheduling.Containers(spec) {
 		delete(container.Resources.Requests, corev1.ResourceEphemeralStorage)
 		delete(container.Resources.Limits, corev1.ResourceEphemeralStorage)
 	}
@@ -140,14 +140,14 @@ func withoutEphemeralStorage(set fit.PodSet) *corev1.PodSpec {
 }
 
 // sameFootprint says whether two sets of pods have the same count, resources and scheduling constraints.
-func sameFootprint(a, b fit.PodSet) bool {
+func sameFootprint(a, b scheduling.PodSet) bool {
 	where := func(spec *corev1.PodSpec) corev1.PodSpec {
 		return corev1.PodSpec{
 			NodeSelector: spec.NodeSelector, Affinity: spec.Affinity, Tolerations: spec.Tolerations,
 			TopologySpreadConstraints: spec.TopologySpreadConstraints, ResourceClaims: spec.ResourceClaims,
 		}
 	}
-	return a.Count == b.Count && fit.SameSize(&a.Pod.Spec, &b.Pod.Spec) &&
+	return a.Count == b.Count && scheduling.SameSize(&a.Pod.Spec, &b.Pod.Spec) &&
 		equality.Semantic.DeepEqual(where(&a.Pod.Spec), where(&b.Pod.Spec))
 }
 
@@ -198,7 +198,7 @@ type limit struct {
 	free, needed resource.Quantity
 }
 
-func limitOf(kind api.LimitType, name string, total fit.Total) limit {
+func limitOf(kind api.LimitType, name string, total scheduling.Total) limit {
 	return limit{Limit: api.Limit{Type: kind, Name: name, Resource: string(total.Resource)}, free: total.Free, needed: total.Needed}
 }
 

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/fit"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/scheduling"
 )
 
 // entry is one of several counts that are judged together.
@@ -62,7 +62,7 @@ func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Mov
 		if shape == nil || !c.Moves() {
 			continue
 		}
-		d := newDemand(s, t, shape, fit.Gather(s, t, c, shape), false)
+		d := newDemand(s, t, shape, scheduling.Gather(s, t, c, shape), false)
 		if d == nil {
 			continue
 		}
@@ -72,7 +72,7 @@ func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Mov
 		}
 		likely = append(likely, newEntry(s, t, d, c))
 		if d.Doubt() != "" {
-			d = newDemand(s, t, shape, fit.Evidence{}, false)
+			d = newDemand(s, t, shape, scheduling.Evidence{}, false)
 		}
 		certain = append(certain, newEntry(s, t, d, c))
 	}
@@ -81,13 +81,13 @@ func entriesOf(s *framework.Snapshot, r framework.Request, moves []framework.Mov
 
 // placement is the result of placing the entries' new pods on today's nodes.
 type placement struct {
-	*fit.Joint
-	loads []fit.Load
+	*scheduling.Joint
+	loads []scheduling.Load
 }
 
-// place returns nil if no pod needs a node, or if the nodes cannot be read. For readAll, see [fit.EstimateAll].
+// place returns nil if no pod needs a node, or if the nodes cannot be read. For readAll, see [scheduling.EstimateAll].
 func place(s *framework.Snapshot, entries []entry, readAll bool) *placement {
-	var loads []fit.Load
+	var loads []scheduling.Load
 	var leaving []*corev1.Pod
 	for _, e := range entries {
 		leaving = append(leaving, e.leaving()...)
@@ -99,7 +99,7 @@ func place(s *framework.Snapshot, entries []entry, readAll bool) *placement {
 		return nil
 	}
 	loads[0].Leaving = leaving
-	if joint, _ := fit.EstimateAll(s, loads, readAll); joint != nil {
+	if joint, _ := scheduling.EstimateAll(s, loads, readAll); joint != nil {
 		return &placement{joint, loads}
 	}
 	return nil
@@ -109,13 +109,13 @@ func (e entry) needsNodes() bool {
 	return e.count > 0 && (e.replaced != nil || e.count > e.Placed(e.t))
 }
 
-func (e entry) load() fit.Load {
+func (e entry) load() scheduling.Load {
 	t := e.t
 	if e.replaced != nil {
 		// Every pod is a new one.
 		t = &framework.Target{Ref: t.Ref}
 	}
-	return fit.Load{Target: t, Replica: e.Replica, Count: fit.Clamp(e.count)}
+	return scheduling.Load{Target: t, Replica: e.Replica, Count: scheduling.Clamp(e.count)}
 }
 
 // leaving returns the pods that the change removes. It assumes that the controller removes the newest first.
@@ -146,17 +146,17 @@ func (p *placement) explainedAlone(s *framework.Snapshot) bool {
 	return !p.Tight && !slices.ContainsFunc(p.short(), func(i int) bool {
 		load := p.loads[i]
 		load.Leaving = nil
-		alone, _ := fit.Estimate(s, load)
+		alone, _ := scheduling.Estimate(s, load)
 		return alone == nil || alone.Total > p.Rooms[i].Total
 	})
 }
 
-func (p *placement) supply(s *framework.Snapshot) fit.Supply {
+func (p *placement) supply(s *framework.Snapshot) scheduling.Supply {
 	counts := make([]int32, len(p.loads))
 	for i, load := range p.loads {
 		counts[i] = load.Count
 	}
-	return fit.SupplyFor(s, p.Rooms, counts)
+	return scheduling.SupplyFor(s, p.Rooms, counts)
 }
 
 // pods counts the new pods that are wanted, and those of them that find a node.
@@ -181,7 +181,7 @@ func (p *placement) finding(s *framework.Snapshot, whose string) (*framework.Tar
 		return nil, api.Finding{}
 	}
 	if p.Tight {
-		finding := fit.Rule.Raise("add a node, or raise the target with the largest pods first",
+		finding := scheduling.Rule.Raise("add a node, or raise the target with the largest pods first",
 			"today's nodes take %s only if they are packed well, and the scheduler tends to spread them", what)
 		if p.supply(s).OnDemand {
 			finding.Severity = api.SeverityInfo
@@ -193,7 +193,7 @@ func (p *placement) finding(s *framework.Snapshot, whose string) (*framework.Tar
 		names = append(names, fmt.Sprintf("%s gets %d of %d", p.loads[i].Target, p.Rooms[i].Total, p.loads[i].Count))
 	}
 	first := p.Rooms[short[0]]
-	finding := fit.Rule.Raise(capacityRemedy(first),
+	finding := scheduling.Rule.Raise(capacityRemedy(first),
 		"today's nodes take %d of %s: %s; %s", placed, what, phrase.Some(names, ", "), first.Why())
 	if len(first.Unmodelled) > 0 {
 		finding.Message += "; not modelled: " + strings.Join(first.Unmodelled, ", ")

@@ -6,7 +6,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/helmrelease"
 )
 
@@ -16,7 +16,7 @@ type deployer struct {
 	object framework.Object
 }
 
-func (p *plugin) deployerOf(s *framework.Snapshot, object framework.Object) gitops.Deployer {
+func (p *plugin) deployerOf(s *framework.Snapshot, object framework.Object) deploytool.Deployer {
 	for _, prof := range p.profiles() {
 		if prof.Source != api.SourceAutoscaler && recognises(s, prof, object, nil) {
 			return deployer{prof, object}
@@ -25,28 +25,28 @@ func (p *plugin) deployerOf(s *framework.Snapshot, object framework.Object) gito
 	return nil
 }
 
-func (d deployer) Identity() gitops.Identity {
-	return gitops.Identity{Type: d.Source, Name: d.Title, Cell: d.Name}
+func (d deployer) Identity() deploytool.Identity {
+	return deploytool.Identity{Type: d.Source, Name: d.Title, Cell: d.Name}
 }
 
-func (d deployer) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
+func (d deployer) Declares(s *framework.Snapshot, f deploytool.Field) deploytool.Declaration {
 	if member := helmrelease.Of(d.object); d.Helm && member != nil {
 		return member.Declares(s, f)
 	}
-	owned := gitops.FromOwners(f, d.Manager.Matches)
+	owned := deploytool.FromOwners(f, d.Manager.Matches)
 	var manifest map[string]any
 	if json.Unmarshal([]byte(d.object.GetAnnotations()[d.ManifestAnnotation]), &manifest) != nil || manifest == nil {
 		return owned
 	}
-	applied := gitops.FromManifest(manifest, f, "the manifest that it last applied")
+	applied := deploytool.FromManifest(manifest, f, "the manifest that it last applied")
 	applied.Applier, applied.Wrote = owned.Applier, owned.Wrote
 	return applied
 }
 
-func (d deployer) Acts(s *framework.Snapshot, f gitops.Field, declared gitops.Declaration) gitops.Outcome {
+func (d deployer) Acts(s *framework.Snapshot, f deploytool.Field, declared deploytool.Declaration) deploytool.Outcome {
 	scope := d.Scope(s, d.object).With("field", f.String()).With("back", declared.Back()).With("value", f.Value)
 	outcome := scope.Outcome(d.Outcomes)
-	acts := gitops.Outcome{
+	acts := deploytool.Outcome{
 		Verdict: outcome.Verdict, Message: scope.Text(outcome.Message), Remedy: scope.Remedy(outcome.Remedy, nil),
 		Imminent: outcome.Severity == api.SeverityError,
 	}

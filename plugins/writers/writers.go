@@ -12,7 +12,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 //go:embed profiles/*.yaml
@@ -36,9 +36,9 @@ var ruleWillRevert = framework.Rule{
 	Advice: "Set the count where the remedy says. `--hold` cannot exempt a count from these tools.",
 }
 
-// plugin leaves the tools that apply manifests to [gitops.Tool], and handles those that compute counts itself.
+// plugin leaves the tools that apply manifests to [deploytool.Tool], and handles those that compute counts itself.
 type plugin struct {
-	gitops.Tool
+	deploytool.Tool
 	profiles func() []*profile.WriterProfile
 }
 
@@ -55,7 +55,7 @@ func New() framework.Plugin { return newPlugin(builtIn) }
 func newPlugin(profiles func() []*profile.WriterProfile) *plugin {
 	p := &plugin{profiles: profiles}
 	// A tool that runs Helm leaves Helm's labels on its objects, but nobody runs helm upgrade on its releases.
-	p.Tool = gitops.Tool{Plugin: "writers", Title: "Deployed by", Find: p.deployerOf, Supersedes: []string{"helm"}}
+	p.Tool = deploytool.Tool{Plugin: "writers", Title: "Deployed by", Find: p.deployerOf, Supersedes: []string{"helm"}}
 	return p
 }
 

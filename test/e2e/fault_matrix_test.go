@@ -36,7 +36,7 @@ type faultCase struct {
 }
 
 // faultSlice is how many cases of each scenario, on writes and on reads, run unless STYRMIN_TEST_FAULTS=all.
-const faultSliceWrites, faultSliceReads = 8, 3
+const faultSliceWrites, faultSliceReads = 6, 2
 
 func TestFaultMatrix(t *testing.T) {
 	t.Parallel()

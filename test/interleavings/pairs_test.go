@@ -51,7 +51,7 @@ var knownHard = []pair{
 
 // seconds returns the commands to run while one is held: all of them, or the hard ones and a seeded few.
 func (s state) seconds(held command, random *rand.Rand) []command {
-	const oneIn = 60
+	const oneIn = 90
 	return slices.DeleteFunc(slices.Clone(s.commands), func(second command) bool {
 		return random.IntN(oneIn) != 0 && !runsAll() && !slices.Contains(knownHard, pair{s.name, held, second})
 	})

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deployed"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/afterdeploy"
 )
 
 // Ref is an autoscaler's target. The controllers ignore its version.
@@ -93,7 +93,7 @@ func (l Lister[T]) index(s *framework.Snapshot, namespace string) index[T] {
 		objects, read := s.Objects(l.Query(namespace))
 		found := index[T]{byTarget: make(map[Ref][]T, len(objects)), read: read}
 		for _, object := range objects {
-			if autoscaler, ok := l.Decode(s, deployed.Object(s, object)); ok {
+			if autoscaler, ok := l.Decode(s, afterdeploy.Object(s, object)); ok {
 				target := autoscaler.Target()
 				found.all = append(found.all, autoscaler)
 				found.byTarget[target] = append(found.byTarget[target], autoscaler)

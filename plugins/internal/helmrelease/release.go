@@ -15,7 +15,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/gitops"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 )
 
 const (
@@ -59,24 +59,24 @@ func (m *Member) isHelm(manager string) bool {
 }
 
 // Declares asks managed fields first, and downloads the release only where it can add something.
-func (m *Member) Declares(s *framework.Snapshot, f gitops.Field) gitops.Declaration {
-	owned := gitops.FromOwners(f, m.isHelm)
+func (m *Member) Declares(s *framework.Snapshot, f deploytool.Field) deploytool.Declaration {
+	owned := deploytool.FromOwners(f, m.isHelm)
 	d := m.stored(s, f, owned)
 	d.Applier, d.Wrote = owned.Applier, owned.Wrote
 	// A count that post-render added is only removed again where Helm alone owns it, or patches client-side.
-	addedByPostRender := d.State == gitops.Cleared && d.Rendered != nil
+	addedByPostRender := d.State == deploytool.Cleared && d.Rendered != nil
 	helmRemoves := d.Applier == "" || d.Wrote && !f.Changed
 	if addedByPostRender && !helmRemoves {
-		d.State = gitops.Omitted
+		d.State = deploytool.Omitted
 	}
 	return d
 }
 
 // stored reads the declaration from the stored release, unless owned, which comes from managed fields, settles it.
-func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Declaration) gitops.Declaration {
+func (m *Member) stored(s *framework.Snapshot, f deploytool.Field, owned deploytool.Declaration) deploytool.Declaration {
 	// The first release's post-render left no note, so a value of ours may not be the chart's.
-	suspect := func(d gitops.Declaration) bool {
-		return d.State == gitops.Declared && d.Rendered == nil && d.Value == f.Ours
+	suspect := func(d deploytool.Declaration) bool {
+		return d.State == deploytool.Declared && d.Rendered == nil && d.Value == f.Ours
 	}
 	q := framework.Query{Optional: !f.Required}
 	switch {
@@ -87,7 +87,7 @@ func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Decl
 		// A listing skips the release, or it would fetch most of a cluster's for the same verdicts. The exception is a
 		// count with an owner after a server-side apply: the autoscaler may have taken that from Helm.
 		q.BeyondTable = owned.Applier == "" || len(f.Owners) == 0
-	case owned.State == gitops.Defaulted:
+	case owned.State == deploytool.Defaulted:
 		q.Detail = true
 	}
 	release, d := m.load(s, q), owned
@@ -95,12 +95,12 @@ func (m *Member) stored(s *framework.Snapshot, f gitops.Field, owned gitops.Decl
 		evidence := fmt.Sprintf("revision %d", release.Revision)
 		rendered := release.rendered(m)
 		if rendered == nil || release.Info.Status == "uninstalled" {
-			return gitops.Declaration{State: gitops.Omitted, Evidence: evidence + ", which no longer has this object"}
+			return deploytool.Declaration{State: deploytool.Omitted, Evidence: evidence + ", which no longer has this object"}
 		}
-		d = gitops.FromManifest(rendered, f, evidence)
+		d = deploytool.FromManifest(rendered, f, evidence)
 	}
 	if suspect(d) && (release == nil || !release.counts()[d.Value]) {
-		return gitops.Declaration{}
+		return deploytool.Declaration{}
 	}
 	return d
 }
@@ -120,13 +120,13 @@ const (
 )
 
 // Method returns how the next upgrade applies the object.
-func (m *Member) Method(s *framework.Snapshot, d gitops.Declaration) Method {
+func (m *Member) Method(s *framework.Snapshot, d deploytool.Declaration) Method {
 	// Helm takes the method from the last revision, even one that failed.
 	release := m.pick(s, framework.Query{Optional: true, Detail: d.LostOnWrite || !d.Known()}, byNumber)
 	switch {
-	case release == nil && gitops.LastWrite(m.Object, m.isHelm) == nil:
+	case release == nil && deploytool.LastWrite(m.Object, m.isHelm) == nil:
 		return UnknownMethod
-	case release == nil && gitops.AppliesServerSide(m.Object, m.isHelm), release != nil && release.ApplyMethod == "ssa":
+	case release == nil && deploytool.AppliesServerSide(m.Object, m.isHelm), release != nil && release.ApplyMethod == "ssa":
 		return ServerSide
 	}
 	return m.ClientSide()
