@@ -5,8 +5,8 @@ go 1.26.0
 require (
 	cel.dev/cel-go v0.33.4
 	github.com/Khan/genqlient v0.8.1
-	github.com/aquasecurity/go-pep440-version v0.0.1
 	github.com/agnivade/levenshtein v1.2.1
+	github.com/aquasecurity/go-pep440-version v0.0.1
 	github.com/creack/pty v1.1.18
 	github.com/google/go-cmp v0.7.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.2
@@ -18,8 +18,8 @@ require (
 	golang.org/x/sync v0.22.0
 	golang.org/x/term v0.45.0
 	golang.org/x/text v0.40.0
-	gopkg.in/evanphx/json-patch.v4 v4.13.0
 	google.golang.org/protobuf v1.36.12-0.20260120151049-f2248ac996af
+	gopkg.in/evanphx/json-patch.v4 v4.13.0
 	k8s.io/api v0.37.2
 	k8s.io/apimachinery v0.37.2
 	k8s.io/cli-runtime v0.37.2

@@ -51,8 +51,9 @@ func TestKarpenterAddsNodesUpToItsLimit(t *testing.T) {
 		wantShortage(h.Styrmin("scale deploy/web --replicas=2 --wait=false -o=json"), api.SeverityInfo, "can add nodes")
 		h.Styrmin("wait deploy/web").Exits(0)
 
-		h.WaitField("nodepool/"+h.Namespace, ".status.resources.cpu", "12")
-		wantShortage(h.Styrmin("scale deploy/web --replicas=3 --wait=false -o=json"), api.SeverityWarning, "is at 12 of its limit of 12 cpu")
+		// The KWOK provider reports what was requested of a node as its capacity. The 3 cores that are left make no node.
+		h.WaitField("nodepool/"+h.Namespace, ".status.resources.cpu", "9")
+		wantShortage(h.Styrmin("scale deploy/web --replicas=3 --wait=false -o=json"), api.SeverityWarning, "is at 9 of its limit of 12 cpu")
 		wantTurnedDown(h, "web")
 		h.WaitPods("app=web", 2, "Ready")
 	}, harness.Alone)

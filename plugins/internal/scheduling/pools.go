@@ -64,6 +64,8 @@ type PoolLimit struct {
 type poolUsage struct {
 	Pool
 	taken amounts
+	// bulky counts the pods that request over half of the largest node, so that no two of them share one.
+	bulky amounts
 }
 
 // SupplyFor checks the pods that each room lacks for its count against the pools.
@@ -73,7 +75,7 @@ func SupplyFor(s *framework.Snapshot, rooms []*Room, counts []int32) Supply {
 	var pools []*poolUsage
 	for _, provisioner := range framework.Implementing[Provisioner](s) {
 		for _, pool := range provisioner.Pools(s, nodes) {
-			pools = append(pools, &poolUsage{Pool: pool, taken: amounts{}})
+			pools = append(pools, &poolUsage{Pool: pool, taken: amounts{}, bulky: amounts{}})
 		}
 	}
 	supply := Supply{OnDemand: len(pools) > 0, Covers: len(pools) > 0}
@@ -94,7 +96,8 @@ func SupplyFor(s *framework.Snapshot, rooms []*Room, counts []int32) Supply {
 	}
 	for _, pool := range pools {
 		for _, name := range slices.Sorted(maps.Keys(pool.taken)) {
-			total := Total{Resource: name, Free: quantityOf(name, pool.free(name)), Needed: quantityOf(name, pool.taken[name])}
+			needed := max(pool.taken[name], saturatingAdd(0, amount(name, pool.Smallest[name]), pool.bulky[name]))
+			total := Total{Resource: name, Free: quantityOf(name, pool.free(name)), Needed: quantityOf(name, needed)}
 			supply.Limits = append(supply.Limits, PoolLimit{Pool: pool.Name, Total: total})
 		}
 	}
@@ -207,7 +210,7 @@ func (pool *poolUsage) roomFor(p *placer) (most int64, limit corev1.ResourceName
 			// Pods of several targets may share a node, so each target may count on all the free nodes.
 			count = saturatingAdd(0, pool.perNode(p), pool.free(name))
 		case each > 0:
-			count = max(pool.usable(name)-pool.taken[name], 0) / each
+			count = min(max(pool.usable(name)-pool.taken[name], 0)/each, pool.roomInWholeNodes(p, name))
 		case (name == corev1.ResourceCPU || name == corev1.ResourceMemory) && pool.usable(name) == 0:
 			// Every node has cpu and memory, so no node can be added even for a pod that requests none.
 			count = 0
@@ -217,6 +220,24 @@ func (pool *poolUsage) roomFor(p *placer) (most int64, limit corev1.ResourceName
 		}
 	}
 	return most, limit
+}
+
+// roomInWholeNodes returns the most pods for which a limit leaves nodes. It counts the pool's smallest node for each.
+func (pool *poolUsage) roomInWholeNodes(p *placer, name corev1.ResourceName) int64 {
+	smallest := amount(name, pool.Smallest[name])
+	if smallest == 0 {
+		return math.MaxInt64
+	}
+	nodes := pool.free(name) / smallest
+	if pool.isBulky(p, name) {
+		nodes = max(nodes-pool.bulky[name], 0)
+	}
+	return saturatingAdd(0, pool.perNode(p), nodes)
+}
+
+func (pool *Pool) isBulky(p *placer, name corev1.ResourceName) bool {
+	largest, known := pool.Largest[name]
+	return known && p.requested(name) > amount(name, largest)/2
 }
 
 // perNode returns the most pods that one new node takes.
@@ -238,6 +259,9 @@ func (pool *Pool) perNode(p *placer) int64 {
 
 func (pool *poolUsage) take(p *placer, pods int64) {
 	for name := range pool.Limits {
+		if pool.isBulky(p, name) {
+			pool.bulky[name] += pods
+		}
 		if each := p.requested(name); each > 0 {
 			pool.taken[name] = saturatingAdd(pool.taken[name], each, pods)
 		} else if name == NodeCount {

@@ -49,6 +49,19 @@ cases:
   request: {count: 6}
   with: [{kind: NodePool, metadata: {name: default}, spec: {template: {spec: {requirements: [{key: karpenter.k8s.aws/instance-cpu, operator: Gte, values: ["8"]}]}}}}]
   raises: [INSUFFICIENT_CAPACITY:warning]
+- name: pods that each take a whole node use more of the limit than they request
+  target: Deployment/web
+  request: {count: 6}
+  set: &bulky {spec: {template: {spec: {containers: [{name: app, resources: {requests: {cpu: "3"}}}]}}}}
+  with: [&fours {kind: NodePool, metadata: {name: default}, spec: {limits: {cpu: "16"}, template: {spec: {requirements: [{key: karpenter.k8s.aws/instance-cpu, operator: In, values: ["4"]}]}}}}]
+  says: [leaves room for at most 3 more pods]
+  raises: [INSUFFICIENT_CAPACITY:warning]
+- name: one such pod less
+  target: Deployment/web
+  request: {count: 5}
+  set: *bulky
+  with: [*fours]
+  raises: [INSUFFICIENT_CAPACITY:info]
 - name: the pod is larger than its largest node
   target: Deployment/web
   request: {count: 6}
