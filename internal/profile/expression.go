@@ -115,6 +115,8 @@ func (t Text) expressions() []*expression { return t.placeholders }
 // Pattern is a regular expression that has to match a whole value.
 type Pattern struct {
 	pattern *regexp.Regexp
+	// prefix starts every match. It rules out most values, and sooner than the pattern does.
+	prefix  string
 	invalid error
 }
 
@@ -124,14 +126,18 @@ func (p *Pattern) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &text); err != nil {
 		return err
 	}
-	if _, p.invalid = regexp.Compile(text); p.invalid == nil {
+	var bare *regexp.Regexp
+	if bare, p.invalid = regexp.Compile(text); p.invalid == nil {
+		p.prefix, _ = bare.LiteralPrefix()
 		p.pattern, p.invalid = regexp.Compile("^(?s:" + text + ")$")
 	}
 	return nil
 }
 
 // Matches is false for a pattern that is not set.
-func (p Pattern) Matches(text string) bool { return p.pattern != nil && p.pattern.MatchString(text) }
+func (p Pattern) Matches(text string) bool {
+	return p.pattern != nil && strings.HasPrefix(text, p.prefix) && p.pattern.MatchString(text)
+}
 
 // Error is a fault of a profile.
 type Error struct {

@@ -9,7 +9,7 @@ import (
 
 // How far the heap may grow, in percent, before the next collection. Go's default is 100.
 const (
-	listingGCPercent = 25
+	listingGCPercent = 35
 	// Manifests are read on all cores, so none is idle to collect more often.
 	manifestsGCPercent = 45
 )

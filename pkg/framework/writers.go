@@ -1,9 +1,7 @@
 package framework
 
 import (
-	"bytes"
-
-	"sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+	jsoniter "github.com/json-iterator/go"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
@@ -42,15 +40,9 @@ func (t *Target) Writers() []api.Writer {
 
 // ownsPath says whether a manager's field set has the field, or any below it.
 func ownsPath(fields []byte, path []string) bool {
-	last := len(path) - 1
-	set := &fieldpath.Set{}
-	// Most entries do not mention the field at all, and need no parsing.
-	if !bytes.Contains(fields, []byte(`"f:`+path[last]+`"`)) || set.FromJSON(bytes.NewReader(fields)) != nil {
-		return false
+	keys := make([]any, len(path))
+	for i, name := range path {
+		keys[i] = "f:" + name
 	}
-	for _, name := range path[:last] {
-		set = set.WithPrefix(fieldpath.FieldNameElement(name))
-	}
-	field := fieldpath.FieldNameElement(path[last])
-	return set.Members.Has(field) || !set.WithPrefix(field).Empty()
+	return jsoniter.Get(fields, keys...).ValueType() == jsoniter.ObjectValue
 }

@@ -1,12 +1,13 @@
 package kubectl
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
+	jsoniter "github.com/json-iterator/go"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/utils/ptr"
 
@@ -52,24 +53,28 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 // lastAppliedTo decodes the copy of the manifest that a client-side apply leaves on the object. It is nil where there is none.
 // The pod template is most of that copy, so it keeps only the annotations and the field of the spec that the path enters.
 func lastAppliedTo(object framework.Object, path []string) any {
-	var applied *struct {
-		Metadata struct {
-			Annotations any `json:"annotations"`
-		} `json:"metadata"`
-		Spec map[string]runtime.RawExtension `json:"spec"`
-	}
-	if json.Unmarshal([]byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]), &applied) != nil || applied == nil {
+	applied := []byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
+	if !bytes.HasPrefix(bytes.TrimSpace(applied), []byte("{")) || !jsoniter.Valid(applied) {
 		return nil
 	}
-	spec := map[string]any{}
-	for name, field := range applied.Spec {
-		if len(path) > 1 && name == path[1] {
-			var value any
-			_ = json.Unmarshal(field.Raw, &value) // It has been parsed once. Raw is empty only for null.
-			spec[name] = value
-		}
+	content := map[string]any{"metadata": pick(applied, "metadata", "annotations")}
+	if len(path) > 1 && path[0] == "spec" {
+		content["spec"] = pick(applied, "spec", path[1])
 	}
-	return map[string]any{"metadata": map[string]any{"annotations": applied.Metadata.Annotations}, "spec": spec}
+	return content
+}
+
+// pick decodes one field of a section, and skips over the others.
+func pick(manifest []byte, section, name string) map[string]any {
+	field := jsoniter.Get(manifest, section, name)
+	if field.ValueType() == jsoniter.InvalidValue {
+		return nil
+	}
+	// This decoder keeps whole numbers whole, as in any other object.
+	var value any
+	encoded, _ := jsoniter.Marshal(field) // It was valid JSON.
+	_ = json.Unmarshal(encoded, &value)
+	return map[string]any{name: value}
 }
 
 // declaredIn returns the count that a manifest had before post-render, or nil.

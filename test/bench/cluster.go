@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"time"
@@ -47,9 +48,21 @@ func connect(ctx context.Context, kubeconfig string, programs ...string) (*clust
 	if c.direct, err = testbed.NewWorkstation(ctx, kubeconfig, programs...); err != nil {
 		return nil, err
 	}
+	if err := installCopy(c.direct.Path("kubectl-styrmin")); err != nil {
+		return nil, err
+	}
 	c.delayed = testbed.Workstation{Home: c.direct.Home, Kubeconfig: filepath.Join(c.direct.Home, "delayed.kubeconfig")}
 	c.proxy, err = startSlowProxy(config, c.delayed.Kubeconfig)
 	return c, err
+}
+
+// installCopy replaces a link with a copy, as an install does. Of the file that the linker itself wrote, Linux counts some 5 MB more as resident.
+func installCopy(link string) error {
+	built, err := os.Readlink(link)
+	if err = errors.Join(err, os.Remove(link)); err != nil {
+		return err
+	}
+	return exec.Command("cp", built, link).Run()
 }
 
 type sample struct {

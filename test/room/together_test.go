@@ -66,7 +66,7 @@ var batchTwists = []func(s *scenario, pod *corev1.PodTemplateSpec){
 	func(_ *scenario, pod *corev1.PodTemplateSpec) {
 		pod.Spec.Containers[0].Ports = []corev1.ContainerPort{{ContainerPort: 80, HostPort: 8080}}
 	},
-	func(s *scenario, pod *corev1.PodTemplateSpec) {
+	func(_ *scenario, pod *corev1.PodTemplateSpec) {
 		pod.Spec.Affinity = &corev1.Affinity{PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: []corev1.PodAffinityTerm{{
 			TopologyKey: corev1.LabelHostname, LabelSelector: &metav1.LabelSelector{MatchLabels: map[string]string{"app": pod.Labels["app"]}},
 		}}}}

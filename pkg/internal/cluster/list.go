@@ -35,6 +35,8 @@ type listing struct {
 	result  snapshot.Result
 	// streamedBytes is the size of the protobuf items so far.
 	streamedBytes int64
+	// scratch holds the item that is being decoded.
+	scratch []byte
 }
 
 func (r Reader) list(ctx context.Context, q framework.Query) snapshot.Result {
@@ -119,29 +121,27 @@ func (l *listing) addDecoded(item runtime.Object) error {
 // addEncoded decodes no more of a protobuf item than is needed now.
 func (l *listing) addEncoded(encoded []byte) (err error) {
 	l.streamedBytes += int64(len(encoded))
-	var object framework.Object
+	var drop pruning
 	switch kind := l.query.Kind.Kind; {
 	case kind == "ReplicaSet" && l.Lean:
-		object, err = l.pack(encoded)
+		if identity, ofDeployment, _ := peek(encoded); ofDeployment {
+			l.scratch, err = pruneLeanRevision.appendPruned(l.scratch[:0], encoded)
+			l.result.Objects = append(l.result.Objects, snapshot.PackReplicaSet(identity, bytes.Clone(l.scratch), l))
+			return err
+		}
+	case kind == "Deployment" && l.Lean, kind == "StatefulSet" && l.Lean:
+		drop = pruneLeanWorkload
+	case kind == "Pod" && (l.Lean || l.query.Footprint):
+		drop = pruneLeanPod
 	case kind == "Pod", kind == "Node":
-		encoded, err = withoutManagedFields(encoded)
+		drop = pruneManagedFields
 	}
-	if object == nil && err == nil {
-		object, err = l.unmarshal(l.query, encoded, &l.trimmer)
+	if l.scratch, err = drop.appendPruned(l.scratch[:0], encoded); err != nil {
+		return err
 	}
+	object, err := l.unmarshal(l.query, l.scratch, &l.trimmer)
 	l.result.Objects = append(l.result.Objects, object)
 	return err
-}
-
-// pack leaves a Deployment's ReplicaSet encoded. It returns nil for any other.
-func (l *listing) pack(encoded []byte) (framework.Object, error) {
-	identity, ofDeployment, err := peek(encoded)
-	if !ofDeployment || err != nil {
-		return nil, err
-	}
-	packed := &snapshot.PackedReplicaSet{PartialObjectMetadata: metav1.PartialObjectMetadata{ObjectMeta: identity}, Unpacker: l}
-	packed.Encoded, err = withoutManagedFields(encoded)
-	return packed, err
 }
 
 // Unpack implements [snapshot.Unpacker]. It runs on the rules' goroutine, so it has a trimmer of its own.

@@ -2,15 +2,19 @@ package cluster
 
 import (
 	"bytes"
+	"errors"
 	"net/http"
+	"reflect"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/client-go/kubernetes/scheme"
+	"sigs.k8s.io/randfill"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/catalog"
@@ -80,6 +84,39 @@ func TestAListThatIsCutOffIsReadAgainOrFails(t *testing.T) {
 		}
 		if result := leanReaderOf(t, encoded[:length], encoded).Fetch(t.Context(), replicaSetsQuery); len(result.Objects) != len(want) {
 			t.Errorf("%d bytes and then all gave %v", length, result)
+		}
+	}
+}
+
+// The numbers of the pruned fields are written by hand, so hold them against the generated types.
+func TestPruningDropsOnlyWhatTrimmingDoes(t *testing.T) {
+	type message interface {
+		framework.Object
+		Marshal() ([]byte, error)
+		Unmarshal([]byte) error
+	}
+	for name, test := range map[string]struct {
+		drop  pruning
+		blank func() message
+	}{
+		"Pod":         {pruneLeanPod, func() message { return &corev1.Pod{} }},
+		"Node":        {pruneManagedFields, func() message { return &corev1.Node{} }},
+		"Deployment":  {pruneLeanWorkload, func() message { return &appsv1.Deployment{} }},
+		"StatefulSet": {pruneLeanWorkload, func() message { return &appsv1.StatefulSet{} }},
+		"ReplicaSet":  {pruneLeanRevision, func() message { return &appsv1.ReplicaSet{} }},
+	} {
+		filled, whole, pruned := test.blank(), test.blank(), test.blank()
+		randfill.NewWithSeed(1).NilChance(0).NumElements(1, 2).Fill(filled)
+		filled.SetOwnerReferences([]metav1.OwnerReference{{Controller: new(true)}})
+		encoded, errEncode := filled.Marshal()
+		less, errPrune := test.drop.appendPruned(nil, encoded)
+		if err := errors.Join(errEncode, errPrune, whole.Unmarshal(encoded), pruned.Unmarshal(less)); err != nil || len(less) >= len(encoded) {
+			t.Fatalf("%s: %d of %d bytes are left: %v", name, len(less), len(encoded), err)
+		}
+		Trim(whole, true)
+		Trim(pruned, true)
+		if !reflect.DeepEqual(whole, pruned) {
+			t.Errorf("%s: pruning drops a field that trimming keeps", name)
 		}
 	}
 }

@@ -18,6 +18,7 @@ const (
 	envelopeRaw protowire.Number = 2
 	// fieldMetadata is the same in a list and in an object.
 	fieldMetadata protowire.Number = 1
+	fieldSpec     protowire.Number = 2
 	listItems     protowire.Number = 2
 
 	metaName            protowire.Number = 1
@@ -112,47 +113,52 @@ func (f *fieldStream) value(size int) ([]byte, error) {
 	return f.buffer, err
 }
 
-// splitObject returns an encoded object's metadata, which comes first, and its other fields.
-func splitObject(object []byte) (metadata, rest []byte, err error) {
-	number, kind, tagLength := protowire.ConsumeTag(object)
-	if number != fieldMetadata || kind != protowire.BytesType {
-		return nil, nil, errMalformed
-	}
-	metadata, length := protowire.ConsumeBytes(object[tagLength:])
-	if length < 0 {
-		return nil, nil, errMalformed
-	}
-	return metadata, object[tagLength+length:], nil
-}
+// pruning maps the number of a field to what is dropped inside it, or to nil if all of it is dropped.
+type pruning map[protowire.Number]pruning
 
-// withoutManagedFields returns a copy of an encoded object that lacks them. They are often most of its bytes.
-func withoutManagedFields(object []byte) ([]byte, error) {
-	metadata, rest, err := splitObject(object)
-	if err != nil {
-		return nil, err
-	}
-	kept := make([][]byte, 0, 32)
-	size := 0
-	err = eachField(metadata, func(number protowire.Number, _, whole []byte) error {
-		if number != metaManagedFields {
-			kept, size = append(kept, whole), size+len(whole)
+// These drop before decoding what [Trim] would drop after it.
+var (
+	noManagedFields = pruning{metaManagedFields: nil}
+	// The command, args, env, volume mounts, three probes and envFrom.
+	leanContainer = pruning{3: nil, 4: nil, 7: nil, 9: nil, 10: nil, 11: nil, 19: nil, 22: nil}
+	// The containers and the init containers.
+	leanPodSpec = pruning{2: leanContainer, 20: leanContainer}
+	// The template of a Deployment, a StatefulSet or a ReplicaSet.
+	leanWorkloadSpec = pruning{3: {fieldSpec: leanPodSpec}}
+
+	pruneManagedFields = pruning{fieldMetadata: noManagedFields}
+	pruneLeanPod       = pruning{fieldMetadata: noManagedFields, fieldSpec: leanPodSpec}
+	pruneLeanWorkload  = pruning{fieldSpec: leanWorkloadSpec}
+	pruneLeanRevision  = pruning{fieldMetadata: noManagedFields, fieldSpec: leanWorkloadSpec}
+)
+
+// appendPruned appends what is left of a message.
+func (p pruning) appendPruned(pruned, message []byte) ([]byte, error) {
+	err := eachField(message, func(number protowire.Number, value, whole []byte) (err error) {
+		switch inner, named := p[number]; {
+		case !named:
+			pruned = append(pruned, whole...)
+		case inner != nil:
+			pruned = protowire.AppendTag(pruned, number, protowire.BytesType)
+			start := len(pruned)
+			pruned, err = inner.appendPruned(pruned, value)
+			var size [binary.MaxVarintLen64]byte
+			pruned = slices.Insert(pruned, start, protowire.AppendVarint(size[:0], uint64(len(pruned)-start))...)
 		}
-		return nil
+		return err
 	})
-	slim := make([]byte, 0, protowire.SizeTag(fieldMetadata)+protowire.SizeBytes(size)+len(rest))
-	slim = protowire.AppendVarint(protowire.AppendTag(slim, fieldMetadata, protowire.BytesType), uint64(size))
-	for _, field := range kept {
-		slim = append(slim, field...)
-	}
-	return append(slim, rest...), err
+	return pruned, err
 }
 
 // peek reads what identifies an encoded object, and says whether a Deployment controls it.
 func peek(object []byte) (identity metav1.ObjectMeta, ofDeployment bool, err error) {
-	metadata, _, err := splitObject(object)
-	if err != nil {
-		return identity, false, err
-	}
+	var metadata []byte
+	errObject := eachField(object, func(number protowire.Number, value, _ []byte) error {
+		if number == fieldMetadata {
+			metadata = value
+		}
+		return nil
+	})
 	err = eachField(metadata, func(number protowire.Number, value, _ []byte) error {
 		switch number {
 		case metaName:
@@ -171,5 +177,5 @@ func peek(object []byte) (identity metav1.ObjectMeta, ofDeployment bool, err err
 		}
 		return nil
 	})
-	return identity, ofDeployment, err
+	return identity, ofDeployment, cmp.Or(errObject, err)
 }

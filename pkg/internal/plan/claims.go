@@ -21,9 +21,13 @@ var precedence = []api.SourceType{
 // pluginsFor returns the plugins whose rules run on a target. A target with no count field is shown only to the plugin
 // that made it; the others see its members.
 func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
+	superseded := func(plugin framework.Plugin) bool { return override.Superseded(t, plugin.Name()) }
+	if t.Count != nil && !slices.ContainsFunc(p.snapshot.Plugins, superseded) {
+		return p.snapshot.Plugins
+	}
 	plugins := make([]framework.Plugin, 0, len(p.snapshot.Plugins))
 	for _, plugin := range p.snapshot.Plugins {
-		if (t.Count != nil || mayHaveMade(plugin, t)) && !override.Superseded(t, plugin.Name()) {
+		if (t.Count != nil || mayHaveMade(plugin, t)) && !superseded(plugin) {
 			plugins = append(plugins, plugin)
 		}
 	}

@@ -68,6 +68,7 @@ func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 	for _, item := range selection.Items {
 		var found []Subject
 		trace := p.store.Observe(func() { found = p.find(item, selection) })
+		subjects = slices.Grow(subjects, len(found))
 		for _, subject := range found {
 			if !selection.Everything || item.Suspender != nil {
 				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
@@ -121,7 +122,7 @@ func (p *Planner) find(item Item, selection Selection) []Subject {
 	if read.State != framework.Loaded {
 		return []Subject{{Ref: item.Ref(), Err: p.readError(item, q, read)}}
 	}
-	var subjects []Subject
+	subjects := make([]Subject, 0, len(objects))
 	for _, object := range objects {
 		subjects = append(subjects, p.subjectsOf(item, object, selection)...)
 	}

@@ -13,36 +13,42 @@ import (
 
 var replicaSetKind = schema.GroupKind{Group: appsv1.GroupName, Kind: "ReplicaSet"}
 
-// Unpacker decodes a [PackedReplicaSet].
+// Unpacker decodes a ReplicaSet that was given to [PackReplicaSet].
 type Unpacker interface {
 	Unpack(encoded []byte) (framework.Object, error)
 }
 
-// PackedReplicaSet is a Deployment's ReplicaSet that is still encoded. Most objects of a cluster are these, and a
+// packedReplicaSet is a Deployment's ReplicaSet that is still encoded. Most objects of a cluster are these, and a
 // listing reads few of them. Rules never see one: the store decodes it when a query selects it.
-type PackedReplicaSet struct {
-	// PartialObjectMetadata has only the name, the namespace and the resource version.
-	metav1.PartialObjectMetadata
-	Encoded  []byte
-	Unpacker Unpacker
+type packedReplicaSet struct {
+	// All share one empty value, which only makes this a [framework.Object].
+	*metav1.PartialObjectMetadata
+	namespace, name, resourceVersion string
 
-	decoded framework.Object
-	err     error
+	encoded  []byte
+	unpacker Unpacker
+	decoded  framework.Object
 }
 
-func (p *PackedReplicaSet) unpack() (framework.Object, error) {
-	if p.Encoded != nil {
-		p.decoded, p.err = p.Unpacker.Unpack(p.Encoded)
-		p.Encoded = nil
+var noMetadata metav1.PartialObjectMetadata
+
+// PackReplicaSet returns a stand-in for an encoded ReplicaSet that a Deployment controls, to be put into a [Result].
+func PackReplicaSet(identity metav1.ObjectMeta, encoded []byte, unpacker Unpacker) framework.Object {
+	return &packedReplicaSet{
+		PartialObjectMetadata: &noMetadata, encoded: encoded, unpacker: unpacker,
+		namespace: identity.Namespace, name: identity.Name, resourceVersion: identity.ResourceVersion,
 	}
-	return p.decoded, p.err
 }
+
+func (p *packedReplicaSet) GetNamespace() string       { return p.namespace }
+func (p *packedReplicaSet) GetName() string            { return p.name }
+func (p *packedReplicaSet) GetResourceVersion() string { return p.resourceVersion }
 
 // GetLabels decodes the ReplicaSet only for the moment, so that indexing a namespace does not keep all of its ReplicaSets decoded.
-func (p *PackedReplicaSet) GetLabels() map[string]string {
+func (p *packedReplicaSet) GetLabels() map[string]string {
 	whole := p.decoded
-	if p.Encoded != nil {
-		whole, _ = p.Unpacker.Unpack(p.Encoded)
+	if whole == nil {
+		whole, _ = p.unpacker.Unpack(p.encoded)
 	}
 	if whole == nil {
 		return nil
@@ -50,8 +56,17 @@ func (p *PackedReplicaSet) GetLabels() map[string]string {
 	return whole.GetLabels()
 }
 
+func (p *packedReplicaSet) unpack() (_ framework.Object, err error) {
+	if p.decoded == nil {
+		if p.decoded, err = p.unpacker.Unpack(p.encoded); err == nil {
+			p.encoded = nil
+		}
+	}
+	return p.decoded, err
+}
+
 func isPacked(object framework.Object) bool {
-	_, packed := object.(*PackedReplicaSet)
+	_, packed := object.(*packedReplicaSet)
 	return packed
 }
 
@@ -63,13 +78,13 @@ func (s *Store) Objects(q framework.Query) ([]framework.Object, framework.Read) 
 	}
 	objects = slices.Clone(objects)
 	for i, object := range objects {
-		packed, ok := object.(*PackedReplicaSet)
+		packed, ok := object.(*packedReplicaSet)
 		if !ok {
 			continue
 		}
 		var err error
 		if objects[i], err = packed.unpack(); err != nil {
-			err = fmt.Errorf("replicaset/%s cannot be decoded", packed.Name)
+			err = fmt.Errorf("replicaset/%s cannot be decoded", packed.name)
 			s.Distrust(err)
 			return nil, framework.Read{State: framework.Failed, Err: err}
 		}

@@ -228,15 +228,18 @@ func (j *Joint) Totals() []Total {
 	}
 	var totals []Total
 	for _, name := range slices.Sorted(maps.Keys(needed)) {
-		var free int64
-		for n, eligible := range nodes[name] {
-			if eligible {
-				free += max(n.free[name], 0)
-			}
-		}
-		totals = append(totals, Total{Resource: name, Free: quantityOf(name, free), Needed: quantityOf(name, needed[name])})
+		totals = append(totals, Total{Resource: name, Free: quantityOf(name, freeOn(nodes[name], name)), Needed: quantityOf(name, needed[name])})
 	}
 	return totals
+}
+
+func freeOn(eligible map[*nodeInfo]bool, name corev1.ResourceName) (free int64) {
+	for n, isEligible := range eligible {
+		if isEligible {
+			free += max(n.free[name], 0)
+		}
+	}
+	return free
 }
 
 // saturatingAdd returns base + each × count, or the largest number where that overflows.
@@ -248,10 +251,10 @@ func saturatingAdd(base, each, count int64) int64 {
 }
 
 func quantityOf(name corev1.ResourceName, amount int64) resource.Quantity {
-	switch {
-	case name == corev1.ResourceCPU:
+	switch name {
+	case corev1.ResourceCPU:
 		return *resource.NewMilliQuantity(amount, resource.DecimalSI)
-	case name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage:
+	case corev1.ResourceMemory, corev1.ResourceEphemeralStorage:
 		return *resource.NewQuantity(amount, resource.BinarySI)
 	}
 	return *resource.NewQuantity(amount, resource.DecimalSI)
