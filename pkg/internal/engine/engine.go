@@ -111,6 +111,8 @@ type gathered struct {
 	subjects   []plan.Subject
 	gaps       []snapshot.Gap
 	exclusions []plan.Exclusion
+	// final holds the reports of the last round that needed no further read.
+	final map[api.Target]*api.ReplicaReport
 }
 
 // survey is [Engine.gather] for a verb that only reports. Unless the targets were named, it skips reads for detail.
@@ -124,7 +126,7 @@ func (e *Engine) survey(ctx context.Context, targets Targets, evaluate func(*gat
 func (e *Engine) gather(ctx context.Context, targets Targets, evaluate func(*gathered)) (*gathered, error) {
 	g := &gathered{}
 	err := e.Client.Discover(ctx, func() (err error) {
-		g.planner = e.planner()
+		g.planner, g.final = e.planner(), nil
 		if err = e.selectAcross(ctx, targets, g); err != nil {
 			return err
 		}

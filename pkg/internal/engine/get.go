@@ -25,16 +25,32 @@ func (e *Engine) get(ctx context.Context, targets Targets) (Result, *gathered) {
 	return g.result(targets, reports), g
 }
 
+// assess reports on the subjects. A few unhealthy ones need further rounds of reads, so it keeps the reports that are final.
 func (g *gathered) assess() []api.ReplicaReport {
 	reports := make([]api.ReplicaReport, len(g.subjects))
+	final := make(map[api.Target]*api.ReplicaReport, len(g.subjects))
 	for i, subject := range g.subjects {
-		reports[i] = g.planner.Assess(subject)
-		// Only a write can be refused. For a read, a component that does not exist is not found.
-		if reports[i].Outcome == api.OutcomeRefused {
-			reports[i].Outcome, reports[i].Message = api.OutcomeFailed, reports[i].Findings[0].Message
+		var pending bool
+		if earlier := g.final[subject.Ref]; earlier != nil {
+			reports[i] = *earlier
+		} else {
+			pending = g.planner.Store().Observe(func() { reports[i] = g.assessOne(subject) }).Pending
+		}
+		if subject.Complete && !pending {
+			final[subject.Ref] = &reports[i]
 		}
 	}
+	g.final = final
 	return reports
+}
+
+func (g *gathered) assessOne(subject plan.Subject) api.ReplicaReport {
+	report := g.planner.Assess(subject)
+	// Only a write can be refused. For a read, a component that does not exist is not found.
+	if report.Outcome == api.OutcomeRefused {
+		report.Outcome, report.Message = api.OutcomeFailed, report.Findings[0].Message
+	}
+	return report
 }
 
 // rejudgeInterval is how often rows are judged without news, since findings also come with age.
@@ -65,6 +81,7 @@ func (e *Engine) Watch(ctx context.Context, targets Targets, output WatchOutput)
 		var reports []api.ReplicaReport
 		wasStale := view.stale != nil
 		err := view.settle(ctx, func() {
+			g.final = nil
 			g.reselect()
 			reports = g.assess()
 		})

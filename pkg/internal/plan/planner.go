@@ -52,6 +52,8 @@ type Subject struct {
 	Err      error
 	Findings []api.Finding
 	Notes    []string
+	// Complete says that no read was pending while the target was made, so a later round would make the same one.
+	Complete bool
 
 	// standIn is a placeholder for a component that does not exist, so that the plugin's own rules can refuse the
 	// request.

@@ -153,7 +153,7 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 		return []Subject{{Ref: framework.RefOf(object), Err: trace.Gaps[i].Err}}
 	}
 	for i := range subjects {
-		subjects[i].gaps = trace.Gaps
+		subjects[i].gaps, subjects[i].Complete = trace.Gaps, !trace.Pending
 		if subjects[i].Target == nil && len(trace.Gaps) > 0 {
 			subjects[i].Err = fmt.Errorf("%s: %s", subjects[i].Ref.Display, p.GapFindings(trace.Gaps)[0].Message)
 		}
