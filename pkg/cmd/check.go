@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -109,6 +110,8 @@ func (o *checkOptions) gate() (gate engine.Gate, err error) {
 		switch code, known := o.findingCode(word); {
 		case word == string(api.SeverityError), word == string(api.SeverityWarning):
 			gate.FailOn = api.Severity(word)
+		case known && strings.HasPrefix(code, "DEPLOY_") && !o.live:
+			return gate, fmt.Errorf("--fail-on=%s needs -f and --live: only the cluster shows what a deploy would do", code)
 		case known:
 			gate.Codes = append(gate.Codes, code)
 		default:

@@ -233,11 +233,11 @@ func TestFailOnTakesCodes(t *testing.T) {
 	inFolder(t, map[string]string{"web.yaml": deploymentManifest("web", 3) + "---\n" + hpaManifest, "bad.yaml": deploymentManifest("web", -1)})
 	for flags, code := range map[string]int{
 		"-f web.yaml --fail-on=hpa_replicas_in_manifest":                                  2,
-		"-f web.yaml --fail-on=DEPLOY_DROPS_PODS":                                         0,
-		"-f web.yaml --fail-on=warning,DEPLOY_DROPS_PODS":                                 2,
+		"-f web.yaml --fail-on=HPA_DUPLICATE":                                             0,
+		"-f web.yaml --fail-on=warning,HPA_DUPLICATE":                                     2,
 		"-f web.yaml --fail-on=warning --fail-on=error":                                   0,
 		"-f web.yaml --fail-on=HPA_REPLICAS_IN_MANIFEST --allow=HPA_REPLICAS_IN_MANIFEST": 0,
-		"-f bad.yaml --fail-on=DEPLOY_DROPS_PODS":                                         2,
+		"-f bad.yaml --fail-on=HPA_DUPLICATE":                                             2,
 		"-f web.yaml --fail-on=":                                                          1,
 	} {
 		runCLI(t, "", "check "+flags).exits(code)
@@ -256,4 +256,29 @@ func TestGitHubAnnotationsKeepTextFromFilesInert(t *testing.T) {
 	result := runCLI(t, "", "check -f . -o github").exits(1).
 		says("::error title=INVALID_REPLICA_COUNT,file=sub/a%2Cb%3A100%25.yaml,line=7::", `web\n::error::forged %250A`, "%0Aset a count")
 	result.expect(strings.Count(result.stdout, "\n") == 3 && result.stderr == "", "want two annotations and the closing line, and nothing else")
+}
+
+// So many documents are decoded in batches and judged in shares.
+func TestALargeInputKeepsItsOrderItsLinesAndItsCrossChecks(t *testing.T) {
+	const apps = 2100
+	var workloads, autoscalers strings.Builder
+	for i := range apps {
+		fmt.Fprintf(&workloads, "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: app-%[1]d}\nspec:\n  replicas: 2\n"+
+			"  selector: {matchLabels: {app: app-%[1]d}}\n  template: {metadata: {labels: {app: app-%[1]d}}}\n", i)
+	}
+	for _, i := range []int{0, apps - 1} {
+		fmt.Fprintf(&autoscalers, "---\n{apiVersion: autoscaling/v2, kind: HorizontalPodAutoscaler, metadata: {name: app-%[1]d}, "+
+			"spec: {maxReplicas: 4, scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: app-%[1]d}}}\n", i)
+	}
+	inFolder(t, nil)
+	runCLI(t, workloads.String()+autoscalers.String(), "check -f -").exits(0).says(
+		"stdin:6: warning: HPA_REPLICAS_IN_MANIFEST: deployment/app-0:",
+		fmt.Sprintf("stdin:%d: warning: HPA_REPLICAS_IN_MANIFEST: deployment/app-%d:", 8*apps-2, apps-1),
+		fmt.Sprintf("checked %d targets: 0 errors, 2 warnings", apps))
+}
+
+func TestAGateThatCouldNeverFailIsRefused(t *testing.T) {
+	inFolder(t, nil)
+	runCLI(t, "", "check -f - --fail-on=DEPLOY_DROPS_PODS").exits(1).says("needs -f and --live")
+	runCLI(t, "{apiVersion: v1, kind: Service, metadata: {name: web}}", "check -f - --fail-on=HPA_DUPLICATE").exits(0)
 }

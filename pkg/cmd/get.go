@@ -111,6 +111,8 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 		return show(engine.Failure(ctx, targets, err))
 	}
 	e.Settings.Brief = o.output.format() == "" && !o.table.Revisions && o.sortBy == ""
+	// A mistyped namespace must not pass for one without problems.
+	e.NeedsNamespace = o.problems
 	if o.allNamespaces {
 		defer collectGarbageSooner(listingGCPercent)()
 	}

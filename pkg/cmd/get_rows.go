@@ -67,7 +67,7 @@ func (o *rowOrder) sort(reports []api.ReplicaReport) error {
 		}
 	}
 	if !o.found && slices.ContainsFunc(reports, func(report api.ReplicaReport) bool { return report.Outcome == "" }) {
-		return fmt.Errorf("--sort-by: no report has the field %q; -o json shows the fields", o.typed)
+		return fmt.Errorf("--sort-by: no report has the field %q; give a column such as name or replicas, or a field that -o json shows", o.typed)
 	}
 	slices.SortStableFunc(reports, func(a, b api.ReplicaReport) int { return compareCells(keys[a.Target], keys[b.Target]) })
 	return nil

@@ -20,6 +20,8 @@ func TestGetSortsAndKeepsToProblems(t *testing.T) {
 		h.Styrmin("get --problems").Exits(0).StderrContains("No problems found (3 checked)").Lacks("NAME")
 		h.Styrmin("get --problems -o json").Exits(0).Contains(`"items": []`)
 		h.Styrmin("get deploy/a deploy/none --problems").Exits(1).StderrContains("not found")
+		h.Styrmin("get --problems -n nowhere").Exits(1).StderrContains("not found")
+		h.Styrmin("get -n nowhere").Exits(0)
 		watch := h.StartStyrmin("get --problems -w").WaitFor("No problems")
 		h.Apply(harness.Deployment("sick", 1, harness.Unready))
 		watch.WaitFor("0/1")

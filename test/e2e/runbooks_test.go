@@ -205,12 +205,22 @@ func playNightlyParking(b *runbook) {
 			wantSuspended(in, "report", web == 0)
 		}
 	}
-	run(commands[0], 0, 0)
-	run(commands[1], 2, 1)
+	for range 2 {
+		run(commands[0], 0, 0)
+	}
+	for range 2 {
+		run(commands[1], 2, 1)
+	}
 	run(commands[0], 0, 0)
 	b.followUntil("")
 	devA.WantReplicas("deploy/web", 2)
 	run(commands[1], 2, 1)
+
+	devB.Styrmin("scale --stop --all --change=db-migration").Exits(0)
+	account.Styrmin("", commands[0]...).Exits(0)
+	account.Styrmin("", commands[1]...).Exits(0)
+	devA.WantReplicas("deploy/web", 2)
+	devB.WantReplicas("deploy/web", 0)
 	account.Styrmin("scale --stop --all").Exits(2)
 	b.WantReplicas("deploy/web", 2)
 }

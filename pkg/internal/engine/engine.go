@@ -24,6 +24,8 @@ type Engine struct {
 	Settings framework.Snapshot
 	// NoAdmission leaves server dry runs out of the checks.
 	NoAdmission bool
+	// NeedsNamespace makes a listing fail in a namespace that does not exist, where kubectl would find nothing.
+	NeedsNamespace bool
 	// Explain adds the sections of the explain page to the reports.
 	Explain bool
 	// Diff holds the revisions of --diff, or is nil.

@@ -19,6 +19,9 @@ func (e *Engine) get(ctx context.Context, targets Targets) (Result, *gathered) {
 	var reports []api.ReplicaReport
 	targets.mainCount = targets.Named()
 	g, err := e.survey(ctx, targets, func(g *gathered) { reports = g.assess() })
+	if err == nil && e.NeedsNamespace {
+		err = e.missingNamespace(ctx, targets, g.subjects)
+	}
 	if err != nil {
 		return Failure(ctx, targets, err), nil
 	}

@@ -23,7 +23,7 @@ func (b *batch) carryOutWaves(ctx context.Context, w *writer) {
 		wave.runs = runs
 		for _, r := range wave.where((*run).open) {
 			if i := slices.IndexFunc(behind, func(other *run) bool { return b.holdsUp(other, r) }); i >= 0 {
-				r.end(api.OutcomeSkipped, fmt.Sprintf("not written, because %s of an earlier wave was not reached", behind[i].report.Target.Display))
+				r.end(api.OutcomeSkipped, fmt.Sprintf("not written, because %s of an earlier wave was not reached", behind[i].nameBeside(r)))
 			}
 		}
 		timed.deadline = lazyDeadline(w.Timeout)
@@ -53,4 +53,13 @@ func numberWaves(waves [][]*run) {
 			r.report.Notes = append(slices.Clone(r.report.Notes), fmt.Sprintf("wave %d of %d", i+1, len(waves)))
 		}
 	}
+}
+
+// nameBeside names a run's target in a message about another.
+func (r *run) nameBeside(other *run) string {
+	target := r.report.Target
+	if target.Namespace == other.report.Target.Namespace {
+		return target.Display
+	}
+	return target.Display + " in " + target.Namespace
 }
