@@ -26,6 +26,8 @@ func TestMain(m *testing.M) {
 // withKrew returns a handle that has krew, and the developer's Go with its caches.
 func withKrew(h *harness.H) *harness.H {
 	h.Must(os.Symlink(tool(h, testbed.Krew), filepath.Join(h.BinDir(), "kubectl-krew")))
+	// A real krew has an index, without which it uninstalls nothing.
+	h.Start("git", "init", filepath.Join(h.Home, ".krew", "index", "default")).Wait().Exits(0)
 	settings, err := exec.CommandContext(h.Context(), "go", "env", "GOROOT", "GOCACHE", "GOMODCACHE").Output()
 	h.Must(err)
 	paths := strings.Split(string(settings), "\n")
