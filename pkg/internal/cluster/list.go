@@ -136,10 +136,13 @@ func (l *listing) addEncoded(encoded []byte) (err error) {
 	case kind == "Pod", kind == "Node":
 		drop = pruneManagedFields
 	}
-	if l.scratch, err = drop.appendPruned(l.scratch[:0], encoded); err != nil {
-		return err
+	if drop != nil {
+		if l.scratch, err = drop.appendPruned(l.scratch[:0], encoded); err != nil {
+			return err
+		}
+		encoded = l.scratch
 	}
-	object, err := l.unmarshal(l.query, l.scratch, &l.trimmer)
+	object, err := l.unmarshal(l.query, encoded, &l.trimmer)
 	l.result.Objects = append(l.result.Objects, object)
 	return err
 }

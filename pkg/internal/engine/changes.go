@@ -128,9 +128,10 @@ func (e *Engine) explainMissingChanges(g *gathered, request plan.Request) (strin
 			clauses = append(clauses, fmt.Sprintf("change %s has been taken back already", name))
 		case stands:
 			clauses = append(clauses, fmt.Sprintf("the targets of change %s no longer exist", name))
-		case g.changeHint(name) != "":
-			return "", fmt.Errorf("no change is named %s here%s", name, g.changeHint(name))
 		default:
+			if hint := g.changeHint(name); hint != "" {
+				return "", fmt.Errorf("no change is named %s here%s", name, hint)
+			}
 			return "", fmt.Errorf("no change is named %s here; %s", name,
 				framework.Remedy("to list those of every namespace", g.planner.Snapshot().Kubectl("", "styrmin", "changes", "-A")))
 		}
