@@ -76,7 +76,7 @@ func StackOf(s *framework.Snapshot, t *framework.Target) *Stack {
 // ChangesOf returns the changes on a target whose claims are filled in. It loads no stack for a target that can have
 // none.
 func ChangesOf(s *framework.Snapshot, t *framework.Target) []api.Change {
-	if t.Count != nil && t.Claim(api.SourceOverride) == nil && Autoscaler(t) == nil && !anyChanges(s, t) {
+	if t.Count != nil && t.Claim(api.SourceOverride) == nil && (s.Offline || Autoscaler(t) == nil) && !anyChanges(s, t) {
 		return nil
 	}
 	return StackOf(s, t).Changes()

@@ -169,9 +169,10 @@ func (o *checkOptions) audit(ctx context.Context, targets engine.Targets, gate e
 	if !o.files.given() {
 		return e.Check(ctx, targets, gate), nil
 	}
-	defer collectGarbageSooner(manifestsGCPercent)()
 	o.files.Stdin, o.files.Condense = o.In, e.Condenser()
+	restore := setGCPercent(parsingGCPercent)
 	input, err := manifest.Survey(ctx, o.files.Sources, o.skip)
+	restore()
 	if err != nil {
 		return result, err
 	}

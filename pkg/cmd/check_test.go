@@ -79,11 +79,29 @@ func TestCheckNeverPassesWhatItDidNotRead(t *testing.T) {
 
 func TestCheckNamesAFieldOfTheWrongType(t *testing.T) {
 	inFolder(t, nil)
-	for _, count := range []string{`"3"`, "2.5", "2147483648", "hunter2", "[3]"} {
+	for _, count := range []string{`"3"`, "2.5", "2147483648", "5000000000", "hunter2", "[3]"} {
 		runCLI(t, deploymentManifest("web", count), "check -f -").exits(2).omits("hunter2").
 			says("stdin:6: error: VALIDATION_ERROR: deployment/web: document 1: spec.replicas must be a whole number")
 	}
 	runCLI(t, deploymentManifest("web", -1), "check -f -").exits(2).says("stdin:6: error: INVALID_REPLICA_COUNT")
+}
+
+func TestCheckValidatesTheKindsThatNoRuleReads(t *testing.T) {
+	const service = "apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports: [{port: %s}]\n"
+	inFolder(t, map[string]string{
+		"prod/service.yaml": fmt.Sprintf(service, "80"), "prod/kustomization.yaml": "patches: [{path: service.yaml}]\n",
+	})
+	runCLI(t, fmt.Sprintf(service, "80"), "check -f -").exits(0).omits("no document was given")
+	runCLI(t, fmt.Sprintf(service, `"80"`), "check -f -").exits(2).says("stdin:5: error: VALIDATION_ERROR: service/web")
+	runCLI(t, "", "check -f prod").exits(1).says("no document was given", "patches of kustomizations: prod/service.yaml")
+}
+
+func TestCheckTakesBase64OnSeveralLinesAsTheAPIServerDoes(t *testing.T) {
+	const webhook = "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingWebhookConfiguration\nmetadata: {name: w}\n" +
+		"webhooks:\n- clientConfig:\n    caBundle: |\n      QUJD\n      %s\n"
+	inFolder(t, nil)
+	runCLI(t, fmt.Sprintf(webhook, "REVG"), "check -f -").exits(0)
+	runCLI(t, fmt.Sprintf(webhook, "R!"), "check -f -").exits(2).says("VALIDATION_ERROR")
 }
 
 func TestCheckWarnsOfAnEmptyCount(t *testing.T) {
@@ -260,7 +278,7 @@ func TestGitHubAnnotationsKeepTextFromFilesInert(t *testing.T) {
 
 // So many documents are decoded in batches and judged in shares.
 func TestALargeInputKeepsItsOrderItsLinesAndItsCrossChecks(t *testing.T) {
-	const apps = 2100
+	const apps = 8300
 	var workloads, autoscalers strings.Builder
 	for i := range apps {
 		fmt.Fprintf(&workloads, "---\napiVersion: apps/v1\nkind: Deployment\nmetadata: {name: app-%[1]d}\nspec:\n  replicas: 2\n"+

@@ -9,13 +9,14 @@ import (
 
 // How far the heap may grow, in percent, before the next collection. Go's default is 100.
 const (
+	// A listing keeps most of what it reads, and has a core to spare while it waits for the server.
 	listingGCPercent = 35
-	// Manifests are read on all cores, so none is idle to collect more often.
-	manifestsGCPercent = 45
+	// The YAML parser leaves fifty times its input as garbage and keeps all cores busy, while little is kept.
+	parsingGCPercent = 300
 )
 
-// collectGarbageSooner is for a command that keeps much data to its end. A GOGC that the user has set stands.
-func collectGarbageSooner(percent int) (restore func()) {
+// setGCPercent leaves alone a GOGC that the user has set.
+func setGCPercent(percent int) (restore func()) {
 	if os.Getenv("GOGC") != "" {
 		return func() {}
 	}

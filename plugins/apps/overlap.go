@@ -66,6 +66,9 @@ func (n neighbourhood) overlaps(s *framework.Snapshot) map[string]overlap {
 		found := map[string]overlap{}
 		for _, w := range all {
 			for _, entry := range index.matching(w.template.Labels) {
+				if len(entry.objects) == 1 && entry.objects[0] == w {
+					continue
+				}
 				selected[entry] = append(selected[entry], w)
 				if i := slices.IndexFunc(entry.objects, w.isUnrelatedTo); i >= 0 {
 					found[w.String()] = overlap{entry.objects[i], w}

@@ -21,14 +21,14 @@ type selectorGroup[T any] struct {
 // Each selector is indexed by the rarest label in its matchLabels, or by the zero label if it has none.
 type selectorIndex[T any] map[label][]*selectorGroup[T]
 
-// indexSelectors leaves out objects whose selector is nil or invalid.
+// indexSelectors leaves out objects whose selector is nil or has an invalid expression.
 func indexSelectors[T any](objects []T, selectorOf func(T) *metav1.LabelSelector) selectorIndex[T] {
 	var groups []*selectorGroup[T]
-	byText, uses := map[string]*selectorGroup[T]{}, map[label]int{}
+	byText, uses := make(map[string]*selectorGroup[T], len(objects)), make(map[label]int, len(objects))
 	for _, object := range objects {
 		written := selectorOf(object)
-		selector, err := metav1.LabelSelectorAsSelector(written)
-		if written == nil || err != nil {
+		selector := asSelector(written)
+		if selector == nil {
 			continue
 		}
 		text := selector.String()
@@ -41,7 +41,7 @@ func indexSelectors[T any](objects []T, selectorOf func(T) *metav1.LabelSelector
 		}
 		byText[text].objects = append(byText[text].objects, object)
 	}
-	index := selectorIndex[T]{}
+	index := make(selectorIndex[T], len(groups))
 	for _, entry := range groups {
 		var rarest label
 		for key, value := range entry.required {
@@ -52,6 +52,18 @@ func indexSelectors[T any](objects []T, selectorOf func(T) *metav1.LabelSelector
 		index[rarest] = append(index[rarest], entry)
 	}
 	return index
+}
+
+// asSelector does not validate plain labels, which is slow.
+func asSelector(written *metav1.LabelSelector) labels.Selector {
+	if written == nil {
+		return nil
+	}
+	if len(written.MatchExpressions) == 0 {
+		return labels.ValidatedSetSelector(written.MatchLabels)
+	}
+	selector, _ := metav1.LabelSelectorAsSelector(written) // It is nil on an error.
+	return selector
 }
 
 // matching returns the groups whose selector matches the labels, ordered by selector.

@@ -1,13 +1,16 @@
 package engine
 
 import (
-	"maps"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 
+	corev1 "k8s.io/api/core/v1"
+	networkingv1 "k8s.io/api/networking/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
@@ -15,44 +18,80 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
-// Condenser returns what `check` does with each document as soon as it is decoded, on any goroutine. A sound document
-// of a built-in kind gets its type. Where no rule needs its untyped form, which is several times as large, most of that is dropped.
-func (e *Engine) Condenser() func(*unstructured.Unstructured) {
-	e.typedAhead = &sync.Map{}
+// Condenser returns what `check` does with each document as soon as it is decoded. A sound document of a built-in kind
+// gets its type. Where no rule needs its untyped form, which is several times as large, that is dropped.
+func (e *Engine) Condenser() manifest.Condenser {
 	// With a cluster, the rules lay a manifest's own spec over the live object.
 	mayDrop := e.Client == nil && e.onlyOwnPlugins()
-	return func(content *unstructured.Unstructured) {
-		if !isUnread(content) {
-			placed := e.placed(content)
-			object, err := snapshot.Typed(placed)
-			if _, problem := manifest.Misfit(placed, err); problem != "" || object == framework.Object(placed) {
-				return
-			}
-			if mayDrop {
-				cluster.ShareMaps(object)
-			}
-			e.typedAhead.Store(content, object)
+	return func(content *unstructured.Unstructured) (typed func() framework.Object, needed bool) {
+		if kind := content.GetKind(); kind == "Secret" || kind == "ConfigMap" {
+			// No rule reads these.
+			clear(content.Object)
+			return nil, false
 		}
-		if mayDrop {
-			keepIdentity(content.Object)
+		placed := e.placed(content)
+		object, err := snapshot.Typed(placed)
+		switch _, problem := manifest.Misfit(placed, err); {
+		case problem != "" || object == framework.Object(placed):
+			return nil, true
+		case mayDrop && hasNoBearingOnCounts(framework.KindOf(object)):
+			clear(content.Object)
+			return nil, false
+		case mayDrop && !saysMoreThanItsType(content):
+			return pack(content, object), true
 		}
+		return func() framework.Object { return object }, true
 	}
 }
 
-// isUnread says that no rule reads the manifests of this kind.
-func isUnread(content *unstructured.Unstructured) bool {
-	return content.GetKind() == "Secret" || content.GetKind() == "ConfigMap"
+// hasNoBearingOnCounts is true of the common built-in kinds that no rule reads without a cluster. They are most of a chart.
+func hasNoBearingOnCounts(kind schema.GroupKind) bool {
+	switch kind.Group {
+	case corev1.GroupName:
+		return kind.Kind == "Service" || kind.Kind == "ServiceAccount"
+	case networkingv1.GroupName, rbacv1.GroupName:
+		return true
+	}
+	return false
 }
 
-// keepIdentity leaves what the rules read from a built-in kind's document: its kind and name, a Namespace's labels, and an empty count.
-func keepIdentity(fields map[string]any) {
-	spec, _ := fields["spec"].(map[string]any)
-	maps.DeleteFunc(fields, func(key string, _ any) bool { return key != "apiVersion" && key != "kind" && key != "metadata" })
-	if metadata, ok := fields["metadata"].(map[string]any); ok && fields["kind"] != "Namespace" {
-		maps.DeleteFunc(metadata, func(key string, _ any) bool { return key != "name" && key != "namespace" })
+// saysMoreThanItsType is true of the documents of which a rule reads more than the kind and the name.
+func saysMoreThanItsType(content *unstructured.Unstructured) bool {
+	count, present := framework.ValueAt(content.Object, "spec", "replicas")
+	return (present && count == nil) || content.GetKind() == "Namespace"
+}
+
+// message is what every type of k8s.io/api can do.
+type message interface {
+	Marshal() ([]byte, error)
+	Unmarshal([]byte) error
+}
+
+// pack empties a document, and keeps its object as protobuf until all are read. The garbage collector then has little to
+// trace while the parser runs. Unpacking gives the document back its kind and name. It is nil if nothing was packed.
+func pack(content *unstructured.Unstructured, object framework.Object) (unpack func() framework.Object) {
+	kind := content.GroupVersionKind()
+	whole, isMessage := object.(message)
+	if !isMessage {
+		return nil
 	}
-	if count, present := spec["replicas"]; present && count == nil {
-		fields["spec"] = map[string]any{"replicas": nil}
+	encoded, err := whole.Marshal()
+	if err != nil {
+		return nil
+	}
+	clear(content.Object)
+	content.Object = nil
+	return func() framework.Object {
+		// The scheme has made this kind before, and the bytes are its own.
+		blank, _ := scheme.Scheme.New(kind)
+		_ = blank.(message).Unmarshal(encoded)
+		object := blank.(framework.Object)
+		object.GetObjectKind().SetGroupVersionKind(kind)
+		cluster.ShareMaps(object)
+		content.SetGroupVersionKind(kind)
+		content.SetNamespace(object.GetNamespace())
+		content.SetName(object.GetName())
+		return object
 	}
 }
 

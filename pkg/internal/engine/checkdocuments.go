@@ -10,6 +10,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -23,12 +24,12 @@ type layer struct {
 // layers puts the second definition of an object in a second layer, and so on. Folders for staging
 // and production define the same names, and each has to be checked and named by its own file.
 // Documents that do not fit their kind are reported to broken.
-func (e *Engine) layers(ctx context.Context, broken *checked) []layer {
+func (e *Engine) layers(ctx context.Context, input manifest.Input, broken *checked) []layer {
 	type identity struct {
 		kind            schema.GroupKind
 		namespace, name string
 	}
-	objects, documents := e.manifestObjects(ctx, broken)
+	objects, documents := e.manifestObjects(ctx, input, broken)
 	kinds := e.plannerOn(snapshot.NewManifests(objects)).Snapshot()
 	layers, seen := []layer{{}}, map[identity]int{}
 	for i, object := range objects {
@@ -48,13 +49,17 @@ func (e *Engine) layers(ctx context.Context, broken *checked) []layer {
 }
 
 // manifestObjects gives each document its namespace and type, as a cluster would.
-func (e *Engine) manifestObjects(ctx context.Context, broken *checked) (objects []framework.Object, documents []framework.Document) {
-	for _, document := range e.Settings.Documents {
-		if isUnread(document.Content) {
-			continue
+func (e *Engine) manifestObjects(ctx context.Context, input manifest.Input, broken *checked) (objects []framework.Object, documents []framework.Document) {
+	sound := make([]framework.Object, len(input.Documents))
+	parallel.Each(len(sound), func(i int) {
+		if typed := input.Typed[input.Documents[i].Content]; typed != nil {
+			sound[i] = typed()
 		}
-		if object, done := e.typedAhead.LoadAndDelete(document.Content); done {
-			objects, documents = append(objects, object.(framework.Object)), append(documents, document)
+	})
+	clear(input.Typed)
+	for i, document := range input.Documents {
+		if sound[i] != nil {
+			objects, documents = append(objects, sound[i]), append(documents, document)
 			continue
 		}
 		content := e.placed(document.Content)

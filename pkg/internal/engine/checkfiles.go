@@ -2,14 +2,13 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 
 	"k8s.io/client-go/kubernetes/scheme"
-
-	"context"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -23,11 +22,11 @@ import (
 func (e *Engine) checkFiles(ctx context.Context, input manifest.Input, gate Gate) Result {
 	e.Settings.Audit, e.Settings.Documents = true, input.Documents
 	all := checked{unplaced: inputFindings(input), unknown: map[string]int{}}
-	if len(e.Settings.Documents) == 0 {
+	if input.Empty() {
 		all.unplaced = append(all.unplaced, framework.RuleNotChecked.Raise(
 			"see whether the command that was to write the manifests failed", "no document was given"))
 	}
-	for _, layer := range e.layers(ctx, &all) {
+	for _, layer := range e.layers(ctx, input, &all) {
 		one := *e
 		one.Settings.Documents = layer.documents
 		found, err := one.checkObjects(ctx, layer.objects)
@@ -125,6 +124,7 @@ func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (
 		shares[i], errs[i] = assessManifests(ctx, planners[i], objects[i*len(objects)/count:(i+1)*len(objects)/count])
 	})
 	for _, share := range shares {
+		found.reports = slices.Grow(found.reports, len(share))
 		for _, one := range share {
 			found.add(one.report, one.object)
 		}
@@ -144,7 +144,7 @@ func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (
 
 func assessManifests(ctx context.Context, planner *plan.Planner, objects []framework.Object) (all []assessed, err error) {
 	err = planner.Store().Settle(ctx, func() {
-		all = nil
+		all = make([]assessed, 0, len(objects))
 		for _, object := range objects {
 			for _, subject := range planner.SubjectsOf(object) {
 				all = append(all, assessed{planner.AssessManifest(subject), object})

@@ -32,7 +32,7 @@ func (e *Engine) CheckInput(ctx context.Context, input manifest.Input, gate Gate
 	for _, fault := range input.Broken {
 		broken = append(broken, fault.Error())
 	}
-	if len(broken) > 0 && len(input.Documents) == 0 {
+	if len(broken) > 0 && input.Empty() {
 		result := Failure(ctx, Targets{}, errors.New(listSome(broken, "\n")))
 		result.Broken = input.Broken
 		return result

@@ -5,7 +5,6 @@ package engine
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -32,8 +31,6 @@ type Engine struct {
 	Diff *[2]int64
 
 	changeCauses bool
-	// typedAhead maps the content of a document to the object that [Engine.Condenser] made of it.
-	typedAhead *sync.Map
 	// namespaces are those that the targets were looked for in. One that is "" stands for all.
 	namespaces []string
 	// spanFlag makes a suggested command cover them all.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"strings"
 
 	"go.yaml.in/yaml/v2"
 	"sigs.k8s.io/json"
@@ -13,6 +14,9 @@ import (
 
 // decode fills in p.Value, and says whether a key may be set twice.
 func (p *Part) decode() (mayRepeat bool, _ *DocumentError) {
+	if p.Value != nil {
+		return false, nil
+	}
 	text := p.text()
 	var value any
 	var err error
@@ -33,6 +37,38 @@ func (p *Part) decode() (mayRepeat bool, _ *DocumentError) {
 		return false, p.faultAt(nil, err.Error())
 	}
 	return mayRepeat, nil
+}
+
+// decodeTogether fills in the values of YAML parts with one parser, since starting one costs as much as a small document.
+// If any is not sound it fills in none, and [Part.decode] names the fault.
+func decodeTogether(parts []*Part) {
+	const start, end = "---\n", "...\n"
+	var whole []*Part
+	var texts []io.Reader
+	for _, part := range parts {
+		// Without a last line break, the marker would be part of the text.
+		if !part.isJSON && bytes.HasSuffix(part.source, []byte("\n")) {
+			whole = append(whole, part)
+			texts = append(texts, strings.NewReader(start), bytes.NewReader(part.text()), strings.NewReader(end))
+		}
+	}
+	decoder := yaml.NewDecoder(io.MultiReader(texts...))
+	decoder.SetStrict(true)
+	values := make([]any, len(whole))
+	for i := range values {
+		err := decoder.Decode(&values[i])
+		if err == nil {
+			values[i], err = unstructuredValue(values[i], 0)
+		}
+		if err != nil {
+			return
+		}
+	}
+	if errors.Is(decoder.Decode(new(any)), io.EOF) {
+		for i, part := range whole {
+			part.Value = values[i]
+		}
+	}
 }
 
 // decodeYAML uses the parser that kubectl uses, so booleans, numbers and merges come out the same.

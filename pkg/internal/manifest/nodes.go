@@ -1,6 +1,7 @@
 package manifest
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
 	"strconv"
@@ -17,10 +18,13 @@ var jsonAsYAML = strings.NewReplacer(`\\`, `\\`, `\/`, `\\`, `\ud`, `\u0`, `\uD`
 // Parse returns the syntax tree of the part, which says where each value stands, or an empty node.
 // Its lines count from the part's start. It is large, and few parts need it.
 func (p *Part) Parse() *yaml.Node {
-	text := p.text()
 	if p.isJSON {
-		text = []byte(jsonAsYAML.Replace(string(text)))
+		return parse([]byte(jsonAsYAML.Replace(string(p.text()))))
 	}
+	return parse(p.text())
+}
+
+func parse(text []byte) *yaml.Node {
 	var document yaml.Node
 	if yaml.Unmarshal(text, &document) != nil || len(document.Content) == 0 {
 		return &yaml.Node{Line: 1}
@@ -78,15 +82,14 @@ func (p *Part) syntaxTree() *yaml.Node {
 		root = p.Parse()
 		p.tree = weak.Make(root)
 	}
-	if len(p.Objects) > 1 {
+	if p.isList {
 		p.listTree = root
 	}
 	return root
 }
 
 // follow goes along a path as far as it leads, and says whether that is to its end.
-func (p *Part) follow(path []string) (last Field, arrived bool) {
-	root := p.syntaxTree()
+func follow(root *yaml.Node, path []string) (last Field, arrived bool) {
 	last = Field{root, root}
 	for _, name := range path {
 		next := child(resolved(last.Value), name)
@@ -99,12 +102,31 @@ func (p *Part) follow(path []string) (last Field, arrived bool) {
 }
 
 func (p *Part) line(path ...string) int {
-	field, _ := p.follow(path)
+	var field Field
+	var arrived bool
+	// Most parts are asked once, about a count that stands above a long pod template.
+	if len(path) > 0 && !p.lineAsked.Swap(true) {
+		field, arrived = follow(parse(p.linesThrough(path[len(path)-1])), path)
+	}
+	if !arrived {
+		field, _ = follow(p.syntaxTree(), path)
+	}
 	return p.linesBefore + field.Key.Line
 }
 
+// linesThrough returns the text down to the first line that has the key. It returns none if a later line may set a key again.
+func (p *Part) linesThrough(key string) []byte {
+	text := p.text()
+	above, rest, found := bytes.Cut(text, []byte(key+":"))
+	if !found || !p.sound || bytes.Contains(rest, []byte("<<")) {
+		return nil
+	}
+	restOfLine, _, _ := bytes.Cut(rest, []byte("\n"))
+	return text[:len(above)+len(key+":")+len(restOfLine)]
+}
+
 func (p *Part) keys(path ...string) []string {
-	mapping, arrived := p.follow(path)
+	mapping, arrived := follow(p.syntaxTree(), path)
 	if !arrived || resolved(mapping.Value).Kind != yaml.MappingNode {
 		return nil
 	}

@@ -21,10 +21,10 @@ var (
 
 // parts yields the parts of a file that are not empty, each with what is wrong with it, or nil.
 // A part that has objects beside a fault only sets a key twice, which kubectl and Helm accept.
-func (b *budget) parts(file string, text []byte, condense func(*unstructured.Unstructured)) iter.Seq2[*Part, *DocumentError] {
+func (b *budget) parts(file string, text []byte, condense Condenser) iter.Seq2[*Part, *DocumentError] {
 	return func(yield func(*Part, *DocumentError) bool) {
 		index := 0
-		for part, fault := range b.readAll(split(text), func(part *Part) *DocumentError { return part.read(file, condense) }) {
+		for part, fault := range b.readAll(split(text), file, condense) {
 			if fault == nil && part.Value == nil {
 				continue
 			}
@@ -42,8 +42,8 @@ func (b *budget) parts(file string, text []byte, condense func(*unstructured.Uns
 	}
 }
 
-// read fills in the part's value and its objects.
-func (p *Part) read(file string, condense func(*unstructured.Unstructured)) *DocumentError {
+// read fills in the part's objects, and its value unless that is decoded already.
+func (p *Part) read(file string, condense Condenser) *DocumentError {
 	mayRepeat, fault := p.decode()
 	if fault != nil || p.Value == nil {
 		return fault
@@ -52,42 +52,49 @@ func (p *Part) read(file string, condense func(*unstructured.Unstructured)) *Doc
 		p.Objects = nil
 		return fault
 	}
-	for _, object := range p.Objects {
-		if condense != nil {
-			condense(object.Content)
-		}
+	for i := 0; condense != nil && i < len(p.Objects); i++ {
+		typed, needed := condense(p.Objects[i].Content)
+		p.Objects[i].typed, p.Objects[i].unneeded = typed, !needed
 	}
 	if mayRepeat {
 		return p.repeatFault()
 	}
+	p.sound = true
 	return nil
 }
 
-// partsAtOnce is how many parts are read side by side before any is handed on.
-const partsAtOnce = 512
+const (
+	// partsAtOnce is how many parts are read side by side before any is handed on.
+	partsAtOnce = 8192
+	// partsPerRun is how many of those one core takes at a time.
+	partsPerRun = 16
+)
 
 // readAll reads parts on all cores, and yields them in their order.
-func (b *budget) readAll(parts iter.Seq[*Part], read func(*Part) *DocumentError) iter.Seq2[*Part, *DocumentError] {
+func (b *budget) readAll(parts iter.Seq[*Part], file string, condense Condenser) iter.Seq2[*Part, *DocumentError] {
 	return func(yield func(*Part, *DocumentError) bool) {
-		var batch []*Part
-		var faults []*DocumentError
+		var batch, admitted []*Part
 		flush := func() (goOn bool) {
-			parallel.Each(len(batch), func(i int) {
-				if faults[i] == nil {
-					faults[i] = read(batch[i])
+			runs := slices.Collect(slices.Chunk(admitted, partsPerRun))
+			parallel.Each(len(runs), func(i int) {
+				decodeTogether(runs[i])
+				for _, part := range runs[i] {
+					part.problem = part.read(file, condense)
 				}
 			})
-			for i, part := range batch {
-				if !yield(part, faults[i]) {
+			for _, part := range batch {
+				if !yield(part, part.problem) {
 					return false
 				}
 			}
-			batch, faults = batch[:0], faults[:0]
+			batch, admitted = batch[:0], admitted[:0]
 			return true
 		}
 		for part := range parts {
-			batch, faults = append(batch, part), append(faults, b.admitAliases(part))
-			if len(batch) == partsAtOnce && !flush() {
+			if part.problem = b.admitAliases(part); part.problem == nil {
+				admitted = append(admitted, part)
+			}
+			if batch = append(batch, part); len(batch) == partsAtOnce && !flush() {
 				return
 			}
 		}
@@ -120,9 +127,10 @@ func (p *Part) addObjects(origin framework.Document, value any, path []string) *
 		origin.Content = content
 		origin.Line = func(below ...string) int { return p.line(at(below...)...) }
 		origin.Keys = func(below ...string) []string { return p.keys(at(below...)...) }
-		p.Objects = append(p.Objects, Object{origin, path})
+		p.Objects = append(p.Objects, Object{Document: origin, Path: path})
 		return nil
 	}
+	p.isList = true
 	items, ok := listed.([]any)
 	if !ok && listed != nil {
 		return p.faultAt(at("items"), "items must be a list")

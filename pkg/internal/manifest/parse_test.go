@@ -120,6 +120,54 @@ func TestLinesAndKeys(t *testing.T) {
 	}
 }
 
+// Documents share a parser, and nothing of one may reach the next.
+func TestADocumentReadsTheSameAmongOthersAsAlone(t *testing.T) {
+	const head = "apiVersion: v1\nkind: A\n"
+	bodies := []string{"a: |+\n  kept\n\n", "a: >\n  folded\n", "a: &x 1\nb: *x\n", "a: &x 2\n", "a: plain\n  goes on\n", "a:\n", "a: |\n  last"}
+	documents := mustParse(t, head+strings.Join(bodies, "---\n"+head))
+	if len(documents) != len(bodies) {
+		t.Fatalf("got %d documents", len(documents))
+	}
+	for i, body := range bodies {
+		var want map[string]any
+		if err := utilyaml.Unmarshal([]byte(head+body), &want); err != nil {
+			t.Fatal(err)
+		}
+		if diff := cmp.Diff(want, documents[i].Content.Object); diff != "" {
+			t.Errorf("%q: %s", body, diff)
+		}
+	}
+	for _, broken := range []string{"a: *x\n", "a: \"open\n", "a: [1,\n", "a: 1\n%TAG ! tag:example.com,2000:\n"} {
+		_, err := parseText(head + "a: &x 1\n---\n" + head + broken + "---\n" + head + "b: \"2]\"\n")
+		if err == nil || !strings.Contains(err.Error(), "document 2: not valid YAML") {
+			t.Errorf("%q: got %v", broken, err)
+		}
+	}
+}
+
+// The first question about a line parses only the top of a document.
+func TestTheLineOfACountIsNotThatOfALookalike(t *testing.T) {
+	for text, want := range map[string]int{
+		"# replicas: 1\nspec:\n  replicas: 2\n":                           5,
+		"note: |\n  spec:\n    replicas: 1\nspec:\n  replicas: 2\n":       7,
+		"note: \"a\n  replicas: 1\"\nspec:\n  replicas: 2\n":              6,
+		"status: {replicas: 1}\nspec:\n  minreplicas: 1\n  replicas: 2\n": 6,
+		"spec: {replicas: 2,\n  paused: true}\n":                          3,
+		"spec:\n  \"replicas\" : 2\n":                                     4,
+		"spec:\n  replicas: 1\n  replicas: 2\n":                           5,
+		"spec:\n  replicas: 1\nspec:\n  paused: true\n":                   5,
+		"spec:\n  replicas: 1\n<<:\n  spec: {paused: true}\n":             6,
+	} {
+		input, err := Survey(t.Context(), Sources{Paths: []string{"-"}, Stdin: strings.NewReader("apiVersion: v1\nkind: A\n" + text)}, nil)
+		if err != nil || len(input.Documents) != 1 {
+			t.Fatalf("%q: %v, %v", text, input.Broken, err)
+		}
+		if got := input.Documents[0].Line("spec", "replicas"); got != want {
+			t.Errorf("%q: got line %d, want %d", text, got, want)
+		}
+	}
+}
+
 var brokenForms = map[string]string{
 	web + "---\n" + secret + "  a: hunter2\n b: c\n":  "f.yaml:12: document 2: not valid YAML: did not find expected key",
 	secret + "  a: hunter2: c\n":                      "f.yaml:4: document 1: not valid YAML: mapping values are not allowed",

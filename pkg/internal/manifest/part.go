@@ -6,6 +6,7 @@ import (
 	"iter"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf8"
 	"weak"
 
@@ -32,16 +33,32 @@ type Part struct {
 	source      []byte
 	isJSON      bool
 	linesBefore int
+	isList      bool
+	// sound says that the part has been read, and sets no key twice.
+	sound   bool
+	problem *DocumentError
 	// tree is the syntax tree, until memory is next collected. A list keeps its own in listTree, as each item needs it.
 	tree      weak.Pointer[yaml.Node]
 	listTree  *yaml.Node
 	treeMutex sync.Mutex
+	// lineAsked is set by the first question about a line.
+	lineAsked atomic.Bool
 }
 
 // Object is a document of a part.
 type Object struct {
 	framework.Document
 	Path []string
+
+	typed    func() framework.Object
+	unneeded bool
+}
+
+// release hands over the objects. The part lives on for its lines, and would keep what a [Condenser] has dropped.
+func (p *Part) release() []Object {
+	objects := p.Objects
+	p.Value, p.Objects = nil, nil
+	return objects
 }
 
 // split yields the parts of a file. Some hold only comments.

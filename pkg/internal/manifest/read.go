@@ -34,13 +34,21 @@ type Sources struct {
 	Kustomize string
 	Recursive bool
 	Stdin     io.Reader
-	// Condense, if set, gets each object as soon as it is decoded, on any goroutine. It may drop fields to save memory.
-	Condense func(*unstructured.Unstructured)
+	// Condense is for [Survey], and may be nil.
+	Condense Condenser
 }
+
+// Condenser gets each object as soon as it is decoded, on any goroutine, and may empty it to save memory.
+// It says whether the document is still needed, and may return a function that gives its typed form.
+type Condenser func(*unstructured.Unstructured) (typed func() framework.Object, needed bool)
 
 // Input is what [Survey] found.
 type Input struct {
 	Documents []framework.Document
+	// Typed holds what [Condenser] made of a document's content.
+	Typed map[*unstructured.Unstructured]func() framework.Object
+	// Unneeded are the files with documents that [Condenser] has left out of Documents.
+	Unneeded []string
 	// Broken are the documents that could not be read.
 	Broken []*DocumentError
 	// Repeats name the keys that are set twice in Documents. As in kubectl, the last one counts.
@@ -48,6 +56,9 @@ type Input struct {
 	// Skipped holds the files and folders that were left out.
 	Skipped map[Reason][]string
 }
+
+// Empty says that no document could be read.
+func (i Input) Empty() bool { return len(i.Documents)+len(i.Unneeded) == 0 }
 
 // Read returns every object of the sources, in order. It returns none when any document is broken or sets a key twice.
 func Read(ctx context.Context, sources Sources) ([]framework.Document, error) {
@@ -61,7 +72,8 @@ func Read(ctx context.Context, sources Sources) ([]framework.Document, error) {
 // Survey reads what it can. It goes on after a broken document, and leaves out what
 // matches a pattern of skip, and the files of a folder that are plainly no manifests.
 func Survey(ctx context.Context, sources Sources, skip []string) (Input, error) {
-	r := &reader{Sources: sources, Input: Input{Skipped: map[Reason][]string{}}, lenient: true, skip: skip, patches: map[string]bool{}}
+	r := &reader{Sources: sources, lenient: true, skip: skip, patches: map[string]bool{}}
+	r.Skipped, r.Typed = map[Reason][]string{}, map[*unstructured.Unstructured]func() framework.Object{}
 	err := r.all(ctx)
 	r.dropPatches()
 	return r.Input, err
@@ -196,8 +208,15 @@ func (r *reader) stream(ctx context.Context, name string, in io.Reader, optional
 			found.Broken, template = append(found.Broken, fault), template || optional && part.isTemplate()
 			continue
 		}
-		for _, object := range part.Objects {
+		for _, object := range part.release() {
+			if object.unneeded {
+				found.Unneeded = []string{name}
+				continue
+			}
 			found.Documents = append(found.Documents, object.Document)
+			if object.typed != nil {
+				r.Typed[object.Content] = object.typed
+			}
 		}
 	}
 	switch {
@@ -206,7 +225,8 @@ func (r *reader) stream(ctx context.Context, name string, in io.Reader, optional
 	case template:
 		r.Skipped[Template] = append(r.Skipped[Template], name)
 	default:
-		r.Documents, r.Broken, r.Repeats = append(r.Documents, found.Documents...), append(r.Broken, found.Broken...), append(r.Repeats, found.Repeats...)
+		r.Documents, r.Unneeded = append(r.Documents, found.Documents...), append(r.Unneeded, found.Unneeded...)
+		r.Broken, r.Repeats = append(r.Broken, found.Broken...), append(r.Repeats, found.Repeats...)
 	}
 	return nil
 }

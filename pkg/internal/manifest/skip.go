@@ -3,19 +3,18 @@ package manifest
 import (
 	"bytes"
 	"maps"
+	"os"
+	"path"
+	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
 	nodes "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-
-	"os"
-	"path"
-	"path/filepath"
-	"slices"
-	"strings"
 )
 
 // Reason says why [Survey] left a file or folder out.
@@ -85,6 +84,7 @@ func (r *reader) dropPatches() {
 	}
 	inPatch := func(fault *DocumentError) bool { return isPatch(fault.File) }
 	r.Documents = slices.DeleteFunc(r.Documents, func(document framework.Document) bool { return isPatch(document.File) })
+	r.Unneeded = slices.DeleteFunc(r.Unneeded, isPatch)
 	if r.Broken, r.Repeats = slices.DeleteFunc(r.Broken, inPatch), slices.DeleteFunc(r.Repeats, inPatch); len(dropped) > 0 {
 		r.Skipped[Patch] = slices.Sorted(maps.Keys(dropped))
 	}
@@ -103,7 +103,7 @@ func (p *Part) mayBeManifest() bool {
 		}
 	}
 	// Text in an encoding that was not recognised hides its words.
-	return present > 1 || bytes.IndexByte(p.source, 0) >= 0
+	return present > 1 || len(p.Objects) > 0 || bytes.IndexByte(p.source, 0) >= 0
 }
 
 var (

@@ -2,13 +2,9 @@ package snapshot
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
@@ -68,22 +64,4 @@ func Select(objects []framework.Object, q framework.Query) Result {
 	all := newCollection(framework.Query{}, Result{Objects: objects, Read: framework.Read{State: framework.Loaded}})
 	selected, read := all.answer(q)
 	return Result{Objects: selected, Read: read}
-}
-
-// Typed turns an object of a built-in kind into its k8s.io/api type, as a cluster would serve it.
-func Typed(content *unstructured.Unstructured) (framework.Object, error) {
-	blank, unknown := scheme.Scheme.New(content.GroupVersionKind())
-	object, isObject := blank.(framework.Object)
-	if unknown != nil || !isObject {
-		return content, nil //nolint:nilerr // A kind that the scheme lacks is a custom one, which stays unstructured.
-	}
-	encoded, err := json.Marshal(content.Object)
-	if err == nil {
-		err = json.Unmarshal(encoded, object)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("not a valid %s: %w", content.GetKind(), err)
-	}
-	object.GetObjectKind().SetGroupVersionKind(content.GroupVersionKind())
-	return object, nil
 }
