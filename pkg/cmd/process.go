@@ -3,12 +3,15 @@ package cmd
 import (
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 )
 
 // How far the heap may grow, in percent, before the next collection. Go's default is 100.
 const (
+	// This puts the first collection at 20 MB.
+	firstGCPercent = 500
 	// A listing keeps most of what it reads, and has a core to spare while it waits for the server.
 	listingGCPercent = 35
 	// The YAML parser leaves fifty times its input as garbage and keeps all cores busy, while little is kept.
@@ -22,6 +25,16 @@ func setGCPercent(percent int) (restore func()) {
 	}
 	before := debug.SetGCPercent(percent)
 	return func() { debug.SetGCPercent(before) }
+}
+
+// collectSoonerOnceLarge saves the dozen collections that a small heap would go through, and then keeps the heap tight.
+func collectSoonerOnceLarge() (restore func()) {
+	restorePercent := setGCPercent(firstGCPercent)
+	tighten := runtime.AddCleanup(new(*int), func(percent int) { setGCPercent(percent) }, listingGCPercent)
+	return func() {
+		tighten.Stop()
+		restorePercent()
+	}
 }
 
 // outliveClosedPipes makes printing to a closed pipe an error. Go would end the process

@@ -1,11 +1,11 @@
 package kubectl
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
 
-	jsoniter "github.com/json-iterator/go"
+	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -53,28 +53,24 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 // lastAppliedTo decodes the copy of the manifest that a client-side apply leaves on the object. It is nil where there is none.
 // The pod template is most of that copy, so it keeps only the annotations and the field of the spec that the path enters.
 func lastAppliedTo(object framework.Object, path []string) any {
-	applied := []byte(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
-	if !bytes.HasPrefix(bytes.TrimSpace(applied), []byte("{")) || !jsoniter.Valid(applied) {
+	var applied *struct {
+		Metadata struct {
+			Annotations map[string]any `json:"annotations"`
+		} `json:"metadata"`
+		Spec map[string]jsontext.Value `json:"spec"`
+	}
+	text := object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	if text == "" || jsonv2.Unmarshal([]byte(text), &applied, jsontext.AllowDuplicateNames(true)) != nil || applied == nil {
 		return nil
 	}
-	content := map[string]any{"metadata": pick(applied, "metadata", "annotations")}
-	if len(path) > 1 && path[0] == "spec" {
-		content["spec"] = pick(applied, "spec", path[1])
+	content := map[string]any{"metadata": map[string]any{"annotations": applied.Metadata.Annotations}}
+	if len(path) > 1 && path[0] == "spec" && applied.Spec[path[1]] != nil {
+		// This decoder keeps whole numbers whole, as in any other object.
+		var value any
+		_ = json.Unmarshal(applied.Spec[path[1]], &value) // It was valid JSON.
+		content["spec"] = map[string]any{path[1]: value}
 	}
 	return content
-}
-
-// pick decodes one field of a section, and skips over the others.
-func pick(manifest []byte, section, name string) map[string]any {
-	field := jsoniter.Get(manifest, section, name)
-	if field.ValueType() == jsoniter.InvalidValue {
-		return nil
-	}
-	// This decoder keeps whole numbers whole, as in any other object.
-	var value any
-	encoded, _ := jsoniter.Marshal(field) // It was valid JSON.
-	_ = json.Unmarshal(encoded, &value)
-	return map[string]any{name: value}
 }
 
 // declaredIn returns the count that a manifest had before post-render, or nil.

@@ -46,6 +46,7 @@ var (
 	_ framework.Source     = &plugin{}
 	_ framework.Checker    = &plugin{}
 	_ framework.Forecaster = &plugin{}
+	_ framework.Prefetcher = &plugin{}
 	_ profile.User         = &plugin{}
 )
 
@@ -67,6 +68,12 @@ func (p *plugin) With(users profile.Set) framework.Plugin {
 			return slices.ContainsFunc(users.Writers, func(other *profile.WriterProfile) bool { return other.Name == own.Name })
 		}))
 	}))
+}
+
+// Prefetch reads nothing. It has the profiles parsed while the command waits for the server.
+func (p *plugin) Prefetch(*framework.Snapshot, string) []framework.Query {
+	go p.profiles()
+	return nil
 }
 
 func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
