@@ -85,7 +85,11 @@ func (Plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Cha
 	if c != nil {
 		return nil
 	}
-	findings, w := append(checkOwnership(s, t), CheckChanges(s, t)...), overriddenWorkload(s, t)
+	findings := append(checkOwnership(s, t), CheckChanges(s, t)...)
+	if t.Claim(api.SourceOverride) == nil {
+		return findings
+	}
+	w := overriddenWorkload(s, t)
 	if w == nil {
 		return findings
 	}

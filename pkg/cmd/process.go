@@ -13,7 +13,7 @@ const (
 	// This puts the first collection at 20 MB.
 	firstGCPercent = 500
 	// A listing keeps most of what it reads, and has a core to spare while it waits for the server.
-	listingGCPercent = 35
+	listingGCPercent = 28
 	// The YAML parser leaves fifty times its input as garbage and keeps all cores busy, while little is kept.
 	parsingGCPercent = 300
 )

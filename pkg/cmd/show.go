@@ -19,8 +19,12 @@ func (s *session) show(
 		return report.Outcome == api.OutcomeFailed || report.Outcome == api.OutcomeInterrupted
 	}
 	result = s.inContext(result)
+	found := result.Items
+	if slices.ContainsFunc(found, unread) {
+		found = slices.DeleteFunc(slices.Clone(found), unread)
+	}
 	var err error
-	switch found := slices.DeleteFunc(slices.Clone(result.Items), unread); {
+	switch {
 	case output.structured():
 		err = output.print(s.Out, result.ReplicaReportList, result.Single)
 	case len(found) > 0:

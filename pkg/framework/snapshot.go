@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -155,13 +154,12 @@ func convert(object Object, into any) error {
 // autoscalers. The key is comparable, and distinct for each T. The reads that
 // build makes count for every target that uses the value.
 func Memo[T any](s *Snapshot, key any, build func() T) T {
-	type typedKey struct {
-		result reflect.Type
-		key    any
-	}
-	value, _ := s.Remember(typedKey{reflect.TypeFor[T](), key}, func() any { return build() }).(T)
+	value, _ := s.Remember(memoKey[T]{key}, func() any { return build() }).(T)
 	return value
 }
+
+// memoKey is a different type for each T.
+type memoKey[T any] struct{ key any }
 
 // Remote reads from a system outside Kubernetes. A failure raises no finding by itself.
 func Remote[T any](s *Snapshot, key string, fetch func(context.Context) (T, error)) (T, Read) {

@@ -1,8 +1,9 @@
 package framework
 
 import (
-	jsoniter "github.com/json-iterator/go"
+	"bytes"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/rawjson"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 )
 
@@ -40,9 +41,10 @@ func (t *Target) Writers() []api.Writer {
 
 // ownsPath says whether a manager's field set has the field, or any below it.
 func ownsPath(fields []byte, path []string) bool {
-	keys := make([]any, len(path))
+	keys := make([]string, len(path))
 	for i, name := range path {
 		keys[i] = "f:" + name
 	}
-	return jsoniter.Get(fields, keys...).ValueType() == jsoniter.ObjectValue
+	// Most managers of an object do not own the field, which shows without parsing.
+	return bytes.Contains(fields, []byte(keys[0])) && rawjson.At(fields, keys...).Kind() == '{'
 }

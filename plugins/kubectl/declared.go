@@ -1,10 +1,10 @@
 package kubectl
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 
-	jsonv2 "github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -12,6 +12,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/rawjson"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -51,26 +52,30 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 }
 
 // lastAppliedTo decodes the copy of the manifest that a client-side apply leaves on the object. It is nil where there is none.
-// The pod template is most of that copy, so it keeps only the annotations and the field of the spec that the path enters.
+// The pod template is most of that copy, so it keeps only post-render's note and the field of the spec that the path enters.
 func lastAppliedTo(object framework.Object, path []string) any {
-	var applied *struct {
-		Metadata struct {
-			Annotations map[string]any `json:"annotations"`
-		} `json:"metadata"`
-		Spec map[string]jsontext.Value `json:"spec"`
-	}
-	text := object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
-	if text == "" || jsonv2.Unmarshal([]byte(text), &applied, jsontext.AllowDuplicateNames(true)) != nil || applied == nil {
+	applied := jsontext.Value(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
+	if applied.Kind() != '{' || !applied.IsValid(jsontext.AllowDuplicateNames(true)) {
 		return nil
 	}
-	content := map[string]any{"metadata": map[string]any{"annotations": applied.Metadata.Annotations}}
-	if len(path) > 1 && path[0] == "spec" && applied.Spec[path[1]] != nil {
-		// This decoder keeps whole numbers whole, as in any other object.
-		var value any
-		_ = json.Unmarshal(applied.Spec[path[1]], &value) // It was valid JSON.
-		content["spec"] = map[string]any{path[1]: value}
+	content := map[string]any{}
+	if bytes.Contains(applied, []byte(override.NoteAnnotation)) {
+		content["metadata"] = pick(applied, "metadata", "annotations")
+	}
+	if len(path) > 1 && path[0] == "spec" {
+		content["spec"] = pick(applied, "spec", path[1])
 	}
 	return content
+}
+
+// pick decodes one field of a section, and skips over the others.
+func pick(manifest []byte, section, name string) map[string]any {
+	// This decoder keeps whole numbers whole, as in any other object.
+	var value any
+	if json.Unmarshal(rawjson.At(manifest, section, name), &value) != nil {
+		return nil
+	}
+	return map[string]any{name: value}
 }
 
 // declaredIn returns the count that a manifest had before post-render, or nil.

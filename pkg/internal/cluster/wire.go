@@ -36,14 +36,21 @@ var errMalformed = errors.New("malformed protobuf")
 // eachField visits the fields of a message without copying them. The value is nil unless the field is a string or a message.
 func eachField(message []byte, visit func(number protowire.Number, value, whole []byte) error) error {
 	for len(message) > 0 {
-		number, kind, length := protowire.ConsumeField(message)
-		if length < 0 {
+		number, kind, tagLength := protowire.ConsumeTag(message)
+		if tagLength < 0 {
 			return errMalformed
 		}
 		var value []byte
-		if _, _, tagLength := protowire.ConsumeTag(message); kind == protowire.BytesType {
-			value, _ = protowire.ConsumeBytes(message[tagLength:])
+		var length int
+		if kind == protowire.BytesType {
+			value, length = protowire.ConsumeBytes(message[tagLength:])
+		} else {
+			length = protowire.ConsumeFieldValue(number, kind, message[tagLength:])
 		}
+		if length < 0 {
+			return errMalformed
+		}
+		length += tagLength
 		if err := visit(number, value, message[:length]); err != nil {
 			return err
 		}

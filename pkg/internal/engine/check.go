@@ -89,16 +89,6 @@ func (c *checked) add(report api.ReplicaReport, object framework.Object) {
 	}
 }
 
-// merge adds the other's findings to the reports on the same targets.
-func (c *checked) merge(other checked) {
-	for i, report := range other.reports {
-		c.add(report, nil)
-		own := c.index[report.Target]
-		c.allowed[own] = append(c.allowed[own], other.allowed[i]...)
-	}
-	c.unplaced = append(c.unplaced, other.unplaced...)
-}
-
 // join keeps the other's reports apart from these, even where they have the same target.
 func (c *checked) join(other checked) {
 	c.reports, c.allowed = append(c.reports, other.reports...), append(c.allowed, other.allowed...)

@@ -1,10 +1,6 @@
 package engine
 
 import (
-	"reflect"
-	"slices"
-	"strings"
-
 	corev1 "k8s.io/api/core/v1"
 	networkingv1 "k8s.io/api/networking/v1"
 	rbacv1 "k8s.io/api/rbac/v1"
@@ -15,6 +11,7 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
+	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
 
@@ -22,7 +19,7 @@ import (
 // gets its type. Where no rule needs its untyped form, which is several times as large, that is dropped.
 func (e *Engine) Condenser() manifest.Condenser {
 	// With a cluster, the rules lay a manifest's own spec over the live object.
-	mayDrop := e.Client == nil && e.onlyOwnPlugins()
+	mayDrop := e.Client == nil && plan.OnlyOwn(e.Settings.Plugins)
 	return func(content *unstructured.Unstructured) (typed func() framework.Object, needed bool) {
 		if kind := content.GetKind(); kind == "Secret" || kind == "ConfigMap" {
 			// No rule reads these.
@@ -93,13 +90,4 @@ func pack(content *unstructured.Unstructured, object framework.Object) (unpack f
 		content.SetName(object.GetName())
 		return object
 	}
-}
-
-// onlyOwnPlugins is false in a program that adds plugins of its own. Those may read any field of a document, and need not
-// be safe for several goroutines.
-func (e *Engine) onlyOwnPlugins() bool {
-	module, _, _ := strings.Cut(reflect.TypeFor[Engine]().PkgPath(), "/pkg/")
-	return !slices.ContainsFunc(e.Settings.Plugins, func(plugin framework.Plugin) bool {
-		return !strings.HasPrefix(reflect.Indirect(reflect.ValueOf(plugin)).Type().PkgPath(), module+"/plugins/")
-	})
 }

@@ -1,11 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 
 	"k8s.io/client-go/kubernetes/scheme"
@@ -13,7 +11,6 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/manifest"
-	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/parallel"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/plan"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/snapshot"
 )
@@ -81,12 +78,10 @@ func (c *checked) nameSkipped() *api.Skipped {
 }
 
 // unknownKinds counts the custom resources that gave no report, and that no rule has asked for.
-func unknownKinds(objects []framework.Object, planners []*plan.Planner, reports []api.ReplicaReport) map[string]int {
+func unknownKinds(objects []framework.Object, planner *plan.Planner, reports []api.ReplicaReport) map[string]int {
 	read := map[string]bool{"CustomResourceDefinition": true, "APIService": true}
-	for _, planner := range planners {
-		for q := range planner.Store().Results() {
-			read[q.Kind.Kind] = true
-		}
+	for q := range planner.Store().Results() {
+		read[q.Kind.Kind] = true
 	}
 	for i := range reports {
 		read[reports[i].Target.Kind] = true
@@ -100,12 +95,6 @@ func unknownKinds(objects []framework.Object, planners []*plan.Planner, reports 
 	return unknown
 }
 
-const (
-	// Each share of the objects has a planner, which indexes all of them. So there are few shares, and no small ones.
-	mostShares    = 4
-	smallestShare = 2000
-)
-
 // assessed is the report on one target of an object.
 type assessed struct {
 	report api.ReplicaReport
@@ -113,45 +102,35 @@ type assessed struct {
 }
 
 func (e *Engine) checkObjects(ctx context.Context, objects []framework.Object) (found checked, err error) {
-	count := 1
-	if e.onlyOwnPlugins() {
-		count = min(1+len(objects)/smallestShare, runtime.GOMAXPROCS(0), mostShares)
-	}
-	source := snapshot.NewManifests(objects)
-	planners, shares, errs := make([]*plan.Planner, count), make([][]assessed, count), make([]error, count)
-	parallel.Each(count, func(i int) {
-		planners[i] = e.plannerOn(source)
-		shares[i], errs[i] = assessManifests(ctx, planners[i], objects[i*len(objects)/count:(i+1)*len(objects)/count])
-	})
-	for _, share := range shares {
-		found.reports = slices.Grow(found.reports, len(share))
-		for _, one := range share {
-			found.add(one.report, one.object)
+	planner := e.plannerOn(snapshot.NewManifests(objects))
+	err = planner.Store().Settle(ctx, func() {
+		shares := make([][]assessed, planner.Shares(len(objects)))
+		planner.InShares(len(shares), func(i int, planner *plan.Planner) {
+			shares[i] = assessManifests(planner, objects[i*len(objects)/len(shares):(i+1)*len(objects)/len(shares)])
+		})
+		found = checked{}
+		for _, share := range shares {
+			found.reports = slices.Grow(found.reports, len(share))
+			for _, one := range share {
+				found.add(one.report, one.object)
+			}
 		}
-	}
-	var audit checked
-	errAudit := planners[0].Store().Settle(ctx, func() {
-		audit = checked{}
-		audit.audit(planners[0], "")
+		found.audit(planner, "")
 	})
-	found.merge(audit)
-	err = cmp.Or(cmp.Or(errs...), errAudit)
-	if found.unknown = unknownKinds(objects, planners, found.reports); err == nil && e.Client != nil {
+	if found.unknown = unknownKinds(objects, planner, found.reports); err == nil && e.Client != nil {
 		err = e.compareLive(ctx, objects, &found)
 	}
 	return found, err
 }
 
-func assessManifests(ctx context.Context, planner *plan.Planner, objects []framework.Object) (all []assessed, err error) {
-	err = planner.Store().Settle(ctx, func() {
-		all = make([]assessed, 0, len(objects))
-		for _, object := range objects {
-			for _, subject := range planner.SubjectsOf(object) {
-				all = append(all, assessed{planner.AssessManifest(subject), object})
-			}
+func assessManifests(planner *plan.Planner, objects []framework.Object) []assessed {
+	all := make([]assessed, 0, len(objects))
+	for _, object := range objects {
+		for _, subject := range planner.SubjectsOf(object) {
+			all = append(all, assessed{planner.AssessManifest(subject), object})
 		}
-	})
-	return all, err
+	}
+	return all
 }
 
 func (e *Engine) compareLive(ctx context.Context, objects []framework.Object, found *checked) error {

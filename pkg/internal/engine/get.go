@@ -30,25 +30,58 @@ func (e *Engine) get(ctx context.Context, targets Targets) (Result, *gathered) {
 
 // assess reports on the subjects. A few unhealthy ones need further rounds of reads, so it keeps the reports that are final.
 func (g *gathered) assess() []api.ReplicaReport {
-	reports := make([]api.ReplicaReport, len(g.subjects))
-	final := make(map[api.Target]*api.ReplicaReport, len(g.subjects))
+	reports, pending := make([]api.ReplicaReport, len(g.subjects)), make([]bool, len(g.subjects))
+	var open []int
 	for i, subject := range g.subjects {
-		var pending bool
 		if earlier := g.final[subject.Ref]; earlier != nil {
 			reports[i] = *earlier
 		} else {
-			pending = g.planner.Store().Observe(func() { reports[i] = g.assessOne(subject) }).Pending
-		}
-		if subject.Complete && !pending {
-			final[subject.Ref] = &reports[i]
+			open = append(open, i)
 		}
 	}
-	g.final = final
+	shares := g.divide(open)
+	g.planner.InShares(len(shares), func(share int, planner *plan.Planner) {
+		for _, i := range shares[share] {
+			pending[i] = planner.Store().Observe(func() { reports[i] = assessOne(planner, g.subjects[i]) }).Pending
+		}
+	})
+	g.final = make(map[api.Target]*api.ReplicaReport, len(g.subjects))
+	for i, subject := range g.subjects {
+		if subject.Complete && !pending[i] {
+			g.final[subject.Ref] = &reports[i]
+		}
+	}
 	return reports
 }
 
-func (g *gathered) assessOne(subject plan.Subject) api.ReplicaReport {
-	report := g.planner.Assess(subject)
+// divide deals out subjects by their index. A namespace stays in one share, because the rules index its objects.
+func (g *gathered) divide(subjects []int) [][]int {
+	shares, shareOf := make([][]int, g.planner.Shares(len(subjects))), map[string]int{}
+	for _, i := range subjects {
+		share := 0
+		// Any other target may read through the planner that made it.
+		if t := g.subjects[i].Target; t != nil && t.Ref.APIVersion == "apps/v1" && t.Ref.Component == "" {
+			if _, dealt := shareOf[t.Ref.Namespace]; !dealt {
+				shareOf[t.Ref.Namespace] = shortest(shares)
+			}
+			share = shareOf[t.Ref.Namespace]
+		}
+		shares[share] = append(shares[share], i)
+	}
+	return shares
+}
+
+func shortest(shares [][]int) (index int) {
+	for i, share := range shares {
+		if len(share) < len(shares[index]) {
+			index = i
+		}
+	}
+	return index
+}
+
+func assessOne(planner *plan.Planner, subject plan.Subject) api.ReplicaReport {
+	report := planner.Assess(subject)
 	// Only a write can be refused. For a read, a component that does not exist is not found.
 	if report.Outcome == api.OutcomeRefused {
 		report.Outcome, report.Message = api.OutcomeFailed, report.Findings[0].Message

@@ -31,7 +31,7 @@ func newCollection(q framework.Query, result Result) *collection {
 	slices.SortStableFunc(result.Objects, func(a, b framework.Object) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
 	})
-	return &collection{Result: result, query: q, byLabel: map[[2]string]map[string][]framework.Object{}}
+	return &collection{Result: result, query: q}
 }
 
 func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Read) {
@@ -99,6 +99,9 @@ func (c *collection) named(name string) []framework.Object {
 
 // candidates narrows the objects of a namespace by the selector's rarest exact label.
 func (c *collection) candidates(namespace string, objects []framework.Object, selector labels.Selector) []framework.Object {
+	if c.byLabel == nil {
+		c.byLabel = map[[2]string]map[string][]framework.Object{}
+	}
 	fewest := objects
 	requirements, _ := selector.Requirements()
 	for _, requirement := range requirements {

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -25,6 +26,8 @@ type packedReplicaSet struct {
 	*metav1.PartialObjectMetadata
 	namespace, name, resourceVersion string
 
+	// Forks of a store share the ReplicaSet.
+	mutex    sync.Mutex
 	encoded  []byte
 	unpacker Unpacker
 	decoded  framework.Object
@@ -46,6 +49,8 @@ func (p *packedReplicaSet) GetResourceVersion() string { return p.resourceVersio
 
 // GetLabels decodes the ReplicaSet only for the moment, so that indexing a namespace does not keep all of its ReplicaSets decoded.
 func (p *packedReplicaSet) GetLabels() map[string]string {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	whole := p.decoded
 	if whole == nil {
 		whole, _ = p.unpacker.Unpack(p.encoded)
@@ -57,6 +62,8 @@ func (p *packedReplicaSet) GetLabels() map[string]string {
 }
 
 func (p *packedReplicaSet) unpack() (_ framework.Object, err error) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
 	if p.decoded == nil {
 		if p.decoded, err = p.unpacker.Unpack(p.encoded); err == nil {
 			p.encoded = nil

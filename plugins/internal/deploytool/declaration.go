@@ -201,9 +201,10 @@ func OutsideLists(path []string) (prefix []string, cut bool) {
 // LastWrite returns the tool's latest entry in managed fields, or nil.
 func LastWrite(object framework.Object, isTool func(manager string) bool) *metav1.ManagedFieldsEntry {
 	var last *metav1.ManagedFieldsEntry
-	for _, entry := range object.GetManagedFields() {
+	entries := object.GetManagedFields()
+	for i, entry := range entries {
 		if entry.Subresource == "" && isTool(entry.Manager) && (last == nil || last.Time.Before(entry.Time)) {
-			last = &entry
+			last = &entries[i]
 		}
 	}
 	return last
