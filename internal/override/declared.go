@@ -81,19 +81,19 @@ func Superseded(t *framework.Target, plugin string) bool {
 	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return slices.Contains(claim.Supersedes, plugin) })
 }
 
-// FillClaims sets t.Claims from every plugin that is a source, and drops the superseded claims. It calls each plugin
+// FillClaims sets t.Claims from every plugin that is a source, and drops the superseded claims. It gets each plugin's claims
 // through ask, so that the caller can track what the plugin reads.
-func FillClaims(s *framework.Snapshot, t *framework.Target, plugins []framework.Plugin, ask func(plugin string, question func())) {
+func FillClaims(t *framework.Target, plugins []framework.Plugin, ask func(name string, source framework.Source) []framework.Claim) {
 	t.Claims = nil
 	for _, plugin := range plugins {
 		if source, ok := plugin.(framework.Source); ok && !Superseded(t, plugin.Name()) {
-			ask(plugin.Name(), func() {
-				for _, claim := range source.Claims(s, t) {
-					claim.Plugin = plugin.Name()
-					t.Claims = append(t.Claims, claim)
-				}
-			})
+			for _, claim := range ask(plugin.Name(), source) {
+				claim.Plugin = plugin.Name()
+				t.Claims = append(t.Claims, claim)
+			}
 		}
 	}
-	t.Claims = slices.DeleteFunc(slices.Clone(t.Claims), func(claim framework.Claim) bool { return Superseded(t, claim.Plugin) })
+	if superseded := func(claim framework.Claim) bool { return Superseded(t, claim.Plugin) }; slices.ContainsFunc(t.Claims, superseded) {
+		t.Claims = slices.DeleteFunc(slices.Clone(t.Claims), superseded)
+	}
 }

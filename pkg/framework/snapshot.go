@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
 	"time"
 
 	"k8s.io/apimachinery/pkg/runtime"
@@ -154,12 +155,23 @@ func convert(object Object, into any) error {
 // autoscalers. The key is comparable, and distinct for each T. The reads that
 // build makes count for every target that uses the value.
 func Memo[T any](s *Snapshot, key any, build func() T) T {
-	value, _ := s.Remember(memoKey[T]{key}, func() any { return build() }).(T)
+	id := memoKey{reflect.TypeFor[T](), key}
+	// A listing asks some fifty times for each target. This way spares it the allocations.
+	if store, ok := s.Store.(interface{ Recall(memoKey) (any, bool) }); ok {
+		if remembered, ok := store.Recall(id); ok {
+			value, _ := remembered.(T)
+			return value
+		}
+	}
+	value, _ := s.Remember(id, func() any { return build() }).(T)
 	return value
 }
 
-// memoKey is a different type for each T.
-type memoKey[T any] struct{ key any }
+// memoKey has no name of its own, so that the engine's store can spell it too.
+type memoKey = struct {
+	Result reflect.Type
+	Key    any
+}
 
 // Remote reads from a system outside Kubernetes. A failure raises no finding by itself.
 func Remote[T any](s *Snapshot, key string, fetch func(context.Context) (T, error)) (T, Read) {

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"hash/fnv"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -44,13 +45,12 @@ func safeInKey(r rune) rune {
 // Key joins parts into a ConfigMap key. If it has to replace characters or truncate, it adds a hash to keep keys
 // unique.
 func Key(family string, parts ...string) string {
-	key, exact := family, true
+	safe := append(make([]string, 0, 8), family)
 	for _, part := range parts {
-		safe := strings.Map(safeInKey, part)
-		key += separator + safe
-		exact = exact && safe == part
+		safe = append(safe, strings.Map(safeInKey, part))
 	}
-	if exact && len(key) <= longestKey {
+	key := strings.Join(safe, separator)
+	if slices.Equal(safe[1:], parts) && len(key) <= longestKey {
 		return key
 	}
 	digest := sha256.Sum256([]byte(strings.Join(parts, "\x00")))

@@ -44,10 +44,11 @@ func mayHaveMade(plugin framework.Plugin, t *framework.Target) bool {
 func (p *Planner) fillClaims(t *framework.Target) {
 	t.Claims = nil
 	gaps := map[string][]snapshot.Gap{}
-	override.FillClaims(p.snapshot, t, p.pluginsFor(t), func(plugin string, question func()) {
-		if missed := p.store.Observe(question).Gaps; len(missed) > 0 {
+	override.FillClaims(t, p.pluginsFor(t), func(plugin string, source framework.Source) (claims []framework.Claim) {
+		if missed := p.store.Observe(func() { claims = source.Claims(p.snapshot, t) }).Gaps; len(missed) > 0 {
 			gaps[plugin] = missed
 		}
+		return claims
 	})
 	for _, plugin := range p.pluginsFor(t) {
 		p.store.Report(gaps[plugin.Name()])

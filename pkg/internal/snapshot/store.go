@@ -37,7 +37,7 @@ type Store struct {
 	fetched map[framework.Query]*collection
 	remote  map[string]remoteResult
 	memos   map[any]memo
-	trace   *Trace
+	trace   Trace
 
 	wanted       map[framework.Query]bool
 	wantedRemote map[string]func(context.Context) (any, error)
@@ -61,7 +61,6 @@ func NewStore(source Source) *Store {
 		fetched:      map[framework.Query]*collection{},
 		remote:       map[string]remoteResult{},
 		memos:        map[any]memo{},
-		trace:        &Trace{},
 		wanted:       map[framework.Query]bool{},
 		wantedRemote: map[string]func(context.Context) (any, error){},
 	}

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -33,12 +34,12 @@ func (t *Trace) add(gaps ...Gap) {
 
 // Observe runs evaluate and returns its gaps, which are then the caller's to report or drop.
 func (s *Store) Observe(evaluate func()) Trace {
-	outer, inner := s.trace, &Trace{}
-	s.trace = inner
+	outer := s.trace
+	s.trace = Trace{}
 	evaluate()
-	s.trace = outer
-	outer.Pending = outer.Pending || inner.Pending
-	return *inner
+	inner := s.trace
+	s.trace = Trace{Gaps: outer.Gaps, Pending: outer.Pending || inner.Pending}
+	return inner
 }
 
 // Report hands observed gaps on to the enclosing observation.
@@ -56,6 +57,20 @@ func (s *Store) Remember(key any, build func() any) any {
 		remembered.trace = s.Observe(func() { remembered.value = build() })
 		s.memos[key] = remembered
 	}
+	return s.replay(remembered)
+}
+
+// Recall returns what [framework.Memo] has had remembered under a key, if anything.
+func (s *Store) Recall(key struct {
+	Result reflect.Type
+	Key    any
+}) (value any, found bool) {
+	remembered, found := s.memos[key]
+	return s.replay(remembered), found
+}
+
+// replay counts the reads behind a value for its present user too.
+func (s *Store) replay(remembered memo) any {
 	s.trace.add(remembered.trace.Gaps...)
 	s.trace.Pending = s.trace.Pending || remembered.trace.Pending
 	return remembered.value

@@ -3,6 +3,7 @@ package deploytool
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -191,7 +192,7 @@ func IsApply(w api.Writer) bool { return w.Operation == string(metav1.ManagedFie
 // OutsideLists cuts a path at its first list index.
 func OutsideLists(path []string) (prefix []string, cut bool) {
 	for i, step := range path {
-		if _, err := strconv.Atoi(step); err == nil {
+		if step != "" && strings.Trim(step, "0123456789") == "" {
 			return path[:i], true
 		}
 	}

@@ -164,7 +164,7 @@ func (u Subject) Workloads(s *framework.Snapshot) []*framework.Target {
 // FillClaims fills in the claims of a workload that the engine has not seen yet, since its new count depends on them.
 func FillClaims(s *framework.Snapshot, t *framework.Target) {
 	if t.Claims == nil {
-		override.FillClaims(s, t, s.Plugins, func(_ string, question func()) { question() })
+		override.FillClaims(t, s.Plugins, func(_ string, source framework.Source) []framework.Claim { return source.Claims(s, t) })
 	}
 }
 
