@@ -6,10 +6,15 @@ TESTFLAGS ?=
 # Further flags for the benchmark, such as BENCHFLAGS=-deployments=200.
 BENCHFLAGS ?=
 
+# The seed that chooses the tests of make test-slices.
+SLICE ?= 1
+
 export CGO_ENABLED := 0
 
-# Go's test cache cannot see the plugin's binary, and each package starts a control plane of its own.
-E2E := go test -count=1 -p 1 -parallel 6 -timeout 60m
+UNIT_PACKAGES = $$(go list ./... | grep -v '/kubectl-styrmin/test/')
+
+# Go's test cache cannot see the plugin's binary, and each package starts a control plane of its own. make lint runs vet.
+E2E := go test -vet=off -count=1 -p 1 -parallel 6 -timeout 60m
 
 # No target is a file.
 .PHONY: $(shell awk -F : '/^[a-z0-9-]+:/ { print $$1 }' Makefile)
@@ -20,12 +25,18 @@ help: ## List the targets
 build: ## Build bin/kubectl-styrmin
 	go build -ldflags '-X main.version=$(VERSION)' -o bin/ ./cmd/kubectl-styrmin
 
-test: test-unit test-e2e ## Run the unit and the end-to-end tests
+test: test-unit test-slices ## Run the unit tests, and a seeded slice of each end-to-end suite
 
-test-unit: ## Run the tests that need no cluster, with the race detector, which needs a C compiler
-	CGO_ENABLED=1 go test -race $$(go list ./... | grep -v '/kubectl-styrmin/test/') $(TESTFLAGS)
+test-unit: ## Run the tests that need no cluster
+	go test -vet=off $(UNIT_PACKAGES) $(TESTFLAGS)
 
-test-e2e: ## Run the end-to-end tests on a local control plane, in shuffled order
+test-race: ## Run the same with the race detector, which needs a C compiler
+	CGO_ENABLED=1 go test -vet=off -race $(UNIT_PACKAGES) $(TESTFLAGS)
+
+test-slices: ## Run a seeded slice of each end-to-end suite, two suites at a time
+	STYRMIN_TEST_SLICE=$(SLICE) $(E2E) -p 2 -shuffle on $(addprefix ./test/,e2e interleavings histories room forecast profiles) $(TESTFLAGS)
+
+test-e2e: ## Run the whole end-to-end suite, the demo, the installs and the slices of the slower suites
 	$(E2E) -shuffle on ./test/... $(TESTFLAGS)
 
 test-faults: ## Inject every fault into every request of every write

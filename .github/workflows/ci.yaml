@@ -21,6 +21,16 @@ jobs:
         cache: lint
     - run: make lint apidiff
 
+  unit:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+    - uses: actions/checkout@v5
+    - uses: ./.github/actions/setup
+      with:
+        cache: unit
+    - run: make test-race
+
   test:
     name: test on Kubernetes ${{ matrix.kubernetes }}
     runs-on: ubuntu-latest
@@ -38,4 +48,4 @@ jobs:
     - uses: ./.github/actions/setup
       with:
         cache: test-${{ matrix.kubernetes }}
-    - run: make test
+    - run: make test-e2e

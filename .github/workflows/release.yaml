@@ -18,7 +18,7 @@ jobs:
     - uses: ./.github/actions/setup
       with:
         cache: test-1.34.3
-    - run: make apidiff test
+    - run: make apidiff test-race test-e2e
     - name: Build the archives and the krew manifest
       run: make dist VERSION="$GITHUB_REF_NAME"
     - name: Validate the manifest and install every archive

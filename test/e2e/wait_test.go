@@ -95,7 +95,8 @@ func TestWaitLooksBelowAnOperator(t *testing.T) {
 		// The test plays the operator, which replaces each pod itself.
 		h.Kubectl("set image sts/events-server app=" + harness.NextImage)
 		h.Styrmin("wait rabbitmqcluster/events --timeout=1s").Exits(3).StderrContains("statefulset/events-server is at")
-		h.Kubectl("delete pods --all")
+		// kubectl would wait for the names to be gone, and may miss the moment before the StatefulSet takes them again.
+		h.Kubectl("delete pods --all --wait=false")
 		h.Styrmin("wait rabbitmqcluster/events").Exits(0)
 	})
 }

@@ -183,3 +183,12 @@ tool (
 
 // krew asks for this pre-module version, which sorts above every current one.
 exclude k8s.io/client-go v11.0.0+incompatible
+
+// With the plugin's own versions of these, both modules share one build of the Kubernetes libraries.
+replace (
+	github.com/go-logr/logr => github.com/go-logr/logr v1.4.3
+	golang.org/x/net => golang.org/x/net v0.57.0
+	golang.org/x/sys => golang.org/x/sys v0.47.0
+	golang.org/x/term => golang.org/x/term v0.45.0
+	golang.org/x/text => golang.org/x/text v0.40.0
+)

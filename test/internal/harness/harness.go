@@ -78,6 +78,9 @@ func Run(t *testing.T, test func(h *H), marks ...Mark) {
 	if slices.Contains(marks, LocalOnly) && provider != localProvider {
 		t.Skip("needs the local control plane")
 	}
+	if leftOut(t.Name()) {
+		t.Skip("runs in make test-e2e")
+	}
 	alone := slices.Contains(marks, Alone)
 	if !alone {
 		t.Parallel()
