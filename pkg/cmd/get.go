@@ -114,7 +114,7 @@ func (o *getOptions) get(ctx context.Context, _ *cobra.Command, args []string) e
 	// A mistyped namespace must not pass for one without problems.
 	e.NeedsNamespace = o.problems
 	if o.allNamespaces {
-		defer collectSoonerOnceLarge()()
+		defer tuneGCForListing()()
 	}
 	if o.watch {
 		return e.Watch(ctx, targets, engine.WatchOutput{Show: show, Row: o.row, Stale: o.sayStale})

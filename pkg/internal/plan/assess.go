@@ -76,7 +76,10 @@ func (p *Planner) runRules(report *api.ReplicaReport, t *framework.Target, chang
 		if forecaster, ok := plugin.(framework.Forecaster); ok {
 			report.Forecast = verdict.Worst(report.Forecast, forecaster.Forecast(p.snapshot, t, change))
 		}
-		if explainer, ok := plugin.(framework.Explainer); ok && p.Explain {
+		if !p.Explain {
+			continue
+		}
+		if explainer, ok := plugin.(framework.Explainer); ok {
 			for _, section := range explainer.Explain(p.snapshot, t, change) {
 				section.Title = prefix + section.Title
 				report.Details = append(report.Details, section)

@@ -63,10 +63,11 @@ func (p *Planner) fillClaims(t *framework.Target) {
 func (p *Planner) listedUnderOwner(t *framework.Target) bool {
 	t.Claims = nil
 	for _, plugin := range p.snapshot.Plugins {
+		if _, isKind := plugin.(framework.Kind); !isKind || t.Count == nil {
+			continue
+		}
 		source, isSource := plugin.(framework.Source)
-		_, isKind := plugin.(framework.Kind)
-		_, isFinder := plugin.(extension.Finder)
-		if !isSource || !isKind || isFinder || t.Count == nil {
+		if _, isFinder := plugin.(extension.Finder); !isSource || isFinder {
 			continue
 		}
 		p.store.Observe(func() { t.Claims = append(t.Claims, source.Claims(p.snapshot, t)...) })
