@@ -177,3 +177,19 @@ func TestAWriteIsNotFollowedByAListOfItsNeighbours(t *testing.T) {
 		t.Errorf("found %d objects with %d requests: %v", len(found), len(source.asked), err)
 	}
 }
+
+func TestWhatOnlyAForkMissesIsFetchedAndKept(t *testing.T) {
+	source, q := &recordingSource{}, queries("Pod", 1, 1, true)[0]
+	store := NewStore(source)
+	var objects []framework.Object
+	rounds := 0
+	err := store.SettleAndPrune(t.Context(), func() {
+		fork := store.Fork()
+		objects, _ = fork.Objects(q)
+		store.Join(fork)
+		rounds++
+	})
+	if err != nil || len(objects) != 1 || rounds != 2 || len(store.Results()) != 1 {
+		t.Errorf("got %d objects in %d rounds, and %d results stay: %v", len(objects), rounds, len(store.Results()), err)
+	}
+}
