@@ -169,7 +169,7 @@ func (o *checkOptions) audit(ctx context.Context, targets engine.Targets, gate e
 	if !o.files.given() {
 		return e.Check(ctx, targets, gate), nil
 	}
-	o.files.Stdin, o.files.Condense = o.In, e.Condenser()
+	o.files.Stdin, o.files.Condense = o.In, e.Condenser(o.profileFolder() != "")
 	restore := setGCPercent(parsingGCPercent)
 	input, err := manifest.Survey(ctx, o.files.Sources, o.skip)
 	restore()

@@ -96,6 +96,28 @@ func TestCheckValidatesTheKindsThatNoRuleReads(t *testing.T) {
 	runCLI(t, "", "check -f prod").exits(1).says("no document was given", "patches of kustomizations: prod/service.yaml")
 }
 
+func TestAUsersProfileSeesTheServicesOfTheManifests(t *testing.T) {
+	const pool = "apiVersion: example.com/v1\nkind: Pool\nmetadata: {name: web}\nspec: {size: 1}\n"
+	inFolder(t, map[string]string{"profiles/pool.yaml": `apiVersion: kubectl-styrmin/v1
+kind: OperatorProfile
+resource: Pool.example.com
+title: the pool operator
+upstream: {repository: example.com/pools, version: v1}
+related:
+  services: {resource: Service}
+counts:
+- path: spec.size
+  rules:
+  - when: count < 2 && related.services.size() > 0
+    effect: Warns
+    message: one member cannot keep the Service up
+    remedy: {text: run two}
+`})
+	const check = "check -f - --profiles=profiles --fail-on=warning"
+	runCLI(t, pool, check).exits(0)
+	runCLI(t, pool+"---\napiVersion: v1\nkind: Service\nmetadata: {name: web}\n", check).exits(2).says("cannot keep the Service up")
+}
+
 func TestCheckTakesBase64OnSeveralLinesAsTheAPIServerDoes(t *testing.T) {
 	const webhook = "apiVersion: admissionregistration.k8s.io/v1\nkind: ValidatingWebhookConfiguration\nmetadata: {name: w}\n" +
 		"webhooks:\n- clientConfig:\n    caBundle: |\n      QUJD\n      %s\n"

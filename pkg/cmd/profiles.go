@@ -15,9 +15,11 @@ import (
 
 const profilesVariable = "STYRMIN_PROFILES"
 
+func (s *session) profileFolder() string { return cmp.Or(s.profiles, os.Getenv(profilesVariable)) }
+
 // loadProfiles gives the plugins the user's profiles.
 func (s *session) loadProfiles(ctx context.Context) error {
-	dir := cmp.Or(s.profiles, os.Getenv(profilesVariable))
+	dir := s.profileFolder()
 	if dir == "" {
 		return nil
 	}

@@ -17,7 +17,8 @@ import (
 
 // Condenser returns what `check` does with each document as soon as it is decoded. A sound document of a built-in kind
 // gets its type. Where no rule needs its untyped form, which is several times as large, that is dropped.
-func (e *Engine) Condenser() manifest.Condenser {
+// A profile of the user's may read objects of any kind.
+func (e *Engine) Condenser(withUsersProfiles bool) manifest.Condenser {
 	// With a cluster, the rules lay a manifest's own spec over the live object.
 	mayDrop := e.Client == nil && plan.OnlyOwn(e.Settings.Plugins)
 	return func(content *unstructured.Unstructured) (typed func() framework.Object, needed bool) {
@@ -31,7 +32,7 @@ func (e *Engine) Condenser() manifest.Condenser {
 		switch _, problem := manifest.Misfit(placed, err); {
 		case problem != "" || object == framework.Object(placed):
 			return nil, true
-		case mayDrop && hasNoBearingOnCounts(framework.KindOf(object)):
+		case mayDrop && !withUsersProfiles && hasNoBearingOnCounts(framework.KindOf(object)):
 			clear(content.Object)
 			return nil, false
 		case mayDrop && !saysMoreThanItsType(content):
