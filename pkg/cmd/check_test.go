@@ -107,6 +107,7 @@ related:
   services: {resource: Service}
 counts:
 - path: spec.size
+  podLabels: {pool: web}
   rules:
   - when: count < 2 && related.services.size() > 0
     effect: Warns
