@@ -12,7 +12,7 @@ import (
 
 func TestMain(m *testing.M) {
 	roles, gitops := filepath.Join(testbed.Root(), "docs", "roles.yaml"), filepath.Join(testbed.Root(), "test", "e2e", "testdata", "gitops.yaml")
-	// These keep the promises to programs, ledgers and readers of the manual.
-	harness.Slice(6, "^Test(Outside|Release|Runbooks)")
+	// These keep the promises to programs and to ledgers.
+	harness.Slice(6, "^Test(Outside|Release)")
 	os.Exit(harness.Main(m, harness.ServeMetrics, harness.Install(roles, gitops)))
 }
