@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
+	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/deploytool"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/phrase"
 )
 
@@ -141,7 +142,7 @@ func isDefault(t *framework.Target, writers []api.Writer) bool {
 
 // hasOwners says whether managed fields can tell who wrote the count. They do not reach into a list.
 func hasOwners(t *framework.Target) bool {
-	inList := slices.ContainsFunc(t.Count.Path, func(step string) bool { return strings.Trim(step, "0123456789") == "" })
+	_, inList := deploytool.OutsideLists(t.Count.Path)
 	return t.Count.Path != nil && !inList && len(t.Count.Object.GetManagedFields()) > 0
 }
 

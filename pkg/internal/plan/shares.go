@@ -18,10 +18,11 @@ const (
 
 // Shares says into how many shares the work on that many objects should be divided.
 func (p *Planner) Shares(objects int) int {
-	if !OnlyOwn(p.snapshot.Plugins) {
+	shares := min(objects/smallestShare, runtime.GOMAXPROCS(0), mostShares)
+	if shares <= 1 || !OnlyOwn(p.snapshot.Plugins) {
 		return 1
 	}
-	return min(max(objects/smallestShare, 1), runtime.GOMAXPROCS(0), mostShares)
+	return shares
 }
 
 // InShares calls work for each share, side by side. Share 0 gets this planner, and the others one on a fork of its store.
