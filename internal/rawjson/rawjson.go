@@ -3,39 +3,58 @@ package rawjson
 
 import (
 	"bytes"
+	"strconv"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-var decoders = sync.Pool{New: func() any { return new(jsontext.Decoder) }}
-
-// At returns the value at a path of object keys, or nil. It reads no further than that value.
-func At(text []byte, path ...string) jsontext.Value {
-	decoder := decoders.Get().(*jsontext.Decoder)
-	defer decoders.Put(decoder)
-	decoder.Reset(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true))
-	for _, key := range path {
-		if !enter(decoder, key) {
-			return nil
-		}
-	}
-	value, _ := decoder.ReadValue() // It is nil on an error.
-	return value.Clone()
+type reader struct {
+	jsontext.Decoder
+	text bytes.Buffer
 }
 
-// enter leaves the decoder before the value of a key of the next object.
-func enter(decoder *jsontext.Decoder, key string) bool {
-	if start, _ := decoder.ReadToken(); start.Kind() != '{' {
-		return false
+var readers = sync.Pool{New: func() any { return new(reader) }}
+
+// At returns the part of the text that is the value at a path, or nothing. A list index is a decimal number.
+// It reads no further than that value.
+func At[T string | []byte](text T, path ...string) (none T) {
+	r := readers.Get().(*reader)
+	defer readers.Put(r)
+	r.text.Reset()
+	r.text.Write(append(r.text.AvailableBuffer(), text...))
+	r.Reset(&r.text, jsontext.AllowDuplicateNames(true))
+	for _, step := range path {
+		if !r.enter(step) {
+			return none
+		}
 	}
-	for decoder.PeekKind() == '"' {
-		if name, err := decoder.ReadToken(); err != nil || name.String() == key {
-			return err == nil
+	value, err := r.ReadValue()
+	if err != nil {
+		return none
+	}
+	end := int(r.InputOffset())
+	return text[end-len(value) : end]
+}
+
+// enter stops before one member of the next object or list.
+func (r *reader) enter(step string) bool {
+	switch start, _ := r.ReadToken(); start.Kind() {
+	case '{':
+		for r.PeekKind() == '"' {
+			if name, err := r.ReadToken(); err != nil || name.String() == step {
+				return err == nil
+			}
+			if r.SkipValue() != nil {
+				return false
+			}
 		}
-		if decoder.SkipValue() != nil {
-			return false
+	case '[':
+		index, err := strconv.Atoi(step)
+		for ; index > 0 && err == nil; index-- {
+			err = r.SkipValue()
 		}
+		return index == 0 && err == nil
 	}
 	return false
 }

@@ -41,10 +41,10 @@ func (t *Target) Writers() []api.Writer {
 
 // ownsPath says whether a manager's field set has the field, or any below it.
 func ownsPath(fields []byte, path []string) bool {
-	keys := make([]string, len(path))
-	for i, name := range path {
-		keys[i] = "f:" + name
+	keys := make([]string, 0, 8)
+	for _, name := range path {
+		keys = append(keys, "f:"+name)
 	}
 	// Most managers of an object do not own the field, which shows without parsing.
-	return bytes.Contains(fields, []byte(keys[0])) && rawjson.At(fields, keys...).Kind() == '{'
+	return bytes.Contains(fields, []byte(keys[0])) && bytes.HasPrefix(rawjson.At(fields, keys...), []byte("{"))
 }

@@ -1,11 +1,10 @@
 package kubectl
 
 import (
-	"bytes"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/json"
@@ -18,8 +17,9 @@ import (
 
 // Declared implements [override.DeployTool].
 func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Field, _ *framework.Change) *override.Declared {
-	content, entry := lastAppliedTo(f.Object, f.Path), lastServerSideApply(f.Object)
-	if content == nil && entry == nil {
+	last, appliedByClient := lastAppliedTo(f.Object, f.Path)
+	entry := lastServerSideApply(f.Object)
+	if !appliedByClient && entry == nil {
 		return nil
 	}
 	writers := writersOf(f.Object, f.Path)
@@ -28,9 +28,8 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 	switch {
 	case owner != nil:
 		d.Value, d.Applier, d.Resets = beforePostRender(f.Object, f.Path, f.Live), owner.Manager, len(writers) == 1
-	case content != nil:
-		_, d.Resets = framework.ValueAt(content, f.Path...)
-		d.Value = declaredIn(content, f.Path)
+	case appliedByClient:
+		d.Value, d.Resets = last.count, last.present
 		if entry != nil && entry.Manager == "kubectl" {
 			d.Applier, d.Resets = entry.Manager, false
 		}
@@ -44,51 +43,47 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 			d.Applier = entry.Manager
 		}
 	}
-	d.Recall = content == nil && d.Value != nil
+	d.Recall = !appliedByClient && d.Value != nil
 	if d.Recall {
 		d.Evidence = new(strconv.Itoa(int(*d.Value)))
 	}
 	return d
 }
 
-// lastAppliedTo decodes the copy of the manifest that a client-side apply leaves on the object. It is nil where there is none.
-// The pod template is most of that copy, so it keeps only post-render's note and the field of the spec that the path enters.
-func lastAppliedTo(object framework.Object, path []string) any {
-	applied := jsontext.Value(object.GetAnnotations()[corev1.LastAppliedConfigAnnotation])
-	if applied.Kind() != '{' || !applied.IsValid(jsontext.AllowDuplicateNames(true)) {
-		return nil
-	}
-	content := map[string]any{}
-	if bytes.Contains(applied, []byte(override.NoteAnnotation)) {
-		content["metadata"] = pick(applied, "metadata", "annotations")
-	}
-	if len(path) > 1 && path[0] == "spec" {
-		content["spec"] = pick(applied, "spec", path[1])
-	}
-	return content
+// appliedField is one field in the copy of the manifest that a client-side apply leaves on an object.
+type appliedField struct {
+	present bool
+	// count is the value from before post-render, or nil.
+	count *int32
 }
 
-// pick decodes one field of a section, and skips over the others.
-func pick(manifest []byte, section, name string) map[string]any {
-	// This decoder keeps whole numbers whole, as in any other object.
-	var value any
-	if json.Unmarshal(rawjson.At(manifest, section, name), &value) != nil {
-		return nil
+// lastAppliedTo returns false for an object that has no such copy. Most of one is the pod template, which is not decoded.
+func lastAppliedTo(object framework.Object, path []string) (field appliedField, applied bool) {
+	manifest := object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	var value string
+	if len(path) > 0 {
+		value = rawjson.At(manifest, path...)
 	}
-	return map[string]any{name: value}
+	if value == "" && !strings.HasPrefix(rawjson.At(manifest), "{") {
+		return field, false
+	}
+	if field.present = value != ""; field.present && value != "null" {
+		field.count = override.ParseValue(strings.Trim(value, `"`))
+	}
+	if note := noteIn(manifest, path); note != nil && ptr.Equal(note.Wrote, field.count) {
+		field.count = note.Chart
+	} else if ptr.Deref(field.count, 0) == override.Unreadable {
+		field.count = nil
+	}
+	return field, true
 }
 
-// declaredIn returns the count that a manifest had before post-render, or nil.
-func declaredIn(content any, path []string) *int32 {
-	value, _ := framework.ValueAt(content, path...)
-	count := override.ParseValue(value)
-	if note := override.NoteIn(content, path); note != nil && ptr.Equal(note.Wrote, count) {
-		return note.Chart
-	}
-	if count == nil || *count == override.Unreadable {
+func noteIn(manifest string, path []string) *override.Note {
+	var content any
+	if !strings.Contains(manifest, override.NoteAnnotation) || json.Unmarshal([]byte(manifest), &content) != nil {
 		return nil
 	}
-	return count
+	return override.NoteIn(content, path)
 }
 
 // beforePostRender returns the live value, or the manifest's own if post-render replaced that.

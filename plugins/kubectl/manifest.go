@@ -49,7 +49,7 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	// Deploy tools leave the last-applied annotation too. Under one, trust it only if kubectl apply owns the count now.
 	deployed := hasClaim(t, api.SourceChart, api.SourceGitOps, api.SourceOwner)
 	if !deployed || named(writers, clientSideApply) != nil {
-		if m := remember(s, t, func() *manifest { return lastApplied(t, writers) }); m != nil {
+		if m := lastApplied(t, writers); m != nil {
 			return m
 		}
 	}
@@ -74,11 +74,11 @@ func applyName(manager string) string {
 
 // lastApplied reads the copy of the manifest that a client-side apply leaves on the object.
 func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
-	content := lastAppliedTo(t.Count.Object, t.Count.Path)
-	if content == nil {
+	last, applied := lastAppliedTo(t.Count.Object, t.Count.Path)
+	if !applied {
 		return nil
 	}
-	m := &manifest{by: "kubectl apply", count: declaredIn(content, t.Count.Path), unsure: t.Count.Path == nil}
+	m := &manifest{by: "kubectl apply", count: last.count, unsure: t.Count.Path == nil}
 	// kubectl keeps the copy up to date after a move to server-side apply.
 	if entry := lastServerSideApply(t.Count.Object); entry != nil && entry.Manager == "kubectl" {
 		m.by, m.conflicts = applyName(entry.Manager), true
