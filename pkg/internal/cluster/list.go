@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/client-go/tools/pager"
 	"k8s.io/utils/ptr"
 
@@ -31,6 +31,7 @@ const (
 type listing struct {
 	Reader
 	query   framework.Query
+	kind    schema.GroupVersionKind
 	trimmer trimmer
 	result  snapshot.Result
 	// streamedBytes is the size of the protobuf items so far.
@@ -40,7 +41,8 @@ type listing struct {
 }
 
 func (r Reader) list(ctx context.Context, q framework.Query) snapshot.Result {
-	l := &listing{Reader: r, query: q, trimmer: trimmer{lean: r.Lean}, result: snapshot.Result{Read: framework.Read{State: framework.Loaded}}}
+	l := &listing{Reader: r, query: q, kind: r.kindOf(q).GroupVersionKind, trimmer: trimmer{lean: r.Lean}}
+	l.result.State = framework.Loaded
 	pages := pager.New(l.fetchPage)
 	pages.PageSize = r.options.PageSize
 	options := metav1.ListOptions{LabelSelector: q.Labels, FieldSelector: q.Fields}
@@ -118,49 +120,49 @@ func (l *listing) addDecoded(item runtime.Object) error {
 	return nil
 }
 
-// addEncoded decodes no more of a protobuf item than is needed now.
-func (l *listing) addEncoded(encoded []byte) (err error) {
+func (l *listing) addEncoded(encoded []byte) error {
 	l.streamedBytes += int64(len(encoded))
-	var drop pruning
-	switch kind := l.query.Kind.Kind; {
-	case kind == "ReplicaSet" && l.Lean:
-		if identity, ofDeployment, _ := peek(encoded); ofDeployment {
-			l.scratch, err = pruneLeanRevision.appendPruned(l.scratch[:0], encoded)
-			l.result.Objects = append(l.result.Objects, snapshot.PackReplicaSet(identity, bytes.Clone(l.scratch), l))
-			return err
-		}
-	case kind == "Deployment" && l.Lean, kind == "StatefulSet" && l.Lean:
-		drop = pruneLeanWorkload
-	case kind == "Pod" && (l.Lean || l.query.Footprint):
-		drop = pruneLeanPod
-	case kind == "Pod", kind == "Node":
-		drop = pruneManagedFields
-	}
-	if drop != nil {
-		if l.scratch, err = drop.appendPruned(l.scratch[:0], encoded); err != nil {
-			return err
-		}
-		encoded = l.scratch
-	}
-	object, err := l.unmarshal(l.query, encoded, &l.trimmer)
+	object, err := l.decodeItem(encoded)
 	l.result.Objects = append(l.result.Objects, object)
 	return err
 }
 
-// Unpack implements [snapshot.Unpacker]. It runs on the rules' goroutine, so it has a trimmer of its own.
-func (l *listing) Unpack(encoded []byte) (framework.Object, error) {
-	return l.unmarshal(l.query, encoded, &trimmer{lean: true})
+// decodeItem decodes no more of a protobuf item than is needed now.
+func (l *listing) decodeItem(encoded []byte) (framework.Object, error) {
+	switch kind := l.kind.Kind; {
+	case kind == "ReplicaSet" && l.Lean:
+		if identity, ofDeployment := peek(encoded); ofDeployment {
+			return snapshot.PackReplicaSet(identity, bytes.Clone(l.prune(pruneLeanRevision, encoded)), l), nil
+		}
+	case kind == "Deployment" && l.Lean, kind == "StatefulSet" && l.Lean:
+		object, err := Unmarshal(l.kind, l.prune(pruneLeanWorkload, encoded))
+		if err != nil {
+			return nil, err
+		}
+		return object, l.trimmer.restoreShared(object, encoded)
+	case kind == "Pod" && (l.Lean || l.query.Footprint):
+		encoded = l.prune(pruneLeanPod, encoded)
+	case kind == "Pod", kind == "Node":
+		encoded = l.prune(pruneManagedFields, encoded)
+	}
+	return l.unmarshal(encoded, &l.trimmer)
 }
 
-func (r Reader) unmarshal(q framework.Query, encoded []byte, t *trimmer) (framework.Object, error) {
-	blank, _ := scheme.Scheme.New(r.kindOf(q).GroupVersionKind)
-	object, ok := blank.(interface {
-		framework.Object
-		Unmarshal([]byte) error
-	})
-	if !ok || object.Unmarshal(encoded) != nil {
-		return nil, errMalformed
+// prune returns bytes that last until its next call.
+func (l *listing) prune(drop pruning, encoded []byte) []byte {
+	l.scratch = drop.appendPruned(l.scratch[:0], encoded)
+	return l.scratch
+}
+
+// Unpack implements [snapshot.Unpacker]. It runs on the rules' goroutine, so it has a trimmer of its own.
+func (l *listing) Unpack(encoded []byte) (framework.Object, error) {
+	return l.unmarshal(encoded, &trimmer{lean: true})
+}
+
+func (l *listing) unmarshal(encoded []byte, t *trimmer) (framework.Object, error) {
+	object, err := Unmarshal(l.kind, encoded)
+	if err == nil {
+		l.prepare(l.query, object, t)
 	}
-	r.prepare(q, object, t)
-	return object, nil
+	return object, err
 }

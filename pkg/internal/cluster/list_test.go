@@ -3,6 +3,7 @@ package cluster
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"net/http"
 	"reflect"
 	"testing"
@@ -10,8 +11,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 	"k8s.io/client-go/kubernetes/scheme"
 	"sigs.k8s.io/randfill"
@@ -89,34 +92,45 @@ func TestAListThatIsCutOffIsReadAgainOrFails(t *testing.T) {
 }
 
 // The numbers of the pruned fields are written by hand, so hold them against the generated types.
-func TestPruningDropsOnlyWhatTrimmingDoes(t *testing.T) {
+func TestAListedItemIsTheWholeObjectTrimmed(t *testing.T) {
 	type message interface {
 		framework.Object
 		Marshal() ([]byte, error)
-		Unmarshal([]byte) error
 	}
-	for name, test := range map[string]struct {
-		drop  pruning
-		blank func() message
-	}{
-		"Pod":         {pruneLeanPod, func() message { return &corev1.Pod{} }},
-		"Node":        {pruneManagedFields, func() message { return &corev1.Node{} }},
-		"Deployment":  {pruneLeanWorkload, func() message { return &appsv1.Deployment{} }},
-		"StatefulSet": {pruneLeanWorkload, func() message { return &appsv1.StatefulSet{} }},
-		"ReplicaSet":  {pruneLeanRevision, func() message { return &appsv1.ReplicaSet{} }},
+	const fieldSet = `{"f:metadata":{"f:labels":{"f:%d":{}}},"f:spec":{"f:paused":{},"f:replicas":{}}}`
+	for kind, filled := range map[schema.GroupVersionKind]message{
+		corev1.SchemeGroupVersion.WithKind("Pod"):         &corev1.Pod{},
+		corev1.SchemeGroupVersion.WithKind("Node"):        &corev1.Node{},
+		appsv1.SchemeGroupVersion.WithKind("Deployment"):  &appsv1.Deployment{},
+		appsv1.SchemeGroupVersion.WithKind("StatefulSet"): &appsv1.StatefulSet{},
+		appsv1.SchemeGroupVersion.WithKind("ReplicaSet"):  &appsv1.ReplicaSet{},
 	} {
-		filled, whole, pruned := test.blank(), test.blank(), test.blank()
-		randfill.NewWithSeed(1).NilChance(0).NumElements(1, 2).Fill(filled)
-		filled.SetOwnerReferences([]metav1.OwnerReference{{Controller: new(true)}})
-		encoded, errEncode := filled.Marshal()
-		less, errPrune := test.drop.appendPruned(nil, encoded)
-		if err := errors.Join(errEncode, errPrune, whole.Unmarshal(encoded), pruned.Unmarshal(less)); err != nil || len(less) >= len(encoded) {
-			t.Fatalf("%s: %d of %d bytes are left: %v", name, len(less), len(encoded), err)
-		}
-		Trim(whole, true)
-		Trim(pruned, true)
-		if !reflect.DeepEqual(whole, pruned) {
-			t.Errorf("%s: pruning drops a field that trimming keeps", name)
+		reader := leanReaderOf(t)
+		reader.catalog = catalog.New([]*metav1.APIResourceList{{
+			GroupVersion: kind.GroupVersion().String(), APIResources: []metav1.APIResource{{Name: "things", Kind: kind.Kind}},
+		}}, nil)
+		l := &listing{Reader: reader, query: framework.Query{Kind: kind.GroupKind()}, kind: kind, trimmer: trimmer{lean: true}}
+		// Each seed comes twice, so that the second object shares the values of the first.
+		for seed := range int64(6) {
+			randfill.NewWithSeed(seed/2).NilChance(0).NumElements(2, 3).Funcs(
+				func(q *resource.Quantity, c randfill.Continue) {
+					*q = *resource.NewQuantity(c.Int63n(1000), resource.DecimalSI)
+				},
+				func(f *metav1.FieldsV1, c randfill.Continue) { f.SetRawBytes(fmt.Appendf(nil, fieldSet, c.Int())) },
+			).Fill(filled)
+			filled.SetOwnerReferences([]metav1.OwnerReference{{}, {APIVersion: "apps/v1", Kind: "Deployment", Controller: new(true)}})
+			encoded, errEncode := filled.Marshal()
+			want, errWhole := Unmarshal(kind, encoded)
+			got, errItem := l.decodeItem(encoded)
+			if kind.Kind == "ReplicaSet" {
+				got, errItem = l.Unpack(l.scratch)
+			}
+			if err := errors.Join(errEncode, errWhole, errItem); err != nil || len(l.scratch) >= len(encoded) {
+				t.Fatalf("%s: %d of %d bytes are left: %v", kind.Kind, len(l.scratch), len(encoded), err)
+			}
+			if Trim(want, true); !reflect.DeepEqual(want, got) {
+				t.Errorf("%s, seed %d: %s", kind.Kind, seed/2, cmp.Diff(want, got))
+			}
 		}
 	}
 }

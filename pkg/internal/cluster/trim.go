@@ -1,15 +1,16 @@
 package cluster
 
 import (
-	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/rawjson"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -21,13 +22,29 @@ func Trim(object framework.Object, lean bool) { (&trimmer{lean: lean}).trim(obje
 type trimmer struct {
 	lean bool
 	// fieldSets maps managed fields to their trimmed form. Workloads from one tool or chart have the same.
-	fieldSets map[string]*metav1.FieldsV1
+	fieldSets    decoded[*metav1.FieldsV1]
+	requirements decoded[*corev1.ResourceRequirements]
 	// resources are the latest different requests and limits.
 	resources []corev1.ResourceList
 }
 
 // mostShared bounds what a trimmer remembers.
 const mostShared = 64
+
+// decoded remembers what the latest encodings were decoded to.
+type decoded[T any] map[string]T
+
+func (d *decoded[T]) of(encoded []byte, decode func([]byte) T) T {
+	value, known := (*d)[string(encoded)]
+	if !known {
+		if *d == nil || len(*d) == mostShared {
+			*d = decoded[T]{}
+		}
+		value = decode(encoded)
+		(*d)[string(encoded)] = value
+	}
+	return value
+}
 
 func (t *trimmer) trim(object framework.Object) {
 	switch object := object.(type) {
@@ -41,84 +58,86 @@ func (t *trimmer) trim(object framework.Object) {
 		}
 	case *corev1.ConfigMap, *corev1.Event:
 		object.SetManagedFields(nil)
-	case *appsv1.Deployment:
-		t.trimWorkload(object, object.Spec.Selector, &object.Spec.Template)
-	case *appsv1.StatefulSet:
-		t.trimWorkload(object, object.Spec.Selector, &object.Spec.Template)
+	case *appsv1.Deployment, *appsv1.StatefulSet:
+		t.trimWorkload(object)
 	case *appsv1.ReplicaSet:
 		// Most objects of a cluster are these, and their count is their owner's whoever wrote it.
 		if t.lean && metav1.GetControllerOfNoCopy(object) != nil {
 			object.ManagedFields = nil
 		}
-		t.trimWorkload(object, object.Spec.Selector, &object.Spec.Template)
+		t.trimWorkload(object)
 	}
 }
 
-// ownedFields are the parts of a manager's field set that rules ask about: its marks and the count.
-type ownedFields struct {
-	Metadata json.RawMessage `json:"f:metadata,omitempty"`
-	Spec     *struct {
-		Replicas json.RawMessage `json:"f:replicas,omitempty"`
-	} `json:"f:spec,omitempty"`
-}
-
-func (t *trimmer) trimWorkload(object framework.Object, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
+func (t *trimmer) trimWorkload(object framework.Object) {
 	if !t.lean {
 		return
 	}
 	entries := object.GetManagedFields()
 	for i := range entries {
-		entries[i].FieldsV1 = t.trimFieldSet(entries[i])
+		if whole := entries[i].FieldsV1; whole != nil {
+			entries[i].FieldsV1 = t.trimFieldSet(entries[i].Subresource, whole.GetRawBytes())
+		}
 	}
+	selector, template := podsOf(object)
 	trimPodSpec(&template.Spec)
-	t.shareMaps(object, selector, template)
+	shareLabels(object, selector, template)
+	t.shareResources(&template.Spec)
 }
 
 var sharers = sync.Pool{New: func() any { return &trimmer{} }}
 
 // ShareMaps saves memory as a lean [Trim] does, but drops nothing. It is safe for several goroutines.
 func ShareMaps(object framework.Object) {
-	t := sharers.Get().(*trimmer)
-	defer sharers.Put(t)
-	switch object := object.(type) {
-	case *appsv1.Deployment:
-		t.shareMaps(object, object.Spec.Selector, &object.Spec.Template)
-	case *appsv1.StatefulSet:
-		t.shareMaps(object, object.Spec.Selector, &object.Spec.Template)
+	if selector, template := podsOf(object); template != nil {
+		t := sharers.Get().(*trimmer)
+		defer sharers.Put(t)
+		shareLabels(object, selector, template)
+		t.shareResources(&template.Spec)
 	}
 }
 
-func (t *trimmer) shareMaps(object framework.Object, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
+func shareLabels(object framework.Object, selector *metav1.LabelSelector, template *corev1.PodTemplateSpec) {
 	if len(template.Labels) > 0 && maps.Equal(template.Labels, object.GetLabels()) {
 		template.Labels = object.GetLabels()
 	}
 	if selector != nil && len(template.Labels) > 0 && maps.Equal(selector.MatchLabels, template.Labels) {
 		selector.MatchLabels = template.Labels
 	}
-	t.shareResources(&template.Spec)
 }
 
-func (t *trimmer) trimFieldSet(entry metav1.ManagedFieldsEntry) *metav1.FieldsV1 {
-	if entry.FieldsV1 == nil || entry.Subresource == "status" {
+// podsOf returns a nil template unless the object is a Deployment, a StatefulSet or a ReplicaSet.
+func podsOf(object framework.Object) (*metav1.LabelSelector, *corev1.PodTemplateSpec) {
+	switch object := object.(type) {
+	case *appsv1.Deployment:
+		return object.Spec.Selector, &object.Spec.Template
+	case *appsv1.StatefulSet:
+		return object.Spec.Selector, &object.Spec.Template
+	case *appsv1.ReplicaSet:
+		return object.Spec.Selector, &object.Spec.Template
+	}
+	return nil, nil
+}
+
+func (t *trimmer) trimFieldSet(subresource string, whole []byte) *metav1.FieldsV1 {
+	if len(whole) == 0 || subresource == "status" {
 		return nil
 	}
-	whole := entry.FieldsV1.GetRawBytes()
-	if trimmed := t.fieldSets[string(whole)]; trimmed != nil {
-		return trimmed
+	return t.fieldSets.of(whole, marksAndCount)
+}
+
+// marksAndCount keeps the parts of a manager's field set that rules ask about.
+func marksAndCount(whole []byte) *metav1.FieldsV1 {
+	var kept []string
+	if marks := rawjson.At(whole, "f:metadata"); marks != nil {
+		kept = append(kept, `"f:metadata":`+string(marks))
 	}
-	var kept ownedFields
-	if json.Unmarshal(whole, &kept) != nil {
-		return entry.FieldsV1
+	if count := rawjson.At(whole, "f:spec", "f:replicas"); count != nil {
+		kept = append(kept, `"f:spec":{"f:replicas":`+string(count)+`}`)
+	} else if rawjson.At(whole, "f:spec") != nil {
+		kept = append(kept, `"f:spec":{}`)
 	}
-	compact, err := json.Marshal(kept)
-	if err != nil {
-		return entry.FieldsV1
-	}
-	if t.fieldSets == nil || len(t.fieldSets) == mostShared {
-		t.fieldSets = map[string]*metav1.FieldsV1{}
-	}
-	t.fieldSets[string(whole)] = metav1.NewFieldsV1(string(compact))
-	return t.fieldSets[string(whole)]
+	return metav1.NewFieldsV1("{" + strings.Join(kept, ",") + "}")
 }
 
 // shareResources saves much, because each such map takes some 700 bytes and few of them differ.

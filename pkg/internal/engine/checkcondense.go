@@ -6,7 +6,6 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
@@ -59,17 +58,11 @@ func saysMoreThanItsType(content *unstructured.Unstructured) bool {
 	return (present && count == nil) || content.GetKind() == "Namespace"
 }
 
-// message is what every type of k8s.io/api can do.
-type message interface {
-	Marshal() ([]byte, error)
-	Unmarshal([]byte) error
-}
-
 // pack empties a document, and keeps its object as protobuf until all are read. The garbage collector then has little to
 // trace while the parser runs. Unpacking gives the document back its kind and name. It is nil if nothing was packed.
 func pack(content *unstructured.Unstructured, object framework.Object) (unpack func() framework.Object) {
 	kind := content.GroupVersionKind()
-	whole, isMessage := object.(message)
+	whole, isMessage := object.(interface{ Marshal() ([]byte, error) })
 	if !isMessage {
 		return nil
 	}
@@ -81,10 +74,7 @@ func pack(content *unstructured.Unstructured, object framework.Object) (unpack f
 	content.Object = nil
 	return func() framework.Object {
 		// The scheme has made this kind before, and the bytes are its own.
-		blank, _ := scheme.Scheme.New(kind)
-		_ = blank.(message).Unmarshal(encoded)
-		object := blank.(framework.Object)
-		object.GetObjectKind().SetGroupVersionKind(kind)
+		object, _ := cluster.Unmarshal(kind, encoded)
 		cluster.ShareMaps(object)
 		content.SetGroupVersionKind(kind)
 		content.SetNamespace(object.GetNamespace())
