@@ -74,6 +74,9 @@ func declaredKey(tool string, t *framework.Target) string {
 
 // Recall returns what was noted about a tool before our writes to a target, and when the last of those was.
 func Recall(s *framework.Snapshot, t *framework.Target, tool string) ([]Recalled, time.Time) {
+	if Untouched(s, t.Ref.Namespace) {
+		return nil, time.Time{}
+	}
 	if stored, _ := framework.Stored[declaredEntry](s, t.Ref.Namespace, declaredKey(tool, t)); stored != nil {
 		return stored.Fields, stored.At
 	}

@@ -106,7 +106,7 @@ func eachScaler(s *framework.Snapshot, t *framework.Target, visit func(*System, 
 // Edited returns the autoscalers that a change edits, or for a nil change those that have a hold.
 func Edited(s *framework.Snapshot, t *framework.Target, c *framework.Change) (scalers []framework.Object) {
 	switch {
-	case c == nil && t.Autoscaler() != nil:
+	case c == nil && t.Autoscaler() != nil && !Untouched(s, t.Ref.Namespace):
 		eachScaler(s, t, func(sys *System, a Scaler) {
 			if sys.Held(s, t, a) != nil {
 				scalers = append(scalers, a.Object)

@@ -20,7 +20,7 @@ type Held struct {
 // Held returns the hold on an autoscaler of the target, or nil.
 func (sys *System) Held(s *framework.Snapshot, t *framework.Target, a Scaler) *Held {
 	workload, scalable := RefOf(t)
-	if !scalable {
+	if !scalable || Untouched(s, t.Ref.Namespace) {
 		return nil
 	}
 	h := sys.load(s, t.Ref.Namespace, workload, []Scaler{a})

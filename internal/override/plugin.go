@@ -42,6 +42,9 @@ func (Plugin) Prefetch(_ *framework.Snapshot, namespace string) []framework.Quer
 
 // overriddenWorkload returns the target's override, or nil if it has none or a [Steward] stores it.
 func overriddenWorkload(s *framework.Snapshot, t *framework.Target) *workload {
+	if Untouched(s, t.Ref.Namespace) {
+		return nil
+	}
 	if w := loadWorkload(s, t); w.Wanted() != nil && !keptBySteward(s, t) {
 		return w
 	}

@@ -37,6 +37,14 @@ func (p *plugin) scalersOf(s *framework.Snapshot, t *framework.Target) (found []
 	return found
 }
 
+// claimants is [plugin.scalersOf] for a target whose claims are filled in. Those show when there is none to look for.
+func (p *plugin) claimants(s *framework.Snapshot, t *framework.Target) []scaler {
+	if t.Claim(api.SourceAutoscaler) == nil {
+		return nil
+	}
+	return p.scalersOf(s, t)
+}
+
 func (a scaler) scopeAt(c *framework.Change) profile.Scope {
 	return a.Scope(a.s, a.t.Count.Object).With("count", c.Count(a.t)).With("previous", a.t.Desired())
 }

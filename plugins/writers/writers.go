@@ -86,7 +86,7 @@ func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 
 func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.Change) []api.Finding {
 	findings := p.Tool.Check(s, t, c)
-	for _, one := range p.scalersOf(s, t) {
+	for _, one := range p.claimants(s, t) {
 		findings = append(findings, one.check(c)...)
 	}
 	wantsHold := c != nil && c.Request.Lasting
@@ -99,7 +99,7 @@ func (p *plugin) Check(s *framework.Snapshot, t *framework.Target, c *framework.
 
 func (p *plugin) Forecast(s *framework.Snapshot, t *framework.Target, c *framework.Change) *api.Forecast {
 	worst := p.Tool.Forecast(s, t, c)
-	for _, one := range p.scalersOf(s, t) {
+	for _, one := range p.claimants(s, t) {
 		forecast, _ := one.forecast(c)
 		worst = verdict.Worst(worst, forecast)
 	}

@@ -53,6 +53,9 @@ func (u user) key() string {
 }
 
 func (u user) entry(s *framework.Snapshot) *exemptEntry {
+	if override.Untouched(s, u.Namespace) {
+		return nil
+	}
 	entry, _ := framework.Stored[exemptEntry](s, u.Namespace, u.key())
 	return entry
 }
