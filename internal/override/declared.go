@@ -78,7 +78,12 @@ func deployWrote(s *framework.Snapshot, t *framework.Target, f Field, record *in
 
 // Superseded says whether another claim on the target replaces the plugin's, as Flux's does Helm's.
 func Superseded(t *framework.Target, plugin string) bool {
-	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return slices.Contains(claim.Supersedes, plugin) })
+	for i := range t.Claims {
+		if slices.Contains(t.Claims[i].Supersedes, plugin) {
+			return true
+		}
+	}
+	return false
 }
 
 // FillClaims sets t.Claims from every plugin that is a source, and drops the superseded claims. It gets each plugin's claims

@@ -10,6 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/json"
+
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/memo"
 )
 
 // Snapshot is all that a rule may look at.
@@ -155,22 +157,11 @@ func convert(object Object, into any) error {
 // autoscalers. The key is comparable, and distinct for each T. The reads that
 // build makes count for every target that uses the value.
 func Memo[T any](s *Snapshot, key any, build func() T) T {
-	id := memoKey{reflect.TypeFor[T](), key}
-	// A listing asks some fifty times for each target. This way spares it the allocations.
-	if store, ok := s.Store.(interface{ Recall(memoKey) (any, bool) }); ok {
-		if remembered, ok := store.Recall(id); ok {
-			value, _ := remembered.(T)
-			return value
-		}
+	value, found := memo.Recall[T](s.Store, key)
+	if !found {
+		value, _ = s.Remember(memo.Key{Result: reflect.TypeFor[T](), Key: key}, func() any { return build() }).(T)
 	}
-	value, _ := s.Remember(id, func() any { return build() }).(T)
 	return value
-}
-
-// memoKey has no name of its own, so that the engine's store can spell it too.
-type memoKey = struct {
-	Result reflect.Type
-	Key    any
 }
 
 // Remote reads from a system outside Kubernetes. A failure raises no finding by itself.

@@ -45,7 +45,7 @@ func (n neighbourhood) workloads(s *framework.Snapshot) []*workload {
 			q.Inventory = true
 			s.Require(q)
 			for _, object := range objects {
-				if w := workloadOf(object); w != nil && !w.isRevision() && w.selectorText() != "" {
+				if w := workloadOf(object); w != nil && !w.isRevision() && w.hasSelector() {
 					found = append(found, w)
 				}
 			}

@@ -117,6 +117,9 @@ func (w *workload) isRevision() bool {
 	return !w.hasRollouts() && metav1.GetControllerOfNoCopy(w) != nil
 }
 
+// hasSelector says whether selectorText has any. The API server lets no workload go without.
+func (w *workload) hasSelector() bool { return w.GetResourceVersion() != "" || w.selectorText() != "" }
+
 // selectorText is "" for a selector that is missing or invalid, as it may be in a manifest.
 func (w *workload) selectorText() string {
 	if w.GetResourceVersion() != "" && w.selector != nil && len(w.selector.MatchExpressions) == 0 {

@@ -53,8 +53,11 @@ type reconciler struct {
 
 func labelledBy(object framework.Object, kind schema.GroupKind) (r reconciler, found bool) {
 	labels := object.GetLabels()
-	r = reconciler{object: object, kind: kind, namespace: labels[kind.Group+"/namespace"], name: labels[kind.Group+"/name"]}
-	return r, r.namespace != "" && r.name != ""
+	r = reconciler{object: object, kind: kind, name: labels[kind.Group+"/name"]}
+	if r.name != "" {
+		r.namespace = labels[kind.Group+"/namespace"]
+	}
+	return r, r.namespace != ""
 }
 
 func (r reconciler) Identity() deploytool.Identity {

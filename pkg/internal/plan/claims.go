@@ -21,13 +21,12 @@ var precedence = []api.SourceType{
 // pluginsFor returns the plugins whose rules run on a target. A target with no count field is shown only to the plugin
 // that made it; the others see its members.
 func (p *Planner) pluginsFor(t *framework.Target) []framework.Plugin {
-	superseded := func(plugin framework.Plugin) bool { return override.Superseded(t, plugin.Name()) }
-	if t.Count != nil && !slices.ContainsFunc(p.snapshot.Plugins, superseded) {
+	if t.Count != nil && !slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return len(claim.Supersedes) > 0 }) {
 		return p.snapshot.Plugins
 	}
 	plugins := make([]framework.Plugin, 0, len(p.snapshot.Plugins))
 	for _, plugin := range p.snapshot.Plugins {
-		if (t.Count != nil || mayHaveMade(plugin, t)) && !superseded(plugin) {
+		if (t.Count != nil || mayHaveMade(plugin, t)) && !override.Superseded(t, plugin.Name()) {
 			plugins = append(plugins, plugin)
 		}
 	}
@@ -91,21 +90,23 @@ func (p *Planner) ownerIsUnlistable(t *framework.Target) bool {
 
 // sources ranks the claims, and returns them with the one that decides.
 func sources(t *framework.Target) ([]api.Source, *api.Source) {
-	claims := slices.Clone(t.Claims)
-	slices.SortStableFunc(claims, func(a, b framework.Claim) int {
-		return cmp.Compare(slices.Index(precedence, a.Type), slices.Index(precedence, b.Type))
-	})
-	winner := slices.IndexFunc(claims, func(claim framework.Claim) bool { return claim.InForce })
-	if winner < 0 {
-		winner = len(claims)
-		claims = append(claims, framework.Claim{Type: api.SourceUnknown, Display: countCell(t) + " (unknown)"})
-	}
-	ranked := make([]api.Source, len(claims))
-	for i, claim := range claims {
+	ranked := make([]api.Source, len(t.Claims))
+	for i, claim := range t.Claims {
 		ranked[i] = api.Source{
 			Type: claim.Type, Display: claim.Display, Name: claim.Name,
-			Count: claim.Count, Detail: claim.Detail, Decides: i == winner,
+			Count: claim.Count, Detail: claim.Detail, Decides: claim.InForce,
 		}
+	}
+	slices.SortStableFunc(ranked, func(a, b api.Source) int {
+		return cmp.Compare(slices.Index(precedence, a.Type), slices.Index(precedence, b.Type))
+	})
+	winner := slices.IndexFunc(ranked, func(source api.Source) bool { return source.Decides })
+	if winner < 0 {
+		winner = len(ranked)
+		ranked = append(ranked, api.Source{Type: api.SourceUnknown, Display: countCell(t) + " (unknown)"})
+	}
+	for i := range ranked {
+		ranked[i].Decides = i == winner
 	}
 	return ranked, &ranked[winner]
 }

@@ -80,7 +80,9 @@ func severityStyle(f api.Finding) style {
 // bySeverity returns the findings with the gravest first, and otherwise in their order.
 func bySeverity(findings []api.Finding) []api.Finding {
 	rank := func(f api.Finding) int { return slices.Index([]style{red, yellow, plain}, severityStyle(f)) }
-	return slices.SortedStableFunc(slices.Values(findings), func(a, b api.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	sorted := slices.Clone(findings)
+	slices.SortStableFunc(sorted, func(a, b api.Finding) int { return cmp.Compare(rank(a), rank(b)) })
+	return sorted
 }
 
 // repeats counts the targets that share a finding about permissions or the ledger, so that it is printed once. Any

@@ -92,11 +92,15 @@ func (t *Table) header() []cell {
 	return header
 }
 
+// usualColumns is how many cells a row has without -o wide.
+const usualColumns = 7
+
 func (t *Table) lead(namespace, name string) []cell {
+	row := make([]cell, 0, usualColumns)
 	if t.options.Namespaces {
-		return cells(plain, namespace, name)
+		row = append(row, styled(plain, namespace))
 	}
-	return cells(plain, name)
+	return append(row, styled(plain, name))
 }
 
 func (t *Table) rows(r *api.ReplicaReport, now time.Time) [][]cell {

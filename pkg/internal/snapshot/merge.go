@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -11,19 +12,19 @@ import (
 const mostNarrowReads = 3
 
 // wider returns the lists that contain all that q asks for, narrowest first.
-func wider(q framework.Query) []framework.Query {
-	if q.Scale || q.DryRun() {
-		return nil
-	}
-	var lists []framework.Query
-	for _, namespace := range slices.Compact([]string{q.Namespace, ""}) {
-		for _, labels := range slices.Compact([]string{q.Labels, q.Within, ""}) {
-			if list := listOf(q, namespace, labels); list != q {
-				lists = append(lists, list)
+func wider(q framework.Query) iter.Seq[framework.Query] {
+	return func(yield func(framework.Query) bool) {
+		if q.Scale || q.DryRun() {
+			return
+		}
+		for _, namespace := range slices.Compact([]string{q.Namespace, ""}) {
+			for _, labels := range slices.Compact([]string{q.Labels, q.Within, ""}) {
+				if list := listOf(q, namespace, labels); list != q && !yield(list) {
+					return
+				}
 			}
 		}
 	}
-	return lists
 }
 
 func listOf(q framework.Query, namespace, labels string) framework.Query {
@@ -49,7 +50,7 @@ func (s *Store) covering(q framework.Query) *collection {
 	if held := s.fetched[q]; held != nil {
 		return held
 	}
-	for _, list := range wider(q) {
+	for list := range wider(q) {
 		held := s.fetched[list]
 		if held == nil {
 			continue
@@ -96,7 +97,7 @@ func (s *Store) merge() []framework.Query {
 	}
 	var requests []framework.Query
 	for q := range round {
-		if !slices.ContainsFunc(wider(q), func(list framework.Query) bool { return round[list] }) {
+		if !slices.ContainsFunc(slices.Collect(wider(q)), func(list framework.Query) bool { return round[list] }) {
 			requests = append(requests, q)
 		}
 	}

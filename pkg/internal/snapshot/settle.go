@@ -60,7 +60,7 @@ func (s *Store) FetchWanted(ctx context.Context) error {
 	err := group.Wait()
 	clear(s.wanted)
 	clear(s.wantedRemote)
-	maps.DeleteFunc(s.memos, func(_ any, remembered memo) bool { return remembered.trace.Pending })
+	maps.DeleteFunc(s.memos, func(_ any, remembered remembrance) bool { return remembered.trace.Pending })
 	if err != nil {
 		return err
 	}

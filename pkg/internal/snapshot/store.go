@@ -36,7 +36,7 @@ type Store struct {
 	source  Source
 	fetched map[framework.Query]*collection
 	remote  map[string]remoteResult
-	memos   map[any]memo
+	memos   map[any]remembrance
 	trace   Trace
 
 	wanted       map[framework.Query]bool
@@ -60,7 +60,7 @@ func NewStore(source Source) *Store {
 		source:       source,
 		fetched:      map[framework.Query]*collection{},
 		remote:       map[string]remoteResult{},
-		memos:        map[any]memo{},
+		memos:        map[any]remembrance{},
 		wanted:       map[framework.Query]bool{},
 		wantedRemote: map[string]func(context.Context) (any, error){},
 	}
@@ -82,8 +82,8 @@ func (s *Store) lookUp(q framework.Query) ([]framework.Object, framework.Read) {
 	if offline && served && s.covering(q) == nil {
 		// Manifests are at hand, so the rules need not run again for them.
 		all := q
-		if lists := wider(q); len(lists) > 0 {
-			all = lists[len(lists)-1]
+		for list := range wider(q) {
+			all = list
 		}
 		s.fetched[all] = newCollection(all, manifests.Fetch(context.Background(), all))
 	}

@@ -1,9 +1,9 @@
 package snapshot
 
 import (
-	"reflect"
 	"slices"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/memo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
@@ -45,7 +45,7 @@ func (s *Store) Observe(evaluate func()) Trace {
 // Report hands observed gaps on to the enclosing observation.
 func (s *Store) Report(gaps []Gap) { s.trace.add(gaps...) }
 
-type memo struct {
+type remembrance struct {
 	value any
 	trace Trace
 }
@@ -60,17 +60,14 @@ func (s *Store) Remember(key any, build func() any) any {
 	return s.replay(remembered)
 }
 
-// Recall returns what [framework.Memo] has had remembered under a key, if anything.
-func (s *Store) Recall(key struct {
-	Result reflect.Type
-	Key    any
-}) (value any, found bool) {
+// Recall implements [memo.Store].
+func (s *Store) Recall(key memo.Key) (value any, found bool) {
 	remembered, found := s.memos[key]
 	return s.replay(remembered), found
 }
 
 // replay counts the reads behind a value for its present user too.
-func (s *Store) replay(remembered memo) any {
+func (s *Store) replay(remembered remembrance) any {
 	s.trace.add(remembered.trace.Gaps...)
 	s.trace.Pending = s.trace.Pending || remembered.trace.Pending
 	return remembered.value

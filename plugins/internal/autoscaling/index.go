@@ -7,6 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/memo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/override"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/internal/afterdeploy"
@@ -89,6 +90,9 @@ func (l Lister[T]) Target(s *framework.Snapshot, object framework.Object) Ref {
 }
 
 func (l Lister[T]) index(s *framework.Snapshot, namespace string) index[T] {
+	if found, ok := memo.Recall[index[T]](s.Store, namespace); ok {
+		return found
+	}
 	return framework.Memo(s, namespace, func() index[T] {
 		objects, read := s.Objects(l.Query(namespace))
 		found := index[T]{byTarget: make(map[Ref][]T, len(objects)), read: read}
