@@ -111,7 +111,7 @@ type gathered struct {
 	gaps       []snapshot.Gap
 	exclusions []plan.Exclusion
 	// final holds the reports of the last round that needed no further read.
-	final map[api.Target]*api.ReplicaReport
+	final []*api.ReplicaReport
 }
 
 // survey is [Engine.gather] for a verb that only reports. Unless the targets were named, it skips reads for detail.

@@ -31,9 +31,13 @@ func (e *Engine) get(ctx context.Context, targets Targets) (Result, *gathered) {
 // assess reports on the subjects. A few unhealthy ones need further rounds of reads, so it keeps the reports that are final.
 func (g *gathered) assess() []api.ReplicaReport {
 	reports, pending := make([]api.ReplicaReport, len(g.subjects)), make([]bool, len(g.subjects))
-	var open []int
+	final := make(map[api.Target]*api.ReplicaReport, len(g.final))
+	for _, report := range g.final {
+		final[report.Target] = report
+	}
+	open := make([]int, 0, len(g.subjects))
 	for i, subject := range g.subjects {
-		if earlier := g.final[subject.Ref]; earlier != nil {
+		if earlier := final[subject.Ref]; earlier != nil {
 			reports[i] = *earlier
 		} else {
 			open = append(open, i)
@@ -45,10 +49,10 @@ func (g *gathered) assess() []api.ReplicaReport {
 			pending[i] = planner.Store().Observe(func() { reports[i] = assessOne(planner, g.subjects[i]) }).Pending
 		}
 	})
-	g.final = make(map[api.Target]*api.ReplicaReport, len(g.subjects))
+	g.final = make([]*api.ReplicaReport, 0, len(g.subjects))
 	for i, subject := range g.subjects {
 		if subject.Complete && !pending[i] {
-			g.final[subject.Ref] = &reports[i]
+			g.final = append(g.final, &reports[i])
 		}
 	}
 	return reports

@@ -64,28 +64,37 @@ func (i Item) Ref() api.Target {
 func (p *Planner) Select(selection Selection) ([]Subject, []snapshot.Gap) {
 	var subjects []Subject
 	var gaps []snapshot.Gap
-	seen := map[api.Target]bool{}
 	for _, item := range selection.Items {
 		var found []Subject
 		trace := p.store.Observe(func() { found = p.find(item, selection) })
-		subjects = slices.Grow(subjects, len(found))
-		for _, subject := range found {
-			if !selection.Everything || item.Suspender != nil {
-				subject.gaps = slices.Concat(trace.Gaps, subject.gaps)
-			} else if p.hiddenInListing(subject) {
-				continue
-			}
-			if !seen[subject.Ref] {
-				seen[subject.Ref] = true
-				subjects = append(subjects, subject)
-			}
-		}
 		if selection.Everything {
 			gaps = append(gaps, trace.Gaps...)
 		}
+		if selection.Everything && item.Suspender == nil {
+			found = slices.DeleteFunc(found, p.hiddenInListing)
+		} else {
+			for i := range found {
+				found[i].gaps = slices.Concat(trace.Gaps, found[i].gaps)
+			}
+		}
+		if len(subjects) == 0 {
+			subjects = found
+		} else {
+			subjects = append(subjects, found...)
+		}
 	}
 	p.markHarmlessDenials(gaps)
-	return subjects, gaps
+	return withoutRepeats(subjects), gaps
+}
+
+// withoutRepeats keeps the first subject for each target.
+func withoutRepeats(subjects []Subject) []Subject {
+	seen := make(map[api.Target]bool, len(subjects))
+	return slices.DeleteFunc(subjects, func(subject Subject) bool {
+		repeated := seen[subject.Ref]
+		seen[subject.Ref] = true
+		return repeated
+	})
 }
 
 // hiddenInListing says whether a listing of everything has no row for the subject.
