@@ -17,9 +17,8 @@ import (
 
 // Declared implements [override.DeployTool].
 func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Field, _ *framework.Change) *override.Declared {
-	last, appliedByClient := lastAppliedTo(f.Object, f.Path)
-	entry := lastServerSideApply(f.Object)
-	if !appliedByClient && entry == nil {
+	last, entry := lastAppliedTo(f.Object, f.Path), lastServerSideApply(f.Object)
+	if last == nil && entry == nil {
 		return nil
 	}
 	writers := writersOf(f.Object, f.Path)
@@ -28,7 +27,7 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 	switch {
 	case owner != nil:
 		d.Value, d.Applier, d.Resets = beforePostRender(f.Object, f.Path, f.Live), owner.Manager, len(writers) == 1
-	case appliedByClient:
+	case last != nil:
 		d.Value, d.Resets = last.count, last.present
 		if entry != nil && entry.Manager == "kubectl" {
 			d.Applier, d.Resets = entry.Manager, false
@@ -43,7 +42,7 @@ func (plugin) Declared(s *framework.Snapshot, t *framework.Target, f override.Fi
 			d.Applier = entry.Manager
 		}
 	}
-	d.Recall = !appliedByClient && d.Value != nil
+	d.Recall = last == nil && d.Value != nil
 	if d.Recall {
 		d.Evidence = new(strconv.Itoa(int(*d.Value)))
 	}
@@ -57,17 +56,18 @@ type appliedField struct {
 	count *int32
 }
 
-// lastAppliedTo returns false for an object that has no such copy. Most of one is the pod template, which is not decoded.
-func lastAppliedTo(object framework.Object, path []string) (field appliedField, applied bool) {
+// lastAppliedTo returns nil for an object that has no such copy. Most of one is the pod template, which is not decoded.
+func lastAppliedTo(object framework.Object, path []string) *appliedField {
 	manifest := object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
 	var value string
 	if len(path) > 0 {
 		value = rawjson.At(manifest, path...)
 	}
 	if value == "" && !strings.HasPrefix(rawjson.At(manifest), "{") {
-		return field, false
+		return nil
 	}
-	if field.present = value != ""; field.present && value != "null" {
+	field := &appliedField{present: value != ""}
+	if field.present && value != "null" {
 		field.count = override.ParseValue(strings.Trim(value, `"`))
 	}
 	if note := noteIn(manifest, path); note != nil && ptr.Equal(note.Wrote, field.count) {
@@ -75,7 +75,7 @@ func lastAppliedTo(object framework.Object, path []string) (field appliedField, 
 	} else if ptr.Deref(field.count, 0) == override.Unreadable {
 		field.count = nil
 	}
-	return field, true
+	return field
 }
 
 func noteIn(manifest string, path []string) *override.Note {

@@ -96,13 +96,19 @@ func replaced(t *framework.Target) *framework.Replaced {
 	return nil
 }
 
-// remember caches a value for the target, since both its claims and its forecast need it.
-func remember[T any](s *framework.Snapshot, t *framework.Target, parse func() T) T {
-	return framework.Memo(s, t.Count, parse)
+// traces are what those who wrote a count have left on its object.
+type traces struct {
+	writers []api.Writer
+	// lastApplied is nil for an object that was not applied client-side.
+	lastApplied *appliedField
 }
 
-func countWriters(s *framework.Snapshot, t *framework.Target) []api.Writer {
-	return remember(s, t, func() []api.Writer { return writersOf(t.Count.Object, t.Count.Path) })
+// tracesOf is remembered, since both the claims and the forecast need it.
+func tracesOf(s *framework.Snapshot, t *framework.Target) traces {
+	count := t.Count
+	return framework.Memo(s, count, func() traces {
+		return traces{writersOf(count.Object, count.Path), lastAppliedTo(count.Object, count.Path)}
+	})
 }
 
 // writersOf returns a field's managers. For a count inside a list, that is the list's only owner, unless it is us: we

@@ -41,17 +41,16 @@ func manifestOf(s *framework.Snapshot, t *framework.Target) *manifest {
 	if profiled(t, api.SourceGitOps, api.SourceManifest) {
 		return nil
 	}
-	writers := countWriters(s, t)
+	found := tracesOf(s, t)
+	writers := found.writers
 	if owner := applier(writers); owner != nil {
 		count := beforePostRender(t.Count.Object, t.Count.Path, t.Replicas.Desired)
 		return &manifest{by: applyName(owner.Manager), count: count, conflicts: true, inForce: true}
 	}
 	// Deploy tools leave the last-applied annotation too. Under one, trust it only if kubectl apply owns the count now.
 	deployed := hasClaim(t, api.SourceChart, api.SourceGitOps, api.SourceOwner)
-	if !deployed || named(writers, clientSideApply) != nil {
-		if m := lastApplied(t, writers); m != nil {
-			return m
-		}
+	if found.lastApplied != nil && (!deployed || named(writers, clientSideApply) != nil) {
+		return lastApplied(t, found)
 	}
 	if deployed {
 		return nil
@@ -72,13 +71,9 @@ func applyName(manager string) string {
 	return "server-side apply by " + manager
 }
 
-// lastApplied reads the copy of the manifest that a client-side apply leaves on the object.
-func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
-	last, applied := lastAppliedTo(t.Count.Object, t.Count.Path)
-	if !applied {
-		return nil
-	}
-	m := &manifest{by: "kubectl apply", count: last.count, unsure: t.Count.Path == nil}
+// lastApplied describes the manifest of which a client-side apply has left a copy.
+func lastApplied(t *framework.Target, found traces) *manifest {
+	m := &manifest{by: "kubectl apply", count: found.lastApplied.count, unsure: t.Count.Path == nil}
 	// kubectl keeps the copy up to date after a move to server-side apply.
 	if entry := lastServerSideApply(t.Count.Object); entry != nil && entry.Manager == "kubectl" {
 		m.by, m.conflicts = applyName(entry.Manager), true
@@ -86,7 +81,7 @@ func lastApplied(t *framework.Target, writers []api.Writer) *manifest {
 	if m.count != nil {
 		m.inForce = *m.count == t.Desired()
 	} else {
-		m.inForce = named(writers, clientSideApply) != nil || isDefault(t, writers)
+		m.inForce = named(found.writers, clientSideApply) != nil || isDefault(t, found.writers)
 	}
 	return m
 }

@@ -25,7 +25,7 @@ type writer struct {
 }
 
 func writerOf(s *framework.Snapshot, t *framework.Target) writer {
-	writers := countWriters(s, t)
+	writers := tracesOf(s, t).writers
 	if stranger := findWriter(writers, func(w api.Writer) bool { return !interactive.MatchString(w.Manager) }); stranger != nil {
 		return writer{Writer: *stranger, event: scalingEvent(s, t)}
 	}

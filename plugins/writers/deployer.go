@@ -17,18 +17,13 @@ type deployer struct {
 }
 
 func (p *plugin) deployerOf(s *framework.Snapshot, object framework.Object) deploytool.Deployer {
-	return framework.Memo(s, object, func() recognised {
-		for _, prof := range p.profiles() {
-			if prof.Source != api.SourceAutoscaler && recognises(s, prof, object, nil) {
-				return deployer{prof, object}
-			}
+	for _, prof := range p.profiles() {
+		if prof.Source != api.SourceAutoscaler && recognises(s, prof, object, nil) {
+			return deployer{prof, object}
 		}
-		return nil
-	})
+	}
+	return nil
 }
-
-// recognised is a type of its own, so that no other plugin shares its memo.
-type recognised deploytool.Deployer
 
 func (d deployer) Identity() deploytool.Identity {
 	return deploytool.Identity{Type: d.Source, Name: d.Title, Cell: d.Name}

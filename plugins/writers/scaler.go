@@ -37,9 +37,9 @@ func (p *plugin) scalersOf(s *framework.Snapshot, t *framework.Target) (found []
 	return found
 }
 
-// claimants is [plugin.scalersOf] for a target whose claims are filled in. Those show when there is none to look for.
+// claimants is [plugin.scalersOf] for a target whose claims are filled in.
 func (p *plugin) claimants(s *framework.Snapshot, t *framework.Target) []scaler {
-	if t.Claim(api.SourceAutoscaler) == nil {
+	if !p.HasClaimOn(t) {
 		return nil
 	}
 	return p.scalersOf(s, t)

@@ -89,6 +89,9 @@ func (tool Tool) judgements(s *framework.Snapshot, t *framework.Target, c *frame
 	if hold := tool.judgeHold(s, t, c); hold != nil {
 		all = append(all, *hold)
 	}
+	if !tool.HasClaimOn(t) {
+		return all
+	}
 	if deployer := tool.deployerOf(s, t.Count.Object); deployer != nil {
 		all = append(all, tool.judge(s, t, deployer, countField(s, t, c).withHold(s, t, c)))
 	}

@@ -8,6 +8,7 @@ package deploytool
 
 import (
 	"fmt"
+	"slices"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -105,6 +106,11 @@ func (tool Tool) Claims(s *framework.Snapshot, t *framework.Target) []framework.
 		claim.InForce, claim.Declares, claim.Count, claim.Detail = false, false, nil, "ignores the count"
 	}
 	return []framework.Claim{claim}
+}
+
+// HasClaimOn spares the rules that run after the claims a second search for what most targets do not have.
+func (tool Tool) HasClaimOn(t *framework.Target) bool {
+	return slices.ContainsFunc(t.Claims, func(claim framework.Claim) bool { return claim.Plugin == tool.Plugin })
 }
 
 // replacedByHand says that the count from before a hold was not the declared one. The tool would undo a return to it.
