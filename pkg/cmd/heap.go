@@ -17,7 +17,7 @@ const (
 )
 
 // listingMemory is what a listing may take before it collects at all. A small heap would be collected a dozen times, for nothing.
-const listingMemory = 41 << 20
+const listingMemory = 51 << 20
 
 func userTunesGC() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 

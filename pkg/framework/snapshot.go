@@ -173,6 +173,9 @@ func Remote[T any](s *Snapshot, key string, fetch func(context.Context) (T, erro
 
 // KindFor returns the plugin that handles a kind, or nil.
 func (s *Snapshot) KindFor(kind schema.GroupKind) Kind {
+	if handler, ok := memo.Recall[Kind](s.Store, kind); ok {
+		return handler
+	}
 	return Memo(s, kind, func() Kind {
 		if served, ok := s.APIKind(kind); ok {
 			for _, candidate := range Implementing[Kind](s) {

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/memo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/owners"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -110,6 +111,9 @@ func (p *plugin) unowned(s *framework.Snapshot, namespace string) map[nameKey][]
 
 // kindsWithUnowned returns the installed kinds whose profiles describe unowned workloads.
 func (p *plugin) kindsWithUnowned(s *framework.Snapshot) []schema.GroupKind {
+	if kinds, ok := memo.Recall[[]schema.GroupKind](s.Store, p); ok {
+		return kinds
+	}
 	return framework.Memo(s, p, func() []schema.GroupKind {
 		kinds := slices.SortedFunc(maps.Keys(p.profiles), func(a, b schema.GroupKind) int { return cmp.Compare(a.String(), b.String()) })
 		return slices.DeleteFunc(kinds, func(kind schema.GroupKind) bool {

@@ -113,7 +113,7 @@ func (p *Planner) find(item Item, selection Selection) []Subject {
 		if err != nil && len(targets) == 0 {
 			return []Subject{{Ref: item.Ref(), Err: err}}
 		}
-		subjects := p.components(item, item.Finder, targets, selection.Component)
+		subjects := p.appendComponents(nil, item, item.Finder, targets, selection.Component)
 		if err != nil {
 			subjects = append(subjects, Subject{Ref: item.Ref(), Err: err})
 		}
@@ -133,33 +133,33 @@ func (p *Planner) find(item Item, selection Selection) []Subject {
 	}
 	subjects := make([]Subject, 0, len(objects))
 	for _, object := range objects {
-		subjects = append(subjects, p.subjectsOf(item, object, selection)...)
+		subjects = p.appendSubjectsOf(subjects, item, object, selection)
 	}
 	return subjects
 }
 
 // SubjectsOf returns the subjects that an object stands for. There are none for a kind that no plugin handles.
 func (p *Planner) SubjectsOf(object framework.Object) []Subject {
-	return p.subjectsOf(Item{}, object, Selection{})
+	return p.appendSubjectsOf(nil, Item{}, object, Selection{})
 }
 
-func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selection) []Subject {
-	var subjects []Subject
+func (p *Planner) appendSubjectsOf(all []Subject, item Item, object framework.Object, selection Selection) []Subject {
+	first := len(all)
 	trace := p.store.Observe(func() {
 		kind := framework.KindOf(object)
 		follows := selection.Follow && p.LeadsToTarget(kind)
 		if follows || (item.Kind.GroupKind() == kind && override.IsAutoscaler(p.snapshot, kind)) {
-			subjects = []Subject{p.redirect(object)}
+			all = append(all, p.redirect(object))
 			return
 		}
-		maker := p.snapshot.KindFor(kind)
-		subjects = p.components(item, maker, selection.narrow(p.snapshot.Targets(object)), selection.Component)
+		all = p.appendComponents(all, item, p.snapshot.KindFor(kind), selection.narrow(p.snapshot.Targets(object)), selection.Component)
 	})
+	subjects := all[first:]
 	if len(subjects) == 0 {
 		p.store.Report(trace.Gaps)
 	}
 	if i := slices.IndexFunc(trace.Gaps, func(gap snapshot.Gap) bool { return profile.IsUsers(gap.Err) }); i >= 0 {
-		return []Subject{{Ref: framework.RefOf(object), Err: trace.Gaps[i].Err}}
+		return append(all[:first], Subject{Ref: framework.RefOf(object), Err: trace.Gaps[i].Err})
 	}
 	for i := range subjects {
 		subjects[i].gaps, subjects[i].Complete = trace.Gaps, !trace.Pending
@@ -167,7 +167,7 @@ func (p *Planner) subjectsOf(item Item, object framework.Object, selection Selec
 			subjects[i].Err = fmt.Errorf("%s: %s", subjects[i].Ref.Display, p.GapFindings(trace.Gaps)[0].Message)
 		}
 	}
-	return subjects
+	return all
 }
 
 func (s Selection) narrow(targets []*framework.Target) []*framework.Target {
@@ -210,9 +210,9 @@ func (p *Planner) redirect(object framework.Object) Subject {
 	return Subject{Ref: target.Ref, Target: target, Notes: []string{note}}
 }
 
-// components narrows the targets of one item to the component that was asked for.
-func (p *Planner) components(item Item, maker any, targets []*framework.Target, component string) []Subject {
-	var subjects []Subject
+// appendComponents narrows the targets of one item to the component that was asked for.
+func (p *Planner) appendComponents(subjects []Subject, item Item, maker any, targets []*framework.Target, component string) []Subject {
+	first := len(subjects)
 	var known []string
 	for _, target := range targets {
 		name := target.Ref.Component
@@ -225,7 +225,7 @@ func (p *Planner) components(item Item, maker any, targets []*framework.Target, 
 			known = append(known, name)
 		}
 	}
-	if len(subjects) > 0 || item.Name == "" {
+	if len(subjects) > first || item.Name == "" {
 		return subjects
 	}
 	missing := Subject{Ref: item.Ref()}
@@ -248,7 +248,7 @@ func (p *Planner) components(item Item, maker any, targets []*framework.Target, 
 	default:
 		missing.Err = fmt.Errorf("%s has no components", missing.Ref.Display)
 	}
-	return []Subject{missing}
+	return append(subjects, missing)
 }
 
 func (p *Planner) readError(item Item, q framework.Query, read framework.Read) error {

@@ -27,10 +27,14 @@ type collection struct {
 }
 
 func newCollection(q framework.Query, result Result) *collection {
-	result.Objects = slices.Clone(result.Objects)
-	slices.SortStableFunc(result.Objects, func(a, b framework.Object) int {
+	byName := func(a, b framework.Object) int {
 		return cmp.Or(cmp.Compare(a.GetNamespace(), b.GetNamespace()), cmp.Compare(a.GetName(), b.GetName()))
-	})
+	}
+	if !slices.IsSortedFunc(result.Objects, byName) {
+		result.Objects = slices.Clone(result.Objects)
+		slices.SortStableFunc(result.Objects, byName)
+	}
+	result.Objects = slices.Clip(result.Objects)
 	return &collection{Result: result, query: q}
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/memo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/manifest"
@@ -61,6 +62,9 @@ func hasLedger(s *framework.Snapshot) bool { return s.Origin(nil) != framework.M
 
 func storedDeployments(s *framework.Snapshot, namespace string) catalog {
 	type stored string
+	if all, ok := memo.Recall[catalog](s.Store, stored(namespace)); ok {
+		return all
+	}
 	return framework.Memo(s, stored(namespace), func() catalog {
 		var all catalog
 		entries, _ := framework.AllStored[deploymentEntry](s, namespace, deploymentFamily)

@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/memo"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/plugins/styrmin/internal/component"
@@ -86,6 +87,9 @@ func deployments(s *framework.Snapshot, namespace string) ([]*deployment, framew
 	type listing struct {
 		sites []*deployment
 		read  framework.Read
+	}
+	if found, ok := memo.Recall[listing](s.Store, namespace); ok {
+		return found.sites, found.read
 	}
 	found := framework.Memo(s, namespace, func() listing {
 		resources, read := framework.List[resource](s, resourceQuery(namespace, !strings.HasPrefix(namespace, namespacePrefix)))
