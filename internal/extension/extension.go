@@ -46,6 +46,11 @@ type Redirector interface {
 	Redirect(s *framework.Snapshot, object framework.Object) (*framework.Target, string, error)
 }
 
+// Preparer has slow work to do before its rules first run. The engine starts it while a command waits for the server.
+type Preparer interface {
+	Prepare()
+}
+
 // Traits are what commands have to know of a target beyond its count.
 type Traits struct {
 	// HoldsData says that each replica may hold data, and Machines that machines are counted.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/profile"
 	"github.com/kubectl-styrmin/kubectl-styrmin/internal/verdict"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
@@ -46,7 +47,7 @@ var (
 	_ framework.Source     = &plugin{}
 	_ framework.Checker    = &plugin{}
 	_ framework.Forecaster = &plugin{}
-	_ framework.Prefetcher = &plugin{}
+	_ extension.Preparer   = &plugin{}
 	_ profile.User         = &plugin{}
 )
 
@@ -70,11 +71,8 @@ func (p *plugin) With(users profile.Set) framework.Plugin {
 	}))
 }
 
-// Prefetch reads nothing. It has the profiles parsed while the command waits for the server.
-func (p *plugin) Prefetch(*framework.Snapshot, string) []framework.Query {
-	go p.profiles()
-	return nil
-}
+// Prepare parses the profiles.
+func (p *plugin) Prepare() { p.profiles() }
 
 func (p *plugin) Claims(s *framework.Snapshot, t *framework.Target) []framework.Claim {
 	claims := p.Tool.Claims(s, t)

@@ -2,12 +2,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"math/rand/v2"
 	"os"
 	"os/signal"
 	"regexp"
@@ -121,7 +121,7 @@ func (b *bench) open(ctx context.Context, size size, kubeconfig string) (*cluste
 
 func (b *bench) table(ctx context.Context) (string, error) {
 	var table strings.Builder
-	fmt.Fprintf(&table, "%d Deployments in %d namespaces, Kubernetes and kubectl %s, up to %d runs of each command, %s/%s with %d cores.\n",
+	fmt.Fprintf(&table, "%d Deployments in %d namespaces, Kubernetes and kubectl %s, as a rule %d runs of each command, %s/%s with %d cores.\n",
 		b.size.deployments, b.size.namespaces, testbed.Version(), b.runs, runtime.GOOS, runtime.GOARCH, runtime.NumCPU())
 	table.WriteString("Each pair is ours / the peer's.\n\n" + tableHead)
 	for _, r := range rows(b.size) {
@@ -139,7 +139,8 @@ func (b *bench) table(ctx context.Context) (string, error) {
 	return table.String(), nil
 }
 
-// measure alternates the two commands, so that a change in the machine's load meets both.
+// measure runs both commands in each round, so that a change in the machine's load meets both. Their order is random,
+// because the server collects its garbage every few runs, and in a fixed order that can keep falling on one of them.
 func (b *bench) measure(ctx context.Context, r row) (ours, peer figures, err error) {
 	if r.standing != nil {
 		c, errOpen := b.base()
@@ -151,12 +152,16 @@ func (b *bench) measure(ctx context.Context, r row) (ours, peer figures, err err
 		}
 		defer func() { err = errors.Join(err, c.restore(ctx, *r.standing)) }()
 	}
-	for round := range min(b.runs, cmp.Or(r.maxRuns, b.runs)) + 1 {
-		if err := b.step(ctx, r, r.ours, round, &ours); err != nil {
-			return ours, peer, err
-		}
-		if err := b.step(ctx, r, r.peer, round, &peer); err != nil {
-			return ours, peer, err
+	sides := []struct {
+		command command
+		into    *figures
+	}{{r.ours, &ours}, {r.peer, &peer}}
+	order := rand.New(rand.NewPCG(1, 1))
+	for round := range r.runs(b.runs) + 1 {
+		for _, i := range order.Perm(len(sides)) {
+			if err := b.step(ctx, r, sides[i].command, round, sides[i].into); err != nil {
+				return ours, peer, err
+			}
 		}
 	}
 	return ours, peer, nil

@@ -1,6 +1,9 @@
 package main
 
-import "fmt"
+import (
+	"cmp"
+	"fmt"
+)
 
 // command is one side of a row.
 type command struct {
@@ -34,6 +37,15 @@ type row struct {
 	maxSequence    int
 	// maxRuns keeps a row of slow commands short.
 	maxRuns int
+	// noisy takes ten times the runs, for a peer whose time varies twofold.
+	noisy bool
+}
+
+func (r row) runs(usual int) int {
+	if r.noisy {
+		return 10 * usual
+	}
+	return min(usual, cmp.Or(r.maxRuns, usual))
 }
 
 const (
@@ -68,7 +80,7 @@ func rows(size size) []row {
 		oldCheck = command{line: releasedName + " check -f " + manifestsFile, prints: check.prints, offline: true}
 	)
 	return []row{
-		{name: "`get -A` beside the time that the server needs to send its lists", ours: getAll, peer: limit, maxRatio: 2},
+		{name: "`get -A` beside the time that the server needs to send its lists", ours: getAll, peer: limit, maxRatio: 2, noisy: true},
 		{name: "`get -A` beside `kubectl get deploy,sts,rs,hpa -A`", ours: getAll, peer: listAll, maxRatio: 0.2, maxBytes: 80e6},
 		{name: "`get` in one namespace beside the same there", ours: get, peer: list, maxRatio: 0.35},
 		{name: "`explain` beside `kubectl describe`", ours: explain, peer: describe, maxRatio: 0.75},

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/kubectl-styrmin/kubectl-styrmin/internal/extension"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/api"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/internal/cluster"
@@ -92,7 +93,13 @@ func (e *Engine) reader() cluster.Reader {
 }
 
 // planner returns a planner on a new, empty snapshot of the cluster.
-func (e *Engine) planner() *plan.Planner { return e.plannerOn(e.reader()) }
+func (e *Engine) planner() *plan.Planner {
+	for _, preparer := range framework.Implementing[extension.Preparer](&e.Settings) {
+		// A failure comes again in the rule that needs the result.
+		go func() { _ = snapshot.Recovered(preparer.Prepare)() }()
+	}
+	return e.plannerOn(e.reader())
+}
 
 func (e *Engine) plannerOn(source snapshot.Source) *plan.Planner {
 	settings := e.Settings
