@@ -10,14 +10,16 @@ import (
 
 // How far the heap may grow, in percent, before the next collection. Go's default is 100.
 const (
-	// A listing keeps most of what it reads, so a heap that may double costs much memory.
-	listingGCPercent = 28
+	// A listing keeps most of what it reads, so a collection frees little. While its heap is small, few are worth their time.
+	smallListingGCPercent = 400
+	// A large heap that may double costs much memory.
+	largeListingGCPercent = 28
 	// The YAML parser leaves fifty times its input as garbage and keeps all cores busy, while little is kept.
 	parsingGCPercent = 300
 )
 
-// listingMemory is what a listing may take before it collects at all. A small heap would be collected a dozen times, for nothing.
-const listingMemory = 51 << 20
+// smallListingMemory is what a listing may take before it counts as large.
+const smallListingMemory = 51 << 20
 
 func userTunesGC() bool { return os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" }
 
@@ -29,21 +31,21 @@ func setGCPercent(percent int) (restore func()) {
 	return func() { debug.SetGCPercent(before) }
 }
 
-// tuneGCForListing collects only at listingMemory, until that leaves less room than listingGCPercent would.
+// tuneGCForListing keeps a listing within smallListingMemory, until that leaves less room than largeListingGCPercent would.
 func tuneGCForListing() (restore func()) {
 	if userTunesGC() {
 		return func() {}
 	}
-	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(listingMemory)
+	percent, limit := debug.SetGCPercent(smallListingGCPercent), debug.SetMemoryLimit(smallListingMemory)
 	var once sync.Once
 	liftLimit := func() {
 		once.Do(func() {
-			debug.SetGCPercent(listingGCPercent)
+			debug.SetGCPercent(largeListingGCPercent)
 			debug.SetMemoryLimit(limit)
 		})
 	}
 	afterEachCollection(func(live, goal uint64) (again bool) {
-		if again = goal > live+live*listingGCPercent/100; !again {
+		if again = goal > live+live*largeListingGCPercent/100; !again {
 			liftLimit()
 		}
 		return again
