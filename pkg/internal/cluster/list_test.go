@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
@@ -33,7 +34,7 @@ func encodedReplicaSets(t *testing.T) ([]appsv1.ReplicaSet, []byte) {
 	for i, version := range []string{"apps/v1", "other.example/v1", "apps/v1"} {
 		name := string(rune('a' + i))
 		set := appsv1.ReplicaSet{Spec: appsv1.ReplicaSetSpec{Replicas: new(int32(i))}, ObjectMeta: metav1.ObjectMeta{
-			Name: name, Namespace: "shop", Labels: map[string]string{"app": name}, Finalizers: []string{"kept"},
+			Name: name, Namespace: "shop", Labels: map[string]string{"app": name, "empty": "", "only-" + name: "yes"}, Finalizers: []string{"kept"},
 			OwnerReferences: []metav1.OwnerReference{{APIVersion: version, Kind: "Deployment", Name: "web", Controller: new(i < 2)}},
 		}}
 		set.SetGroupVersionKind(appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))
@@ -74,6 +75,31 @@ func TestRulesGetWholeReplicaSetsAndAListingOnlyThoseOfNoDeployment(t *testing.T
 		got, _ := store.Objects(framework.Query{Kind: replicaSetsQuery.Kind, Namespace: "shop", Labels: "app=" + want[i].Name})
 		if diff := cmp.Diff([]framework.Object{&want[i]}, got); diff != "" {
 			t.Error(diff)
+		}
+	}
+}
+
+func TestASelectorMatchesAReplicaSetBeforeAndAfterItIsDecoded(t *testing.T) {
+	sets, encoded := encodedReplicaSets(t)
+	for _, text := range []string{"app=a", "app=a,empty=", "app=a,empty=x", "app!=a", "app in (a,c)", "only-a", "!only-a", "empty", "missing"} {
+		selector, err := labels.Parse(text)
+		store := snapshot.NewStore(leanReaderOf(t, encoded))
+		store.Want(replicaSetsQuery)
+		if err = errors.Join(err, store.FetchWanted(t.Context())); err != nil {
+			t.Fatal(err)
+		}
+		want := []framework.Object{}
+		for i := range sets {
+			if selector.Matches(labels.Set(sets[i].Labels)) {
+				want = append(want, &sets[i])
+			}
+		}
+		for _, when := range []string{"before", "after"} {
+			got, _ := store.Objects(framework.Query{Kind: replicaSetsQuery.Kind, Namespace: "shop", Labels: text})
+			if diff := cmp.Diff(want, append([]framework.Object{}, got...)); diff != "" {
+				t.Errorf("%s, %s: %s", text, when, diff)
+			}
+			store.Objects(replicaSetsQuery)
 		}
 	}
 }

@@ -18,8 +18,12 @@ const (
 	metaName            protowire.Number = 1
 	metaNamespace       protowire.Number = 3
 	metaResourceVersion protowire.Number = 6
+	metaLabels          protowire.Number = 11
 	metaOwnerReferences protowire.Number = 13
 	metaManagedFields   protowire.Number = 17
+
+	entryKey   protowire.Number = 1
+	entryValue protowire.Number = 2
 
 	ownerKind       protowire.Number = 1
 	ownerAPIVersion protowire.Number = 5

@@ -67,7 +67,7 @@ func (c *collection) answer(q framework.Query) ([]framework.Object, framework.Re
 	}
 	var matching []framework.Object
 	for _, object := range objects {
-		if selector.Matches(labels.Set(object.GetLabels())) {
+		if selector.Matches(labelsOf(object)) {
 			matching = append(matching, object)
 		}
 	}
@@ -118,7 +118,7 @@ func (c *collection) candidates(namespace string, objects []framework.Object, se
 		if index == nil {
 			index = map[string][]framework.Object{}
 			for _, object := range objects {
-				if value, ok := object.GetLabels()[key]; ok {
+				if value, ok := labelsOf(object).Lookup(key); ok {
 					index[value] = append(index[value], object)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -17,6 +18,8 @@ var replicaSetKind = schema.GroupKind{Group: appsv1.GroupName, Kind: "ReplicaSet
 // Unpacker decodes a ReplicaSet that was given to [PackReplicaSet].
 type Unpacker interface {
 	Unpack(encoded []byte) (framework.Object, error)
+	// Label reads one label, and decodes nothing else.
+	Label(encoded []byte, key string) (value string, present bool)
 }
 
 // packedReplicaSet is a Deployment's ReplicaSet that is still encoded. Most objects of a cluster are these, and a
@@ -47,18 +50,31 @@ func (p *packedReplicaSet) GetNamespace() string       { return p.namespace }
 func (p *packedReplicaSet) GetName() string            { return p.name }
 func (p *packedReplicaSet) GetResourceVersion() string { return p.resourceVersion }
 
-// GetLabels decodes the ReplicaSet only for the moment, so that indexing a namespace does not keep all of its ReplicaSets decoded.
-func (p *packedReplicaSet) GetLabels() map[string]string {
+// Lookup implements [labels.Labels], so that a selector can pass over a ReplicaSet without decoding it.
+func (p *packedReplicaSet) Lookup(key string) (value string, present bool) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	whole := p.decoded
-	if whole == nil {
-		whole, _ = p.unpacker.Unpack(p.encoded)
+	if p.decoded != nil {
+		return labels.Set(p.decoded.GetLabels()).Lookup(key)
 	}
-	if whole == nil {
-		return nil
+	return p.unpacker.Label(p.encoded, key)
+}
+
+func (p *packedReplicaSet) Has(key string) bool {
+	_, present := p.Lookup(key)
+	return present
+}
+
+func (p *packedReplicaSet) Get(key string) string {
+	value, _ := p.Lookup(key)
+	return value
+}
+
+func labelsOf(object framework.Object) labels.Labels {
+	if packed, ok := object.(*packedReplicaSet); ok {
+		return packed
 	}
-	return whole.GetLabels()
+	return labels.Set(object.GetLabels())
 }
 
 func (p *packedReplicaSet) unpack() (_ framework.Object, err error) {

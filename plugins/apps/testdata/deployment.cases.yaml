@@ -282,6 +282,19 @@ cases:
   target: Deployment/web
   with: [*budget, {kind: PodDisruptionBudget, metadata: {name: front}, spec: {minAvailable: 51%}}]
   raises: [PDB_BLOCKS_EVICTION]
+- name: a placeholder in a manifest's labels matches the same placeholder
+  target: Deployment/web
+  mode: [offline]
+  with:
+  - &placeholder {kind: Deployment, metadata: {name: web}, spec: {template: {metadata: {labels: {tier: "${TIER}"}}}}}
+  - *budget
+  - {kind: PodDisruptionBudget, metadata: {name: front}, spec: {minAvailable: 100%, selector: {matchLabels: {tier: "${TIER}"}}}}
+  raises: [PDB_BLOCKS_EVICTION]
+- name: a placeholder in a manifest's labels matches no other value
+  target: Deployment/web
+  mode: [offline]
+  with: [*placeholder, *budget, {kind: PodDisruptionBudget, metadata: {name: front}, spec: {minAvailable: 100%}}]
+  misses: [PDB_BLOCKS_EVICTION]
 - name: maxUnavailable of zero
   target: Deployment/web
   with: [*budget, {kind: PodDisruptionBudget, metadata: {name: front}, spec: {minAvailable: null, maxUnavailable: 0}}]
