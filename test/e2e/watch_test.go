@@ -117,3 +117,14 @@ func TestWatchEndsTheWatchesThatItNoLongerNeeds(t *testing.T) {
 		}
 	}, harness.LocalOnly)
 }
+
+func TestWatchSeesTheFirstChangeOfANamespace(t *testing.T) {
+	harness.Run(t, func(h *harness.H) {
+		h.Apply(harness.Deployment("web", 1))
+		watch := h.StartStyrmin("get -w").WaitFor("1 (manifest)")
+		h.Styrmin("scale deploy/web --replicas=3").Exits(0)
+		watch.WaitFor("3 (override)")
+		h.Styrmin("scale deploy/web --stop").Exits(0)
+		watch.WaitFor("stopped")
+	})
+}
