@@ -117,7 +117,7 @@ func (w *workload) isRevision() bool {
 	return !w.hasRollouts() && metav1.GetControllerOfNoCopy(w) != nil
 }
 
-// hasSelector says whether selectorText has any. The API server lets no workload go without.
+// hasSelector is true of every live workload, because the API server accepts none without one.
 func (w *workload) hasSelector() bool { return w.GetResourceVersion() != "" || w.selectorText() != "" }
 
 // selectorText is "" for a selector that is missing or invalid, as it may be in a manifest.

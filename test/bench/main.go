@@ -140,7 +140,7 @@ func (b *bench) table(ctx context.Context) (string, error) {
 }
 
 // measure runs both commands in each round, so that a change in the machine's load meets both. Their order is random,
-// because the server collects its garbage every few runs, and in a fixed order that can keep falling on one of them.
+// so that work which the server does every few runs cannot keep falling on one of them.
 func (b *bench) measure(ctx context.Context, r row) (ours, peer figures, err error) {
 	if r.standing != nil {
 		c, errOpen := b.base()

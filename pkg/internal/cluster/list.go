@@ -159,16 +159,6 @@ func (l *listing) Unpack(encoded []byte) (framework.Object, error) {
 	return l.unmarshal(encoded, &trimmer{lean: true})
 }
 
-// Label implements [snapshot.Unpacker].
-func (*listing) Label(encoded []byte, key string) (value string, present bool) {
-	for label, rest := nextValue(valueAt(encoded, fieldMetadata), metaLabels); label != nil; label, rest = nextValue(rest, metaLabels) {
-		if string(valueAt(label, entryKey)) == key {
-			return string(valueAt(label, entryValue)), true
-		}
-	}
-	return "", false
-}
-
 func (l *listing) unmarshal(encoded []byte, t *trimmer) (framework.Object, error) {
 	object, err := Unmarshal(l.kind, encoded)
 	if err == nil {

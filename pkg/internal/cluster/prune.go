@@ -6,37 +6,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
-)
-
-// The numbers of protobuf fields in an object.
-const (
-	fieldSpec protowire.Number = 2
-
-	metaName            protowire.Number = 1
-	metaNamespace       protowire.Number = 3
-	metaResourceVersion protowire.Number = 6
-	metaLabels          protowire.Number = 11
-	metaOwnerReferences protowire.Number = 13
-	metaManagedFields   protowire.Number = 17
-
-	entryKey   protowire.Number = 1
-	entryValue protowire.Number = 2
-
-	ownerKind       protowire.Number = 1
-	ownerAPIVersion protowire.Number = 5
-	ownerController protowire.Number = 6
-
-	managerFieldSet protowire.Number = 7
-	fieldSetRaw     protowire.Number = 1
-
-	// specTemplate is the same in a Deployment, a StatefulSet and a ReplicaSet.
-	specTemplate       protowire.Number = 3
-	podContainers      protowire.Number = 2
-	podInitContainers  protowire.Number = 20
-	containerResources protowire.Number = 8
 )
 
 // pruning says, at the number of each field, what is dropped inside it. A field with no entry stays whole.
@@ -123,26 +94,4 @@ func decodeResources(encoded []byte) *corev1.ResourceRequirements {
 		return nil
 	}
 	return &resources
-}
-
-// peek reads what identifies an encoded object, and says whether a Deployment controls it.
-func peek(object []byte) (identity metav1.ObjectMeta, ofDeployment bool) {
-	for number, value, rest := nextField(valueAt(object, fieldMetadata)); number != 0; number, value, rest = nextField(rest) {
-		switch number {
-		case metaName:
-			identity.Name = string(value)
-		case metaNamespace:
-			identity.Namespace = string(value)
-		case metaResourceVersion:
-			identity.ResourceVersion = string(value)
-		case metaOwnerReferences:
-			ofDeployment = ofDeployment || isControllingDeployment(value)
-		}
-	}
-	return identity, ofDeployment
-}
-
-func isControllingDeployment(owner []byte) bool {
-	return string(valueAt(owner, ownerKind)) == "Deployment" && string(valueAt(owner, ownerAPIVersion)) == "apps/v1" &&
-		slices.Equal(valueAt(owner, ownerController), []byte{1})
 }

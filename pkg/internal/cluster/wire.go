@@ -17,14 +17,6 @@ import (
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
 )
 
-// The numbers of protobuf fields in the Kubernetes API, which never change.
-const (
-	envelopeRaw protowire.Number = 2
-	// fieldMetadata is the same in a list and in an object.
-	fieldMetadata protowire.Number = 1
-	listItems     protowire.Number = 2
-)
-
 // protobufMark starts every protobuf answer of the API server.
 var protobufMark = []byte("k8s\x00")
 
