@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubectl-styrmin/kubectl-styrmin/pkg/framework"
@@ -26,20 +28,32 @@ func ruleIn(list ...string) func(deploytool.Exempted) []deploytool.Entry {
 	}
 }
 
-// hasObserved says that the controller has observed the present generation, so that it is not still applying an older
-// spec.
+// hasObserved says that the controller is not still about to apply an older spec.
 func hasObserved(object map[string]any) bool {
-	generation, _ := framework.ValueAt(object, "metadata", "generation")
-	suspended, _ := framework.ValueAt(object, "spec", "suspend")
-	status, _ := framework.ValueAt(object, "status")
-	listed, _ := framework.ValueAt(status, "conditions")
-	conditions, _ := listed.([]any)
-	if suspended == true || len(conditions) == 0 {
+	var stored struct {
+		Metadata struct {
+			Generation int64 `json:"generation"`
+		} `json:"metadata"`
+		Spec struct {
+			Suspend bool `json:"suspend"`
+		} `json:"spec"`
+		Status struct {
+			ObservedGeneration int64              `json:"observedGeneration"`
+			Conditions         []metav1.Condition `json:"conditions"`
+		} `json:"status"`
+	}
+	if runtime.DefaultUnstructuredConverter.FromUnstructured(object, &stored) != nil {
+		return false
+	}
+	generation, status := stored.Metadata.Generation, stored.Status
+	if stored.Spec.Suspend || len(status.Conditions) == 0 || status.ObservedGeneration == generation {
 		return true
 	}
-	return slices.ContainsFunc(append([]any{status}, conditions...), func(part any) bool {
-		observed, _ := framework.ValueAt(part, "observedGeneration")
-		return observed == generation
+	// The status has a generation only once that has succeeded. But Flux stamps each condition with the newest
+	// generation, even in a run that began before it. So only a condition that is set after the apply can count.
+	return slices.ContainsFunc(status.Conditions, func(condition metav1.Condition) bool {
+		afterApply := condition.Type == "Healthy" || condition.Type == "Ready" && condition.Status != metav1.ConditionUnknown
+		return afterApply && condition.ObservedGeneration == generation
 	})
 }
 
