@@ -59,6 +59,9 @@ type appliedField struct {
 // lastAppliedTo returns nil for an object that has no such copy. Most of one is the pod template, which is not decoded.
 func lastAppliedTo(object framework.Object, path []string) *appliedField {
 	manifest := object.GetAnnotations()[corev1.LastAppliedConfigAnnotation]
+	if manifest == "" {
+		return nil
+	}
 	var value string
 	if len(path) > 0 {
 		value = rawjson.At(manifest, path...)
@@ -79,11 +82,11 @@ func lastAppliedTo(object framework.Object, path []string) *appliedField {
 }
 
 func noteIn(manifest string, path []string) *override.Note {
-	var content any
-	if !strings.Contains(manifest, override.NoteAnnotation) || json.Unmarshal([]byte(manifest), &content) != nil {
+	var metadata any
+	if !strings.Contains(manifest, override.NoteAnnotation) || json.Unmarshal([]byte(rawjson.At(manifest, "metadata")), &metadata) != nil {
 		return nil
 	}
-	return override.NoteIn(content, path)
+	return override.NoteIn(map[string]any{"metadata": metadata}, path)
 }
 
 // beforePostRender returns the live value, or the manifest's own if post-render replaced that.

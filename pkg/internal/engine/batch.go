@@ -130,7 +130,7 @@ func (e *Engine) plannerFor(runs []*run) *plan.Planner {
 	for _, r := range runs {
 		if namespace := r.report.Target.Namespace; !seen[namespace] {
 			seen[namespace] = true
-			planner.Prefetch(namespace)
+			prefetch(planner, namespace)
 		}
 	}
 	return planner

@@ -139,7 +139,7 @@ func (e *Engine) compareLive(ctx context.Context, objects []framework.Object, fo
 	var holders []framework.Object
 	err := e.Client.Discover(ctx, func() error {
 		planner := e.planner()
-		planner.Prefetch(e.Settings.Namespace)
+		prefetch(planner, e.Settings.Namespace)
 		return planner.Store().Settle(ctx, func() {
 			var subjects []plan.Subject
 			beside, holders = nil, nil

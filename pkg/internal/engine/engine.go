@@ -93,12 +93,15 @@ func (e *Engine) reader() cluster.Reader {
 }
 
 // planner returns a planner on a new, empty snapshot of the cluster.
-func (e *Engine) planner() *plan.Planner {
-	for _, preparer := range framework.Implementing[extension.Preparer](&e.Settings) {
+func (e *Engine) planner() *plan.Planner { return e.plannerOn(e.reader()) }
+
+// prefetch queues the plugins' usual reads, and has the plugins prepare while those are made.
+func prefetch(planner *plan.Planner, namespace string) {
+	for _, preparer := range framework.Implementing[extension.Preparer](planner.Snapshot()) {
 		// A failure comes again in the rule that needs the result.
 		go func() { _ = snapshot.Recovered(preparer.Prepare)() }()
 	}
-	return e.plannerOn(e.reader())
+	planner.Prefetch(namespace)
 }
 
 func (e *Engine) plannerOn(source snapshot.Source) *plan.Planner {

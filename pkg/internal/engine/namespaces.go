@@ -48,7 +48,7 @@ func (e *Engine) selectAcross(ctx context.Context, targets Targets, g *gathered)
 			return err
 		}
 		items = append(append(items, g.selection.Items...), targets.listedCronJobs(g.planner.Snapshot())...)
-		g.planner.Prefetch(namespace)
+		prefetch(g.planner, namespace)
 	}
 	g.selection.Items = items
 	g.exclusions, err = targets.exclusions(e.namespaces, e.Client.Catalog(), g.planner)

@@ -93,7 +93,7 @@ func (e *Engine) planApply(ctx context.Context, request plan.Request) (*batch, e
 	var planErr error
 	err := e.Client.Discover(ctx, func() error {
 		b.planner = e.planner()
-		b.planner.Prefetch(e.Settings.Namespace)
+		prefetch(b.planner, e.Settings.Namespace)
 		return cmp.Or(b.planner.Store().Settle(ctx, func() { set, planErr = b.replan(b.planner, nil) }), planErr)
 	})
 	if err == nil && !slices.ContainsFunc(set.Plans, func(made *plan.Plan) bool { return len(made.Goals) > 0 }) {
